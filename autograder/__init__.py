@@ -1,0 +1,1 @@
+"""An autograder for a first programming course. docs/architecture.md is the map."""

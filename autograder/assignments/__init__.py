@@ -1,0 +1,1 @@
+"""One package per assignment: its settings, graded tests and hints."""
