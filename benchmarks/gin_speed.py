@@ -30,16 +30,15 @@ def kit_hand(seed: int) -> Callable[[], object]:
 
 
 def rlcard_hand(seed: int) -> Callable[[], object]:
-    """A function that plays one hand of RLCard's environment, by random legal actions."""
+    """A function that plays one hand of RLCard's game, by random legal actions."""
     rng = random.Random(seed)
-    env = rlcard.make("gin-rummy", config={"seed": seed})
+    game = rlcard.make("gin-rummy", config={"seed": seed}).game
 
-    # Stepping directly is faster than env.run() with RandomAgent, so the ratio is the modest one.
-    def play() -> object:
-        state, _ = env.reset()
-        while not env.is_over():
-            state, _ = env.step(rng.choice(list(state["legal_actions"])))
-        return env.get_payoffs()
+    # The bare game is RLCard at its fastest: env.run() also encodes an observation at each step.
+    def play() -> None:
+        game.init_game()
+        while not game.is_over():
+            game.step(rng.choice(game.judge.get_legal_actions()))
 
     return play
 

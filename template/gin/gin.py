@@ -7,8 +7,10 @@ It has five parts: cards, melds and scoring, players, the table, and the game.
 import random
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 NUMBERS: tuple[int | str, ...] = ("a", 2, 3, 4, 5, 6, 7, 8, 9, 10, "j", "q", "k")
 SUITS = ("clubs", "diamonds", "hearts", "spades")
@@ -79,12 +81,22 @@ def show_cards(cards: Iterable[Card]) -> str:
     return " ".join(str(card) for card in cards)
 
 
-def without(cards: Iterable[Card], unwanted: Iterable[Card]) -> list[Card]:
-    """A new list of the cards, less one copy of each unwanted card."""
+def without(cards: Iterable[Card], unwanted: Iterable[Card]) -> tuple[Card, ...]:
+    """The cards, less one copy of each unwanted card."""
     rest = list(cards)
     for card in unwanted:
         rest.remove(card)
-    return rest
+    return tuple(rest)
+
+
+def holds(cards: Iterable[Card], wanted: Iterable[Card]) -> bool:
+    """Are all the wanted cards among these? A card that is wanted twice must be there twice."""
+    codes = [card.code for card in cards]
+    for card in wanted:
+        if card.code not in codes:
+            return False
+        codes.remove(card.code)
+    return True
 
 
 # ---- Melds and scoring -------------------------------------------------------------------------
@@ -92,15 +104,30 @@ def without(cards: Iterable[Card], unwanted: Iterable[Card]) -> list[Card]:
 Meld = tuple[Card, ...]
 
 
+def points_of(cards: Iterable[Card]) -> int:
+    """What the cards would cost as deadwood."""
+    points = 0
+    for card in cards:
+        points += card.value
+    return points
+
+
+def is_meld(cards: Sequence[Card]) -> bool:
+    """Are these cards three or four of a rank, or three or more in sequence in a suit?"""
+    if len(cards) < 3:
+        return False
+    if cards[0].rank == cards[-1].rank:
+        return len(cards) <= 4 and all(card.rank == cards[0].rank for card in cards)
+    codes = sorted([card.code for card in cards])
+    return codes == list(range(codes[0], codes[0] + len(codes)))
+
+
 def sets_in(cards: Sequence[Card]) -> list[Meld]:
     """Every three or four of a rank among the cards."""
-    by_rank: dict[int, list[Card]] = {}
-    for card in cards:
-        by_rank.setdefault(card.rank, []).append(card)
     sets: list[Meld] = []
-    for alike in by_rank.values():
-        if len(alike) >= 3:
-            sets += [*combinations(alike, 3), *combinations(alike, 4)]
+    for rank in {card.rank for card in cards}:
+        alike = [card for card in cards if card.rank == rank]
+        sets += [*combinations(alike, 3), *combinations(alike, 4)]
     return sets
 
 
@@ -109,53 +136,60 @@ def runs_in(cards: Sequence[Card]) -> list[Meld]:
     held = {card.code: card for card in cards}
     runs = []
     for low in held:
-        if low + 1 in held:
-            run: Meld = (held[low], held[low + 1])
-            while low + len(run) in held:
-                run += (held[low + len(run)],)
+        run: Meld = ()
+        while low + len(run) in held:
+            run += (held[low + len(run)],)
+            if len(run) >= 3:
                 runs.append(run)
     return runs
 
 
-def melds_in(cards: Sequence[Card]) -> list[Meld]:
-    """Every meld that could be made from the cards. Some may need the same card."""
-    return sets_in(cards) + runs_in(cards)
+class Arrangement(NamedTuple):
+    """One way to lay out some cards: the melds, the cards left over, and what those cost."""
 
-
-def is_meld(cards: Sequence[Card]) -> bool:
-    """Do these cards, all together, make one set or one run?"""
-    return any(len(meld) == len(cards) for meld in melds_in(cards))
-
-
-@dataclass
-class Arrangement:
-    """One way to lay out a hand: its melds, the cards left over, and what those cost."""
-
-    melds: list[Meld]
-    deadwood: list[Card]
+    melds: tuple[Meld, ...]
+    deadwood: tuple[Card, ...]
     points: int
 
 
-def arrangements(cards: Iterable[Card]) -> list[Arrangement]:
-    """Every way to lay out the cards. Taking runs first, or sets first, can miss the best one."""
-    hand = list(cards)
-    found = [Arrangement([], hand, sum([card.value for card in hand]))]
-    for meld in melds_in(hand):
-        saved = sum([card.value for card in meld])
+@lru_cache(maxsize=10_000)  # remember answers: the same melds come up turn after turn
+def best_arrangements(cards: tuple[Card, ...]) -> tuple[Arrangement, ...]:
+    """Try every way to lay out the cards, and keep those with least deadwood."""
+    ways = [Arrangement((), cards, points_of(cards))]
+    for meld in sets_in(cards) + runs_in(cards):
         # The loop also reaches the ways that it adds, since a double deck can hold a meld twice.
-        for way in found:
-            if len(way.deadwood) >= len(meld):
-                try:
-                    rest = without(way.deadwood, meld)
-                except ValueError:  # a card of this meld is in another meld already
-                    continue
-                found.append(Arrangement([*way.melds, meld], rest, way.points - saved))
-    return found
+        for way in ways:
+            if holds(way.deadwood, meld):
+                rest = without(way.deadwood, meld)
+                ways.append(Arrangement((*way.melds, meld), rest, points_of(rest)))
+    least = min(way.points for way in ways)
+    return tuple(way for way in ways if way.points == least)
+
+
+def sift(cards: Iterable[Card]) -> tuple[tuple[Card, ...], list[Card]]:
+    """Separate the cards that fit some meld from the loose ones, which the search can then skip."""
+    hand = sorted(cards, key=attrgetter("code"))
+    of_rank, codes, in_runs = [0] * 14, set(), set()
+    for card in hand:
+        code = card.code
+        of_rank[card.rank] += 1
+        codes.add(code)
+        if code - 1 in codes and code - 2 in codes:
+            in_runs |= {code - 2, code - 1, code}
+    useful, loose = [], []
+    for card in hand:
+        if of_rank[card.rank] >= 3 or card.code in in_runs:
+            useful.append(card)
+        else:
+            loose.append(card)
+    return tuple(useful), loose
 
 
 def best_arrangement(cards: Iterable[Card]) -> Arrangement:
     """A way to lay out the cards that leaves the least deadwood."""
-    return min(arrangements(cards), key=lambda way: way.points)
+    useful, loose = sift(cards)
+    melds, left_over, points = best_arrangements(useful)[0]
+    return Arrangement(melds, (*left_over, *loose), points + points_of(loose))
 
 
 def min_deadwood(cards: Iterable[Card]) -> int:
@@ -187,15 +221,15 @@ class Result:
 
 def score_hand(knocker_cards: Iterable[Card], defender_cards: Iterable[Card]) -> Result:
     """Score a finished hand from the cards alone."""
-    ways, defence = arrangements(knocker_cards), list(defender_cards)
-    knocker = min(way.points for way in ways)
+    useful, loose = sift(knocker_cards)
+    ways, defence = best_arrangements(useful), tuple(defender_cards)
+    knocker = ways[0].points + points_of(loose)
     if knocker > KNOCK_LIMIT:
         raise ValueError(f"The knocker has {knocker} deadwood, and the limit is {KNOCK_LIMIT}.")
     if knocker == 0:
         return Result("knocker", BONUS + min_deadwood(defence), "gin")
     # Of the layouts with least deadwood, the knocker shows the one that helps the defender least.
-    equally_good = [way for way in ways if way.points == knocker]
-    defender = max(deadwood_after_lay_offs(defence, way.melds) for way in equally_good)
+    defender = max(deadwood_after_lay_offs(defence, way.melds) for way in ways)
     if knocker < defender:
         return Result("knocker", defender - knocker, "knock")
     return Result("defender", BONUS + knocker - defender, "undercut")
@@ -204,13 +238,12 @@ def score_hand(knocker_cards: Iterable[Card], defender_cards: Iterable[Card]) ->
 # ---- Players -----------------------------------------------------------------------------------
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """All that a player may know when making a choice. It is a copy, and can't be changed."""
 
     hand: tuple[Card, ...]  # eleven cards in discard(), otherwise ten
     discard_pile: tuple[Card, ...] = ()  # the top card is the last
-    cards_in_deck: int = 31
+    cards_in_deck: int = 32
     turn: int = 1  # counts your own turns, and starts again at 1 with every deal
     just_taken: Card | None = None  # the card that you drew this turn; None in draw()
     took_discard: bool = False  # did just_taken come from the discard pile?
@@ -226,7 +259,7 @@ class View:
         return not (self.took_discard and card == self.just_taken) and card in self.hand
 
     def __str__(self) -> str:
-        hand = sorted(self.hand, key=lambda card: card.code)
+        hand = sorted(self.hand, key=attrgetter("code"))
         lines = [
             f"Hand: {show_cards(hand)} (deadwood {min_deadwood(hand)})",
             f"Discard pile, top card last: {show_cards(self.discard_pile) or 'empty'}",
@@ -248,7 +281,7 @@ class Strategy:
     def discard(self, view: View) -> Card:
         """Which card to give up: here, the highest deadwood."""
         deadwood = best_arrangement(view.hand).deadwood
-        for card in sorted(deadwood, key=lambda card: card.rank, reverse=True):
+        for card in sorted(deadwood, key=attrgetter("rank"), reverse=True):
             if view.may_discard(card):
                 return card
         # Every card that may go is in a meld, so give up the one that is missed least.
@@ -399,8 +432,11 @@ class Scorecard:
     @property
     def score(self) -> Any:
         """A pandas DataFrame with a row for each hand won, and the columns winner and points."""
-        import pandas  # here, so that everything else works without pandas
-
+        try:
+            import pandas  # here, so that everything else works without pandas
+        except ModuleNotFoundError:
+            advice = "scorecard.score needs pandas. Install it, or use scorecard.totals() instead."
+            raise ModuleNotFoundError(advice, name="pandas") from None
         rows = [(self.name_of(win.winner), win.points) for win in self.wins]
         return pandas.DataFrame(rows, columns=["winner", "points"]).astype({"points": int})
 
