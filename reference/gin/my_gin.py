@@ -127,14 +127,18 @@ def unseen_cards(view: View) -> list[Card]:
     return [card for card in gin.ALL_CARDS if card not in seen]
 
 
-def burdens(hand: tuple[Card, ...]) -> list[int]:
-    """What each unmelded card costs someone who plays for gin: even an ace is in the way."""
-    return [burden(card) for card in deadwood_of(hand)]
+def burden(deadwood: list[int]) -> int:
+    """How much unmelded cards of these values hold back someone who plays for gin."""
+    points = sum(deadwood)
+    cost = points + 15 * len(deadwood)  # even an ace is in the way of gin
+    if points <= 7:
+        return cost - 10  # low enough to undercut most knocks
+    return cost
 
 
-def burden(card: Card) -> int:
-    """What one unmelded card costs."""
-    return 20 + card.value
+def deadwood_values(hand: tuple[Card, ...]) -> list[int]:
+    """The values of the unmelded cards, lowest first."""
+    return sorted([card.value for card in deadwood_of(hand)])
 
 
 def melding_cards(hand: tuple[Card, ...], unseen: list[Card]) -> list[Card]:
@@ -149,19 +153,19 @@ def melding_cards(hand: tuple[Card, ...], unseen: list[Card]) -> list[Card]:
 
 def outlook(hand: tuple[Card, ...], unseen: list[Card]) -> float:
     """The burden that the hand can expect to carry after one more turn. Lower is better."""
-    now = burdens(hand)
-    if not now:
+    values = deadwood_values(hand)
+    if not values:
         return float("-inf")  # gin
-    total, worst = sum(now), max(now)
+    now = burden(values)
     relief = 0.0
     for card in unseen:  # any card can take the place of a higher one
-        relief += max(0, worst - burden(card))
+        if card.value < values[-1]:
+            relief += (values[-1] - card.value) / 2
     for card in melding_cards(hand, unseen):
-        later = burdens((*hand, card))
-        after_discard = sum(later) - max(later, default=0)
+        after_discard = deadwood_values((*hand, card))[:-1]
         # Opponents keep low cards and throw high ones, so a high card is likelier to reach us.
-        relief += (total - after_discard) * (card.rank + 2) / 4
-    return total - relief / max(len(unseen), 1)
+        relief += (now - burden(after_discard)) * (card.rank + 4) / 6
+    return now - relief / max(len(unseen), 1)
 
 
 # END SOLUTION
