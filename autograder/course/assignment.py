@@ -1,0 +1,111 @@
+"""Where a course keeps its material, and the assignments in it."""
+
+import ast
+import importlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+import autograder.assignments
+from autograder.course.settings import Settings
+from autograder.course.tables import fill, read_toml
+from autograder.course.text import read_text
+from autograder.course.transcripts import Transcript, read_transcripts
+from autograder.errors import KitError
+
+ENGINE = Path(autograder.__file__).resolve().parent
+# A wheel keeps the folders that a checkout has at its top inside the package.
+BUILT_IN = ENGINE / "material" if (ENGINE / "material").is_dir() else ENGINE.parent
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path = BUILT_IN  # holds template/, reference/ and sample_io/
+    packages: Path = ENGINE / "assignments"
+
+    @classmethod
+    def at(cls, root: Path) -> "Course":
+        return cls(root, root / "autograder" / "assignments")
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course":
+        """The editable course that `folder` is in, or else the built-in one."""
+        for root in (folder, *folder.parents):
+            if cls.at(root).packages.is_dir() and (root / "reference").is_dir():
+                return cls.at(root)
+        return cls()
+
+    def names(self) -> list[str]:
+        found = self.packages.glob("*/settings.toml")
+        return sorted(path.parent.name.replace("_", "-") for path in found)
+
+    def assignment(self, name: str) -> "Assignment":
+        if name not in self.names():
+            raise KitError(f"No assignment is called {name!r}. Use: {', '.join(self.names())}.")
+        package = self.packages / name.replace("-", "_")
+        if not package.is_dir():
+            raise KitError(f"Rename {self.packages / name} to {package.name}: Python imports it.")
+        path = package / "settings.toml"
+        return Assignment(self, name, package, fill(Settings, read_toml(path), path))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    course: Course
+    name: str
+    package: Path
+    settings: Settings
+
+    @property
+    def template(self) -> Path:
+        return self.course.root / "template" / self.settings.folder / self.settings.file
+
+    @property
+    def reference(self) -> Path:
+        return self.course.root / "reference" / self.settings.folder / self.settings.file
+
+    @property
+    def sample_io(self) -> Path:
+        return self.course.root / "sample_io" / self.name
+
+    @cached_property
+    def transcripts(self) -> list[Transcript]:
+        return read_transcripts(self.sample_io)
+
+    @cached_property
+    def family(self) -> list["Assignment"]:
+        """This assignment, then those whose tests and hints it builds on."""
+        return [self, *map(self.course.assignment, self.settings.uses)]
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        """The template's functions, each with the names of its parameters."""
+        try:
+            tree = ast.parse(self.template_file(self.settings.file))
+        except SyntaxError as error:
+            raise KitError(f"Mend line {error.lineno} of {self.template}: {error.msg}.") from None
+        functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+        return {node.name: [arg.arg for arg in node.args.args] for node in functions}
+
+    @cached_property
+    def secret(self) -> str:
+        """The phrase that secret deals are made from. No handout has it."""
+        path = self.package / "secret.txt"
+        if not path.is_file() or not read_text(path).strip():
+            raise KitError(f"Write a phrase that students can't guess in {path}.")
+        return read_text(path).strip()
+
+    def template_file(self, name: str) -> str:
+        path = self.template.parent / name
+        if not path.is_file():
+            cure = f"Write it, or run `racko-kit record {self.name}` to derive it."
+            raise KitError(f"{path} is missing. {cure}")
+        return read_text(path)
+
+    def module(self, name: str) -> ModuleType | None:
+        """Import one of this assignment's own modules, if it has one of that name."""
+        if not (self.package / f"{name}.py").is_file():
+            return None
+        autograder.assignments.__path__[:] = [str(self.course.packages)]
+        return importlib.import_module(f"autograder.assignments.{self.package.name}.{name}")

@@ -1,0 +1,52 @@
+"""Derive a template from a reference solution by cutting out its marked blocks."""
+
+import ast
+import re
+from pathlib import Path
+
+from autograder.course.text import read_text
+from autograder.errors import KitError
+
+BEGIN, END, INSTEAD = "# BEGIN SOLUTION", "# END SOLUTION", "# TEMPLATE:"
+
+
+def solution_blocks(source: str, path: Path) -> list[range]:
+    """The line numbers of each block, its markers included."""
+    blocks, start = [], None
+    for number, line in enumerate(source.split("\n"), 1):
+        if line.strip() == BEGIN and start is None:
+            start = number
+        elif line.strip() == END and start is not None:
+            blocks.append(range(start, number + 1))
+            start = None
+        elif re.fullmatch(r"\s*#\s*(BEGIN|END)\s+SOLUTION.*", line, re.IGNORECASE):
+            raise KitError(f"{path}, line {number}: write `{END if start else BEGIN}` here.")
+    if start is not None:
+        raise KitError(f"{path}, line {start}: close this block with `{END}`.")
+    return blocks
+
+
+def derive_template(reference: Path) -> str | None:
+    """The student's version, or None if the reference has no markers."""
+    if not reference.is_file():
+        raise KitError(f"{reference} is missing. Write the reference solution first.")
+    source = read_text(reference)
+    blocks = solution_blocks(source, reference)
+    if not blocks:
+        return None
+    try:
+        functions = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef)]
+    except SyntaxError as error:
+        raise KitError(f"Mend line {error.lineno} of {reference}: {error.msg}.") from None
+    lines = source.split("\n")
+    for block in reversed(blocks):
+        cut = lines[block.start - 1 : block.stop - 1]
+        indent = cut[0][: cut[0].index("#")]
+        stub = [line.replace(INSTEAD + " ", "", 1) for line in cut if INSTEAD in line]
+        stub = ["" if line.strip() == INSTEAD else line for line in stub]
+        if indent and not stub:
+            owner = max((f for f in functions if f.lineno < block.start), key=lambda f: f.lineno)
+            message = f"Write {owner.name}, then delete this line."
+            stub = [f'{indent}raise NotImplementedError("{message}")']
+        lines[block.start - 1 : block.stop - 1] = stub
+    return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip() + "\n"

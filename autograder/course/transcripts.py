@@ -1,0 +1,96 @@
+"""Golden transcripts: NAME.in, NAME.out and the cases.toml that lists them."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+from autograder.course.tables import fill, read_toml
+from autograder.course.text import read_text
+from autograder.errors import KitError
+
+END_OF_INPUT = "(end of input)"
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """What a program prints and what is typed. It asks for a line between any two pieces."""
+
+    pieces: list[str]
+    typed: list[str]
+    refused: bool = False  # it must end with an error on the last line that it reads
+
+    @classmethod
+    def parse(cls, text: str, *, refused_then: list[str] | None = None) -> "Dialogue":
+        """Read a screen on which each typed line stands in <angle brackets>.
+
+        With `refused_then`, the last one is invalid, and these lines wait unread behind it.
+        """
+        parts = re.split(r"<([^<\n]*)>\n", text)
+        typed = [line for line in parts[1::2] if line != END_OF_INPUT]
+        return cls(parts[::2], typed + (refused_then or []), refused_then is not None)
+
+    @property
+    def reads(self) -> int:
+        return len(self.pieces) - 1
+
+    def echo(self, read: int) -> str:
+        return self.typed[read] if read < len(self.typed) else END_OF_INPUT
+
+    def screen(self) -> str:
+        """The dialogue as a terminal shows it, with typed input in line."""
+        asked = (f"{piece}{self.echo(read)}\n" for read, piece in enumerate(self.pieces[:-1]))
+        return "".join(asked) + self.pieces[-1]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One table of cases.toml. `racko-kit record` fills in `status` and `asks_at`."""
+
+    title: str
+    args: list[str] = field(default_factory=list)
+    hidden: bool = False
+    status: int = 0
+    asks_at: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    name: str
+    title: str
+    args: list[str]
+    hidden: bool
+    dialogue: Dialogue
+
+
+def read_entries(folder: Path) -> dict[str, Entry]:
+    path = folder / "cases.toml"
+    tables = read_toml(path) if path.exists() else {}
+    for name in tables:
+        check_name(name)
+    return {name: fill(Entry, table, path, name + ".") for name, table in tables.items()}
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
+        raise KitError(f"Name the case {name!r} with letters, digits, - and _ only.")
+
+
+def read_typed(path: Path) -> list[str]:
+    if not path.is_file():
+        raise KitError(f"{path} is missing. Write the lines to type in it, one per line.")
+    text = read_text(path)
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def read_transcripts(folder: Path) -> list[Transcript]:
+    transcripts = []
+    for name, entry in read_entries(folder).items():
+        golden = folder / f"{name}.out"
+        if not golden.is_file():
+            raise KitError(f"{golden} is missing. Run `racko-kit record {folder.name}`.")
+        output = read_text(golden)
+        pieces = [output[a:b] for a, b in pairwise([0, *entry.asks_at, len(output)])]
+        dialogue = Dialogue(pieces, read_typed(folder / f"{name}.in"), entry.status != 0)
+        transcripts.append(Transcript(name, entry.title, entry.args, entry.hidden, dialogue))
+    return transcripts
