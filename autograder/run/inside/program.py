@@ -1,0 +1,108 @@
+"""Compile and load the student's program."""
+
+import ast
+import contextlib
+import importlib
+import os
+import sys
+import warnings
+from functools import cached_property
+from importlib.machinery import SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
+
+from autograder.run.inside.stack import FOLDER
+
+# Harmless modules that are slow to import, each with those that it imports on first use.
+PRELOADED = {
+    "argparse": ["argparse", "locale", "shutil"],
+    "copy": ["copy"],
+    "dataclasses": ["dataclasses"],
+    "heapq": ["heapq"],
+    "string": ["string"],
+}
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+class Program:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.skipped: list[int] = []  # lines of top-level statements left out of an import
+        self._compiled: dict[tuple[int, ...], CodeType] = {}
+
+    @cached_property
+    def source(self) -> str:
+        with open(self.file, encoding="utf-8") as file:
+            return file.read()
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(self.source, FOLDER + self.file)
+
+    def preload(self) -> None:
+        for word, names in PRELOADED.items():
+            if word not in sys.modules and word in self.source:
+                for name in names:
+                    importlib.import_module(name)
+
+    def code(self, skipped: list[int]) -> CodeType:
+        key = tuple(skipped)
+        if key not in self._compiled:
+            kept = [statement for statement in self.tree.body if statement.lineno not in key]
+            module = ast.Module(kept, type_ignores=[])
+            self._compiled[key] = compile(module, FOLDER + self.file, "exec", dont_inherit=True)
+        return self._compiled[key]
+
+    def outline(self) -> list[list[Any]]:
+        """[first line, last line, kind] of each top-level statement. Runs none of them."""
+        self.code([])
+        return [[node.lineno, node.end_lineno, _kind(node)] for node in self.tree.body]
+
+    def import_libraries(self, strict: bool) -> None:
+        """Run the top-level imports alone, so that a slow library isn't charged to a test."""
+        for node in self.tree.body:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+                tops = [name.split(".")[0] for name in names or [n.name for n in node.names]]
+                if any(os.path.exists(top + ".py") or os.path.isdir(top) for top in tops):
+                    continue  # the student's own module may print, so it waits its turn
+                if strict or not all(top in sys.modules for top in tops):
+                    with contextlib.suppress(() if strict else Exception):  # type: ignore[arg-type]
+                        exec(compile(ast.Module([node], []), FOLDER + self.file, "exec"), {})
+
+    def imported(self) -> ModuleType:
+        return self._execute(self.file.removesuffix(".py"), self.code(self.skipped))
+
+    def run(self) -> None:
+        self._execute("__main__", self.code([]))
+
+    def _execute(self, name: str, code: CodeType) -> ModuleType:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = os.path.join(sys.path[0], self.file)
+        exec(code, vars(module))
+        return module
+
+
+def mark_helper_modules(folder: str) -> None:
+    """Compile the modules in `folder` under the name that marks frames as the student's."""
+    original = SourceFileLoader.source_to_code
+
+    def source_to_code(loader: Any, data: Any, path: Any, *args: Any, **options: Any) -> Any:
+        if path.startswith(folder + os.sep):
+            path = FOLDER + path[len(folder) + 1 :]
+        return original(loader, data, path, *args, **options)
+
+    SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
+
+
+def _kind(statement: ast.stmt) -> str:
+    if isinstance(statement, DEFINITIONS):
+        return "definition"
+    if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+        return "guard"
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "main":
+            return "main"
+    return "assignment" if isinstance(statement, ast.Assign | ast.AnnAssign) else "action"

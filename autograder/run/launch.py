@@ -1,0 +1,206 @@
+"""Two ways to get a fresh process with a channel to it: fork a warm worker, or spawn one."""
+
+import contextlib
+import json
+import os
+import queue
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from autograder.course.assignment import ENGINE
+
+MAX_MESSAGE_BYTES = 8_000_000
+BOOT = "import sys; sys.path[0] = sys.argv[2]; from autograder.run.inside.start import main; main()"
+INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
+
+
+def can_fork() -> bool:
+    """Forking is unsafe on macOS and absent on Windows. The variable forces their way."""
+    forced = os.environ.get("RACKO_KIT_PORTABLE") == "1"
+    return sys.platform == "linux" and hasattr(os, "fork") and not forced
+
+
+def _interpreter(setup: dict[str, Any], folder: Path, **streams: Any) -> "subprocess.Popen[bytes]":
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    environment |= dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(folder))
+    environment |= {"PATH": os.defpath, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
+    # Threads reserve address space, which the memory limit counts.
+    environment |= {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # A virtual environment's python.exe is only a launcher, and killing it would miss.
+    python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
+    # -S: no installed package is in sight, so a laptop gives the same verdict as Gradescope.
+    command = [python or sys.executable, "-S", "-c", BOOT]
+    command += [json.dumps({**setup, "folder": str(folder)}), str(ENGINE.parent)]
+    # Not started in `folder`: Python 3.13 imports from there before our first line runs.
+    return subprocess.Popen(command, cwd=ENGINE, env=environment, **streams)
+
+
+class Launcher:
+    """Keeps one process ready. `replace` ends it and starts on the next without waiting."""
+
+    def __init__(self, setup: dict[str, Any], folder: Path) -> None:
+        self.setup, self.folder = setup, folder
+        self.skipped: list[int] | None = None  # set once the program is known to compile
+        self._pending = b""
+
+    def replace(self) -> None:
+        raise NotImplementedError
+
+    def settle(self) -> int:
+        """Wait until the process before this one is gone. Returns its exit status."""
+        raise NotImplementedError
+
+    def send(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def _read(self, seconds: float) -> bytes:
+        raise NotImplementedError
+
+    def receive(self, seconds: float) -> bytes:
+        """The next line; empty if the process is gone or won't end the line; or TimeoutError."""
+        deadline = time.monotonic() + seconds
+        while b"\n" not in self._pending:
+            chunk = self._read(max(0.001, deadline - time.monotonic()))
+            if not chunk or len(self._pending) > MAX_MESSAGE_BYTES:
+                return b""
+            self._pending += chunk
+            if time.monotonic() > deadline and b"\n" not in chunk:
+                raise TimeoutError
+        line, _, self._pending = self._pending.partition(b"\n")
+        return line
+
+
+class Forker(Launcher):
+    def __init__(self, setup: dict[str, Any], folder: Path) -> None:
+        super().__init__({**setup, "fork": True}, folder)
+        self._start_server()
+
+    def _start_server(self) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(30)
+        with theirs:
+            streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "start_new_session": True}
+            self._server = _interpreter(self.setup, self.folder, **streams)
+        self._child = self._status = 0
+        self._ask_for_process()
+
+    def _ask_for_process(self) -> None:
+        self._channel, theirs = socket.socketpair()
+        self._pending, self._asked = b"", True
+        with theirs, contextlib.suppress(OSError):
+            message = json.dumps(self.skipped).encode()
+            socket.send_fds(self._control, [message], [theirs.fileno()])
+
+    def replace(self) -> None:
+        self.settle()
+        self._channel.close()
+        self._ask_for_process()
+
+    def settle(self) -> int:
+        for last_try in (False, True):
+            if not self._asked:
+                break
+            try:
+                self._status, self._child = json.loads(self._control.recv(100))
+                self._asked = False
+            except (OSError, ValueError):
+                if last_try:
+                    raise
+                # Without root, student code is able to kill the worker.
+                with contextlib.suppress(OSError):
+                    os.killpg(self._child or self._server.pid, signal.SIGKILL)
+                self._server.kill()
+                self.close()
+                self._start_server()
+        return self._status
+
+    def send(self, data: bytes) -> None:
+        try:
+            self._channel.settimeout(5)
+            self._channel.sendall(data)
+        except OSError:
+            pass  # the next read tells what became of the process
+
+    def _read(self, seconds: float) -> bytes:
+        self._channel.settimeout(seconds)
+        try:
+            return self._channel.recv(1 << 16)
+        except ConnectionError:
+            return b""
+
+    def close(self) -> None:
+        self._channel.close()
+        self._control.close()
+        _wait_or_kill(self._server, seconds=10)
+
+
+class Spawner(Launcher):
+    def __init__(self, setup: dict[str, Any], folder: Path) -> None:
+        super().__init__({**setup, "fork": False}, folder)
+        self._status = 0
+        self._start()
+
+    def _start(self) -> None:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        self._process = _interpreter(self.setup, self.folder, **pipes)
+        self._pending, self._done = b"", threading.Event()
+        # Windows can't wait on a pipe with a time limit, so a thread does the reading.
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        pump = threading.Thread(target=_pump, args=(self._process.stdout, self._chunks, self._done))
+        pump.daemon = True
+        pump.start()
+
+    def replace(self) -> None:
+        self.close()
+        self._start()
+
+    def settle(self) -> int:
+        return self._status
+
+    def send(self, data: bytes) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError):
+            while data:
+                data = data[self._process.stdin.write(data) :]
+
+    def _read(self, seconds: float) -> bytes:
+        try:
+            return self._chunks.get(timeout=seconds)
+        except queue.Empty:
+            raise TimeoutError from None
+
+    def close(self) -> None:
+        assert self._process.stdin
+        self._done.set()
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+        self._status = _wait_or_kill(self._process, seconds=0.5)
+
+
+def _pump(pipe: Any, chunks: "queue.Queue[bytes]", done: threading.Event) -> None:
+    with pipe:
+        while True:
+            chunk = pipe.read(1 << 16)
+            while not done.is_set():
+                with contextlib.suppress(queue.Full):
+                    chunks.put(chunk, timeout=0.1)
+                    break
+            if not chunk:
+                return
+
+
+def _wait_or_kill(process: "subprocess.Popen[bytes]", seconds: float) -> int:
+    try:
+        return process.wait(seconds)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        return process.wait()
