@@ -1,0 +1,1 @@
+"""Step 4: the one record of a graded submission."""

@@ -1,0 +1,29 @@
+"""Decide which failures to fix first, and which only follow from them."""
+
+from autograder.record.record import Result
+
+
+def link_to_causes(results: list[Result]) -> None:
+    """Set `follows`. A visible result is decided by visible ones alone, so nothing leaks."""
+    causes: list[Result] = []
+    for visible in (True, False):
+        failed = [r for r in results if not r.passed and r.visible == visible]
+        broken = {result.subject for result in causes + failed}
+        # Helpers come before their callers, and functions before the whole program.
+        failed.sort(key=lambda r: (not r.subject, len(broken.intersection(r.used) - {r.subject})))
+        for result in failed:
+            if cause := _cause_of(result, causes):
+                result.follows = cause.name
+            else:
+                causes.append(result)
+
+
+def _cause_of(result: Result, causes: list[Result]) -> Result | None:
+    related = [c for c in causes if c.subject == result.subject or c.subject in result.used]
+    helpers = [cause for cause in related if cause.subject != result.subject]
+    alike = [cause for cause in related if cause.symptom == result.symptom]
+    return next(iter([cause for cause in alike if cause.symptom] + helpers + alike), None)
+
+
+def followers(cause: Result, results: list[Result]) -> list[Result]:
+    return [result for result in results if result.follows == cause.name]

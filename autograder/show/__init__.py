@@ -1,0 +1,1 @@
+"""Step 5: views of a record, for the terminal, Gradescope, spreadsheets and browsers."""

@@ -1,0 +1,49 @@
+"""The sentences that every view of a record shares."""
+
+from autograder.record.causes import followers
+from autograder.record.record import Record, Result, total
+
+
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def out_of(results: list[Result]) -> str:
+    earned, most = total([r.score for r in results]), total([r.max_score for r in results])
+    return f"{points(earned)}/{points(most)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def printable(text: str) -> str:
+    """Student text, with anything that could steer a terminal or break an encoder spelt out."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def notes_of(record: Record, results: list[Result]) -> list[str]:
+    notes = record.notes + [note for result in results for note in result.notes]
+    return [f"Note: {note}" for note in dict.fromkeys(notes)]
+
+
+def causes_of(results: list[Result]) -> list[Result]:
+    return [result for result in results if not result.passed and not result.follows]
+
+
+def fix_first(cause: Result, results: list[Result]) -> str:
+    """What else a failure drags down. Empty if nothing."""
+    others = followers(cause, results)
+    if not others:
+        return ""
+    tests = counted(len(others), "other test")
+    if all(other.subject == cause.subject for other in others) and cause.symptom:
+        return f"{tests} {'fails' if len(others) == 1 else 'fail'} for the same reason."
+    verb = "runs this code and fails" if len(others) == 1 else "run this code and fail"
+    return f"{tests} {verb} too. Fix this first."
+
+
+def replay_line(result: Result, command: str) -> str:
+    return f"To replay it: {command} {result.case}" if result.case and not result.passed else ""
