@@ -1,0 +1,13 @@
+"""`python -m autograder`, the same command as `racko-kit`."""
+
+import os
+import sys
+
+# `-m` puts the current folder first, where a student's json.py would replace the real one.
+if sys.path and sys.path[0] in ("", os.getcwd()):
+    sys.path.append(sys.path.pop(0))
+
+from autograder.cli import main  # noqa: E402
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Grading many programs at once, for staff. No zip carries this folder."""

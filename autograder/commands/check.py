@@ -1,0 +1,50 @@
+"""The handout's `python check.py`."""
+
+import json
+import sys
+from pathlib import Path
+
+from autograder.cli import Parser, plainly
+from autograder.commands.replay import can_replay, no_such_case, replay
+from autograder.course.assignment import Course
+from autograder.errors import KitError
+from autograder.judge.grade import grade
+from autograder.judge.grading import Scope
+from autograder.show import terminal
+from autograder.show.gradescope import REPLAY
+from autograder.show.words import points
+
+
+def main(folder: Path) -> int:
+    return plainly("check.py", lambda: check(folder))
+
+
+def check(folder: Path) -> int:
+    parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
+    meaning = "a game to replay, or a function's name or a test's number to run just those tests"
+    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=meaning)
+    parser.add_argument("--all", action="store_true", help="show every test in full")
+    options = parser.parse_args()
+    course = Course()
+    about = json.loads((course.root / "kit.json").read_bytes())
+    assignment = course.assignment(about["assignment"])
+    file = folder / assignment.settings.file
+    path = file if file.is_file() else folder
+    games = [case for case in options.cases if can_replay(assignment, Path(case).stem)]
+    status = replay(assignment, path, games) if games else 0
+    # Students often add their file's name, as they would for any other program.
+    words = [case for case in options.cases if case not in games and not case.endswith(".py")]
+    if games and not words:
+        return status
+    record = grade(assignment, path, Scope(practice=True, only=tuple(words)))
+    if not record.results:
+        raise KitError(f"No test matches that. {no_such_case(assignment, words[0])}")
+    style = terminal.Style.of(sys.stdout)
+    terminal.say(terminal.feedback(record, REPLAY, style, options.all) + "\n")
+    terminal.say(terminal.closing(record, style, "These tests" if words else "Visible tests"))
+    if about["other_points"] and record.passed and not words:
+        more = f"Another {points(about['other_points'])} points are in tests"
+        terminal.say(f"{more} that only Gradescope runs. Check your work against README.md.")
+    if record.faults:
+        raise KitError(f"Please show this to the course staff: {record.faults[0]}")
+    return max(status, 0 if record.passed else 1)

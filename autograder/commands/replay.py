@@ -1,0 +1,86 @@
+"""`racko-kit replay`"""
+
+import difflib
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.transcripts import Transcript
+from autograder.errors import KitError
+from autograder.judge import Failure, Student
+from autograder.judge.grading import Grading
+from autograder.show.replay import replayed
+from autograder.show.terminal import Style, feedback, say, wrapped
+from autograder.show.words import printable
+
+
+def run(options: Namespace) -> int:
+    return replay(options.assignment, options.path, options.cases)
+
+
+def replay(assignment: Assignment, path: Path, cases: list[str]) -> int:
+    """Show the named cases in full, or every transcript in brief."""
+    transcripts = {transcript.name: transcript for transcript in assignment.transcripts}
+    names = [Path(case).stem for case in cases] or list(transcripts)
+    for name in names or [""]:
+        if not can_replay(assignment, name):
+            raise KitError(no_such_case(assignment, name))
+    style = Style.of(sys.stdout)
+    with Grading(assignment, path) as grading:
+        if not grading.load():
+            say(feedback(grading.record, "", style))
+            return 1
+        for note in grading.record.notes:
+            say(wrapped(f"Note: {note}"))
+        passed = 0
+        for name in names:
+            if name in transcripts and not _has_own_replay(assignment, name):
+                passed += _transcript(Student(grading), transcripts[name], style, bool(cases))
+            else:
+                passed += _own_case(Student(grading), name)
+    if len(names) > 1:
+        say(f"{passed} of {len(names)} are right. Name one to see its whole screen.")
+    return 0 if passed == len(names) else 1
+
+
+def can_replay(assignment: Assignment, name: str) -> bool:
+    recorded = any(transcript.name == name for transcript in assignment.transcripts)
+    return recorded or _has_own_replay(assignment, name)
+
+
+def no_such_case(assignment: Assignment, name: str) -> str:
+    known = [transcript.name for transcript in assignment.transcripts]
+    known = difflib.get_close_matches(name, known, n=5, cutoff=0.5) or known
+    own = assignment.module("replays")
+    choices = ", ".join(known + ([own.CASES] if own else []))
+    problem = f"There is no case {name!r}." if name else "Name a case."
+    return f"{problem} Try: {choices}." if choices else f"{assignment.name} has nothing to replay."
+
+
+def _has_own_replay(assignment: Assignment, name: str) -> bool:
+    own = assignment.module("replays")
+    return bool(own and own.knows(name))
+
+
+def _transcript(student: Student, transcript: Transcript, style: Style, whole: bool) -> bool:
+    run, failure = student.run(transcript.args, transcript.dialogue.typed), None
+    try:
+        run.expect_dialogue(transcript.dialogue)
+    except Failure as found:
+        failure = found
+    say(replayed(transcript, run, failure, style, whole))
+    return failure is None
+
+
+def _own_case(student: Student, name: str) -> bool:
+    """An assignment's replays.py yields the lines to show, and raises Failure for a fault."""
+    own = student.assignment.module("replays")
+    assert own
+    try:
+        for line in own.replay(student, name):
+            say(printable(line))
+    except Failure as failure:
+        say(wrapped(failure.message))
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Make what is handed out: templates, goldens and the two zips. No zip carries this folder."""

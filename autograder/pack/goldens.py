@@ -1,0 +1,110 @@
+"""Work out the template and the golden transcripts from the reference."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.markers import derive_template
+from autograder.course.text import read_text
+from autograder.course.transcripts import Entry, read_entries, read_typed
+from autograder.errors import KitError
+from autograder.judge import Failure, Run, Student
+from autograder.judge.grading import Grading
+
+HEADING = "# One table per transcript. `racko-kit record` fills in `status` and `asks_at`.\n"
+INSTRUCTIONS = """\
+# Transcripts for {title}
+
+For each game, `NAME.in` holds the lines that are typed and `NAME.out` what the program prints.
+To replay one, run its command in this folder, with the path to your `{file}`, and compare
+what you see with `NAME.out`. Typed lines don't show when they come from a file, so the text after
+a prompt lands on the prompt's own line. PowerShell has no `<`: type `cmd` first.
+"""
+
+
+@contextmanager
+def reference_at_work(assignment: Assignment) -> Iterator[Student]:
+    with Grading(assignment, assignment.reference) as grading:
+        if not grading.load():
+            raise KitError(f"Mend {assignment.reference}. {grading.record.problem}")
+        yield Student(grading)
+
+
+def stale_files(
+    assignment: Assignment, new: tuple[str, Entry, list[str]] | None = None
+) -> dict[Path, str]:
+    """The files that don't yet agree with the reference, each with its right text."""
+    files = {}
+    if (template := derive_template(assignment.reference)) is not None:
+        files[assignment.template] = template
+    folder = assignment.sample_io
+    entries = read_entries(folder)
+    typed = {name: read_typed(folder / f"{name}.in") for name in entries}
+    if new:
+        name, entries[name], typed[name] = new
+        files[folder / f"{name}.in"] = "".join(f"{line}\n" for line in typed[name])
+    if entries:
+        with reference_at_work(assignment) as student:
+            for name, entry in entries.items():
+                run = _finished_run(student, name, entry, typed[name])
+                asks_at = list(accumulate(map(len, run.dialogue.pieces[:-1])))
+                entries[name] = replace(entry, status=run.outcome.status, asks_at=asks_at)
+                files[folder / f"{name}.out"] = run.printed
+        listing = folder / "cases.toml"
+        files[listing] = cases_toml(entries, read_text(listing) if listing.exists() else HEADING)
+        files[folder / "README.md"] = instructions(assignment, entries)
+    return {p: text for p, text in files.items() if not p.exists() or read_text(p) != text}
+
+
+def _finished_run(student: Student, name: str, entry: Entry, typed: list[str]) -> Run:
+    run = student.run(entry.args, typed)
+    try:
+        if run.outcome.ending != "exited":
+            run.expect_finished()
+    except Failure as failure:
+        raise KitError(f"The reference fails on the case {name}. {failure.message}") from None
+    if run.outcome.status and not run.outcome.reads:
+        raise KitError(f"The reference refuses the arguments of the case {name}. Mend them.")
+    if run.outcome.status and run.outcome.reads == len(typed):
+        cure = "Add valid lines after the invalid one, to catch programs that ask again."
+        raise KitError(f"{name}.in ends with its invalid line. {cure}")
+    return run
+
+
+def cases_toml(entries: dict[str, Entry], text: str = HEADING) -> str:
+    """Bring `text` up to date, leaving what a person wrote, comments included, as it is."""
+    for name, entry in entries.items():
+        heading = re.search(rf"""^[ \t]*\[[ \t]*["']?{name}["']?[ \t]*\].*\n?""", text, re.M)
+        if heading:
+            following = re.search(r"^(#.*\n|\n)*[ \t]*\[.*\]", text[heading.end() :], re.M)
+            start, end = (
+                heading.end(),
+                heading.end() + following.start() if following else len(text),
+            )
+            old = r"^[ \t]*(status[ \t]*=.*|asks_at[ \t]*=\s*\[[^\]]*\].*)\n?"
+            written = re.sub(old, "", text[start:end], flags=re.M).rstrip("\n") + "\n"
+            text = text[:start] + written + _lines(entry, "status", "asks_at") + text[end:]
+        else:
+            text += f"\n[{name}]\n" + _lines(entry, "title", "args", "hidden", "status", "asks_at")
+    return text
+
+
+def _lines(entry: Entry, *keys: str) -> str:
+    values = {key: getattr(entry, key) for key in keys if getattr(entry, key)}
+    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
+
+
+def instructions(assignment: Assignment, entries: dict[str, Entry]) -> str:
+    settings = assignment.settings
+    lines = [INSTRUCTIONS.format(title=settings.title, file=settings.file)]
+    lines += ["| Shows | Command | Exit status |", "|---|---|---|"]
+    for name, entry in entries.items():
+        args = [f'"{arg}"' if " " in arg else arg for arg in entry.args]
+        command = " ".join(["python", settings.file, *args, f"< {name}.in"])
+        lines.append(f"| {entry.title} | `{command}` | {'not 0' if entry.status else 0} |")
+    return "\n".join(lines) + "\n"
