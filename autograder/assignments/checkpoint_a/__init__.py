@@ -1,0 +1,1 @@
+"""Rack-O Checkpoint A: the solitaire game."""

@@ -1,0 +1,203 @@
+"""Mistakes that beginners make in Checkpoint A. Each hint first makes sure of its mistake."""
+
+from autograder.judge import Call, Dialogue, Run, hint
+
+IN_ORDER = [2, 9, 10, 21, 28, 33, 40, 47, 55, 60]
+SILENT = ("show_top_card", "get_top_card", "check_racko")
+
+
+def verdict(call: Call, rack: list[int]) -> object:
+    """What the student's check_racko says of another rack; None if it doesn't return."""
+    return call.student.call("check_racko", rack).outcome.value
+
+
+@hint("Prints its answer", *SILENT)
+def prints_its_answer(call: Call) -> bool:
+    """Printing shows a value to the player, but gives nothing to the code that made the call.
+    This function must return its answer instead."""
+    return call.outcome.value is None and str(call.expected) in call.printed.split()
+
+
+@hint("Top of the pile at index 0", "show_top_card", "get_top_card")
+def takes_from_the_bottom(call: Call) -> bool:
+    """That is the bottom card. The top of a pile is the last item of its list, not the first."""
+    return bool(call.student.call(call.subject, [5, 9, 2, 7]).outcome.value == 5)
+
+
+@hint("show_top_card removes the card", "show_top_card")
+def shows_by_removing(call: Call) -> bool:
+    """It should only look at the card. Removing it is get_top_card's job."""
+    return len(call.after["pile"]) < len(call.before["pile"])
+
+
+@hint("List not changed in place", "get_top_card")
+def leaves_the_card(call: Call) -> bool:
+    """The card is still on the pile. Change the list that you were given: giving its name a new
+    value with = makes another list, which the caller never sees."""
+    return bool(call.after == call.before and call.outcome.value in call.before["pile"])
+
+
+@hint("Top of the pile at index 0", "add_card_to_discard", "find_and_replace")
+def discards_underneath(call: Call) -> bool:
+    """The card went to the bottom of the pile. The top is the last item of the list."""
+    before, after = call.before["discard"], call.after["discard"]
+    return bool(before and after[1:] == before)
+
+
+@hint("List not changed in place", "add_card_to_discard")
+def leaves_the_pile(call: Call) -> bool:
+    """Change the list that you were given. Giving its name a new value with =, or returning a
+    new list, leaves the caller's list as it was."""
+    return call.outcome.ending == "returned" and call.after == call.before
+
+
+@hint("check_racko sorts the rack", "check_racko")
+def sorts_the_rack(call: Call) -> bool:
+    """It should only look at the rack. Sorting a list in place rearranges the player's cards."""
+    return bool(call.student.call("check_racko", [5, 1, 7]).after["rack"] == [1, 5, 7])
+
+
+@hint("check_racko returns text", "check_racko")
+def returns_text(call: Call) -> bool:
+    """In quotes it is text. The values True and False are written without quotes."""
+    return str(call.outcome.value).lower() in ("true", "false") and type(call.outcome.value) is str
+
+
+@hint("check_racko tests for descending order", "check_racko")
+def wants_descending(call: Call) -> bool:
+    """It is testing for highest to lowest. In this game a rack wins when it runs from lowest
+    to highest."""
+    return verdict(call, IN_ORDER[::-1]) is True and verdict(call, IN_ORDER) is False
+
+
+@hint("check_racko assumes ten cards", "check_racko")
+def assumes_ten(call: Call) -> bool:
+    """It works only when the rack has exactly ten cards. A rack can be of any length."""
+    wrong_pairs = [[*IN_ORDER[:i], 61, *IN_ORDER[i + 1 :]] for i in range(9)]
+    right_at_ten = verdict(call, IN_ORDER) is True and all(
+        verdict(call, rack) is False for rack in wrong_pairs
+    )
+    other_sizes = [(IN_ORDER[:4], True), ([*IN_ORDER, 61, 1], False), ([*IN_ORDER, 61], True)]
+    return right_at_ten and any(verdict(call, rack) is not answer for rack, answer in other_sizes)
+
+
+@hint("check_racko runs off the end", "check_racko")
+def runs_off_the_end(call: Call) -> bool:
+    """It looks past the last card, which has no neighbour on its right."""
+    return call.student.call("check_racko", IN_ORDER).outcome.error == "IndexError"
+
+
+@hint("check_racko skips some pairs", "check_racko")
+def skips_pairs(call: Call) -> bool:
+    """It misses some cards that are out of order. Every card must be compared with its
+    neighbour, from the first pair to the last, before the answer can be True."""
+    fooled = call.outcome.value is True and call.expected is False
+    return fooled and verdict(call, IN_ORDER[::-1]) is False and verdict(call, IN_ORDER) is True
+
+
+@hint("Card taken for an index", "find_and_replace")
+def card_as_index(call: Call) -> bool:
+    """It uses card_to_be_replaced as a position in the rack. It is a card: you have to find
+    which position holds it."""
+    rack = call.student.call("find_and_replace", 50, 2, [30, 40, 20, 10, 2], []).after["rack"]
+    return 50 in rack[1:3] and 2 in rack
+
+
+@hint("List not changed in place", "find_and_replace")
+def leaves_the_rack(call: Call) -> bool:
+    """The rack hasn't changed. Change an item of the list that you were given: a new value for
+    the name `rack`, or for a loop variable, leaves the caller's list as it was."""
+    return call.outcome.ending == "returned" and call.after["rack"] == call.before["rack"]
+
+
+@hint("find_and_replace never discards", "find_and_replace")
+def never_discards(call: Call) -> bool:
+    """The card that left the rack has vanished. It belongs on top of the discard pile."""
+    return call.outcome.ending == "returned" and call.after["discard"] == call.before["discard"]
+
+
+@hint("find_and_replace discards the new card", "find_and_replace")
+def discards_the_new_card(call: Call) -> bool:
+    """It discards the new card. Once the slot has been overwritten, the old card isn't in it."""
+    return call.before["new_card"] in call.after["discard"]
+
+
+def accepted_line(attempt: Call | Run) -> tuple[int, str] | None:
+    """If an invalid line didn't stop the turn: its place among the lines typed, and the line."""
+    expected, outcome = attempt.expected, attempt.outcome
+    if isinstance(expected, Dialogue) and expected.refused and outcome.reads >= expected.reads:
+        went_on = outcome.reads > expected.reads or outcome.ending == "returned"
+        return (expected.reads - 1, expected.echo(expected.reads - 1)) if went_on else None
+    return None
+
+
+def ends_turn(call: Call, typed: list[str]) -> bool:
+    """Whether the student's play_hand reads just these lines, and returns."""
+    outcome = call.student.call("play_hand", [5, 1], [8, 2], [4], typed=typed).outcome
+    return outcome.ending == "returned" and outcome.reads == len(typed)
+
+
+@hint("Asks again on bad input", "play_hand")
+def asks_again(call: Call) -> bool:
+    """It asks again. In this assignment, invalid input ends the program at once."""
+    retries = [["?", "yes", "5"], ["no", "?", "yes", "5"], ["yes", "9", "5"], ["yes", "x", "5"]]
+    return bool(accepted_line(call)) and any(ends_turn(call, typed) for typed in retries)
+
+
+@hint("Second answer not checked", "play_hand")
+def second_answer_unchecked(call: Call) -> bool:
+    """The answer to the second question isn't checked. It too must be yes or no."""
+    place, _ = accepted_line(call) or (0, "")
+    second = place == 1 and (call.typed or [""])[0] == "no"
+    return second and (ends_turn(call, ["no", "?"]) or ends_turn(call, ["no", "?", "5"]))
+
+
+@hint("Accepts y or n", "play_hand")
+def accepts_one_letter(call: Call) -> bool:
+    """Only the whole words yes and no are valid, not their first letters."""
+    _, line = accepted_line(call) or (0, "")
+    return line in ("y", "n")
+
+
+def works_when_tidied(call: Call, tidied: list[str]) -> bool:
+    """Whether a valid turn that went wrong goes differently once its lines are tidied."""
+    valid = isinstance(call.expected, Dialogue) and not call.expected.refused
+    again = call.student.call("play_hand", *call.args, typed=tidied).outcome
+    differs = (again.ending, again.pieces) != (call.outcome.ending, call.outcome.pieces)
+    return valid and differs and again.ending == "returned" and again.reads == len(tidied)
+
+
+@hint("Capital letters refused", "play_hand")
+def minds_letter_case(call: Call) -> bool:
+    """Letter case must not matter, at either question: YES and Yes both mean yes."""
+    return works_when_tidied(call, [line.casefold() for line in call.typed or []])
+
+
+@hint("Spaces around an answer refused", "play_hand")
+def minds_spaces(call: Call) -> bool:
+    """Spaces before or after an answer must not matter, at any prompt."""
+    return works_when_tidied(call, ["".join(line.casefold().split()) for line in call.typed or []])
+
+
+def cards_in(lists: dict[str, list[int]]) -> list[int]:
+    return [card for cards in lists.values() for card in cards]
+
+
+@hint("Discard lost after no", "play_hand")
+def loses_the_discard(call: Call) -> bool:
+    """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
+    refused = (call.typed or [""])[0] == "no" and call.outcome.ending == "returned"
+    return refused and call.before["discard"][-1] not in cards_in(call.after)
+
+
+@hint("Drawn card lost", "play_hand")
+def loses_the_drawn_card(call: Call) -> bool:
+    """The drawn card has vanished. If the player doesn't want it, it goes on the discard pile."""
+    passed = call.typed == ["no", "no"] and call.outcome.ending == "returned"
+    return passed and call.before["deck"][-1] not in cards_in(call.after)
+
+
+@hint("Card in two places", "play_hand")
+def doubles_a_card(call: Call) -> bool:
+    """A card is now in two places. When a card is taken, it must leave its pile."""
+    return len(set(cards_in(call.after))) < len(cards_in(call.after))

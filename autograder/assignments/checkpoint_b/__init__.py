@@ -1,0 +1,1 @@
+"""Rack-O Checkpoint B: against the computer."""
