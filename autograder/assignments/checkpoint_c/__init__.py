@@ -1,0 +1,1 @@
+"""Rack-O Checkpoint C: the class competition."""

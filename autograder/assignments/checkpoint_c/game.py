@@ -1,0 +1,98 @@
+"""The Rack-O referee. It moves every card itself; a strategy only answers two questions."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, Final
+
+from autograder.judge.compare import shown
+from autograder.match import Ending, Forfeit, Seat, Step
+from autograder.match.games import Watcher
+
+RANK_BY: Final = "wins"
+FORFEIT_POINTS = 1
+MAX_TURNS = 200
+CARDS, RACK_SIZE = 60, 10
+
+
+class Table:
+    def __init__(self, seats: Sequence[Seat], chance: random.Random) -> None:
+        self.chance = chance
+        self.deck = list(range(1, CARDS + 1))
+        chance.shuffle(self.deck)
+        self.racks: dict[Seat, list[int]] = {seat: [] for seat in seats}
+        for _ in range(RACK_SIZE):
+            for seat in reversed(seats):
+                self.racks[seat].append(self.deck.pop())
+        self.discard = [self.deck.pop()]
+
+    def refill(self) -> None:
+        self.deck, self.discard = sorted(self.discard), []
+        self.chance.shuffle(self.deck)
+        self.discard.append(self.deck.pop())
+
+    def turn(self, seat: Seat) -> tuple[bool, int, int | None]:
+        """Returns whether the discard was taken, the card in hand, and the card given up."""
+        rack = self.racks[seat]
+        taken = ask_to_take(seat, self.discard[-1], rack, self.discard)
+        card = (self.discard if taken else self.deck).pop()
+        old = ask_to_replace(seat, card, rack, self.discard, taken)
+        if old is not None:
+            rack[rack.index(old)] = card
+        self.discard.append(card if old is None else old)
+        return taken, card, old
+
+    def step(self, text: str, moved: int | None = None) -> Step:
+        rows = {seat.name: rack for seat, rack in self.racks.items()}
+        rows = {**dict(sorted(rows.items())), "Top discard": self.discard[-1:]}
+        return Step(text, {name: list(map(str, row)) for name, row in rows.items()}, str(moved))
+
+
+def play(seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+    """One seat plays alone, two against each other. The first moves first."""
+    table = Table(seats, chance)
+    if watch:
+        watch(table.step(f"The cards are dealt. First to move: {seats[0].name}."))
+    for seat, rack in table.racks.items():
+        if rack == sorted(rack):
+            return Ending(seat)
+    for turn in range(1, MAX_TURNS + 1):
+        for seat, rack in table.racks.items():
+            if not table.deck:
+                table.refill()
+                if watch:
+                    watch(
+                        table.step("The deck is empty. The discards are shuffled into a new one.")
+                    )
+            taken, card, old = table.turn(seat)
+            if watch:
+                got = f"takes the discard {card}" if taken else f"draws {card}"
+                then = "discards it" if old is None else f"gives up {old}"
+                watch(table.step(f"Turn {turn}: {seat.name} {got} and {then}.", card))
+            if rack == sorted(rack):
+                return Ending(seat, turns=turn)
+    return Ending(None, turns=MAX_TURNS)
+
+
+def ask_to_take(seat: Seat, card: int, rack: list[int], discard: list[int]) -> bool:
+    answer = seat.ask("take_discard", card, rack, discard)
+    if type(answer) is not bool:
+        rule = "It must return True or False."
+        raise illegal(seat, "take_discard", (card, rack, discard), answer, rule)
+    return answer
+
+
+def ask_to_replace(
+    seat: Seat, card: int, rack: list[int], discard: list[int], taken: bool
+) -> int | None:
+    answer = seat.ask("choose_card_to_replace", card, rack, discard)
+    if (type(answer) is int and answer in rack) or (answer is None and not taken):
+        return answer
+    rule = "It must return one of the cards in the rack (the card, not its position), or None."
+    if answer is None:
+        rule = f"take_discard had just taken the {card}, and a taken card must go in the rack."
+    raise illegal(seat, "choose_card_to_replace", (card, rack, discard), answer, rule)
+
+
+def illegal(seat: Seat, function: str, args: tuple[Any, ...], answer: Any, rule: str) -> Forfeit:
+    call = f"{function}({', '.join(map(shown, args))})"
+    return Forfeit(seat, f"{call} returned {shown(answer)}.\n{rule}", "Illegal answer")

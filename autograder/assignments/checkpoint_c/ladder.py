@@ -1,0 +1,55 @@
+"""The opponents, and matches against them. Practice and grading differ only in their deals."""
+
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.judge import Failure, Student
+from autograder.match import HouseSeat, Seat, StudentSeat, Tally, play_deals
+
+from . import game
+
+RANDOM, SLOT_RULE, CHAMPION, ALONE = "random play", "the slot rule", "the champion", "nobody"
+PRACTICE = "practice"
+# The name of a practice game in `python check.py NAME-7`.
+CASE_NAMES = {RANDOM: "random", SLOT_RULE: "game", ALONE: "alone"}
+
+
+def house(assignment: Assignment, opponent: str) -> list[Seat]:
+    here = Path(__file__).parent
+    files = {
+        RANDOM: here / "random_player.py",
+        SLOT_RULE: here / "slot_rule.py",
+        CHAMPION: assignment.reference,
+    }
+    return [] if opponent == ALONE else [HouseSeat(opponent, files[opponent])]
+
+
+def seats(student: Student, opponent: str) -> list[Seat]:
+    return [StudentSeat("your strategy", student.grading), *house(student.assignment, opponent)]
+
+
+def match(student: Student, opponent: str, deals: str, count: int) -> Tally:
+    series = f"{deals}/{opponent}"
+    return play_deals(game, seats(student, opponent), series, count, student.grading.deadline)[0]
+
+
+def summary(tally: Tally, opponent: str) -> str:
+    if opponent == ALONE:
+        text = f"It needed {tally.mean_turns:.1f} turns on average, over {tally.games} deals."
+        unfinished = tally.games - tally.wins
+        return text + (f" {unfinished} unfinished counted as {game.MAX_TURNS}." * bool(unfinished))
+    low, high = tally.win_interval
+    text = f"It won {tally.wins} of {tally.games} games: {tally.win_rate:.1%}"
+    return f"{text} (with other deals, likely {low:.0%} to {high:.0%})."
+
+
+def expect_no_forfeit(student: Student, tally: Tally, opponent: str, replayable: bool) -> None:
+    if tally.forfeits:
+        case = f"{CASE_NAMES[opponent]}-{tally.forfeited_game}" if replayable else ""
+        games = f"{tally.forfeits} of {tally.games} games"
+        message = f"It forfeited {games} against {opponent}. The first time:\n{tally.reason}"
+        raise Failure(message, tally.mistake, case=case)
+    if tally.unplayed:
+        limit = f"the total time limit ({student.grading.limits.total_seconds:g} s)"
+        message = f"Your strategy used up {limit}, so {tally.unplayed} games count as lost."
+        raise Failure(f"{message} Make it faster.", "Too slow")

@@ -1,0 +1,115 @@
+"""Play deals from every seat, and keep the score. Nothing here knows any game's rules."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from autograder.match.seats import Forfeit, Seat
+from autograder.match.tally import Tally
+
+GIVE_UP_AFTER = 6  # forfeits in a row; the games left are then forfeited without being played
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move, for people to watch: what happened, and every row of cards afterwards."""
+
+    text: str
+    rows: dict[str, list[str]] = field(default_factory=dict)
+    moved: str = ""  # the card to draw the eye to
+
+
+@dataclass(frozen=True)
+class Ending:
+    winner: Seat | None
+    points: int = 1  # what the winner gains and the loser gives up
+    turns: int = 0  # for each player
+    forfeit: Forfeit | None = None
+
+
+Watcher = Callable[[Step], None]
+
+
+class Game(Protocol):
+    """What an assignment's game.py defines."""
+
+    RANK_BY: Literal["wins", "points"]
+    FORFEIT_POINTS: int
+    MAX_TURNS: int
+
+    def play(self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+        """Referee one game. All luck comes from `chance`. Raises Forfeit for an illegal answer."""
+
+
+def play_game(
+    game: Game, seats: Sequence[Seat], deals: str, number: int, watch: Watcher | None = None
+) -> Ending:
+    """Game `number`, counted from 1, of the series that the phrase `deals` stands for.
+
+    Each deal is played once from every seat: between two players, games 1 and 2 share a deal.
+    """
+    deal, shift = divmod(number - 1, len(seats))
+    order = [*seats[shift:], *seats[:shift]]
+    try:
+        for place, seat in enumerate(order):
+            # Seeding from text hashes it, so a strategy's own seed tells nothing of the deal.
+            seat.begin(random.Random(f"{deals}/{deal}/seat {place}").getrandbits(32))
+        return game.play(order, random.Random(f"{deals}/{deal}"), watch)
+    except Forfeit as forfeit:
+        return _forfeited(game, seats, forfeit)
+    finally:
+        for seat in seats:
+            seat.end()
+
+
+def play_deals(
+    game: Game, seats: Sequence[Seat], deals: str, count: int, deadline: float = math.inf
+) -> list[Tally]:
+    """A tally for each seat. Games not begun by `deadline` (time.monotonic) count as lost."""
+    tallies = {seat: Tally() for seat in seats}
+    streak = dict.fromkeys(seats, 0)
+    given_up: Ending | None = None
+    for deal in range(count):
+        before = [tally.points for tally in tallies.values()]
+        for number in range(deal * len(seats) + 1, (deal + 1) * len(seats) + 1):
+            ending = given_up
+            if not ending and time.monotonic() < deadline:
+                ending = play_game(game, seats, deals, number)
+            for seat, tally in tallies.items():
+                _count(game, tally, seat, ending, number)
+                at_fault = bool(ending and ending.forfeit and ending.forfeit.seat is seat)
+                streak[seat] = streak[seat] + 1 if at_fault else 0
+            if max(streak.values()) >= GIVE_UP_AFTER:
+                given_up = ending
+        for points, tally in zip(before, tallies.values(), strict=True):
+            tally.deals += 1
+            tally.squares += (tally.points - points) ** 2
+    return list(tallies.values())
+
+
+def _forfeited(game: Game, seats: Sequence[Seat], forfeit: Forfeit) -> Ending:
+    winner = next((seat for seat in seats if seat is not forfeit.seat), None)
+    return Ending(winner, game.FORFEIT_POINTS, game.MAX_TURNS, forfeit)
+
+
+def _count(game: Game, tally: Tally, seat: Seat, ending: Ending | None, number: int) -> None:
+    tally.games += 1
+    tally.turns += ending.turns if ending else game.MAX_TURNS
+    if ending is None:
+        tally.unplayed += 1
+        tally.points -= game.FORFEIT_POINTS
+    elif ending.winner is seat:
+        tally.wins += 1
+        tally.points += ending.points
+    elif ending.winner or ending.forfeit:
+        tally.points -= ending.points
+    else:
+        tally.draws += 1
+    if ending and ending.forfeit and ending.forfeit.seat is seat:
+        tally.forfeits += 1
+        if not tally.reason:
+            tally.reason, tally.mistake = ending.forfeit.message, ending.forfeit.mistake
+            tally.forfeited_game = number

@@ -1,0 +1,64 @@
+"""Running totals for one player. They take the same memory after any number of games."""
+
+import math
+from dataclasses import dataclass, fields
+
+Z = 1.96  # for 95% intervals
+
+
+@dataclass
+class Tally:
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    forfeits: int = 0
+    unplayed: int = 0  # counted among the games, as losses
+    turns: int = 0
+    points: int = 0  # own points less the opponent's
+    deals: int = 0
+    squares: int = 0  # of each deal's points, for the interval
+    reason: str = ""  # for the first forfeit
+    mistake: str = ""
+    forfeited_game: int = 0  # its number, counted from 1
+
+    def add(self, other: "Tally") -> None:
+        """Whole numbers add up to the same totals in any order."""
+        if not self.reason:
+            self.reason, self.mistake = other.reason, other.mistake
+            self.forfeited_game = other.forfeited_game
+        for field in fields(self):
+            if field.name not in ("reason", "mistake", "forfeited_game"):
+                setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
+
+    @property
+    def losses(self) -> int:
+        return self.games - self.wins - self.draws
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / max(self.games, 1)
+
+    @property
+    def win_interval(self) -> tuple[float, float]:
+        """Wilson's interval, which stays sensible near 0% and 100%."""
+        games, rate = max(self.games, 1), self.win_rate
+        middle = (rate + Z * Z / (2 * games)) / (1 + Z * Z / games)
+        half = Z * math.sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2)
+        half /= 1 + Z * Z / games
+        return max(0.0, middle - half), min(1.0, middle + half)
+
+    @property
+    def mean_points(self) -> float:
+        return self.points / max(self.games, 1)
+
+    @property
+    def points_interval(self) -> tuple[float, float]:
+        """A deal's games share their luck, so the deal is the unit that varies."""
+        deals = max(self.deals, 2)
+        variance = max(0.0, self.squares - self.points**2 / deals) / (deals - 1)
+        half = Z * math.sqrt(variance * deals) / max(self.games, 1)
+        return self.mean_points - half, self.mean_points + half
+
+    @property
+    def mean_turns(self) -> float:
+        return self.turns / max(self.games, 1)
