@@ -1,0 +1,60 @@
+"""Short ways for the project's tests to grade things."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from autograder.course.assignment import Course
+from autograder.find.submission import submission_of
+from autograder.judge.grade import grade
+from autograder.judge.grading import Scope
+from autograder.run.scratch import is_root
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+needs_root = pytest.mark.skipif(not is_root(), reason="only root can become another user")
+
+
+@cache
+def assignment(name):
+    return Course().assignment(name)
+
+
+def reference(name):
+    return assignment(name).reference.read_text(encoding="utf-8")
+
+
+def edited(source, old, new):
+    assert old in source, f"nothing to edit: {old!r}"
+    return source.replace(old, new, 1)
+
+
+def grade_source(name, source, **scope):
+    return grade(assignment(name), submission_of(assignment(name), source), Scope(**scope))
+
+
+def failures(record):
+    """Everything that the student is told went wrong."""
+    return "\n".join([record.problem, *(r.message for r in record.results if not r.passed)])
+
+
+def run(*command, cwd=None, env=None, typed=""):
+    """`env` adds to the environment."""
+    return subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env={**os.environ, "RACKO_KIT_DEBUG": "", **(env or {})},
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        errors="backslashreplace",
+    )
+
+
+def kit(*args, **options):
+    """Run racko-kit as a user would."""
+    return run(sys.executable, "-m", "autograder", *args, **options)
