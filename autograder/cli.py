@@ -61,6 +61,8 @@ def make_parser() -> Parser:
 
     sub = command("build", "build", "write the Gradescope and handout zips", "assignment")
     sub.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="default: here")
+
+    command("init", "init", "make an editable copy of the course material", "dir")
     return parser
 
 

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from autograder.course.assignment import Course
 from autograder.judge.grade import list_tests
 from autograder.record.record import total
 from autograder.show.terminal import say
@@ -18,4 +19,6 @@ def run(options: Namespace) -> int:
         most = total([test.max_score for test in tests])
         hidden = total([test.max_score for test in tests if not test.visible])
         say(ROW.format(name, points(most), points(hidden), settings.file, settings.title))
+    if options.course != Course():
+        say(f"\nFrom the course in {options.course.root}")
     return 0

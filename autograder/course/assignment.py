@@ -2,6 +2,8 @@
 
 import ast
 import importlib
+import os
+import stat
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -32,7 +34,9 @@ class Course:
     def around(cls, folder: Path) -> "Course":
         """The editable course that `folder` is in, or else the built-in one."""
         for root in (folder, *folder.parents):
-            if cls.at(root).packages.is_dir() and (root / "reference").is_dir():
+            found = os.path.isdir(cls.at(root).packages) and os.path.isdir(root / "reference")
+            # Student code could plant one in a shared folder such as /tmp.
+            if found and not root.stat().st_mode & stat.S_ISVTX:
                 return cls.at(root)
         return cls()
 

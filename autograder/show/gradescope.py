@@ -8,23 +8,33 @@ from autograder.show import words
 
 MAX_BYTES = 95_000
 REPLAY = "python check.py"
+# Gradescope's default would read a student's `<b>` as HTML.
+AS_TEXT = {
+    "output_format": "text",
+    "test_output_format": "text",
+    "test_name_format": "text",
+    "stdout_visibility": "hidden",
+}
 
 
-def results_json(record: Record, percent_kept: float = 100, notice: str = "") -> str:
-    """`notice` opens the summary, to explain a `percent_kept` below 100."""
+def results_json(record: Record, penalty: float = 0, notice: str = "") -> str:
+    """`notice` opens the summary, and should explain any `penalty`, which is a percentage."""
     # Each message gets a fixed share, so that a hidden test can't change how a visible one reads.
     room = min(6000, (MAX_BYTES - 20_000) // (len(record.results) + len(record.answers) + 1) - 250)
     results = {
-        "score": round(record.score * percent_kept / 100, 2),
+        "score": round(record.score * (100 - penalty) / 100, 2),
         "output": _cut(_summary(record, notice), 15_000),
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "stdout_visibility": "hidden",
+        **AS_TEXT,
         "tests": [_test(result, record, room) for result in record.results] + _staff(record, room),
         "leaderboard": [vars(standing) for standing in record.leaderboard],
     }
     return json.dumps(results, allow_nan=False) + "\n"
+
+
+def ungraded_json(score: float, reason: str, visibility: str) -> str:
+    """Results that carry an earlier score. Without a hidden test, Gradescope would show it."""
+    test = {"name": "Score carried over", "status": "passed", "visibility": visibility}
+    return json.dumps({"score": score, "output": reason, **AS_TEXT, "tests": [test]}) + "\n"
 
 
 def _summary(record: Record, notice: str) -> str:
