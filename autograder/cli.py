@@ -1,6 +1,8 @@
 """The `racko-kit` command line. Each command's module is imported only when it is used."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -76,6 +78,9 @@ def main(arguments: list[str] | None = None) -> int:
         status: int = importlib.import_module(f"autograder.commands.{options.module}").run(options)
         return status
 
+    # Start-up makes many objects and no garbage, and the exit needn't tidy them: a tenth faster.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     return plainly("racko-kit", run)
 
 

@@ -26,9 +26,9 @@ SWAPS: dict[type, list[type]] = {
 }
 # What to write for `x.method(y)` instead.
 METHOD_SLIPS = {
-    "append": ["{x}.insert(0, {y})"],
+    "append": ["{x}.insert(0, {y})", "{x} + [{y}]"],
     "pop": ["{x}.pop(0)", "{x}[-1]"],
-    "extend": ["{x}.append({y})"],
+    "extend": ["{x}.append({y})", "{x}.extend({y}[:-1])"],
     "lower": ["{x}", "{x}.upper()"],
     "strip": ["{x}", "{x}.lstrip()", "{x}.rstrip()"],
 }
@@ -69,9 +69,15 @@ def _parts(nodes: list[Any]) -> Iterator[ast.expr | ast.stmt]:
         if isinstance(node, ast.expr | ast.stmt):
             yield node
         # Before Python 3.12, the parts of an f-string don't know their place in the file.
-        if not isinstance(node, ast.JoinedStr):
+        if not isinstance(node, ast.JoinedStr) and not _is_error_message(node):
             annotation = getattr(node, "annotation", None)
             yield from _parts([n for n in ast.iter_child_nodes(node) if n is not annotation])
+
+
+def _is_error_message(node: ast.AST) -> bool:
+    """The words with which a program gives up are the student's to choose."""
+    leaves = isinstance(node, ast.Call) and ast.unparse(node.func) == "sys.exit"
+    return leaves or isinstance(node, ast.Raise)
 
 
 def _slips(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
@@ -91,7 +97,6 @@ def _slips(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
                 yield _with(node, values=values[:index] + values[index + 1 :])
         case ast.Name(id=name, ctx=ast.Load()) if name in parameters:
             yield from (other for other in parameters if other != name)
-            yield f"__import__('copy').copy({name})"
         case ast.UnaryOp(operand=operand):
             yield ast.unparse(operand)
         case ast.Compare(ops=[operator]):
@@ -103,6 +108,8 @@ def _slips(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
             yield from map(ast.unparse, sides)
         case ast.Tuple(elts=[first, second], ctx=ast.Load()):
             yield _with(node, elts=[second, first])
+        case ast.Call(func=ast.Attribute(attr="exit"), args=[_]):
+            yield _with(node, args=[])
         case ast.Call(func=ast.Attribute(value=owner, attr=method), args=args):
             x, y = ast.unparse(owner), ", ".join(map(ast.unparse, args))
             yield from (slip.format(x=x, y=y) for slip in METHOD_SLIPS.get(method, []))
@@ -128,5 +135,4 @@ def _spliced(source: str, node: ast.expr | ast.stmt, slip: str) -> str:
 
 
 def _brief(code: str) -> str:
-    code = code.replace("__import__('copy').", "")
     return code if len(code) <= 60 else code[:57] + "..."

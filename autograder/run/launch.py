@@ -139,7 +139,10 @@ class Forker(Launcher):
 
     def close(self) -> None:
         self._channel.close()
-        self._control.close()
+        with self._control, contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+            while self._control.recv(100):  # quicker than Popen's polling
+                pass
         _wait_or_kill(self._server, seconds=10)
 
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from autograder.run.inside import stack
 from autograder.run.inside.console import Console
 from autograder.run.inside.program import Program, mark_helper_modules
-from autograder.run.inside.sandbox import drop_root
+from autograder.run.inside.sandbox import become, keep_in_reach
 from autograder.run.inside.surroundings import Surroundings, seal
 from autograder.run.inside.values import pack, unpack
 from autograder.run.inside.watch import Watch
@@ -30,6 +30,7 @@ class Case:
 
     def __init__(self, setup: Message) -> None:
         self.limits, self.user = setup["limits"], setup["user"]
+        self.folder = keep_in_reach(self.user, os.getcwd()) if self.user else os.getcwd()
         self.program = Program(setup["main"])
         self.surroundings = Surroundings()
         self.console = Console(self.limits["output_kb"] * 1000, self.stop)
@@ -40,25 +41,23 @@ class Case:
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
+        mark_helper_modules(str(self.folder))
+        for name in [name for name in sys.modules if name.startswith("autograder")]:
+            del sys.modules[name]
 
     def serve(self, requests: int, replies: int) -> NoReturn:
         self.requests = open(requests, "rb")  # noqa: SIM115
         self.replies, self.pid = replies, os.getpid()
-        folder = os.getcwd()
+        if self.folder is None:
+            self._send({"ending": "unsandboxed", "last": True})
+            self._leave()
         if self.user:
-            try:
-                folder = drop_root(self.user, folder)
-            except OSError:
-                self._send({"ending": "unsandboxed", "last": True})
-                self._leave()
+            become(self.user)
         opening = self._receive()
         self.program.skipped = opening["skipped"]
         self.program.preload()
-        sys.path.insert(0, folder)
+        sys.path.insert(0, self.folder)
         sys.argv = [self.program.file]
-        mark_helper_modules(folder)
-        for name in [name for name in sys.modules if name.startswith("autograder")]:
-            del sys.modules[name]
         if self.limits["sealed"]:
             seal()
         self.surroundings.reseed(opening["seed"])

@@ -13,14 +13,8 @@ from typing import Any
 
 from autograder.run.inside.stack import FOLDER
 
-# Harmless modules that are slow to import, each with those that it imports on first use.
-PRELOADED = {
-    "argparse": ["argparse", "locale", "shutil"],
-    "copy": ["copy"],
-    "dataclasses": ["dataclasses"],
-    "heapq": ["heapq"],
-    "string": ["string"],
-}
+# Harmless modules that are slow to import. A warm worker imports them once for all its cases.
+PRELOADED = ("argparse", "copy", "dataclasses", "heapq", "string")
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -42,10 +36,14 @@ class Program:
             return ast.parse(self.source, FOLDER + self.file)
 
     def preload(self) -> None:
-        for word, names in PRELOADED.items():
-            if word not in sys.modules and word in self.source:
-                for name in names:
-                    importlib.import_module(name)
+        for name in PRELOADED:
+            if name not in sys.modules and name in self.source:
+                module = importlib.import_module(name)
+                if name == "argparse":  # most of its cost comes with the first use
+                    parser = module.ArgumentParser()
+                    parser.add_argument("--value")
+                    parser.add_argument("--flag", action="store_true")
+                    parser.parse_args(["--value", "1", "--flag"])
 
     def code(self, skipped: list[int]) -> CodeType:
         key = tuple(skipped)
