@@ -1,5 +1,6 @@
 """What student code did when it was called, run or talked to, and the checks on that."""
 
+import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from autograder.course.transcripts import Dialogue
@@ -7,7 +8,7 @@ from autograder.judge import compare
 from autograder.judge.compare import last_lines, plain, same, shortened, shown, shown_apart
 from autograder.judge.endings import LIMITS, explain_ending
 from autograder.judge.failure import Failure
-from autograder.judge.signatures import definition_fault
+from autograder.judge.signatures import definition_fault, reachable
 from autograder.run.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Attempt:
             message = f"{self.what} goes wrong at {difference.describe()}"
             if difference.got.text == compare.END and self.outcome.ending == "exited":
                 message += "\n" + self._ending("It").message
-            mistake = "Asks for too much input" if difference.got.text == compare.ASK else ""
+            mistake = "Asks for too much input" if difference.extra_prompt is not None else ""
             self.fail(message, mistake, difference.symptom)
         if expected.refused:
             self._expect_refusal(expected, rules.traceback_is_error_exit)
@@ -74,7 +75,7 @@ class Attempt:
         line = f"`{expected.typed[bad]}`" if 0 <= bad < len(expected.typed) else "the end of input"
         line = "an empty line" if line == "``" else line
         should = f"{self.what} should end the program with an error on {line}"
-        before = Dialogue(self.dialogue.pieces[: expected.reads + 2], expected.typed)
+        before = Dialogue(self.dialogue.pieces[: expected.reads + 1], expected.typed)
         screen = last_lines(before.screen())
         if self.outcome.reads > expected.reads:
             self.fail(f"{should}, but it went on to ask for more:\n{screen}", "Bad input accepted")
@@ -103,9 +104,16 @@ class Attempt:
         self._raise(failure)
 
     def _raise(self, failure: Failure) -> NoReturn:
-        failure.subject, failure.used = self.subject, self.outcome.used
+        failure.subject, failure.used = self.subject, self._involved()
         failure.evidence = None if self.outcome.ending in LIMITS else self
         raise failure
+
+    def _involved(self) -> list[str]:
+        """The student's functions that may be to blame."""
+        if not self.outcome.used:  # a process that was killed couldn't say
+            return reachable(self.student.tree, self.subject)
+        # One that is missing, or was called wrongly, never ran. The error names it.
+        return self.outcome.used + re.findall(r"\w+", self.outcome.detail)
 
 
 class Run(Attempt):

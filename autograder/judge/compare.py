@@ -76,6 +76,7 @@ class Difference:
     got: Token
     expected: Dialogue
     actual: Dialogue
+    extra_prompt: str | None  # if this line asks for input where none is due
 
     @property
     def symptom(self) -> str:
@@ -83,9 +84,12 @@ class Difference:
 
     def in_words(self) -> str:
         wanted, got = _spoken(self.wanted.text), _spoken(self.got.text)
-        if self.got.text == ASK:
+        if self.extra_prompt is not None:
             instead = "be finished" if self.wanted.text == END else f"print {wanted}"
-            words = f"it asks for more input here, but it should {instead}"
+            where = f", at the prompt {_spoken(self.extra_prompt)}" if self.extra_prompt else ""
+            words = f"it asks for more input{where}, but it should {instead}"
+        elif self.got.text == ASK:
+            words = f"it waits for input before it has printed {wanted}"
         elif self.got.text == END:
             instead = "ask for input" if self.wanted.text == ASK else f"go on to print {wanted}"
             words = f"it stops here, but it should {instead}"
@@ -118,7 +122,11 @@ def first_difference(expected: Dialogue, actual: Dialogue, rules: Output) -> Dif
         if expected.refused and asked == expected.reads:
             break
         if wanted.text != got.text:
-            return Difference(wanted, got, expected, actual)
+            extra = (
+                Token(ASK, got.line) in got_tokens and Token(ASK, wanted.line) not in wanted_tokens
+            )
+            prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
+            return Difference(wanted, got, expected, actual, prompt)
         asked += wanted.text == ASK
     return None
 

@@ -45,6 +45,8 @@ def run_tests(
         os.environ.update(outside)
     if plugin.error:
         raise plugin.error
+    if status == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise KitError(f"pytest stopped with status {status}. Reinstall racko-kit.")
     return [result for _, result in plugin.tests], plugin.records

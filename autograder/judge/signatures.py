@@ -32,6 +32,17 @@ def definition_fault(
     return None
 
 
+def reachable(tree: ast.Module, name: str) -> list[str]:
+    """The names that a function mentions, or those it mentions do. With no name, all functions."""
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    found = [name] if name else list(functions)
+    for each in found:
+        nodes = ast.walk(functions[each]) if each in functions else ()
+        mentioned = {node.id for node in nodes if isinstance(node, ast.Name)}
+        found += sorted(mentioned.intersection(functions).difference(found))
+    return found
+
+
 def _missing(
     name: str, heading: str, functions: dict[str, ast.FunctionDef], expected: dict[str, list[str]]
 ) -> Failure:

@@ -22,7 +22,8 @@ def _cause_of(result: Result, causes: list[Result]) -> Result | None:
     related = [c for c in causes if c.subject == result.subject or c.subject in result.used]
     helpers = [cause for cause in related if cause.subject != result.subject]
     alike = [cause for cause in related if cause.symptom == result.symptom]
-    return next(iter([cause for cause in alike if cause.symptom] + helpers + alike), None)
+    # A failure with nothing to tell it apart goes under any other of the same function.
+    return next(iter(alike + helpers if result.symptom else helpers + related), None)
 
 
 def followers(cause: Result, results: list[Result]) -> list[Result]:

@@ -39,7 +39,7 @@ def fix_first(cause: Result, results: list[Result]) -> str:
     if not others:
         return ""
     tests = counted(len(others), "other test")
-    if all(other.subject == cause.subject for other in others) and cause.symptom:
+    if cause.symptom and all(other.symptom == cause.symptom for other in others):
         return f"{tests} {'fails' if len(others) == 1 else 'fail'} for the same reason."
     verb = "runs this code and fails" if len(others) == 1 else "run this code and fail"
     return f"{tests} {verb} too. Fix this first."

@@ -1,6 +1,8 @@
 """Mistakes that beginners make in Checkpoint A. Each hint first makes sure of its mistake."""
 
-from autograder.judge import Call, Dialogue, Run, hint
+import re
+
+from autograder.judge import Call, Dialogue, hint
 
 IN_ORDER = [2, 9, 10, 21, 28, 33, 40, 47, 55, 60]
 SILENT = ("show_top_card", "get_top_card", "check_racko")
@@ -15,7 +17,8 @@ def verdict(call: Call, rack: list[int]) -> object:
 def prints_its_answer(call: Call) -> bool:
     """Printing shows a value to the player, but gives nothing to the code that made the call.
     This function must return its answer instead."""
-    return call.outcome.value is None and str(call.expected) in call.printed.split()
+    answer = re.search(r"\b(true|false|\d+)\s*$", call.printed, re.IGNORECASE)
+    return call.outcome.ending == "returned" and call.outcome.value is None and bool(answer)
 
 
 @hint("Top of the pile at index 0", "show_top_card", "get_top_card")
@@ -122,7 +125,7 @@ def discards_the_new_card(call: Call) -> bool:
     return call.before["new_card"] in call.after["discard"]
 
 
-def accepted_line(attempt: Call | Run) -> tuple[int, str] | None:
+def accepted_line(attempt: Call) -> tuple[int, str] | None:
     """If an invalid line didn't stop the turn: its place among the lines typed, and the line."""
     expected, outcome = attempt.expected, attempt.outcome
     if isinstance(expected, Dialogue) and expected.refused and outcome.reads >= expected.reads:
@@ -186,7 +189,7 @@ def cards_in(lists: dict[str, list[int]]) -> list[int]:
 @hint("Discard lost after no", "play_hand")
 def loses_the_discard(call: Call) -> bool:
     """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
-    refused = (call.typed or [""])[0] == "no" and call.outcome.ending == "returned"
+    refused = "no" in (call.typed or [""])[0].casefold() and call.outcome.ending == "returned"
     return refused and call.before["discard"][-1] not in cards_in(call.after)
 
 

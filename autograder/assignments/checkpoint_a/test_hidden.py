@@ -5,11 +5,27 @@ from itertools import permutations
 
 from gradescope_utils.autograder_utils.decorators import visibility, weight
 
-from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play, refuse
+from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play, refuse, replay
 
 TABLE = [12, 7, 1, 30], [9, 41, 2], [25, 3]
 BAD_ANSWERS = ["n", "y", "ye", "yess", "nope", "not", "yes no", "yesno", "y es", "no.", "1", " "]
-BAD_CARDS = ["0", "-1", "-7", "2", "3", "4", "25", "61", "7.5", "7 1", "1 2", "7x", "yes", " "]
+BAD_CARDS = [
+    "0",
+    "-1",
+    "-7",
+    "2",
+    "3",
+    "4",
+    "25",
+    "61",
+    "7.5",
+    "7 1",
+    "1 2",
+    "7x",
+    "3+4",
+    "no",
+    " ",
+]
 
 
 def piles(seed):
@@ -151,4 +167,4 @@ def test_every_invalid_card(student):
 @visibility("hidden")
 def test_game(student, transcript):
     """Whole game"""
-    student.replay(transcript)
+    replay(student, transcript)

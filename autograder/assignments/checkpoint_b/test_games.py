@@ -2,8 +2,10 @@
 
 from gradescope_utils.autograder_utils.decorators import weight
 
+from ..checkpoint_a.turns import replay
+
 
 @weight(16)
 def test_game(student, transcript):
     """Whole game"""
-    student.replay(transcript)
+    replay(student, transcript)

@@ -5,6 +5,7 @@ import random
 from gradescope_utils.autograder_utils.decorators import visibility, weight
 
 from ..checkpoint_a import test_hidden as a
+from ..checkpoint_a.turns import replay
 from .deals import expect_deal
 
 
@@ -140,4 +141,4 @@ def test_full_games(student):
 @visibility("hidden")
 def test_game(student, transcript):
     """Whole game"""
-    student.replay(transcript)
+    replay(student, transcript)

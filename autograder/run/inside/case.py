@@ -205,11 +205,14 @@ class Case:
 
 
 def _crash_report(error: BaseException) -> Message:
-    frames = stack.places(stack.frames_of(error))
+    trail = stack.frames_of(error)
     try:
         detail = str(error.msg if isinstance(error, SyntaxError) else error)[:500]
     except Exception:
         detail = ""
+    if isinstance(error, RecursionError):  # just where the stack ran out is chance
+        trail, detail = trail[:-10] or trail, detail.partition(" while")[0].partition(" in ")[0]
+    frames = stack.places(trail)
     report = {"status": 1, "error": type(error).__name__[:100], "detail": detail}
     if isinstance(error, SyntaxError) and str(error.filename).startswith(stack.FOLDER):
         file = str(error.filename)[len(stack.FOLDER) :].replace(os.sep, "/")

@@ -1,0 +1,16 @@
+# score: 72.8
+# touches: play_hand
+# says: though the player said no
+def play_hand(rack, deck, discard):
+    card = get_top_card(discard)
+    print("The top discard card is", card)
+    if ask_yes_or_no():
+        find_and_replace(card, ask_for_card(rack), rack, discard)
+    else:
+        card = get_top_card(deck)
+        print("The card from the deck is", card)
+        if ask_yes_or_no():
+            find_and_replace(card, ask_for_card(rack), rack, discard)
+        else:
+            add_card_to_discard(card, discard)
+    print("Your new rack is:", rack)

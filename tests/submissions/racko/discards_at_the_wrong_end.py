@@ -1,0 +1,6 @@
+# score: 69.4
+# touches: find_and_replace
+# says: went to the bottom
+def find_and_replace(new_card, card_to_be_replaced, rack, discard):
+    rack[rack.index(card_to_be_replaced)] = new_card
+    discard.insert(0, card_to_be_replaced)

@@ -1,0 +1,6 @@
+# score: 100
+# says: if __name__ == "__main__":
+# guard: removed
+if __name__ == "__main__":
+    main()
+sys.exit()

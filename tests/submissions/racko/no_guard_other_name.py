@@ -1,0 +1,8 @@
+# score: 100
+# says: if __name__ == "__main__":
+# guard: removed
+def start():
+    main()
+
+
+start()

@@ -1,0 +1,18 @@
+# score: 66.8
+# touches: play_hand
+# says: line 10: `Rack` should be `rack`
+# says: Do you want it? (yes or no): yes
+# says: python check.py sample
+def play_hand(rack, deck, discard):
+    card = show_top_card(discard)
+    print("The top discard card is", card)
+    if ask_yes_or_no():
+        find_and_replace(get_top_card(discard), ask_for_card(rack), rack, discard)
+    else:
+        card = get_top_card(deck)
+        print("The card from the deck is", card)
+        if ask_yes_or_no():
+            find_and_replace(card, ask_for_card(rack), rack, discard)
+        else:
+            add_card_to_discard(card, discard)
+    print("Your new Rack is:", rack)

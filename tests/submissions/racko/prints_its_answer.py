@@ -1,0 +1,5 @@
+# score: 60
+# touches: check_racko
+# says: must return its answer
+def check_racko(rack):
+    print(rack == sorted(rack))
