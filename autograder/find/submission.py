@@ -52,10 +52,12 @@ def submission_of(assignment: Assignment, source: str) -> Submission:
     return Submission(settings.file, {**files, settings.file: source.encode()})
 
 
-def find_submission(assignment: Assignment, path: Path) -> Submission:
+def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submission:
     """Raises Ungradable, in words for the student, if `path` holds no one program."""
     wanted = assignment.settings.file
-    if path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip"):
+    if isinstance(path, list):
+        uploads, chosen = path, _choose(assignment, path)
+    elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip"):
         uploads = list_uploads(path)
         chosen = _choose(assignment, uploads)
     elif path.is_file():

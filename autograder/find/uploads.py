@@ -55,6 +55,10 @@ def unreadable(path: PurePosixPath) -> Ungradable:
 def list_uploads(path: Path) -> list[Upload]:
     """Every file in a folder or zip that isn't clutter, with inner zips opened."""
     top = _in_folder(path, path) if path.is_dir() else iter([upload_of(path, path.parent)])
+    return with_zips_opened(top)
+
+
+def with_zips_opened(top: Iterator[Upload]) -> list[Upload]:
     uploads = []
     for upload in _unzipped(top, depth=0, room=[MAX_ZIP_BYTES]):
         uploads.append(upload)
@@ -76,7 +80,7 @@ def upload_of(file: Path, root: Path) -> Upload:
     return Upload(PurePosixPath(file.relative_to(root).as_posix()), lambda: file.open("rb"))
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name in CLUTTER or name.startswith(".")
 
 
@@ -96,7 +100,7 @@ def _in_folder(folder: Path, root: Path) -> Iterator[Upload]:
     except OSError as error:
         raise unreadable(relative) from error
     for path in paths:
-        if _is_clutter(path.name) or os.path.exists(path / "pyvenv.cfg"):
+        if is_clutter(path.name) or os.path.exists(path / "pyvenv.cfg"):
             continue
         _check_depth(relative / path.name)
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
@@ -131,11 +135,20 @@ def _in_zip(path: PurePosixPath, data: bytes) -> Iterator[Upload]:
     except Exception as error:
         raise unreadable(path) from error
     entries = [(PurePosixPath(e.filename.replace("\\", "/")), e) for e in archive.infolist()]
+    yield from in_archive(path, archive, entries)
+
+
+def in_archive(
+    path: PurePosixPath,
+    archive: zipfile.ZipFile,
+    entries: list[tuple[PurePosixPath, zipfile.ZipInfo]],
+) -> Iterator[Upload]:
+    """The files among these entries of a zip, each under `path` by the name given."""
     environments = {name.parent for name, _ in entries if name.name == "pyvenv.cfg"}
     for name, entry in entries:
         if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
             raise _outside(f"The zip entry {str(name)[:200]}")
-        if entry.filename.endswith(("/", "\\")) or any(map(_is_clutter, name.parts)):
+        if entry.filename.endswith(("/", "\\")) or any(map(is_clutter, name.parts)):
             continue
         if environments.intersection(name.parents):
             continue
