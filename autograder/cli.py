@@ -64,6 +64,18 @@ def make_parser() -> Parser:
     sub = command("build", "build", "write the Gradescope and handout zips", "assignment")
     sub.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="default: here")
 
+    def on_a_class(name: str, module: str, purpose: str) -> Parser:
+        sub = command(name, module, purpose, "assignment", "export")
+        sub.epilog = "EXPORT is a Gradescope or Canvas download, or a folder of students' work."
+        sub.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+        sub.add_argument("--jobs", type=at_least(1), metavar="N", help="default: all cores")
+        return sub
+
+    sub = on_a_class("tournament", "tournament", "play every entry against every other")
+    sub.add_argument("--deals", type=at_least(1), default=20, metavar="N", help="default: 20")
+    sub.add_argument("--seed", type=at_least(0), default=0, metavar="N", help="for other deals")
+    sub.add_argument("--pseudonyms", action="store_true", help="keep real names to key.csv")
+
     command("init", "init", "make an editable copy of the course material", "dir")
     return parser
 

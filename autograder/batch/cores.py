@@ -1,12 +1,15 @@
 """Spread work over the machine's cores, with a progress bar."""
 
+import contextlib
 import multiprocessing
 import os
+import signal
 import sys
+import tempfile
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from multiprocessing.connection import wait
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -16,7 +19,8 @@ from autograder.errors import KitError
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-interrupted = False
+MOST_JOBS = 60  # Windows can't wait for more at once
+STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def core_count() -> int:
@@ -24,41 +28,138 @@ def core_count() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-def chunks(items: Sequence[Item], most: int = 12) -> list[list[Item]]:
-    """Big enough to share a start-up, and small enough to keep every core busy to the end."""
-    size = max(1, min(most, len(items) // (4 * core_count())))
-    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+def chunks(items: Sequence[Item], most: int = 16) -> list[list[Item]]:
+    """Big enough to share a start-up, then smaller, to keep every core busy to the end."""
+    parts, start = [], 0
+    while start < len(items):
+        size = max(1, min(most, (len(items) - start) // (2 * core_count())))
+        parts.append(list(items[start : start + size]))
+        start += size
+    return parts
 
 
 def on_all_cores(
-    work: Callable[[list[Item]], Answer], parts: list[list[Item]], label: str, jobs: int | None
+    work: Callable[[list[Item]], Answer],
+    parts: list[list[Item]],
+    label: str,
+    jobs: int | None,
+    instead: Callable[[Item, str], Answer] | None = None,
 ) -> Iterator[Answer]:
-    """`work(part)` for each part, in the order that they finish. The bar counts items."""
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(max(1, min(jobs or core_count(), len(parts), 61)), context)
+    """`work(part)` for each part, in the order that they finish. The bar counts items.
+
+    Each part gets a process, so none can take the others down. With `instead`, a part that fails
+    is tried again item by item, and `instead(item, why)` answers for an item that fails alone.
+    """
+    waiting, most = deque(parts), min(jobs or core_count(), MOST_JOBS)
+    with _bar(label, sum(map(len, parts))) as advance, _crew() as crew:
+        while waiting or crew.running:
+            while waiting and len(crew.running) < most:
+                crew.start(work, waiting.popleft())
+            advance(0)
+            for part, answer, why in crew.finished(seconds=0.5):
+                if why and not instead:
+                    raise KitError(why)
+                if why and len(part) > 1:
+                    waiting.extend([item] for item in part)
+                else:
+                    advance(len(part))
+                    yield instead(part[0], why) if instead and why else answer
+
+
+class Crew:
+    """The processes at work. All their temporary files are in `folder`."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.context: Any = multiprocessing.get_context(
+            "fork" if sys.platform == "linux" else "spawn"
+        )
+        self.running: dict[Any, tuple[Any, list[Any]]] = {}
+
+    def start(self, work: Callable[[list[Item]], Any], part: list[Item]) -> None:
+        ours, theirs = self.context.Pipe(duplex=False)
+        arguments = (work, part, self.folder, ours, theirs)
+        process = self.context.Process(target=_do_part, args=arguments)
+        self.running[ours] = process, part
+        with theirs:
+            process.start()
+
+    def finished(self, seconds: float) -> Iterator[tuple[list[Any], Any, str]]:
+        """Parts that are over, each with its answer or why there is none."""
+        ready: list[Any] = wait(list(self.running), seconds)
+        for pipe in ready:
+            process, part = self.running[pipe]
+            try:
+                answer, why = pipe.recv()
+            except (EOFError, OSError):
+                answer, why = None, "A grading process was killed. Run again, with fewer --jobs."
+            process.join()
+            pipe.close()
+            del self.running[pipe]
+            yield part, answer, why
+
+    def stop(self) -> None:
+        started = [process for process, _ in self.running.values() if process.pid]
+        for process in started:
+            process.terminate()
+        for process in started:
+            process.join(15)
+            process.kill()
+
+
+@contextlib.contextmanager
+def _crew() -> Iterator[Crew]:
+    handlers = _stop_once()
+    try:
+        with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as folder:
+            os.chmod(folder, 0o711)  # each student's user must get through to their own copy
+            crew = Crew(folder)
+            try:
+                yield crew
+            finally:
+                crew.stop()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    try:
-        # Submitting forks the pool, which must happen before the bar starts its thread.
-        sizes = {pool.submit(_unless_interrupted, work, part): len(part) for part in parts}
-        with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-            bar = progress.add_task(label, total=sum(sizes.values()))
-            for future in as_completed(sizes):
-                progress.advance(bar, sizes.pop(future))
-                yield future.result()
-    except BrokenProcessPool:
-        raise KitError("A grading process was killed. Run again, with fewer --jobs.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    quiet = not console.is_terminal or not label
+    # Refreshed by hand, since a process with a second thread can't fork safely.
+    progress = Progress(*columns, console=console, disable=quiet, auto_refresh=False)
+    bar = progress.add_task(label, total=total)
+    with contextlib.nullcontext() if quiet else progress:
+        yield lambda count: progress.update(bar, advance=count, refresh=True)
 
 
-def _unless_interrupted(work: Callable[[list[Item]], Answer], part: list[Item]) -> Answer:
-    """After Ctrl-C, a process must not start on the parts already queued for it."""
-    global interrupted
-    try:
-        if interrupted:
+def _stop_once() -> dict[int, Any]:
+    """Any request to stop acts like Ctrl-C, and a second one can't cut the tidying short."""
+    stopping = False
+
+    def stop(number: int, frame: object) -> None:
+        nonlocal stopping
+        if not stopping:
+            stopping = True
             raise KeyboardInterrupt
-        return work(part)
-    except KeyboardInterrupt:
-        interrupted = True
-        raise
+
+    heeded = [number for number in STOPS if signal.getsignal(number) != signal.SIG_IGN]  # nohup
+    return {number: signal.signal(number, stop) for number in heeded}
+
+
+def _do_part(
+    work: Callable[[list[Item]], Any], part: list[Item], folder: str, other_end: Any, pipe: Any
+) -> None:
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+        _stop_once()
+        other_end.close()  # or, if the parent were killed, a long answer would wait for ever
+        tempfile.tempdir = folder
+        try:
+            reply = work(part), ""
+        except KitError as error:
+            reply = None, str(error)
+        except Exception as error:
+            reply = None, f"{type(error).__name__}: {error}"
+        pipe.send(reply)

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
@@ -20,6 +21,7 @@ from autograder.run.outcome import Outcome, read_outcome
 from autograder.run.scratch import Scratch
 
 KILLED_BY_TIMER = -getattr(signal, "SIGVTALRM", 1000)
+IMPORT = re.compile(r"^(?:import|from) +(\w+)", re.MULTILINE)
 encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -109,9 +111,17 @@ class Worker:
             "main": self.submission.main,
             "limits": asdict(self.limits),
             "user": self.user,
-            "packages": _package_folders(tuple(self.assignment.settings.packages)),
+            "packages": package_folders(tuple(self.assignment.settings.packages)),
+            "libraries": self._libraries(),
         }
         return (Forker if can_fork() else Spawner)(setup, self._scratch.folder)
+
+    def _libraries(self) -> list[str]:
+        """Imports to do once for all cases: the provided files', and the program's packages."""
+        settings, source = self.assignment.settings, self.submission.source
+        provided = {name for file in settings.provided for name in IMPORT.findall(source(file))}
+        allowed = set(map(import_name, settings.packages)) & set(IMPORT.findall(source()))
+        return sorted(provided & sys.stdlib_module_names | allowed)
 
     def _load_step(self, request: dict[str, Any]) -> Outcome:
         self._send(request)
@@ -156,9 +166,14 @@ def _source(driver: Path) -> str:
 
 
 @cache
-def _package_folders(requirements: tuple[str, ...]) -> list[str]:
+def package_folders(requirements: tuple[str, ...]) -> list[str]:
     """Where the packages that an assignment allows are installed, if they are."""
-    names = [re.split(r"[^\w-]", requirement)[0].replace("-", "_") for requirement in requirements]
-    specs = [importlib.util.find_spec(name) for name in names]
-    inits = [spec.origin for spec in specs if spec and spec.submodule_search_locations]
-    return sorted({os.path.dirname(os.path.dirname(init)) for init in inits if init})
+    specs = [importlib.util.find_spec(import_name(requirement)) for requirement in requirements]
+    homes = [s.origin.removesuffix(os.sep + "__init__.py") for s in specs if s and s.origin]
+    # In the order of the settings, so that the first package finds what was installed with it.
+    return list(dict.fromkeys(map(os.path.dirname, homes)))
+
+
+def import_name(requirement: str) -> str:
+    """Such as dateutil, for python-dateutil==2.9."""
+    return re.split(r"[^\w-]", requirement)[0].removeprefix("python-").replace("-", "_")

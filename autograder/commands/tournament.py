@@ -1,0 +1,50 @@
+"""`racko-kit tournament`"""
+
+from argparse import Namespace
+
+from autograder.batch import output, standings
+from autograder.batch.export import read_export
+from autograder.batch.exposure import exposure_warnings
+from autograder.batch.round_robin import Tournament, game_of
+from autograder.course.assignment import Assignment
+from autograder.errors import KitError
+from autograder.show.terminal import say
+from autograder.show.words import counted
+
+
+def run(options: Namespace) -> int:
+    assignment: Assignment = options.assignment
+    by_wins, disguised = game_of(assignment).RANK_BY == "wins", options.pseudonyms
+    tournament = Tournament(assignment, options.seed, options.deals, options.jobs)
+    export = read_export(assignment, options.export, options.out)
+    entries = export.entries
+    if len(entries) < 2:
+        raise KitError(f"A tournament needs two entries or more, and {options.export} has one.")
+    aliases = standings.pseudonyms(entries, tournament)  # a missing secret.txt shows here, early
+    output.prepare(options.out, ["standings.csv", "report.html", "key.csv"])
+    output.warn(export.warnings + exposure_warnings(assignment, options.export))
+
+    output.warn(tournament.admit(entries))
+    totals, faults = tournament.play(entries)
+    names = aliases if disguised else {entry.id: entry.label for entry in entries}
+    places = standings.ranked(entries, totals, names, by_wins)
+    leaders = [(place.name, place.entry) for place in places if not place.entry.problem][:2]
+    game = tournament.show(leaders) if len(leaders) == 2 else None
+
+    page = standings.standings_page(places, tournament, game, by_wins, disguised, len(faults))
+    files = {"standings.csv": standings.standings_csv(places, by_wins, disguised)}
+    files |= {"report.html": page, **({"key.csv": standings.key_csv(places)} if disguised else {})}
+    written = output.write_all(options.out, files)
+    games = len(entries) * (len(entries) - 1) * options.deals - 2 * options.deals * len(faults)
+    say(f"{len(entries)} entries, {counted(games, 'game')}.")
+    for place in places[:3]:
+        say(f"  {place.rank}. {place.name}: {standings.figure(place.value, by_wins)}")
+    for place in places:
+        if place.tally.forfeits:
+            say(f"{place.name} forfeited {counted(place.tally.forfeits, 'game')}: {place.mistake}")
+    say(written + (" Keep key.csv to staff: it says who is who." if disguised else ""))
+    output.warn(output.id_warnings(entries))
+    if faults:
+        broken = counted(len(faults), "pairing")
+        raise KitError(f"The standings are not final: the kit failed on {broken}. {faults[0]}")
+    return 0
