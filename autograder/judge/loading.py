@@ -4,13 +4,18 @@ from autograder.errors import Ungradable
 from autograder.judge.endings import explain_ending
 from autograder.judge.syntax import explain_syntax, too_new_lines
 from autograder.run.outcome import Outcome
-from autograder.run.worker import Worker
+from autograder.run.worker import Worker, import_name
 
 MAX_SKIPPED = 40
 MAX_TIMEOUTS = 2
 GUARD = (
     "{file} starts running at line {line} as soon as it is imported. Put such lines under the "
     'guard `if __name__ == "__main__":` at the end of the file.'
+)
+NOT_HERE = (
+    "Your code imports {name}, and this Python doesn't have it. Install it with "
+    "`python -m pip install {name}`, or remove the import if you don't use it. "
+    "Gradescope has {name}, so either way is fine there."
 )
 TOO_NEW = (
     "Line {line} needs Python 3.12, and Gradescope may have 3.10. Inside an f-string's braces, "
@@ -69,4 +74,7 @@ def _problem(outcome: Outcome, worker: Worker, compiling: bool = False) -> Ungra
         return Ungradable(f"{message} Split it into simpler steps.", "Syntax error")
     failure = explain_ending(f"Loading {submission.main}", outcome, submission, worker.limits)
     missing = outcome.error == "ModuleNotFoundError"
+    for name in map(import_name, worker.assignment.settings.packages):
+        if missing and outcome.detail == f"No module named '{name}'":
+            return Ungradable(NOT_HERE.format(name=name), f"{name} not installed")
     return Ungradable(failure.message, "Import not installed" if missing else failure.mistake)

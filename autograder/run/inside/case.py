@@ -31,7 +31,7 @@ class Case:
     def __init__(self, setup: Message) -> None:
         self.limits, self.user = setup["limits"], setup["user"]
         self.folder = keep_in_reach(self.user, os.getcwd()) if self.user else os.getcwd()
-        self.program = Program(setup["main"])
+        self.program = Program(setup["main"], setup["libraries"])
         self.surroundings = Surroundings()
         self.console = Console(self.limits["output_kb"] * 1000, self.stop)
         self.module: ModuleType | None = None

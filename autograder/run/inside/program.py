@@ -19,8 +19,8 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, 
 
 
 class Program:
-    def __init__(self, file: str) -> None:
-        self.file = file
+    def __init__(self, file: str, libraries: list[str]) -> None:
+        self.file, self.libraries = file, libraries
         self.skipped: list[int] = []  # lines of top-level statements left out of an import
         self._compiled: dict[tuple[int, ...], CodeType] = {}
 
@@ -36,6 +36,9 @@ class Program:
             return ast.parse(self.source, FOLDER + self.file)
 
     def preload(self) -> None:
+        for name in self.libraries:
+            with contextlib.suppress(Exception):  # the program's own import will tell of it
+                importlib.import_module(name)
         for name in PRELOADED:
             if name not in sys.modules and name in self.source:
                 module = importlib.import_module(name)

@@ -6,7 +6,10 @@ import re
 import site
 import sys
 import time
+from types import FrameType
 from typing import Any
+
+from autograder.run.inside.stack import is_students
 
 SEALED_EVENTS = (
     *("os.chmod", "os.chown", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir"),
@@ -21,7 +24,7 @@ class Surroundings:
     """Installed once per interpreter. `reseed` then fixes everything that chance decides."""
 
     def __init__(self) -> None:
-        self.entropy = random.Random()
+        self.entropy = random.Random(0)  # a preloaded library may seed itself from it
         self.clock_shift = 0.0
         self._seed = random.Random.seed
         real_time, real_system = time.time, os.system
@@ -62,7 +65,17 @@ def seal() -> None:
     events = frozenset(SEALED_EVENTS)
 
     def refuse(event: str, args: tuple[Any, ...]) -> None:
-        if event in events or (event == "open" and args[2] & WRITING):
+        refused = event in events or (event == "open" and args[2] & WRITING)
+        if refused and not _library_is_loading(sys._getframe(1)):
             raise PermissionError("this assignment allows no writing of files or other programs")
 
     sys.addaudithook(refuse)
+
+
+def _library_is_loading(frame: FrameType | None) -> bool:
+    """A library such as NumPy loads shared code and asks about the system as it is imported."""
+    while frame and not is_students(frame.f_code):
+        if frame.f_code.co_name == "<module>" and os.path.isabs(frame.f_code.co_filename):
+            return True
+        frame = frame.f_back
+    return False
