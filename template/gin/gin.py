@@ -314,6 +314,8 @@ class Player:
 class IllegalChoice(Exception):
     """A strategy returned something that the rules don't allow."""
 
+    player: Player
+
     def __init__(self, player: Player, method: str, choice: object, rule: str, view: View) -> None:
         if choice is None:
             rule += " Is a return statement missing?"

@@ -1,0 +1,1 @@
+"""The Gin Rummy project: classes and composition."""

@@ -1,0 +1,99 @@
+"""The Gin Rummy referee, for match play. One game here is one hand, played by gin.py's rules."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from operator import attrgetter
+from typing import Final
+
+from autograder.match import Ending, Forfeit, Seat, Step
+from autograder.match.games import Watcher
+
+from .provided import gin
+from .seats import StandIn
+
+RANK_BY: Final = "points"
+FORFEIT_POINTS = 125  # more than any hand can cost, so that a forfeit never pays
+MAX_TURNS = gin.MAX_TURNS // 2
+
+
+class Table(gin.Game):
+    """Plays one hand, and tells a watcher of each turn. The tallies keep the score."""
+
+    def __init__(self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> None:
+        self.seats = {gin.Player(seat.name, StandIn(seat)): seat for seat in seats}
+        self.player1, self.player2 = self.seats
+        self.deck, self.ruleset = gin.Deck(chance), gin.Ruleset(chance)
+        self.watch, self.turns, self.deals = watch, 0, 0
+
+    def play_out(self) -> Ending:
+        with self._refereed():
+            win = self._play_hand()
+        if win is None:
+            self._show(f"After {self.deals} void deals, nobody scores.")
+            return Ending(None, 0, self.turns)
+        return Ending(self.seats[win.winner], win.points, self.turns)
+
+    def first_turn(self, hand: str, pile: str, top_of_deck: str) -> None:
+        """Have the first seat take one turn from a set position."""
+        self.player1.hand, self.discard_pile = gin.parse_cards(hand), gin.parse_cards(pile)
+        top = gin.parse_cards(top_of_deck)
+        rest = gin.without(gin.ALL_CARDS, self.player1.hand + self.discard_pile + top)
+        self.deck.cards = [*rest[gin.HAND_SIZE :], *top]
+        self._seen_taking = {player: [] for player in self.seats}
+        with self._refereed():
+            self._take_turn(self.player1, turn=1)
+
+    @contextmanager
+    def _refereed(self) -> Iterator[None]:
+        try:
+            yield
+        except gin.IllegalChoice as choice:
+            raise Forfeit(self.seats[choice.player], str(choice), "Illegal choice") from None
+
+    def _play_deal(self) -> gin.Win | None:
+        self.deals += 1
+        self._show(
+            "The hand is void, and dealt again." if self.deals > 1 else "The cards are dealt."
+        )
+        return super()._play_deal()
+
+    def _take_turn(self, player: gin.Player, turn: int) -> bool:
+        self.turns = turn
+        if not self.watch:
+            return super()._take_turn(player, turn)
+        offered, on_deck, in_deck = self.discard_pile[-1:], self.deck.cards[-1], len(self.deck)
+        ends = super()._take_turn(player, turn)
+        card = on_deck if len(self.deck) < in_deck else offered[0]
+        got = f"draws {card}" if len(self.deck) < in_deck else f"takes the discard {card}"
+        self._show(f"Turn {turn}: {player.name} {got} and discards {self.discard_pile[-1]}.", card)
+        if ends:
+            self._show(self._reckoning(player, self._opponent_of(player)))
+        return ends
+
+    def _reckoning(self, knocker: gin.Player, defender: gin.Player) -> str:
+        result = gin.score_hand(knocker.hand, defender.hand)
+        knocks = f"{knocker.name} knocks with {gin.min_deadwood(knocker.hand)} deadwood"
+        return {
+            "gin": f"{knocker.name} has gin, and scores {result.points}.",
+            "knock": f"{knocks}, and scores {result.points}.",
+            "undercut": f"{knocks}, but {defender.name} undercuts and scores {result.points}.",
+        }[result.kind]
+
+    def _show(self, text: str, moved: gin.Card | None = None) -> None:
+        if self.watch:
+            players = sorted(self.seats, key=attrgetter("name"))
+            rows = {player.name: melds_first(player.hand) for player in players}
+            rows["Top discard"] = [str(card) for card in self.discard_pile[-1:]]
+            self.watch(Step(text, rows, str(moved or "")))
+
+
+def melds_first(hand: list[gin.Card]) -> list[str]:
+    melds, deadwood, _ = gin.best_arrangement(hand)
+    groups = [*melds, sorted(deadwood, key=attrgetter("rank"))]
+    return [str(card) for group in groups for card in group]
+
+
+def play(seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+    """`chance` decides the deal and which place starts, so swapping the seats pairs the deal."""
+    return Table(seats, chance, watch).play_out()

@@ -1,0 +1,67 @@
+"""Series of hands against the house, and what counts as playing differently from the default."""
+
+from collections.abc import Iterator
+
+from autograder.judge import Failure, Student
+from autograder.match import Ending, Forfeit, Seat, Tally, play_game
+from autograder.match.games import Watcher
+
+from . import game
+from .provided import gin
+from .seats import Choice, Default, LastingSeat, Wild
+
+PRACTICE = "practice"
+# By the name of their hands in `python check.py NAME-7`.
+OPPONENTS = {"hand": (Default, "Default"), "wild": (Wild, "Wild")}
+
+
+def opponent(series: str) -> Seat:
+    kind, name = OPPONENTS[series]
+    return kind(name)
+
+
+def practice_hands(
+    student: Student, series: str, count: int, watch_last: Watcher | None = None
+) -> Iterator[tuple[Ending, list[Choice]]]:
+    """Each hand's ending, and the student's choices. A series always starts in a new process."""
+    student.grading.worker.end_case()
+    seat = LastingSeat(student.grading)
+    seats = [seat, opponent(series)]
+    for number in range(1, count + 1):
+        student.grading.check_budget()
+        watch = watch_last if number == count else None
+        yield play_game(game, seats, f"{PRACTICE}/{series}", number, watch), seat.choices
+
+
+def failure_for(forfeit: Forfeit, case: str = "") -> Failure:
+    played = forfeit.mistake not in ("Not written yet", "MyStrategy wrongly defined")
+    symptom = f"MyStrategy: {forfeit.mistake}"
+    return Failure(forfeit.message, forfeit.mistake, symptom, case if played else "")
+
+
+def is_a_real_change(choice: Choice) -> bool:
+    """Is this a legal choice that the default wouldn't make, however it broke its ties?"""
+    if choice.method == "draw":
+        return bool(choice.answer.lower() != gin.Strategy().draw(choice.view))
+    if choice.method == "should_end_game":
+        return bool(choice.answer) != gin.Strategy().should_end_game(choice.view)
+    return choice.answer not in default_discards(choice.view)
+
+
+def default_discards(view: gin.View) -> list[gin.Card]:
+    """The default's discard, and every card that ties with it."""
+    useful, loose = gin.sift(view.hand)
+    tied: list[gin.Card] = []
+    for way in gin.best_arrangements(useful):
+        allowed = list(filter(view.may_discard, [*way.deadwood, *loose]))
+        if not allowed:  # too rare to tell strategies apart by
+            return list(view.hand)
+        highest = max(card.value for card in allowed)
+        tied += [card for card in allowed if card.value == highest]
+    return tied
+
+
+def strength(tally: Tally) -> str:
+    low, high = tally.points_interval
+    text = f"{tally.mean_points:+.1f} points a hand against the default, over {tally.games} hands"
+    return f"{text} (with other deals, likely {low:+.1f} to {high:+.1f})."

@@ -1,0 +1,35 @@
+"""The bugs that `racko-kit audit gin` plants. Only that command imports this file.
+
+Most slips in the reference strategy only make it weaker, which rightly costs no points. So the
+usual slips go into questions 3 and 4, and the other questions get faults of their own.
+"""
+
+from collections.abc import Iterator
+
+from autograder.batch import bugs
+from autograder.errors import KitError
+
+USUAL_SLIPS_IN = ("build_game", "play_match", "play_set")
+FAULTS = [
+    ("question 1", 'CHOICE = "composition"', 'CHOICE = "inheritance"'),
+    ("question 2", '("Player", "Strategy",', '("Strategy", "Player",'),
+    ("question 2", '("Game", "Scorecard",', '("Game", "Deck",'),
+    ("question 2", '("Deck", "Card",', '("Player", "Strategy",'),
+    ("question 2", '("Deck", "Card",', '("Ruleset", "Deck",'),
+    ("draw", "top is not None and ", ""),
+    ("draw", 'return "deck"', "pass"),
+    ("draw", 'return "discard"', "return top"),
+    ("discard", "if not choices:", "if False:"),
+    ("discard", "return super().discard(view)", "return view.just_taken"),
+    ("discard", "return min(choices,", "min(choices,"),
+    ("should_end_game", "(view.hand) == 0", "(view.hand) == 0 or None"),
+]
+
+
+def plant_bugs(source: str) -> Iterator[bugs.Bug]:
+    yield from (bug for bug in bugs.plant_bugs(source) if bug.function in USUAL_SLIPS_IN)
+    for part, old, new in FAULTS:
+        if old not in source:
+            raise KitError(f"The reference no longer has `{old}`. Mend FAULTS in {__file__}.")
+        line = source.partition(old)[0].count("\n") + 1
+        yield bugs.Bug(line, part, f"`{old}` -> `{new}`", source.replace(old, new, 1))

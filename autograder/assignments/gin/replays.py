@@ -1,0 +1,42 @@
+"""Watch a practice hand turn by turn, or see the sample match beside your own."""
+
+import re
+from collections.abc import Iterator
+
+from autograder.judge import Failure, Student
+from autograder.match import Step
+
+from .hands import OPPONENTS, practice_hands
+
+CASES = "hand-N or wild-N with a number up to 999 for N"
+
+
+def knows(name: str) -> bool:
+    numbered = re.fullmatch(r"(\w+)-[1-9]\d{0,2}", name)
+    return name == "sample" or bool(numbered and numbered[1] in OPPONENTS)
+
+
+def replay(student: Student, name: str) -> Iterator[str]:
+    if name == "sample":
+        yield from beside_the_sample(student)
+        return
+    series, number = name.split("-")
+    steps: list[Step] = []
+    # The earlier hands are played too, in case the strategy carries something over from them.
+    *_, (ending, _) = practice_hands(student, series, int(number), steps.append)
+    for step in steps:
+        yield step.text
+        for row, cards in step.rows.items():
+            marked = [f"[{card}]" if card == step.moved else f"{card} " for card in cards]
+            yield f"{row:>13}:" + "".join(f"{card:>6}" for card in marked).rstrip()
+    if ending.forfeit:
+        raise Failure(f"MyStrategy forfeits this hand:\n{ending.forfeit.message}")
+
+
+def beside_the_sample(student: Student) -> Iterator[str]:
+    """Another strategy plays other cards, so the two are shown and not compared."""
+    [sample] = [case for case in student.assignment.transcripts if case.name == "sample"]
+    yield f"The sample match:\n\n{sample.dialogue.screen()}"
+    run = student.run(sample.args)
+    run.expect_finished()
+    yield f"Yours, whose wording and scores may differ:\n\n{run.printed}"

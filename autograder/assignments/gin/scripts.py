@@ -1,0 +1,189 @@
+"""Run play_match on hands whose results are set beforehand, and name what it did wrong."""
+
+import re
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from autograder.judge import Failure, Student
+from autograder.judge.compare import last_lines, plain, shown
+
+from .answers import try_out
+
+Hand = tuple[int, int] | None  # the winner's place and points; None if nobody scores
+
+
+@dataclass(frozen=True)
+class Script:
+    """Written as "A60 B35 - A45 | B120": who scores what in each hand, and where sets end."""
+
+    text: str
+    set_points: int | None = None  # None leaves the argument out
+    names: tuple[str, str] = ("North", "South")
+
+    @property
+    def sets(self) -> list[list[Hand]]:
+        return [
+            [None if hand == "-" else ("AB".index(hand[0]), int(hand[1:])) for hand in part.split()]
+            for part in self.text.split("|")
+        ]
+
+    @property
+    def hands(self) -> list[Hand]:
+        return [hand for hands in self.sets for hand in hands]
+
+    @property
+    def set_ends(self) -> list[int]:
+        return list(accumulate(map(len, self.sets)))
+
+    @property
+    def call(self) -> str:
+        more = f", set_points={self.set_points}" if self.set_points else ""
+        return f"play_match({self.names[0].lower()}, {self.names[1].lower()}{more})"
+
+    def set_score(self, sets: int | None = None) -> list[int]:
+        winners = [part.split()[-1][0] for part in self.text.split("|")[:sets]]
+        return [winners.count("A"), winners.count("B")]
+
+    def mirrored(self) -> "Script":
+        """With the players' luck swapped, and other names."""
+        text = self.text.translate(str.maketrans("AB", "BA"))
+        return Script(text, self.set_points, ("West", "East"))
+
+    def said(self, score: list[int]) -> str:
+        return f"{self.names[0]} {score[0]}, {self.names[1]} {score[1]}"
+
+
+def totals(hands: list[Hand]) -> list[int]:
+    return [sum(hand[1] for hand in hands if hand and hand[0] == place) for place in (0, 1)]
+
+
+def numbers_in(text: str) -> set[int]:
+    return {int(digits) for digits in re.findall(r"\d{1,9}", text)}
+
+
+class Match:
+    """What play_match did with one script."""
+
+    def __init__(self, student: Student, script: Script) -> None:
+        options = {"set_points": script.set_points} if script.set_points else {}
+        arguments = list(script.names), script.hands, options
+        seen = try_out(student, "play_match", *arguments, what=script.call)
+        self.script, self.ending, self.result = script, seen["ending"], seen["result"]
+        self.totals: list[list[int]] = seen["totals"]  # before each hand
+        self.printed = [plain(str(text)) for text in seen["printed"]]  # after so many hands
+
+    @property
+    def ran_its_course(self) -> bool:
+        return self.ending == "returned" and len(self.totals) == len(self.script.hands)
+
+    def expect_right_hands(self) -> None:
+        """It played every hand of the match, and no more."""
+        if self.ran_its_course:
+            return
+        if self.ending == "strangers":
+            cure = "Build the Game from the player1 and player2 that play_match is given."
+            self._fail(f"played a Game between other players.\n{cure}", "Other players")
+        if not self.totals:
+            cure = "Every match must start from nothing, and be decided by calls of Game.play()."
+            self._fail(f"returned without playing a hand.\n{cure}", "No hand played")
+        # Only now is the scorecard looked at: a match that comes out right may count as it likes.
+        if self.ending == "went on" or any(map(any, self.totals)):
+            self._blame_scorecard()
+        self._blame_length()
+
+    def expect_result(self) -> None:
+        expected = dict(zip(self.script.names, self.script.set_score(), strict=True))
+        if self.result == expected:
+            return
+        message = f"returned {shown(self.result)}, but it should return {expected}."
+        if self.result is None:
+            self._fail(f"{message}\nPrinting isn't returning: it needs a `return`.", "Returns None")
+        if not isinstance(self.result, dict) or set(self.result) != set(expected):
+            cure = "It must be a dictionary with both names (player.name) as keys, even for 0 sets."
+            self._fail(f"{message}\n{cure}", "Result in another form")
+        self._fail(f"{message}\nCount the sets that each won in this match.", "Wrong set points")
+
+    def expect_scorecards(self) -> None:
+        """In any wording, as totals or hand by hand."""
+        for number, (hands, end) in enumerate(
+            zip(self.script.sets, self.script.set_ends, strict=True), 1
+        ):
+            found = numbers_in(self.printed[end])
+            by_hand = {hand[1] for hand in hands if hand}
+            if set(totals(hands)) - {0} <= found or by_hand <= found:
+                continue
+            wanted = f"should print the scorecard after set {number}"
+            wanted += f" ({self.script.said(totals(hands))})"
+            if self._card([0, 0]) in self.printed[end]:
+                cure = "Print it before it goes back to zero."
+                self._fail(f"{wanted}, but it printed 0 and 0.\n{cure}", "Printed after the reset")
+            self._fail(f"{wanted}, but {_quoted(self.printed[end])}", "Scorecard not printed")
+
+    def expect_final_score(self) -> None:
+        """In any wording that has both names and both numbers."""
+        score, last = self.script.set_score(), self.printed[-1]
+        rest = last.replace(self._card(totals(self.script.sets[-1])), "").lower()
+        named = all(name.lower() in rest for name in self.script.names)
+        if not named or not set(score) <= numbers_in(rest):
+            wanted = "should end by printing both names with their set points"
+            message = f"{wanted} ({self.script.said(score)}), but {_quoted(last)}"
+            self._fail(message, "Final score not printed")
+
+    def _card(self, score: list[int]) -> str:
+        return "\n".join(f"{n}: {s}" for n, s in zip(self.script.names, score, strict=True))
+
+    def _blame_scorecard(self) -> None:
+        """Find the first hand that began with the wrong totals."""
+        script, seen = self.script, iter(self.totals)
+        for number, hands in enumerate(script.sets):
+            for played, showing in zip(range(len(hands)), seen, strict=False):
+                right = totals(hands[:played])
+                if showing == right:
+                    continue
+                if played:
+                    self._fail(
+                        f"should carry on with set {number + 1} at {script.said(right)}, but the "
+                        f"next hand began at {script.said(showing)}.\nKeep one scorecard until "
+                        "one player alone has 100 points or more.",
+                        "Set ended too early",
+                    )
+                began = f"began set {number + 1} with the scorecard at {script.said(showing)}."
+                if not number:
+                    cure = "Each match needs a new scorecard, made inside play_match."
+                    self._fail(f"{began}\n{cure}", "Scorecard kept between matches")
+                if max(showing) == 100:
+                    cure = "Exactly 100 points wins a set: test for 100 or more, not more than 100."
+                    self._fail(f"played on at {script.said(showing)}.\n{cure}", "Needs over 100")
+                cure = "When either player has 100 or more, the set is over: reset the scorecard."
+                self._fail(f"{began}\n{cure}", "Scorecard not reset")
+
+    def _blame_length(self) -> NoReturn:
+        script, played = self.script, len(self.totals)
+        sets = sum(end <= played for end in script.set_ends)
+        score, goal = script.set_score(sets), max(script.set_score())
+        rule = f"The match ends as soon as one player has {goal} set point{'s' * (goal != 1)}."
+        mistake = "Match of the wrong length"
+        if goal != 3 and (max(score) == 3 or (goal < 3 and self.ending == "went on")):
+            rule += " Use the parameter set_points, not the number 3."
+            mistake = "set_points ignored"
+        went = "played another hand" if self.ending == "went on" else "stopped"
+        message = f"{went} after {played} hands, with the set points at {script.said(score)}."
+        self._fail(f"{message}\n{rule}", mistake, symptom="length")
+
+    def _fail(self, message: str, mistake: str, symptom: str = "") -> NoReturn:
+        lines = [f"{self.script.call} {message}"]
+        if mistake not in ("Other players", "No hand played") and "rinted" not in mistake:
+            lines.append("The test had arranged for the hands to end like this:")
+            for number, hands in enumerate(self.script.sets, 1):
+                lines.append(f"  set {number}: {', '.join(map(self._told, hands))}")
+        raise Failure("\n".join(lines), mistake, symptom)
+
+    def _told(self, hand: Any) -> str:
+        return f"{self.script.names[hand[0]]} +{hand[1]}" if hand else "no score"
+
+
+def _quoted(text: str) -> str:
+    if not text.strip():
+        return "it printed nothing there."
+    return f"it printed:\n{last_lines(text.strip())}"

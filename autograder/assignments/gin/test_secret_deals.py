@@ -1,0 +1,52 @@
+"""Question 5 on deals that students never get, and the leaderboard."""
+
+from gradescope_utils.autograder_utils.decorators import leaderboard, number, weight
+
+from autograder.judge import Failure
+from autograder.judge.grading import Grading
+from autograder.match import play_deals
+
+from . import game
+from .hands import opponent, strength
+from .seats import LastingSeat
+from .test_my_strategy import expect_legal_practice
+
+DEALS = 250
+FAIR_MARK = 4  # points a hand
+
+
+def secret_tally(student):
+    expect_legal_practice(student)  # a fault that can be replayed is the better one to report
+    grading = student.grading
+    with Grading(student.assignment, grading.worker.submission) as twin:
+        if not twin.load():
+            raise Failure(twin.record.problem, twin.record.mistake)
+        seats = [LastingSeat(grading, twin), opponent("hand")]
+        # A slow strategy must leave time for the hidden tests, which come last.
+        deadline = grading.deadline - grading.limits.total_seconds / 10
+        return play_deals(game, seats, student.assignment.secret, DEALS, deadline)[0]
+
+
+@number("5.5")
+@weight(3)
+def test_legal_on_secret_deals(student):
+    """Question 5: MyStrategy keeps to the rules on secret deals"""
+    tally = student.once(secret_tally)
+    if tally.forfeits:
+        message = f"It forfeited {tally.forfeits} of {tally.games} hands. The first time:"
+        raise Failure(f"{message}\n{tally.reason}", tally.mistake, f"MyStrategy: {tally.mistake}")
+
+
+@number("5.6")
+@weight(0)
+@leaderboard("Points a hand")
+def test_strength(student, set_leaderboard_value=None):
+    """For the leaderboard and extra credit: strength against the default"""
+    tally = student.once(secret_tally)
+    set_leaderboard_value(round(tally.mean_points, 2))
+    text = strength(tally)
+    if tally.unplayed:
+        text += f" Time ran out, so {tally.unplayed} hands count as forfeits. Make it faster."
+    student.say(text)
+    verdict = "Reaches" if tally.mean_points >= FAIR_MARK else "Short of"
+    student.show_staff("Extra credit", f"{verdict} +{FAIR_MARK}: {text}")
