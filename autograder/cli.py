@@ -71,6 +71,8 @@ def make_parser() -> Parser:
         sub.add_argument("--jobs", type=at_least(1), metavar="N", help="default: all cores")
         return sub
 
+    on_a_class("class", "whole_class", "grade a whole class")
+
     sub = on_a_class("tournament", "tournament", "play every entry against every other")
     sub.add_argument("--deals", type=at_least(1), default=20, metavar="N", help="default: 20")
     sub.add_argument("--seed", type=at_least(0), default=0, metavar="N", help="for other deals")

@@ -53,6 +53,11 @@ def game_of(assignment: Assignment) -> Game:
     raise KitError(f"{assignment.name} has no game.py, so it has no game for a tournament.{cure}")
 
 
+def series(assignment: Assignment, seed: int, *ids: str) -> str:
+    """What a pairing's deals are made from. Without the secret, nobody can work out a deck."""
+    return repr((assignment.secret, seed, *ids))
+
+
 @dataclass(frozen=True)
 class Tournament:
     assignment: Assignment
@@ -92,7 +97,7 @@ class Tournament:
         return shown  # if the kit fails on this pair, `play` has already said so
 
     def _series(self, pairing: Pairing) -> str:
-        return repr((self.assignment.secret, self.seed, pairing[0].id, pairing[1].id))
+        return series(self.assignment, self.seed, pairing[0].id, pairing[1].id)
 
     def _load(self, entries: list[Entry]) -> list[tuple[str, str, str, list[str]]]:
         found = []
