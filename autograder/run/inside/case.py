@@ -167,6 +167,7 @@ class Case:
         self.watch.running = False
         self._send(self._report("waiting"))
         line: str = self._receive()["line"]
+        self.surroundings.clock_shift += 3  # typing takes a while, so a seed from the clock changes
         self.console.reset([], spare_reads=0, ask=self.console.ask)
         self.used = set()
         self.watch.start(seconds)
