@@ -53,7 +53,7 @@ for line in sys.stdin:
 
 class NewInterpreter(Seat):
     def begin(self, seed: int) -> None:
-        command = [sys.executable, "-c", PLAYER, self.name, str(seed)]
+        command = [sys.executable, "-S", "-c", PLAYER, self.name, str(seed)]
         self.process: Any = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:

@@ -24,8 +24,11 @@ STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if ha
 
 
 def core_count() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    return len(_own_cores()) or os.cpu_count() or 1
+
+
+def _own_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 
 
 def chunks(items: Sequence[Item], most: int = 16) -> list[list[Item]]:
@@ -52,6 +55,8 @@ def on_all_cores(
     """
     waiting, most = deque(parts), min(jobs or core_count(), MOST_JOBS)
     with _bar(label, sum(map(len, parts))) as advance, _crew() as crew:
+        # A judge and its workers take turns, which is much cheaper on one core than across two.
+        crew.cores = _own_cores() if most == core_count() <= len(parts) else []
         while waiting or crew.running:
             while waiting and len(crew.running) < most:
                 crew.start(work, waiting.popleft())
@@ -74,13 +79,15 @@ class Crew:
         self.context: Any = multiprocessing.get_context(
             "fork" if sys.platform == "linux" else "spawn"
         )
-        self.running: dict[Any, tuple[Any, list[Any]]] = {}
+        self.cores: list[int] = []  # free ones, if each process is to keep to one
+        self.running: dict[Any, tuple[Any, list[Any], list[int]]] = {}
 
     def start(self, work: Callable[[list[Item]], Any], part: list[Item]) -> None:
         ours, theirs = self.context.Pipe(duplex=False)
-        arguments = (work, part, self.folder, ours, theirs)
+        core, self.cores = self.cores[:1], self.cores[1:]
+        arguments = (work, part, self.folder, core, ours, theirs)
         process = self.context.Process(target=_do_part, args=arguments)
-        self.running[ours] = process, part
+        self.running[ours] = process, part, core
         with theirs:
             process.start()
 
@@ -88,7 +95,7 @@ class Crew:
         """Parts that are over, each with its answer or why there is none."""
         ready: list[Any] = wait(list(self.running), seconds)
         for pipe in ready:
-            process, part = self.running[pipe]
+            process, part, core = self.running[pipe]
             try:
                 answer, why = pipe.recv()
             except (EOFError, OSError):
@@ -96,10 +103,11 @@ class Crew:
             process.join()
             pipe.close()
             del self.running[pipe]
+            self.cores += core
             yield part, answer, why
 
     def stop(self) -> None:
-        started = [process for process, _ in self.running.values() if process.pid]
+        started = [process for process, *_ in self.running.values() if process.pid]
         for process in started:
             process.terminate()
         for process in started:
@@ -150,12 +158,20 @@ def _stop_once() -> dict[int, Any]:
 
 
 def _do_part(
-    work: Callable[[list[Item]], Any], part: list[Item], folder: str, other_end: Any, pipe: Any
+    work: Callable[[list[Item]], Any],
+    part: list[Item],
+    folder: str,
+    core: list[int],
+    other_end: Any,
+    pipe: Any,
 ) -> None:
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
         _stop_once()
         other_end.close()  # or, if the parent were killed, a long answer would wait for ever
         tempfile.tempdir = folder
+        if core and sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(0, core)
         try:
             reply = work(part), ""
         except KitError as error:

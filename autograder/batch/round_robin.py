@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement
 from typing import cast
 
-from autograder.batch.cores import chunks, core_count, on_all_cores
+from autograder.batch.cores import chunks, on_all_cores
 from autograder.batch.export import Entry
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.judge.grading import Grading
 from autograder.match import Game, Step, StudentSeat, Tally, play_deals, play_game
 
-BLOCK = 4  # a core keeps twice this many workers warm, for up to this many squared pairings
+HOSTS = 6  # a core keeps about this many workers warm
+PART_GAMES = 1000  # enough to pay for starting them
 SEARCHED_GAMES = 20  # for one to show
 
 Pairing = tuple[Entry, Entry]
@@ -79,7 +79,7 @@ class Tournament:
         """Each entry's totals by its id, and a fault for each pairing that the kit broke on."""
         by_wins = game_of(self.assignment).RANK_BY == "wins"
         totals, faults = {entry.id: Totals() for entry in entries}, []
-        parts = list(_blocks(entries, self.jobs or core_count()))
+        parts = chunks(list(_pairings(entries)), most=PART_GAMES // (2 * self.deals))
         for some in on_all_cores(self._play, parts, "Pairings", self.jobs, _not_played):
             for played in some:
                 if played.fault:
@@ -95,9 +95,6 @@ class Tournament:
         """A game between these two, under these names: if possible, one that the first won."""
         [shown] = on_all_cores(self._show, [[contenders]], "", 1, lambda item, why: None)
         return shown  # if the kit fails on this pair, `play` has already said so
-
-    def _series(self, pairing: Pairing) -> str:
-        return series(self.assignment, self.seed, pairing[0].id, pairing[1].id)
 
     def _load(self, entries: list[Entry]) -> list[tuple[str, str, str, list[str]]]:
         found = []
@@ -116,19 +113,24 @@ class Tournament:
     def _play(self, pairings: list[Pairing]) -> list[Played]:
         game, played = game_of(self.assignment), []
         seats: dict[str, StudentSeat] = {}
+        last_needed = {entry.id: pairing for pairing in pairings for entry in pairing}
         with ExitStack() as stack:
             for pairing in pairings:
+                ids = pairing[0].id, pairing[1].id
                 if any(entry.problem for entry in pairing):
                     tallies = [self._unplayed(game, entry) for entry in pairing]
                 else:
                     for entry in pairing:
                         if entry.id not in seats:
-                            seats[entry.id] = self._seat("the opponent", entry, stack)
+                            seats[entry.id] = self._seat(entry.id, entry, stack)
                         # The total budget is for grading one submission. Each game has its own.
                         seats[entry.id].grading.restart_budget()
-                    both = [seats[entry.id] for entry in pairing]
-                    tallies = play_deals(game, both, self._series(pairing), self.deals)
-                played.append(Played((pairing[0].id, pairing[1].id), tallies))
+                    deals = series(self.assignment, self.seed, *ids)
+                    tallies = play_deals(game, [seats[id] for id in ids], deals, self.deals)
+                played.append(Played(ids, tallies))
+                for id in ids:
+                    if id in seats and last_needed[id] is pairing:
+                        seats.pop(id).worker.close()
         return played
 
     def _unplayed(self, game: Game, entry: Entry) -> Tally:
@@ -144,12 +146,13 @@ class Tournament:
     def _show(self, part: list[list[tuple[str, Entry]]]) -> Shown | None:
         [contenders] = part
         game, names, shown = game_of(self.assignment), [name for name, _ in contenders], None
-        (_, first), (_, second) = ordered = sorted(contenders, key=lambda pair: pair[1].id)
+        ordered = sorted(contenders, key=lambda pair: pair[1].id)
+        deals = series(self.assignment, self.seed, *(entry.id for _, entry in ordered))
         with ExitStack() as stack:
             seats = [self._seat(name, entry, stack) for name, entry in ordered]
             for number in range(1, min(2 * self.deals, SEARCHED_GAMES) + 1):
                 steps: list[Step] = []
-                ending = play_game(game, seats, self._series((first, second)), number, steps.append)
+                ending = play_game(game, seats, deals, number, steps.append)
                 if ending.forfeit or not steps:
                     continue
                 if not ending.winner:
@@ -162,14 +165,13 @@ class Tournament:
         return shown
 
 
-def _blocks(entries: list[Entry], jobs: int) -> Iterator[list[Pairing]]:
-    """Every pairing once, lower id first, in parts that each need only a few workers."""
+def _pairings(entries: list[Entry]) -> Iterator[Pairing]:
+    """Each once, lower id first. A few hosts stay warm while the others visit them in turn."""
     entries = sorted(entries, key=lambda entry: entry.id)
-    side = max(1, min(BLOCK, int(len(entries) / (6 * jobs) ** 0.5)))
-    groups = [entries[start : start + side] for start in range(0, len(entries), side)]
-    for some, others in combinations_with_replacement(groups, 2):
-        if part := [(one, other) for one in some for other in others if one.id < other.id]:
-            yield part
+    for start in range(0, len(entries), HOSTS):
+        for index in range(start + 1, len(entries)):
+            for host in entries[start : min(start + HOSTS, index)]:
+                yield host, entries[index]
 
 
 def _add(totals: Totals, opponent: str, tally: Tally) -> None:
