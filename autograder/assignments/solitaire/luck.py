@@ -1,0 +1,98 @@
+"""Tell a true reshuffle from a false one by the cards that come up.
+
+After a true one, each of the 30 cards outside the rack is the next face-up card 1 time in 30.
+So the referee waits for certain things to happen, and gives up on one only when a correct program
+would have had less than one chance in 10**12 of keeping it waiting so long.
+"""
+
+from collections import Counter
+
+from .findings import CARDS, Rule
+from .table import Table, Way
+
+UNLUCKY = 1e-12
+OUTSIDE = 30
+SAMPLE, TOO_OFTEN = 50, 17  # 17 or more of 50, at 1 in 30 each, is below UNLUCKY too
+# A first turn discards two cards. This is the chance that the second turn shows neither.
+NEITHER = (OUTSIDE - 2) / OUTSIDE * (OUTSIDE - 3) / (OUTSIDE - 1)
+SETTLING_TURNS = 120  # cards that leak away have this long to do so before the roll call
+
+EVEN_TURN: Way = (Rule.RESHUFFLE, "even")
+WAYS: dict[Way, str] = {
+    (Rule.TAKE, "replaced"): "the card that the face-up card replaced",
+    (Rule.SWAP, "replaced"): "the card that a drawn card replaced",
+    (Rule.SWAP, "face-up"): "the face-up card left over after a draw and a swap",
+    (Rule.DISCARD, "drawn"): "the card that was drawn and discarded",
+    (Rule.DISCARD, "face-up"): "the face-up card left over after a draw and a discard",
+    EVEN_TURN: "a card discarded in turn 2, 4, 6 and so on",
+}
+HOW = (
+    "After every turn, put the whole discard pile back in the deck, then shuffle the whole deck, "
+    "and only then turn up a card."
+)
+
+
+class Watch:
+    """Follows the long game. Each awaited thing has the chance that it would be this late."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table  # a new game may take over, if this one breaks off
+        kinds = [*table.findings.moves, Rule.RESHUFFLE]
+        self.ways = {way: 1.0 for way in WAYS if way[0] in kinds}
+        self.cards = dict.fromkeys(CARDS, 1.0)
+        self.tries: Counter[Way] = Counter()
+        self.hits: Counter[Way] = Counter()
+
+    @property
+    def awaited(self) -> list[Rule]:
+        """The moves that are still worth making."""
+        moves = self.table.findings.moves
+        if Rule.RESHUFFLE in self.table.findings.broken:
+            return []
+        if set(self.cards) - set(self.table.rack) or EVEN_TURN in self.ways:
+            return moves
+        return [move for move in moves if any(way[0] is move for way in self.ways)]
+
+    def after_turn(self) -> None:
+        table = self.table
+        for card, way in table.pile.items():
+            self._count(way, card == table.face_up, 1)
+        if table.turns % 2 == 0:
+            self._count(EVEN_TURN, table.face_up in table.pile, len(table.pile))
+        if table.turns > SETTLING_TURNS:
+            self.cards.pop(table.face_up, None)
+            self.cards.pop(table.held, None)
+            for card in sorted(set(self.cards) - set(table.rack)):
+                self.cards[card] *= 1 - 1 / OUTSIDE
+                if self.cards[card] < UNLUCKY:
+                    self._missing(card)
+
+    def _count(self, way: Way, back: bool, cards: int) -> None:
+        self.tries[way] += 1
+        self.hits[way] += back
+        tries, hits = self.tries[way], self.hits[way]
+        if way != EVEN_TURN and tries <= SAMPLE and hits >= TOO_OFTEN:
+            self._report("Discards not shuffled in", way, f"{hits} times out of {tries}")
+        if back:
+            self.ways.pop(way, None)
+        elif way in self.ways:
+            self.ways[way] *= 1 - cards / OUTSIDE
+            if self.ways[way] < UNLUCKY:
+                self._report("Discards not shuffled in", way, f"not once in {tries} tries")
+
+    def _report(self, mistake: str, way: Way, how_often: str) -> None:
+        fact = f"The next face-up card was {WAYS[way]} {how_often}."
+        fair = "With a true shuffle, a discarded card comes straight back about 1 time in 30."
+        self.table.fault(Rule.RESHUFFLE, mistake, f"{fact} {fair}\n{HOW}")
+
+    def _missing(self, card: int) -> None:
+        del self.cards[card]
+        table = self.table
+        if card in table.findings.cards:
+            message = f"The {card} has gone missing: it has not come up for hundreds of turns."
+            table.fault(Rule.RESHUFFLE, "Card lost", f"{message}\n{HOW}")
+        else:
+            message = (
+                f"The {card} never came up, in any game or in {table.turns} turns of this one."
+            )
+            table.fault(Rule.RANGE, "Card left out", f"{message} The cards are 1 to 40.")

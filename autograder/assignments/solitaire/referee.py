@@ -1,0 +1,236 @@
+"""Play the games that each rule needs, and give a verdict on each rule."""
+
+import contextlib
+import random
+from collections.abc import Callable
+from itertools import count, cycle
+
+from autograder.judge import Failure, Student
+
+from . import labels, luck
+from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule
+from .steering import MOST_TURNS, pick_up, play, safe_slot, steer
+from .table import Table, drops, spaced
+
+SEED = 1  # any other gives other games, and the same score to a correct program
+DEALS = 4
+REDEALS = 12
+TRIES = 8
+STALLED = "Cards never come"
+LONG_TURNS = 240
+SHORT_GAMES = 40
+ILLEGAL = {
+    Rule.BAD_CHOICE: [3, -1, 4, 10, 12, -2, 100],
+    Rule.BAD_TAKE: [11, 0, -1, 12, -10, 40, 100],
+    Rule.BAD_DRAW: [11, -1, 12, -10, 40, 100],
+}
+
+
+def expect(student: Student, rule: Rule) -> None:
+    """Fail unless the program was seen to keep this rule."""
+    fault = student.once(Referee).fault_under(rule)
+    if fault is None:
+        return
+    failure = Failure(fault.message, fault.mistake, fault.rule.value, case=rule.value)
+    # The record lists a failure under the one whose subject it has used.
+    if fault.rule is rule:
+        failure.subject = rule.value
+    else:
+        failure.used = [fault.rule.value]
+        failure.message = f"Another fault keeps this from being checked. {fault.message}"
+    raise failure
+
+
+class Referee:
+    """Making one plays all the games. Later ones step round the faults that earlier ones found."""
+
+    def __init__(self, student: Student) -> None:
+        self.student, self.findings = student, Findings()
+        self.seeds, self.dice = count(SEED * 10_000), random.Random(SEED)
+        self.tables: dict[Rule, Table] = {}  # the last game played for each rule
+        self.dealt: list[int] = []  # the last game's first rack
+        self.watch: luck.Watch | None = None
+        self.no_game: Fault | None = None  # why no more games are started
+        for move in MOVES:
+            self._check(move, self._every_slot, move)
+        self._check(Rule.DEAL, self._deals)
+        self._check(Rule.QUIT, self._quit, [])
+        self._check(Rule.QUIT, self._quit, [1, 2, 4])
+        for slot in SLOTS[:-1]:
+            groups = [*SLOTS[: slot - 1], slot + 1, slot, *SLOTS[slot + 1 :]]
+            self._check(Rule.NEAR_WIN, self._reach, groups, None)
+        self._check(Rule.NEAR_WIN, self._reach, list(reversed(SLOTS)), None)
+        for move in [move for move in MOVES[:2] if move in self.findings.moves] or [Rule.TAKE]:
+            self._check(Rule.WIN, self._reach, list(SLOTS), move)
+        self._check(Rule.LONG, self._long_game)
+        if Rule.LONG in self.findings.blocked:
+            self._check(Rule.RESHUFFLE, self._short_games)
+        self._check(Rule.RESHUFFLE, self._first_turns)
+        for rule in ILLEGAL:
+            self._check(rule, self._illegal_values)
+        self._settle_the_rest()
+
+    def fault_under(self, rule: Rule) -> Fault | None:
+        broken = self.findings.broken
+        fault = broken.get(rule) or self.findings.blocked.get(rule)
+        if fault and fault.mistake == STALLED:
+            causes = [Rule.DEAL, Rule.RESHUFFLE, Rule.DOUBLES, Rule.RANGE]
+            return next((broken[cause] for cause in causes if cause in broken), fault)
+        return fault
+
+    def _check(self, rule: Rule, game: Callable[..., None], *args: object) -> None:
+        if rule in self.findings.broken or rule in self.findings.blocked:
+            return
+        for tries in range(1, TRIES + 1):
+            try:
+                return game(self._deal(rule), *args)
+            except Fault as fault:
+                # Running out of cards, or a false win, may well not happen after another deal.
+                by_chance = fault.rule in (Rule.RESHUFFLE, Rule.NEAR_WIN) and fault.rule is not rule
+                if tries == TRIES or not by_chance or fault.mistake == STALLED:
+                    self.findings.blocked.setdefault(rule, fault)
+                    return
+            except Failure as late:  # the total time limit
+                self.no_game = Fault(rule, late.mistake, late.message, "")
+                self.findings.blocked[rule] = self.no_game
+                return
+
+    def _deal(self, aim: Rule) -> Table:
+        """A new game, waiting at a turn's first question with a rack that is not in order."""
+        if self.no_game:
+            raise self.no_game
+        for _ in range(REDEALS):
+            table = self.tables[aim] = Table(self.student, next(self.seeds), self.findings, aim)
+            if not table.over_at_once():
+                table.begin()
+                self.dealt = table.rack
+                if not drops(table.rack):
+                    play(table, Rule.TAKE, 1)
+                return table
+        message = f"{REDEALS} games in a row were over before the first question. "
+        rack = labels.read("Rack", table.talk.latest)
+        if rack and not drops(rack):
+            message += "Each rack was dealt in order. Shuffle the deck, and don't sort the rack."
+            self.no_game = table.fault(Rule.DEAL, "Rack dealt in order", message)
+        else:
+            message += "Is the deck shuffled? Does the check for a win say yes too easily?"
+            self.no_game = table.fault(Rule.NEAR_WIN, "Game ends too soon", message)
+        raise self.no_game
+
+    def _need(self, *moves: Rule) -> list[Rule]:
+        """Those of these moves that work. Without any, the game can't be played."""
+        if working := [move for move in moves if move in self.findings.moves]:
+            return working
+        raise self.findings.broken.get(moves[0]) or self.findings.blocked[moves[0]]
+
+    def _every_slot(self, table: Table, move: Rule) -> None:
+        slots = [5, 1, 10, 2, 9, 3, 8, 4, 7, 6]
+        for slot in slots[:4] if move is Rule.DISCARD else slots:
+            play(table, move, slot)
+
+    def _deals(self, table: Table) -> None:
+        racks = [self.dealt]
+        while len(racks) < DEALS:
+            table = self._deal(Rule.DEAL)
+            racks.append(self.dealt)
+        orders = {tuple(sorted(SLOTS, key=lambda slot: rack[slot - 1])) for rack in racks}
+        if len({frozenset(rack) for rack in racks}) == 1 or len(orders) == 1:
+            lines = [f"The program was started {DEALS} times, and dealt these racks:"]
+            lines += [f"  {spaced(rack)}" for rack in racks]
+            lines.append("Shuffle the whole deck before you deal, and remove any random.seed(...).")
+            table.fault(Rule.DEAL, "Same deal every game", "\n".join(lines))
+
+    def _quit(self, table: Table, times: list[int]) -> None:
+        for move, turns in zip(MOVES, times, strict=False):
+            for _ in range(turns if move in self.findings.moves else 0):
+                play(table, move, self.dice.choice(SLOTS))
+        table.quit()
+
+    def _reach(self, table: Table, groups: list[int], finish: Rule | None) -> None:
+        self._need(Rule.TAKE, Rule.SWAP)
+        if not steer(table, groups, finish):
+            message = f"In {MOST_TURNS} turns, the cards needed to build a rack never came up."
+            raise table.described(table.aim, STALLED, f"{message}\n{luck.HOW}")
+
+    def _long_game(self, table: Table) -> None:
+        moves, self.watch = self._need(*MOVES), luck.Watch(table)
+        while table.turns < LONG_TURNS or (moves := self.watch.awaited):
+            self._watched_turns(self.watch, moves)
+        if Rule.QUIT not in self.findings.broken:
+            with contextlib.suppress(Fault):  # which is recorded, under its own rule
+                table.quit()
+
+    def _watched_turns(self, watch: luck.Watch, moves: list[Rule]) -> None:
+        for move in self.dice.sample(moves, len(moves)):
+            play(watch.table, move, self.dice.choice(SLOTS))
+            watch.after_turn()
+
+    def _short_games(self, table: Table) -> None:
+        """If the long game broke off, see the rest of what it was waiting for in new games."""
+        fault, watch = self.findings.blocked[Rule.LONG], self.watch
+        if not watch or fault.rule not in (Rule.LONG, Rule.NEAR_WIN):
+            raise fault
+        watch.table, table.aim = table, Rule.LONG
+        for _ in range(SHORT_GAMES):
+            with contextlib.suppress(Fault):
+                while watch.ways and watch.awaited:
+                    self._watched_turns(watch, self.findings.moves)
+                return
+            watch.table = self._deal(Rule.LONG)
+        raise fault
+
+    def _first_turns(self, table: Table) -> None:
+        """Catches a reshuffle that waits for some turns, or for the deck to run low."""
+        if Rule.DEAL in self.findings.broken:
+            return  # every game would go the same way
+        draws = [move for move in (Rule.DISCARD, Rule.SWAP) if move in self.findings.moves]
+        chance, games = 1.0, 0
+        while draws:
+            play(table, draws[0], 5)
+            table.draw()
+            if table.face_up in table.pile or table.held in table.pile:
+                return
+            chance, games = chance * luck.NEITHER, games + 1
+            if chance < luck.UNLUCKY:
+                message = f"In {games} games, no card discarded in the first turn ever came up in "
+                message += f"the second. With a true shuffle, it does in 1 game of 8.\n{luck.HOW}"
+                raise table.fault(Rule.RESHUFFLE, "Reshuffle comes late", message)
+            table = self._deal(Rule.RESHUFFLE)
+
+    def _illegal_values(self, table: Table) -> None:
+        """Each value before each kind of answer, then all of them in a row, in short games."""
+        rule = table.aim
+        kinds = {Rule.BAD_CHOICE: MOVES, Rule.BAD_TAKE: MOVES[:1], Rule.BAD_DRAW: MOVES[1:]}
+        moves = self._need(*kinds[rule])
+        slots = cycle(SLOTS[2:])  # these would be illegal at the first question
+        for move in moves:
+            table = table if move is moves[0] else self._deal(rule)
+            play(table, move, 5)  # the first screen may hold the rules, which are no question
+            for values in [*([value] for value in ILLEGAL[rule]), ILLEGAL[rule]]:
+                if rule is not Rule.BAD_CHOICE:
+                    pick_up(table, move)
+                for value in values:
+                    table.refuse(value)
+                if rule is Rule.BAD_CHOICE:
+                    pick_up(table, move)
+                table.place(0 if move is Rule.DISCARD else safe_slot(table, next(slots)))
+            if Rule.QUIT not in self.findings.broken:
+                if rule is Rule.BAD_CHOICE:
+                    table.refuse(ILLEGAL[rule][0])
+                table.quit()
+
+    def _settle_the_rest(self) -> None:
+        """Four rules are checked in every game. They are kept if enough was seen."""
+        findings = self.findings
+        rules = {
+            Rule.SCREEN: (findings.turns > 0, Rule.TAKE),
+            Rule.TURNS: (findings.counted, Rule.QUIT),
+            Rule.RANGE: (findings.cards >= set(CARDS), Rule.LONG),
+            Rule.DOUBLES: (findings.turns >= 100, Rule.LONG),
+        }
+        for rule, (enough, like) in rules.items():
+            causes = map(self.fault_under, [like, Rule.RESHUFFLE, *MOVES])
+            if not enough and (cause := next(filter(None, causes), None)):
+                findings.blocked[rule] = cause
+            if like in self.tables:
+                self.tables[rule] = self.tables[like]

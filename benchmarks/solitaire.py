@@ -1,0 +1,105 @@
+"""Measure the solitaire lab's graders: their speed, and their verdicts under many seeds.
+
+Usage: python benchmarks/solitaire.py speed [--rounds 15]
+       python benchmarks/solitaire.py correct [--seeds 200]
+       python benchmarks/solitaire.py broken [--seeds 3]
+"""
+
+import argparse
+import compileall
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from unittest import mock
+
+from autograder.assignments.solitaire import referee
+from autograder.course.assignment import ENGINE, Course
+from autograder.course.tables import read_toml
+from autograder.course.text import read_text
+from autograder.find.submission import submission_of
+from autograder.judge.grade import grade_each
+from autograder.record.record import Record
+from autograder.show.words import causes_of
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "tests" / "submissions"
+SOLITAIRE = Course().assignment("solitaire")
+
+
+def seconds(name: str, path: Path) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "autograder", "grade", name, str(path)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def speed(rounds: int) -> int:
+    """Each round grades every program once, so that a busy machine slows them all alike."""
+    compileall.compile_dir(ENGINE, quiet=1)
+    jobs = [("checkpoint-a", Course().assignment("checkpoint-a").reference)]
+    for name in ("solitaire", "solitaire-design"):
+        others = sorted((PROGRAMS / name.replace("-", "_")).glob("*.py"))
+        jobs += [(name, path) for path in [Course().assignment(name).reference, *others]]
+    times = [[seconds(*job) for job in jobs] for _ in range(rounds + 1)][1:]
+    ratios = [statistics.median(row[n] / row[0] for row in times) for n in range(len(jobs))]
+    for (name, path), column, ratio in zip(jobs, zip(*times, strict=True), ratios, strict=True):
+        print(f"{name:<17} {path.name:<18} {statistics.median(column):.2f} s  ratio {ratio:.2f}")
+    return int(max(ratios) > 3)
+
+
+def graded(sources: dict[str, str], seeds: int) -> Iterator[tuple[str, int, Record]]:
+    submissions = [submission_of(SOLITAIRE, source) for source in sources.values()]
+    for seed in range(1, seeds + 1):
+        with mock.patch.object(referee, "SEED", seed):
+            records = grade_each(SOLITAIRE, submissions)
+        yield from ((name, seed, record) for name, record in zip(sources, records, strict=True))
+
+
+def correct(seeds: int) -> int:
+    paths = [SOLITAIRE.reference, *sorted((PROGRAMS / "solitaire").glob("*.py"))]
+    full = dict.fromkeys((path.name for path in paths), 0)
+    for name, seed, record in graded({path.name: read_text(path) for path in paths}, seeds):
+        full[name] += record.score == 100
+        for cause in causes_of(record.results):
+            print(f"{name}, seed {seed}: {cause.message}", flush=True)
+    for name, count in full.items():
+        print(f"{name:<11} 100 points under {count} of {seeds} seeds")
+    return int(min(full.values()) < seeds)
+
+
+def broken(seeds: int) -> int:
+    """Scores are fixed for the referee's own seed. The rule named first must hold for any."""
+    cases = read_toml(PROGRAMS / "solitaire" / "broken.toml")
+    source = read_text(SOLITAIRE.reference)
+    sources = {name: source.replace(case["old"], case["new"], 1) for name, case in cases.items()}
+    wrong = 0
+    for name, seed, record in graded(sources, seeds):
+        case, causes = cases[name], causes_of(record.results)
+        right = bool(causes) and causes[0].case == case["rule"] and not record.faults
+        if right and seed == referee.SEED:
+            right = case["says"] in causes[0].message and record.score == case["score"]
+        if not right:
+            wrong += 1
+            told = [cause.case for cause in causes]
+            print(f"{name}, seed {seed}: {record.score:g} points, told {told}", flush=True)
+    print(f"{len(cases)} programs under {seeds} seeds: {wrong} verdicts were not as expected")
+    return int(wrong > 0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["speed", "correct", "broken"])
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--seeds", type=int)
+    options = parser.parse_args()
+    if options.what == "speed":
+        return speed(options.rounds)
+    if options.what == "correct":
+        return correct(options.seeds or 200)
+    return broken(options.seeds or 3)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
