@@ -20,7 +20,10 @@ def run(options: Namespace) -> int:
             f"{next(iter(stale))} is out of date. Run `racko-kit record {assignment.name}`."
         )
     say(f"The reference gets {record.score:g}/{record.max_score:g} and the template 0.")
-    zips = {"gradescope": gradescope_zip(assignment), "handout": handout_zip(assignment, record)}
+    zips = {
+        "gradescope": gradescope_zip(assignment),
+        "handout": handout_zip(assignment, record.results),
+    }
     for kind, content in zips.items():
         path = options.out / f"{assignment.name}-{kind}.zip"
         write_whole(path, content)

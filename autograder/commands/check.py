@@ -1,5 +1,6 @@
 """The handout's `python check.py`."""
 
+import difflib
 import json
 import sys
 from pathlib import Path
@@ -38,13 +39,15 @@ def check(folder: Path) -> int:
         return status
     record = grade(assignment, path, Scope(practice=True, only=tuple(words)))
     if not record.results:
-        raise KitError(f"No test matches that. {no_such_case(assignment, words[0])}")
+        close = difflib.get_close_matches(words[0], assignment.parameters, n=1)
+        cure = f"Did you mean {close[0]}?" if close and close != words[:1] else ""
+        raise KitError(f"No test matches that. {cure or no_such_case(assignment, words[0])}")
     style = terminal.Style.of(sys.stdout)
     terminal.say(terminal.feedback(record, REPLAY, style, options.all) + "\n")
     terminal.say(terminal.closing(record, style, "These tests" if words else "Visible tests"))
     if about["other_points"] and record.passed and not words:
         more = f"Another {points(about['other_points'])} points are in tests"
-        terminal.say(f"{more} that only Gradescope runs. Check your work against README.md.")
+        terminal.say(f"{more} that only Gradescope runs. README.md says what they check.")
     if record.faults:
         raise KitError(f"Please show this to the course staff: {record.faults[0]}")
     return max(status, 0 if record.passed else 1)

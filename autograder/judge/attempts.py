@@ -50,14 +50,7 @@ class Attempt:
         if self.outcome.ending in (*LIMITS, "missing"):
             self._fail_by_ending()
         if difference := compare.first_difference(expected, self.dialogue, rules):
-            crashed = self.outcome.ending == "crashed"
-            if difference.got.text == compare.END and crashed:
-                self._fail_by_ending()
-            message = f"{self.what} goes wrong at {difference.describe()}"
-            if difference.got.text == compare.END and self.outcome.ending == "exited":
-                message += "\n" + self._ending("It").message
-            mistake = "Asks for too much input" if difference.extra_prompt is not None else ""
-            self.fail(message, mistake, difference.symptom)
+            self._fail_by_difference(difference)
         if expected.refused:
             self._expect_refusal(expected, rules.traceback_is_error_exit)
         else:
@@ -69,6 +62,25 @@ class Attempt:
         """The program ended by itself, with exit status 0."""
         if self.outcome.ending not in ("returned", "exited") or self.outcome.status:
             self._fail_by_ending()
+
+    def _fail_by_difference(self, difference: compare.Difference) -> NoReturn:
+        outcome, read = self.outcome, difference.lines_read
+        stopped = difference.got.text == compare.END
+        if stopped and outcome.ending == "crashed":
+            self._fail_by_ending()
+        if outcome.ending == "exited" and outcome.status and 0 < read == outcome.reads:
+            screen, ending = last_lines(self.dialogue.screen()), self._ending("It")
+            message = (
+                f"{self.what} treats `{self.dialogue.echo(read - 1)}` as invalid, but it is valid:"
+            )
+            self.fail(
+                f"{message}\n{screen}\n{ending.message}", "Valid input refused", ending.symptom
+            )
+        message = f"{self.what} goes wrong at {difference.describe()}"
+        if stopped and outcome.ending == "exited":
+            message += "\n" + self._ending("It").message
+        mistake = "Asks for too much input" if difference.extra_prompt is not None else ""
+        self.fail(message, mistake, difference.symptom)
 
     def _expect_refusal(self, expected: Dialogue, traceback_is_fine: bool) -> None:
         bad = expected.reads - 1

@@ -76,7 +76,9 @@ class Difference:
     got: Token
     expected: Dialogue
     actual: Dialogue
+    lines_read: int  # before the difference
     extra_prompt: str | None  # if this line asks for input where none is due
+    gap: str  # "missing" or "extra" when the rest of the line is right
 
     @property
     def symptom(self) -> str:
@@ -96,6 +98,10 @@ class Difference:
         elif self.wanted.text in (ASK, END):
             instead = "wait for input" if self.wanted.text == ASK else "be finished"
             words = f"it prints {got} where it should {instead}"
+        elif self.gap == "missing":
+            words = f"{wanted} is missing before {got}"
+        elif self.gap == "extra":
+            words = f"{got} shouldn't be there"
         else:
             words = f"{got} should be {wanted}"
         return f"line {self.got.line}: {words}"
@@ -118,15 +124,16 @@ def first_difference(expected: Dialogue, actual: Dialogue, rules: Output) -> Dif
         return None
     wanted_tokens, got_tokens = _tokens(expected, rules), _tokens(actual, rules)
     asked = 0
-    for wanted, got in zip(wanted_tokens, got_tokens, strict=False):
+    for index, (wanted, got) in enumerate(zip(wanted_tokens, got_tokens, strict=False)):
         if expected.refused and asked == expected.reads:
             break
         if wanted.text != got.text:
-            extra = (
-                Token(ASK, got.line) in got_tokens and Token(ASK, wanted.line) not in wanted_tokens
-            )
+            right = [token.text for token in wanted_tokens[index:] if token.line == wanted.line]
+            theirs = [token.text for token in got_tokens[index:] if token.line == got.line]
+            extra = ASK in theirs and ASK not in right
             prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
-            return Difference(wanted, got, expected, actual, prompt)
+            gap = "missing" if right[1:] == theirs else "extra" if right == theirs[1:] else ""
+            return Difference(wanted, got, expected, actual, asked, prompt, gap)
         asked += wanted.text == ASK
     return None
 

@@ -17,7 +17,7 @@ EXPLANATIONS = {
     ),
     r"UnboundLocalError": "The variable is used before this function has given it a value.",
     r"IndexError: pop from empty": "The list was already empty, so there was nothing to remove.",
-    r"IndexError": "That position doesn't exist. A list of 3 items has positions 0, 1 and 2.",
+    r"IndexError": "That position doesn't exist. The last one is the list's length minus 1.",
     r"KeyError": "The dictionary has no such key.",
     r"ValueError: invalid literal for int": "int() was given text that isn't a whole number.",
     r"ValueError: .*not in list": (
@@ -32,6 +32,9 @@ EXPLANATIONS = {
     ),
     r"TypeError: .*(concatenate|'str' and 'int'|'int' and 'str'|not str)": (
         "Text and a number are mixed. input() always gives text; int() and str() convert."
+    ),
+    r"TypeError: .*(not float|'float' object cannot)": (
+        "A whole number is needed here. Dividing with / gives a decimal, but // doesn't."
     ),
     r"TypeError: .*not callable": "Round brackets follow something that isn't a function.",
     r"TypeError": "A value here is of a kind that this operation can't work with.",

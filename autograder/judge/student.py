@@ -53,7 +53,8 @@ class Student:
             for outcome in self.grading.worker.call(name, wanted[len(calls) :], seconds, seed=seed):
                 args, keys = arguments[len(calls)], lines[len(calls)]
                 calls.append(Call(self, name, args, keys, self._counted(name, outcome)))
-                self.grading.check_budget()
+                if not outcome.last:
+                    self.grading.check_budget()
         return calls
 
     def drive(self, driver: Path, name: str, *args: Any, what: str, seed: int = 0) -> Call:

@@ -106,6 +106,7 @@ def _count(game: Game, tally: Tally, seat: Seat, ending: Ending | None, number: 
         tally.points += ending.points
     elif ending.winner or ending.forfeit:
         tally.points -= ending.points
+        tally.lost_game = tally.lost_game or number
     else:
         tally.draws += 1
     if ending and ending.forfeit and ending.forfeit.seat is seat:

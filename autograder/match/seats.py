@@ -2,6 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -44,6 +45,8 @@ class StudentSeat(Seat):
     def __init__(self, name: str, grading: Grading) -> None:
         super().__init__(name)
         self.grading, self.worker = grading, grading.worker
+        self.cpu_used = 0.0
+        self.on_print: Callable[[str], None] | None = None
 
     def begin(self, seed: int) -> None:
         self.worker.end_case()
@@ -54,6 +57,9 @@ class StudentSeat(Seat):
         seconds = max(self.seconds_left, 0.01)
         [outcome] = self.worker.call(function, [{"args": args}], seconds, quick=True, **options)
         self.seconds_left -= outcome.cpu
+        self.cpu_used += outcome.cpu
+        if self.on_print and outcome.printed:
+            self.on_print(outcome.printed)
         if outcome.ending == "returned" and self.seconds_left >= 0:
             return outcome.value
         what = function if driver else f"{function}({', '.join(map(shown, args))})"

@@ -20,6 +20,7 @@ class Tally:
     reason: str = ""  # for the first forfeit
     mistake: str = ""
     forfeited_game: int = 0  # its number, counted from 1
+    lost_game: int = 0  # the number of the first loss; `add` leaves it alone
 
     def add(self, other: "Tally") -> None:
         """Whole numbers add up to the same totals in any order."""
@@ -27,7 +28,7 @@ class Tally:
             self.reason, self.mistake = other.reason, other.mistake
             self.forfeited_game = other.forfeited_game
         for field in fields(self):
-            if field.name not in ("reason", "mistake", "forfeited_game"):
+            if field.name not in ("reason", "mistake", "forfeited_game", "lost_game"):
                 setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
 
     @property

@@ -21,9 +21,17 @@ INSTRUCTIONS = """\
 # Transcripts for {title}
 
 For each game, `NAME.in` holds the lines that are typed and `NAME.out` what the program prints.
-To replay one, run its command in this folder, with the path to your `{file}`, and compare
-what you see with `NAME.out`. Typed lines don't show when they come from a file, so the text after
-a prompt lands on the prompt's own line. PowerShell has no `<`: type `cmd` first.
+To replay one, run its command from the folder that holds `sample_io`, and compare what you see
+with `NAME.out`. Typed lines don't show when they come from a file, so the text after a prompt
+lands on the prompt's own line. PowerShell has no `<`: type `cmd` first.
+"""
+EXAMPLES = """\
+# Examples for {title}
+
+These show one correct program at work. Yours is not compared with them, and may look different.
+`NAME.in` holds the lines that were typed and `NAME.out` what the program printed. Typed lines are
+not in `NAME.out`, so the text after a prompt lands on the prompt's own line.
+To see your own program put to the same kind of test, run `python check.py NAME` in the handout.
 """
 
 
@@ -57,7 +65,8 @@ def stale_files(
                 files[folder / f"{name}.out"] = run.printed
         listing = folder / "cases.toml"
         files[listing] = cases_toml(entries, read_text(listing) if listing.exists() else HEADING)
-        files[folder / "README.md"] = instructions(assignment, entries)
+        program = assignment.reference.relative_to(assignment.course.root).as_posix()
+        files[folder / "README.md"] = instructions(assignment, entries, program)
     return {p: text for p, text in files.items() if not p.exists() or read_text(p) != text}
 
 
@@ -99,12 +108,15 @@ def _lines(entry: Entry, *keys: str) -> str:
     return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
 
 
-def instructions(assignment: Assignment, entries: dict[str, Entry]) -> str:
-    settings = assignment.settings
-    lines = [INSTRUCTIONS.format(title=settings.title, file=settings.file)]
+def instructions(assignment: Assignment, entries: dict[str, Entry], program: str) -> str:
+    own = assignment.module("replays")
+    if own and all(map(own.knows, entries)):  # then no program is compared with these
+        lines = [EXAMPLES.format(title=assignment.settings.title), "| Name | Shows |", "|---|---|"]
+        return "\n".join(lines + [f"| `{n}` | {e.title} |" for n, e in entries.items()]) + "\n"
+    lines = [INSTRUCTIONS.format(title=assignment.settings.title)]
     lines += ["| Shows | Command | Exit status |", "|---|---|---|"]
     for name, entry in entries.items():
         args = [f'"{arg}"' if " " in arg else arg for arg in entry.args]
-        command = " ".join(["python", settings.file, *args, f"< {name}.in"])
+        command = " ".join(["python", program, *args, f"< sample_io/{assignment.name}/{name}.in"])
         lines.append(f"| {entry.title} | `{command}` | {'not 0' if entry.status else 0} |")
     return "\n".join(lines) + "\n"

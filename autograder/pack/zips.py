@@ -12,7 +12,7 @@ from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
-from autograder.record.record import Record, total
+from autograder.record.record import Result, total
 
 Files = dict[str, bytes]
 
@@ -35,10 +35,10 @@ def gradescope_zip(assignment: Assignment) -> bytes:
     return zipped(files, executable=SCRIPTS)
 
 
-def handout_zip(assignment: Assignment, reference: Record) -> bytes:
+def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
     settings = assignment.settings
-    kept_back = [result for result in reference.results if PRIVATE.search(_file_of(result.name))]
-    for result in reference.results:
+    kept_back = [result for result in tests if PRIVATE.search(_file_of(result.name))]
+    for result in tests:
         if not result.visible and result not in kept_back:
             file = _file_of(result.name)
             raise KitError(f"Students get {file}. Move {result.name} to test_hidden.py.")
@@ -80,7 +80,7 @@ def _transcripts(assignment: Assignment, for_students: bool) -> Files:
     }
     if entries:
         files["cases.toml"] = cases_toml(entries, text="").lstrip().encode()
-        files["README.md"] = instructions(assignment, entries).encode()
+        files["README.md"] = instructions(assignment, entries, assignment.settings.file).encode()
     return _under(f"sample_io/{assignment.name}", files)
 
 

@@ -68,6 +68,8 @@ def closing(record: Record, style: Style, label: str = "Score") -> str:
     line = style.paint(f"{label}: {words.out_of(record.results)}", BOLD)
     if len(causes) > 1:
         line += f"\nThere are {len(causes)} things to fix. Start with the one at the top."
+    elif causes:
+        line += "\nThere is 1 thing to fix, shown at the top."
     return line
 
 
@@ -82,9 +84,9 @@ def wrapped(text: str, indent: int = 0) -> str:
 
 
 def _row(title: str, results: list[Result], style: Style) -> str:
-    score = words.out_of(results)
+    score = words.out_of(results) if any(result.max_score for result in results) else ""
     room = WIDTH - len(score) - (3 if style.symbols else 6)
-    return f"{style.mark(results[0].passed)} {title:<{room}} {score}"
+    return f"{style.mark(results[0].passed)} {title:<{room}} {score}".rstrip()
 
 
 def _title(result: Result) -> str:

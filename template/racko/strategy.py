@@ -22,7 +22,7 @@ def choose_card_to_replace(card: int, rack: list[int], discard: list[int]) -> in
     """Decide what to do with `card`, which you have just taken or drawn.
 
     `rack` is your 10 cards, first slot first. `discard` is the whole discard pile.
-    `card` is in your hand, so it is in neither list.
+    `card` is in your hand, so it is in neither list, and `discard` may be empty.
 
     Return the card of `rack` to give up (the card itself, not its position):
     `card` goes in its slot, and it goes on the discard pile.

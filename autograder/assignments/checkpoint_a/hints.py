@@ -1,8 +1,11 @@
 """Mistakes that beginners make in Checkpoint A. Each hint first makes sure of its mistake."""
 
+import ast
 import re
 
 from autograder.judge import Call, Dialogue, hint
+
+from .turns import small_turn
 
 IN_ORDER = [2, 9, 10, 21, 28, 33, 40, 47, 55, 60]
 SILENT = ("show_top_card", "get_top_card", "check_racko")
@@ -136,14 +139,40 @@ def accepted_line(attempt: Call) -> tuple[int, str] | None:
 
 def ends_turn(call: Call, typed: list[str]) -> bool:
     """Whether the student's play_hand reads just these lines, and returns."""
-    outcome = call.student.call("play_hand", [5, 1], [8, 2], [4], typed=typed).outcome
+    outcome = small_turn(call.student, tuple(typed)).outcome
     return outcome.ending == "returned" and outcome.reads == len(typed)
+
+
+@hint("Brackets missing from a call", "play_hand")
+def forgets_brackets(call: Call) -> bool:
+    """Somewhere, sys.exit or a string method is named without round brackets after it. Without
+    them it isn't called, and does nothing."""
+    nodes = list(ast.walk(call.student.tree))
+    in_calls = [part for n in nodes if isinstance(n, ast.Call) for part in (n.func, *n.args)]
+    named = [
+        n for n in nodes if isinstance(n, ast.Attribute) and n.attr in ("exit", "lower", "strip")
+    ]
+    went_wrong = bool(accepted_line(call)) or not ends_turn(call, ["no", "no"])
+    return went_wrong and any(node not in in_calls for node in named)
+
+
+@hint("No taken for yes", "play_hand")
+def always_yes(call: Call) -> bool:
+    """It treats no as yes. Check the condition: each side of an `or` must be a whole comparison."""
+    return ends_turn(call, ["no", "5"]) and not ends_turn(call, ["no", "no"])
+
+
+@hint("Every card refused", "play_hand")
+def refuses_every_card(call: Call) -> bool:
+    """It refuses every card. input() gives text, and the text '5' never equals the number 5."""
+    turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
+    return all(turn.ending == "exited" and turn.status and turn.reads == 2 for turn in turns)
 
 
 @hint("Asks again on bad input", "play_hand")
 def asks_again(call: Call) -> bool:
     """It asks again. In this assignment, invalid input ends the program at once."""
-    retries = [["?", "yes", "5"], ["no", "?", "yes", "5"], ["yes", "9", "5"], ["yes", "x", "5"]]
+    retries = [["?", "?", "no", "no"], ["no", "?", "?", "no"], ["yes", "9", "5"], ["yes", "x", "5"]]
     return bool(accepted_line(call)) and any(ends_turn(call, typed) for typed in retries)
 
 

@@ -45,6 +45,21 @@ def leaves_the_deck(call: Call) -> bool:
     return probe.outcome.ending == "returned" and probe.after["deck"] == args[0]
 
 
+@hint("List not changed in place", "refill_deck")
+def leaves_the_discards(call: Call) -> bool:
+    """The old cards are still on the discard pile. Empty the list that you were given: giving its
+    name a new value with = makes another list, which the caller never sees."""
+    probe = call.student.call("refill_deck", [], [7, 2, 9])
+    return probe.outcome.ending == "returned" and probe.after["discard"][:3] == [7, 2, 9]
+
+
+@hint("Changes a list while looping over it", "refill_deck")
+def moves_some_cards(call: Call) -> bool:
+    """Only some of the cards are moved. A `for` loop skips items if its list is shrinking."""
+    after = call.student.call("refill_deck", [], [1, 2, 3, 4, 5, 6]).after
+    return sorted(cards_in(after)) == [1, 2, 3, 4, 5, 6] and len(after["deck"]) == 2
+
+
 @hint("Card in two places", "refill_deck", "computer_play")
 def doubles_a_card(call: Call) -> bool:
     """A card is now in two places. When a card moves, it must leave the list that it was in."""
@@ -55,7 +70,8 @@ def doubles_a_card(call: Call) -> bool:
 @hint("No card turned up", "refill_deck")
 def turns_nothing_up(call: Call) -> bool:
     """After the shuffle, the top card of the deck must start the new discard pile."""
-    return bool(call.after["discard"] == [] and call.after["deck"])
+    returned = call.outcome.ending == "returned"
+    return bool(returned and call.after["discard"] == [] and call.after["deck"])
 
 
 @hint("Provided shuffle not called", "refill_deck")

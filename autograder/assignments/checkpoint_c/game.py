@@ -88,6 +88,11 @@ def ask_to_replace(
     if (type(answer) is int and answer in rack) or (answer is None and not taken):
         return answer
     rule = "It must return one of the cards in the rack (the card, not its position), or None."
+    if type(answer) is int and answer == card:
+        rule = (
+            "That is the card in your hand. To discard it, return None. If you try swaps out on "
+            "the rack, use a copy: `trial = rack` gives the same list a second name."
+        )
     if answer is None:
         rule = f"take_discard had just taken the {card}, and a taken card must go in the rack."
     raise illegal(seat, "choose_card_to_replace", (card, rack, discard), answer, rule)

@@ -9,7 +9,7 @@ from autograder.match import HouseSeat, Seat, StudentSeat, Tally, play_deals
 from . import game
 
 RANDOM, SLOT_RULE, CHAMPION, ALONE = "random play", "the slot rule", "the champion", "nobody"
-PRACTICE = "practice"
+YOURS, PRACTICE = "your strategy", "practice"
 # The name of a practice game in `python check.py NAME-7`.
 CASE_NAMES = {RANDOM: "random", SLOT_RULE: "game", ALONE: "alone"}
 
@@ -24,13 +24,9 @@ def house(assignment: Assignment, opponent: str) -> list[Seat]:
     return [] if opponent == ALONE else [HouseSeat(opponent, files[opponent])]
 
 
-def seats(student: Student, opponent: str) -> list[Seat]:
-    return [StudentSeat("your strategy", student.grading), *house(student.assignment, opponent)]
-
-
-def match(student: Student, opponent: str, deals: str, count: int) -> Tally:
-    series = f"{deals}/{opponent}"
-    return play_deals(game, seats(student, opponent), series, count, student.grading.deadline)[0]
+def match(seat: StudentSeat, opponent: str, deals: str, count: int) -> Tally:
+    seats = [seat, *house(seat.grading.assignment, opponent)]
+    return play_deals(game, seats, f"{deals}/{opponent}", count, seat.grading.deadline)[0]
 
 
 def summary(tally: Tally, opponent: str) -> str:

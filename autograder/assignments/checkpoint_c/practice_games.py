@@ -2,13 +2,32 @@
 
 from gradescope_utils.autograder_utils.decorators import weight
 
-from .ladder import ALONE, PRACTICE, RANDOM, SLOT_RULE, expect_no_forfeit, match, summary
+from autograder.match import StudentSeat
+
+from .ladder import (
+    ALONE,
+    CASE_NAMES,
+    PRACTICE,
+    RANDOM,
+    SLOT_RULE,
+    YOURS,
+    expect_no_forfeit,
+    match,
+    summary,
+)
+
+SAFE_SECONDS = 0.05
 
 
 def practise(student, opponent, count):
-    tally = match(student, opponent, PRACTICE, count)
+    seat = StudentSeat(YOURS, student.grading)
+    tally = match(seat, opponent, PRACTICE, count)
     expect_no_forfeit(student, tally, opponent, replayable=True)
     student.say(summary(tally, opponent))
+    if tally.lost_game:
+        student.say(f"To watch a loss: python check.py {CASE_NAMES[opponent]}-{tally.lost_game}")
+    if seat.cpu_used / tally.games > SAFE_SECONDS:
+        student.note("Your strategy needs over a twentieth of a second per game. Make it faster.")
 
 
 @weight(0)

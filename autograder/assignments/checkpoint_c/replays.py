@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.judge import Failure, Student
-from autograder.match import Ending, Seat, Step, play_game
+from autograder.match import Ending, Seat, Step, StudentSeat, play_game
 from autograder.show.terminal import say
 
 from . import game
-from .ladder import ALONE, CASE_NAMES, PRACTICE, seats
+from .ladder import CASE_NAMES, PRACTICE, YOURS, house
 
 CASES = "play, or game-N, random-N or alone-N with a number for N"
 
@@ -60,7 +60,7 @@ def knows(name: str) -> bool:
 
 def replay(student: Student, name: str) -> Iterator[str]:
     if name == "play":
-        players = [Keyboard("the human"), *seats(student, ALONE)]
+        players = [Keyboard("the human"), StudentSeat(YOURS, student.grading)]
         try:
             ending = play_game(game, players, str(random.random()), 1, lambda step: say(step.text))
         except Quit:
@@ -71,7 +71,10 @@ def replay(student: Student, name: str) -> Iterator[str]:
         [opponent] = [opponent for opponent, case in CASE_NAMES.items() if case == kind]
         steps: list[Step] = []
         series = f"{PRACTICE}/{opponent}"
-        ending = play_game(game, seats(student, opponent), series, int(number), steps.append)
+        yours = StudentSeat(YOURS, student.grading)
+        yours.on_print = lambda text: steps.append(Step(f"(it prints) {text.rstrip()}"))
+        players = [yours, *house(student.assignment, opponent)]
+        ending = play_game(game, players, series, int(number), steps.append)
         for step in steps:
             yield step.text
             for row, cards in step.rows.items():

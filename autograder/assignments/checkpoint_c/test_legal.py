@@ -7,11 +7,14 @@ from autograder.judge import Failure
 from autograder.match import Forfeit, StudentSeat
 
 from .game import ask_to_replace, ask_to_take
+from .ladder import YOURS
 
 # (rack, discard pile, the card that a draw would bring)
 POSITIONS = [
     ([31, 12, 55, 20, 47, 18, 39, 60, 25, 44], [33], 15),
     ([3, 9, 15, 21, 27, 33, 39, 45, 51, 2], [17, 58], 28),
+    ([3, 9, 15, 21, 27, 33, 39, 45, 51, 2], [58, 16], 28),
+    ([59, 10, 16, 22, 28, 34, 40, 46, 52, 58], [1, 35], 47),
     ([60, 54, 48, 42, 36, 30, 24, 18, 12, 6], [20, 40, 1], 59),
     ([2, 3, 4, 5, 6, 7, 8, 9, 10, 1], [60], 11),
     ([52, 51, 53, 54, 55, 56, 57, 58, 59, 60], list(range(2, 41)), 1),
@@ -20,7 +23,7 @@ POSITIONS = [
 
 @pytest.fixture
 def seat(student):
-    return StudentSeat("your strategy", student.grading)
+    return StudentSeat(YOURS, student.grading)
 
 
 def expect_legal(seat, turn):

@@ -3,14 +3,20 @@
 from gradescope_utils.autograder_utils.decorators import leaderboard, weight
 
 from autograder.judge import Failure
+from autograder.match import StudentSeat
 
-from .ladder import ALONE, CHAMPION, RANDOM, SLOT_RULE, expect_no_forfeit, match, summary
+from .ladder import ALONE, CHAMPION, RANDOM, SLOT_RULE, YOURS, expect_no_forfeit, match, summary
 
 DEALS = {RANDOM: 20, SLOT_RULE: 200, CHAMPION: 300, ALONE: 150}
 
 
+def play(student, opponent):
+    seat = StudentSeat(YOURS, student.grading)
+    return match(seat, opponent, student.assignment.secret, DEALS[opponent])
+
+
 def tally_against(student, opponent):
-    return student.once(match, opponent, student.assignment.secret, DEALS[opponent])
+    return student.once(play, opponent)
 
 
 def climb(student, opponent, percent, show=None):
@@ -53,8 +59,8 @@ def test_beats_slot_rule(student):
 
 @weight(15)
 def test_outplays_slot_rule(student):
-    """Step 4: wins 68% against the slot rule"""
-    climb(student, SLOT_RULE, 68)
+    """Step 4: wins 65% against the slot rule"""
+    climb(student, SLOT_RULE, 65)
 
 
 @weight(10)
