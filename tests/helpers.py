@@ -1,8 +1,10 @@
 """Short ways for the project's tests to grade things."""
 
+import io
 import os
 import subprocess
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -10,8 +12,9 @@ import pytest
 
 from autograder.course.assignment import Course
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade
+from autograder.judge.grade import grade, list_tests
 from autograder.judge.grading import Scope
+from autograder.pack.zips import handout_zip
 from autograder.run.scratch import is_root
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -58,3 +61,9 @@ def run(*command, cwd=None, env=None, typed=""):
 def kit(*args, **options):
     """Run racko-kit as a user would."""
     return run(sys.executable, "-m", "autograder", *args, **options)
+
+
+def unpack_handout(assignment, folder):
+    """Skips build's checks, which for a match assignment play every game."""
+    zipfile.ZipFile(io.BytesIO(handout_zip(assignment, list_tests(assignment)))).extractall(folder)
+    return folder

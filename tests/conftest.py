@@ -1,0 +1,83 @@
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from helpers import kit
+from hypothesis import settings
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+HALVES = """\
+def half(number):
+    # BEGIN SOLUTION
+    return number // 2
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    answer = input("Number: ")
+    if not answer.isdigit():
+        raise SystemExit("Not a number")
+    print("Half is", half(int(answer)))
+"""
+IMPORTS = "import pytest\nfrom gradescope_utils.autograder_utils.decorators import *\n"
+TEST = "def test_half(student):\n    student.call('half', 4).expect_returned(2)\n"
+
+
+@dataclass
+class TinyCourse:
+    """A course with one assignment, `halves`, for tests of the engine alone."""
+
+    root: Path
+
+    def put(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text, encoding="utf-8")
+
+    def write(self, name, tests):
+        self.put(f"autograder/assignments/halves/{name}", IMPORTS + tests)
+
+    def configure(self, more=""):
+        basics = 'title = "Halves"\nfolder = "halves"\nfile = "half.py"\n'
+        self.put("autograder/assignments/halves/settings.toml", basics + more)
+
+    def kit(self, *args, **options):
+        return kit(*args, cwd=self.root, **options)
+
+    def grade(self, source=HALVES):
+        """The finished command, and Gradescope's results if it wrote any."""
+        self.put("student/half.py", source)
+        done = self.kit("grade", "halves", "student", "--json", "results.json")
+        results = self.root / "results.json"
+        return done, json.loads(results.read_text()) if results.exists() else None
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = TinyCourse(tmp_path / "course")
+    course.put("reference/halves/half.py", HALVES)
+    course.put("template/halves/README.md", "# Halves\n")
+    stub = '    raise NotImplementedError("Write half, then delete this line.")\n'
+    block = HALVES[HALVES.index("    # BEGIN") : HALVES.index("\n\nif __name__")]
+    course.put("template/halves/half.py", HALVES.replace(block, stub))
+    course.configure()
+    course.write("test_half.py", TEST)
+    return course
+
+
+@pytest.fixture(scope="session")
+def unpack(tmp_path_factory):
+    """unpack(assignment, "handout" or "gradescope", folder): build once, and extract there."""
+    out = tmp_path_factory.mktemp("zips")
+
+    def unpack(name, kind, folder):
+        if not (out / f"{name}-{kind}.zip").exists():
+            done = kit("build", name, "--out", out)
+            assert done.returncode == 0, done.stderr
+        zipfile.ZipFile(out / f"{name}-{kind}.zip").extractall(folder)
+        return folder
+
+    return unpack

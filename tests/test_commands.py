@@ -1,0 +1,131 @@
+"""The command line, as staff use it."""
+
+import pytest
+from examples import example
+from helpers import ROOT, kit
+
+from autograder.course.assignment import Course
+
+GAME = "def test_it(student, transcript):\n    student.replay(transcript)\n"
+
+
+def test_list_shows_100_points_for_every_assignment():
+    rows = [line.split() for line in kit("list").stdout.splitlines()[1:]]
+    assert {row[0]: row[1] for row in rows} == dict.fromkeys(Course().names(), "100")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("", "required"),
+        ("grade checkpoint-z x", "Use: checkpoint-a, checkpoint-b"),
+        ("grade checkpoint-a nowhere.py", "There is no file or folder nowhere.py"),
+        ("grade checkpoint-a reference/racko --json README.md/x", "Can't write"),
+        ("replay checkpoint-a reference/racko sampel", "Try: sample"),
+        ("replay checkpoint-c reference/racko", "game-N"),
+        ("audit checkpoint-a --jobs 0", "1 or more"),
+        ("record checkpoint-a --add sample", "already a case"),
+        ("record checkpoint-a --add ../x", "letters, digits"),
+        ("init autograder", "already holds something"),
+    ],
+)
+def test_a_wrong_call_gets_one_line_and_status_2(args, message):
+    done = kit(*args.split(), cwd=ROOT)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in done.stderr
+
+
+def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_path):
+    source = (ROOT / "reference/racko/racko.py").read_text().replace("Your current", "Your Current")
+    (tmp_path / "racko.py").write_text(source)
+    graded = kit("grade", "checkpoint-a", "racko.py", cwd=tmp_path)
+    assert graded.returncode == 1
+    assert "To replay it: racko-kit replay checkpoint-a racko.py sample\n" in graded.stdout
+    assert "fail for the same reason" in graded.stdout
+    replayed = kit("replay", "checkpoint-a", "racko.py", "sample", cwd=tmp_path)
+    assert replayed.returncode == 1
+    assert "3 | Discard pile: [4]\n     yours | Your Current rack" in replayed.stdout
+    assert "First difference, line 4: `Current` should be `current`" in replayed.stdout
+
+
+def test_replay_shows_typed_input_in_line():
+    done = kit("replay", "checkpoint-a", "reference/racko", "sample", "first-answer-y.in", cwd=ROOT)
+    assert done.returncode == 0
+    assert "6 | Do you want it? (yes or no): no\n" in done.stdout
+    assert "stderr | The answer must be yes or no." in done.stdout
+
+
+def test_student_text_cannot_steer_the_terminal(course):
+    done, _ = course.grade("def half(number):\n    raise ValueError('\\x1b]0;x\\x07\\ud800')")
+    assert r"ValueError: \x1b]0;x\x07\ud800" in done.stdout
+
+
+def test_the_root_cause_comes_first(tmp_path):
+    (tmp_path / "racko.py").write_text(example("top_is_index_0")[2])
+    lines = kit("grade", "checkpoint-a", tmp_path).stdout.splitlines()
+    assert [line for line in lines if line.startswith("✗")] == [lines[2]]
+    assert "get_top_card removes the top card" in lines[2]
+    assert "Fix this first." in "".join(lines)
+
+
+def test_record_adds_a_case_by_playing_it_and_keeps_comments(course):
+    cases = course.root / "sample_io/halves/cases.toml"
+    assert course.kit("record", "halves", "--add", "odd", typed="7\n").returncode == 0
+    cases.write_text(cases.read_text() + "# Why: rounding.\n")
+    course.kit("record", "halves", "--add", "word", "--hidden", "--title", "Zoë's", typed="x\n")
+    assert (cases.parent / "odd.out").read_text() == "Number: Half is 3\n"
+    assert (cases.parent / "word.in").read_text() == "x\nx\n"
+    assert "# Why: rounding." in cases.read_text()
+    assert course.kit("record", "halves", "--check").returncode == 0
+    course.write("test_half.py", GAME)
+    course.write("test_hidden.py", GAME)
+    names = [test["name"] for test in course.grade()[1]["tests"] if test["score"]]
+    assert names == ["test_it: odd", "test_it: Zoë's"]
+
+
+def test_record_changes_nothing_when_the_reference_crashes(course):
+    course.kit("record", "halves", "--add", "odd", typed="7\n")
+    before = {path: path.read_bytes() for path in course.root.glob("[st]*/halves/*")}
+    source = course.root / "reference/halves/half.py"
+    source.write_text(source.read_text().replace("// 2", "// 0").replace("Number", "N"))
+    done = course.kit("record", "halves")
+    assert (done.returncode, "ZeroDivisionError" in done.stderr) == (2, True)
+    assert before == {path: path.read_bytes() for path in course.root.glob("[st]*/halves/*")}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "message"),
+    [
+        ("reference/halves/half.py", "// 2", "// 4", "The reference gets 0/1"),
+        ("reference/halves/half.py", "Number:", "Value:", "half.py is out of date"),
+        ("reference/halves/half.py", "# END SOLUTION", "", "close this block"),
+        (
+            "autograder/assignments/halves/test_half.py",
+            ".expect_returned(2)",
+            "",
+            "template gets 1/1",
+        ),
+        (
+            "autograder/assignments/halves/test_half.py",
+            "def test",
+            "@visibility('hidden')\ndef test",
+            "Move test_half.py::test_half to test_hidden.py",
+        ),
+    ],
+)
+def test_build_refuses_and_writes_nothing(course, path, old, new, message):
+    course.put(path, (course.root / path).read_text().replace(old, new))
+    done = course.kit("build", "halves")
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert not list(course.root.glob("*.zip"))
+
+
+def test_init_makes_a_course_with_its_own_secrets(tmp_path):
+    assert kit("init", "mine", cwd=tmp_path).returncode == 0
+    secret = "autograder/assignments/checkpoint_c/secret.txt"
+    assert (tmp_path / "mine" / secret).read_text() != (ROOT / secret).read_text()
+    assert (
+        f"From the course in {tmp_path / 'mine'}"
+        in kit("list", cwd=tmp_path / "mine/reference").stdout
+    )

@@ -1,0 +1,153 @@
+"""Whatever shape an upload has, the same program is found in it, or the student is told why not."""
+
+import io
+import stat
+import zipfile
+
+import pytest
+from helpers import assignment, edited, reference
+
+from autograder.errors import Ungradable
+from autograder.find.submission import find_submission
+from autograder.judge.grade import grade
+
+A = assignment("checkpoint-a")
+CLEAN = "# Café, by Zoë\n" + reference("checkpoint-a")
+CODE = CLEAN.encode()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def zip_link(name):
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return entry
+
+
+def upload(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+SAME_PROGRAM = {
+    "crlf": {"racko.py": CODE.replace(b"\n", b"\r\n")},
+    "cr": {"racko.py": CODE.replace(b"\n", b"\r")},
+    "bom": {"racko.py": CLEAN.encode("utf-8-sig")},
+    "utf-16": {"racko.py": CLEAN.replace("\n", "\r\n").encode("utf-16")},
+    "utf-16-be without a mark": {"racko.py": CLEAN.encode("utf-16-be")},
+    "windows-1252": {"racko.py": CLEAN.encode("cp1252")},
+    "in a folder": {"my work/week 8/racko.py": CODE},
+    "in a zip": {"work.zip": zipped({"work/racko.py": CODE, "__MACOSX/work/._racko.py": b"\0"})},
+    "in a Windows zip": {"WORK.ZIP": zipped({"work\\racko.py": CODE})},
+    "beside litter": {
+        "racko.py": CODE,
+        "._racko.py": b"\0\5",
+        ".venv/lib/racko.py": b"1",
+        "env/pyvenv.cfg": b"",
+        "env/a/b/c/d/e/f/g/h/i/j/k/l.py": b"",
+        "notes.pdf": b"%PDF" + b"0" * 600_000,
+    },
+    "beside files named like the grader's": {
+        "racko.py": CODE,
+        "conftest.py": b"1/0",
+        "pytest.ini": b"[pytest]\naddopts = --bad",
+        "json.py": b"1/0",
+    },
+    "beside the untouched template": {"racko.py": A.template.read_bytes(), "mine/racko.py": CODE},
+    "twice": {"a/racko.py": CODE, "b/racko.py": CODE},
+}
+
+
+@pytest.mark.parametrize("case", SAME_PROGRAM)
+def test_the_clean_program_is_found(case, tmp_path):
+    assert find_submission(A, upload(tmp_path, SAME_PROGRAM[case])).files == {"racko.py": CODE}
+
+
+@pytest.mark.parametrize("name", ["Racko.py", "racko (1).py", "racko.py.txt", "main.py", "racko"])
+def test_one_plausible_file_is_graded_and_named(name, tmp_path):
+    others = {"check.py": b"print(1)", "test_mine.py": b"", "scratch.py": b"x = 1", "a.txt": b"hi"}
+    submission = find_submission(A, upload(tmp_path, {name: CODE, **others}))
+    assert submission.files == {"racko.py": CODE}
+    assert submission.notes == [f"Graded {name}. The file should be named racko.py."]
+
+
+REFUSED = {
+    "nothing": ({}, "Expected the Python file racko.py, but nothing arrived"),
+    "empty": ({"racko.py": b" \n"}, "racko.py is empty"),
+    "pdf": ({"racko.pdf": b"%PDF-1.4"}, "what arrived is racko.pdf (a PDF)"),
+    "renamed pdf": ({"racko.py": b"%PDF-1.4"}, "racko.py is a PDF"),
+    "word": ({"racko.docx": zipped({"word/document.xml": ""})}, "racko.docx (a Word file)"),
+    "rich text": ({"racko.py": rb"{\rtf1\ansi def"}, "rich text"),
+    "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb (a Jupyter notebook)"),
+    "binary": ({"racko.py": b"\x7fELF\0\1\2\3" * 9}, "racko.py is not text"),
+    "several": (
+        {"racko (1).py": CODE, "racko (2).py": CODE + b"#"},
+        "Several files could be your racko.py: racko (1).py, racko (2).py",
+    ),
+    "two versions": ({"v1/racko.py": CODE, "v2/racko.py": b"1"}, "v1/racko.py, v2/racko.py"),
+    "too large": ({"racko.py": b"#" * 600_000}, "limit of 500 kB"),
+    "zip bomb": ({"a.zip": zipped({"racko.py": b"#" * 20_000_000})}, "limit of 500 kB"),
+    "too many": ({"a.zip": zipped({f"{n}.txt": "" for n in range(1001)})}, "limit of 1,000 files"),
+    "too deep": ({"a/" * 11 + "racko.py": CODE}, "limit of 10"),
+    "zips in zips": ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}, "2 levels"),
+    "entry outside": ({"a.zip": zipped({"../racko.py": CODE})}, "points outside"),
+    "absolute entry": ({"a.zip": zipped({"/racko.py": CODE})}, "points outside"),
+    "link in a zip": ({"a.zip": zipped({zip_link("racko.py"): "/x/racko.py"})}, "points outside"),
+    "damaged zip": ({"a.zip": zipped({"racko.py": CODE})[:500]}, "damaged"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED)
+def test_an_ungradable_upload_gets_one_message_and_every_test(case, tmp_path):
+    files, message = REFUSED[case]
+    record = grade(A, upload(tmp_path, files))
+    assert message in record.problem
+    assert (record.score, record.max_score) == (0, 100)
+
+
+def test_a_link_to_the_reference_is_refused(tmp_path):
+    (tmp_path / "racko.py").symlink_to(A.reference)
+    with pytest.raises(Ungradable, match="points outside"):
+        find_submission(A, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "code", ["x = " + "(" * 500, "x = 1" + " + 1" * 100_000, "-" * 99_999 + "1"], ids=len
+)
+def test_code_nested_past_pythons_limit_does_not_topple_the_grader(code, tmp_path):
+    assert (
+        "nested past Python's limit"
+        in grade(A, upload(tmp_path, {"racko.py": code.encode()})).problem
+    )
+
+
+def test_tabs_and_an_encoding_comment_cost_nothing(tmp_path):
+    source = "# -*- coding: cp1252 -*-\n" + CLEAN.replace("    ", "\t")
+    assert grade(A, upload(tmp_path, {"racko.py": source.encode("cp1252")})).score == 100
+
+
+@pytest.mark.parametrize("path", [".", "racko.py"])
+def test_helper_modules_and_data_come_along(path, tmp_path):
+    source = edited(CLEAN, "return pile[-1]", "return top(pile)")
+    files = {
+        "racko.py": edited(source, "import sys", "import sys\nfrom piles import top").encode(),
+        "piles.py": "from tools.ends import END\r\ndef top(p): return p[END]".encode("utf-16"),
+        "tools/__init__.py": b"",
+        "tools/ends.py": b"END = int(open('end.txt').read())",
+        "end.txt": b"-1",
+        "random.py": b"1/0",
+    }
+    assert grade(A, upload(tmp_path, files) / path).score == 100
+
+
+def test_a_fault_in_a_helper_module_is_shown_with_its_line(tmp_path):
+    files = {"racko.py": b"import piles\n" + CODE, "piles.py": b"x = 1\nprint 'top'\n"}
+    assert "piles.py, line 2" in grade(A, upload(tmp_path, files)).problem
