@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import tempfile
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import wait
@@ -177,5 +178,7 @@ def _do_part(
         except KitError as error:
             reply = None, str(error)
         except Exception as error:
+            if os.environ.get("RACKO_KIT_DEBUG"):
+                traceback.print_exc()
             reply = None, f"{type(error).__name__}: {error}"
         pipe.send(reply)

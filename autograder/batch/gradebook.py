@@ -9,7 +9,7 @@ from autograder.batch.export import Entry
 from autograder.batch.grades import Grade, Part
 from autograder.batch.output import PERSON_HEADINGS, Cell, members, page, spreadsheet
 from autograder.record.record import total
-from autograder.show.words import points
+from autograder.show.words import points, printable
 
 BANDS = 10
 
@@ -69,7 +69,12 @@ class Gradebook:
             notes = [entry.remark, *([] if grade.ran else grade.mistakes)]
             if grade.faults:  # left blank, so that a wrong score can't be uploaded unnoticed
                 scores, notes = [""] * len(scores), [f"GRADER ERROR: {grade.faults[0]}"]
-            rest = [entry.submitted, "yes" * entry.late, *scores, " ".join(filter(None, notes))]
+            rest = [
+                entry.submitted,
+                "yes" * entry.late,
+                *scores,
+                printable(" ".join(notes).strip()),
+            ]
             rows += [who + rest for who in members(entry)]
         return spreadsheet(headings, rows)
 

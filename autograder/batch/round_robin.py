@@ -1,5 +1,6 @@
 """Play every entry against every other. The results don't depend on how the work is split."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.judge.grading import Grading
 from autograder.match import Game, Step, StudentSeat, Tally, play_deals, play_game
+from autograder.match.tally import Z
 
 HOSTS = 6  # a core keeps about this many workers warm
 PART_GAMES = 1000  # enough to pay for starting them
@@ -33,6 +35,14 @@ class Totals:
     tally: Tally = field(default_factory=Tally)
     against: dict[str, float] = field(default_factory=dict)
     forfeited_to: str = ""  # the opponent in the game that `tally.reason` is about
+    spread: int = 0  # of the deals' points about each pairing's own mean, times its deals
+
+    def points_interval(self, deals: int) -> tuple[float, float]:
+        """Everyone meets the same opponents, so only the luck within each pairing counts."""
+        if deals < 2:
+            return self.tally.points_interval
+        half = Z * math.sqrt(self.spread / (deals - 1)) / max(self.tally.games, 1)
+        return self.tally.mean_points - half, self.tally.mean_points + half
 
 
 @dataclass
@@ -65,6 +75,10 @@ class Tournament:
     deals: int  # for each pairing; each is played from both seats
     jobs: int | None
 
+    @property
+    def by_wins(self) -> bool:
+        return game_of(self.assignment).RANK_BY == "wins"
+
     def admit(self, entries: list[Entry]) -> list[str]:
         """Give each entry that can't load its problem. Returns warnings for staff."""
         by_id, warnings = {entry.id: entry for entry in entries}, set()
@@ -77,7 +91,7 @@ class Tournament:
 
     def play(self, entries: list[Entry]) -> tuple[dict[str, Totals], list[str]]:
         """Each entry's totals by its id, and a fault for each pairing that the kit broke on."""
-        by_wins = game_of(self.assignment).RANK_BY == "wins"
+        by_wins = self.by_wins
         totals, faults = {entry.id: Totals() for entry in entries}, []
         parts = chunks(list(_pairings(entries)), most=PART_GAMES // (2 * self.deals))
         for some in on_all_cores(self._play, parts, "Pairings", self.jobs, _not_played):
@@ -179,6 +193,7 @@ def _add(totals: Totals, opponent: str, tally: Tally) -> None:
     if tally.reason and (not totals.forfeited_to or opponent < totals.forfeited_to):
         totals.forfeited_to, totals.tally.reason = opponent, ""
     totals.tally.add(tally)
+    totals.spread += tally.deals * tally.squares - tally.points**2
 
 
 def _not_loaded(entry: Entry, why: str) -> list[tuple[str, str, str, list[str]]]:

@@ -8,6 +8,7 @@ from autograder.batch.export import Entry
 from autograder.batch.output import PERSON_HEADINGS, Cell, members, page, spreadsheet
 from autograder.batch.round_robin import Shown, Totals, Tournament
 from autograder.match import Tally
+from autograder.show.words import printable
 
 GRID_SIZE = 60
 MOODS = (
@@ -45,15 +46,17 @@ def pseudonyms(entries: list[Entry], tournament: Tournament) -> dict[str, str]:
 
 
 def ranked(
-    entries: list[Entry], totals: dict[str, Totals], names: dict[str, str], by_wins: bool
+    entries: list[Entry], totals: dict[str, Totals], names: dict[str, str], tournament: Tournament
 ) -> list[Place]:
     """Equal results share a rank."""
-    places = []
+    places, by_wins = [], tournament.by_wins
     for entry in entries:
         tally, against = totals[entry.id].tally, totals[entry.id].against
         value = tally.win_rate if by_wins else tally.mean_points
-        interval = tally.win_interval if by_wins else tally.points_interval
-        why = _anonymous(entry.mistake or tally.mistake), entry.problem or tally.reason
+        interval = (
+            tally.win_interval if by_wins else totals[entry.id].points_interval(tournament.deals)
+        )
+        why = _anonymous(entry.mistake or tally.mistake), printable(entry.problem or tally.reason)
         places.append(Place(names[entry.id], entry, tally, against, value, interval, *why))
     places.sort(key=lambda place: (-place.value, place.name))
     for index, place in enumerate(places):
@@ -86,14 +89,14 @@ def key_csv(places: list[Place]) -> str:
 
 
 def standings_page(
-    places: list[Place],
-    tournament: Tournament,
-    game: Shown | None,
-    by_wins: bool,
-    disguised: bool,
-    faults: int,
+    places: list[Place], tournament: Tournament, game: Shown | None, disguised: bool, faults: int
 ) -> str:
-    cells = [abs(value) for place in places[:GRID_SIZE] for value in place.against.values()]
+    by_wins = tournament.by_wins
+    # Forfeits cost so many points that they would wash out the grid's other colours.
+    clean = {place.entry.id: place.against for place in places if not place.tally.forfeits}
+    most = max(
+        (abs(v) for row in clean.values() for id, v in row.items() if id in clean), default=0
+    )
     ends = [end for place in places for end in place.interval]
     low, high = (0.0, 1.0) if by_wins else (min(-1, *ends), max(1, *ends))
     return page(
@@ -107,10 +110,12 @@ def standings_page(
         disguised=disguised,
         faults=faults,
         figure=lambda value: figure(value, by_wins),
-        brief=lambda value: f"{100 * value:.0f}" if by_wins else f"{round(value):+}",
+        brief=lambda value: (
+            f"{100 * value:.0f}" if by_wins else f"{round(value):+}".replace("+0", "0")
+        ),
         along=lambda value: f"{100 * (value - low) / (high - low):.1f}%",
         # From -1 for the heaviest defeat to 1 for the clearest win.
-        lead=lambda value: 2 * value - 1 if by_wins else value / (max(cells) or 1),
+        lead=lambda value: 2 * value - 1 if by_wins else max(-1, min(1, value / (most or 1))),
     )
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from autograder.batch import output, standings
 from autograder.batch.export import read_export
 from autograder.batch.exposure import exposure_warnings
-from autograder.batch.round_robin import Tournament, game_of
+from autograder.batch.round_robin import Tournament
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.show.terminal import say
@@ -14,8 +14,8 @@ from autograder.show.words import counted
 
 def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
-    by_wins, disguised = game_of(assignment).RANK_BY == "wins", options.pseudonyms
     tournament = Tournament(assignment, options.seed, options.deals, options.jobs)
+    by_wins, disguised = tournament.by_wins, options.pseudonyms
     export = read_export(assignment, options.export, options.out)
     entries = export.entries
     if len(entries) < 2:
@@ -27,11 +27,11 @@ def run(options: Namespace) -> int:
     output.warn(tournament.admit(entries))
     totals, faults = tournament.play(entries)
     names = aliases if disguised else {entry.id: entry.label for entry in entries}
-    places = standings.ranked(entries, totals, names, by_wins)
+    places = standings.ranked(entries, totals, names, tournament)
     leaders = [(place.name, place.entry) for place in places if not place.entry.problem][:2]
     game = tournament.show(leaders) if len(leaders) == 2 else None
 
-    page = standings.standings_page(places, tournament, game, by_wins, disguised, len(faults))
+    page = standings.standings_page(places, tournament, game, disguised, len(faults))
     files = {"standings.csv": standings.standings_csv(places, by_wins, disguised)}
     files |= {"report.html": page, **({"key.csv": standings.key_csv(places)} if disguised else {})}
     written = output.write_all(options.out, files)

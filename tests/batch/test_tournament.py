@@ -8,7 +8,8 @@ from helpers import assignment, kit
 
 from autograder.batch.cores import chunks
 from autograder.batch.export import Entry
-from autograder.batch.round_robin import HOSTS, _pairings
+from autograder.batch.round_robin import HOSTS, Totals, _add, _pairings
+from autograder.match import Tally
 
 MARKUP = "<b id=mine>=Annika"
 CRASH = "class CyrilError(Exception): pass\ndef pick():\n    raise CyrilError('by Cyril')"
@@ -53,8 +54,17 @@ def test_standings_and_forfeits(out, rows):
     ]
     assert [row["Points per game"] for row in table[2:]] == ["0", "-50", "-50"]
     assert float(table[0]["95% low"]) < float(table[0]["Points per game"])
+    assert (table[2]["95% low"], table[2]["95% high"]) == ("0", "0"), "forfeits involve no luck"
     for row, reason in zip(table[2:], ["by Cyril", "line 1", "a PDF"], strict=True):
         assert reason in row["Reason"]
+
+
+def test_the_points_interval_is_from_the_luck_within_pairings():
+    totals = Totals()
+    _add(totals, "a", Tally(games=4, deals=2, points=1 + 3, squares=1 + 9))
+    _add(totals, "b", Tally(games=4, deals=2, points=100 + 100, squares=2 * 100**2))
+    # The first pairing's deals have variance 2, so its total has variance 4. The second has none.
+    assert totals.points_interval(2) == pytest.approx(((204 - 1.96 * 2) / 8, (204 + 1.96 * 2) / 8))
 
 
 def test_the_files_depend_on_neither_cores_nor_zipping(out, play):
