@@ -50,7 +50,7 @@ def can_replay(assignment: Assignment, name: str) -> bool:
 
 
 def no_such_case(assignment: Assignment, name: str) -> str:
-    known = [transcript.name for transcript in assignment.transcripts]
+    known = [t.name for t in assignment.transcripts if not _has_own_replay(assignment, t.name)]
     known = difflib.get_close_matches(name, known, n=5, cutoff=0.5) or known
     own = assignment.module("replays")
     choices = ", ".join(known + ([own.CASES] if own else []))
