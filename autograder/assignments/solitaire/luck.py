@@ -55,10 +55,10 @@ class Watch:
 
     def after_turn(self) -> None:
         table = self.table
-        for card, way in table.pile.items():
+        for way, card in table.pile.items():
             self._count(way, card == table.face_up, 1)
         if table.turns % 2 == 0:
-            self._count(EVEN_TURN, table.face_up in table.pile, len(table.pile))
+            self._count(EVEN_TURN, table.face_up in table.pile.values(), len(table.pile))
         if table.turns > SETTLING_TURNS:
             self.cards.pop(table.face_up, None)
             self.cards.pop(table.held, None)

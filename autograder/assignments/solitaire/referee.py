@@ -188,7 +188,7 @@ class Referee:
         while draws:
             play(table, draws[0], 5)
             table.draw()
-            if table.face_up in table.pile or table.held in table.pile:
+            if {table.face_up, table.held} & set(table.pile.values()):
                 return
             chance, games = chance * luck.NEITHER, games + 1
             if chance < luck.UNLUCKY:

@@ -42,7 +42,7 @@ class Table:
         self.face_up = self.turns = 0
         self.held = 0  # the card that was taken or drawn
         self.move = Rule.TAKE  # or SWAP, once a card is drawn
-        self.pile: dict[int, Way] = {}  # as the last turn left it
+        self.pile: dict[Way, int] = {}  # as the last turn left it
         self.illegal = ""  # the last illegal value typed in this turn
         self.refusals = 0
         self._turn_start = self._shown_from = 0  # in the conversation's pieces
@@ -86,11 +86,11 @@ class Table:
         """Finish the turn with the card that is held. Slot 0 discards it."""
         move, before = self.move if slot else Rule.DISCARD, self.rack
         rack = changed(before, slot, self.held)
-        self.pile = {before[slot - 1]: (move, "replaced")} if slot else {self.held: (move, "drawn")}
+        self.pile = {(move, "replaced"): before[slot - 1]} if slot else {(move, "drawn"): self.held}
         if move is not Rule.TAKE:
-            self.pile[self.face_up] = (move, "face-up")
-        self._away |= self.pile
-        self._thrown.update(self.pile.values())
+            self.pile[move, "face-up"] = self.face_up
+        self._away |= {card: way for way, card in self.pile.items()}
+        self._thrown.update(self.pile.keys())
         screen = self._type(slot, move if drops(rack) or move in self.findings.broken else Rule.WIN)
         self.turns += 1
         shown = labels.read("Rack", screen)
