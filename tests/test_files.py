@@ -62,6 +62,8 @@ SAME_PROGRAM = {
         "json.py": b"1/0",
     },
     "beside the untouched template": {"racko.py": A.template.read_bytes(), "mine/racko.py": CODE},
+    "renamed, beside the template": {"racko.py": A.template.read_bytes(), "racko (1).py": CODE},
+    "beside a damaged zip": {"racko.py": CODE, "backup.zip": b"PK\3\4"},
     "twice": {"a/racko.py": CODE, "b/racko.py": CODE},
 }
 

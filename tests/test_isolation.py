@@ -113,6 +113,20 @@ def g(): pass
         assert processes_with(mark) == []
 
 
+def test_input_is_answered_even_if_the_real_streams_count_as_a_terminal():
+    """They do on Windows, where the null device is one."""
+    source = """
+import os
+def f():
+    _, terminal = os.openpty()
+    os.dup2(terminal, 0), os.dup2(terminal, 1)
+    return input("Card: ")
+"""
+    with student_of(source) as student:
+        call = student.call("f", typed=["7"])
+        assert (call.returned, call.printed) == ("7", "Card: ")
+
+
 @needs_root
 def test_the_number_of_processes_is_limited():
     source = """

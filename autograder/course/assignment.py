@@ -3,6 +3,7 @@
 import ast
 import importlib
 import os
+import re
 import stat
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +52,10 @@ class Course:
         if not package.is_dir():
             raise KitError(f"Rename {self.packages / name} to {package.name}: Python imports it.")
         path = package / "settings.toml"
-        return Assignment(self, name, package, fill(Settings, read_toml(path), path))
+        settings = fill(Settings, read_toml(path), path)
+        if not re.fullmatch(r"[\w-]+\.py", settings.file):
+            raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
+        return Assignment(self, name, package, settings)
 
 
 @dataclass(frozen=True)

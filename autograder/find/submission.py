@@ -1,6 +1,7 @@
 """Choose the file to grade, and gather the student's files that it needs."""
 
 import ast
+import os
 import re
 import sys
 import warnings
@@ -77,11 +78,18 @@ def _choose(assignment: Assignment, uploads: list[Upload]) -> Upload:
     wanted = assignment.settings.file
     named = [upload for upload in uploads if upload.path.name == wanted]
     named = named or [upload for upload in uploads if upload.path.name.lower() == wanted.lower()]
-    if len(named) > 1:
-        named = _edited(assignment, named) or named
-        top = min(len(upload.path.parts) for upload in named)
-        named = [upload for upload in named if len(upload.path.parts) == top]
-    choices = named or _plausible(assignment, uploads)
+    choices = _edited(assignment, named)
+    if choices:
+        top = min(len(upload.path.parts) for upload in choices)
+        choices = [upload for upload in choices if len(upload.path.parts) == top]
+    elif named:  # the blank template came back, perhaps beside the work saved under another name
+        stem = Path(wanted).stem.lower()
+        renamed = [upload for upload in uploads if stem in upload.path.name.lower()]
+        handed_out = os.listdir(assignment.template.parent)
+        own = [upload for upload in renamed if upload.path.name not in handed_out]
+        choices = _plausible(assignment, own) or named[:1]
+    else:
+        choices = _plausible(assignment, uploads)
     if not choices:
         names = _some([_described(upload) for upload in uploads[:9]], len(uploads))
         arrived = f"what arrived is {names}" if uploads else "nothing arrived"
@@ -164,6 +172,8 @@ def _imported(text: str) -> set[str]:
 def _disguise(upload: Upload) -> str | None:
     if upload.path.suffix.lower() in (".doc", ".docx"):
         return "a Word file"
+    if upload.path.suffix.lower() == ".zip":  # a sound one has been opened by now
+        return "a damaged zip"
     start = upload.start(4000)
     return next((kind for mark, kind in DISGUISES if re.match(mark, start, re.S)), None)
 

@@ -123,7 +123,10 @@ def _unzipped(uploads: Iterator[Upload], depth: int, room: list[int]) -> Iterato
             room[0] -= len(data)
             if room[0] < 0:
                 raise too_much(f"The zips are larger than the limit of {MAX_ZIP_BYTES:,} bytes.")
-            yield from _unzipped(_in_zip(upload.path, data), depth + 1, room)
+            if zipfile.is_zipfile(io.BytesIO(data)):
+                yield from _unzipped(_in_zip(upload.path, data), depth + 1, room)
+            else:  # a damaged one mustn't spoil a good file beside it
+                yield upload
 
 
 def _in_zip(path: PurePosixPath, data: bytes) -> Iterator[Upload]:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from autograder.course.transcripts import Transcript
 from autograder.judge.attempts import Call, Conversation, Run
+from autograder.judge.compare import plain
 from autograder.judge.failure import Failure
 from autograder.judge.grading import Grading
 from autograder.run.outcome import Outcome
@@ -52,6 +53,8 @@ class Student:
             seconds = self.grading.seconds_for(name)
             for outcome in self.grading.worker.call(name, wanted[len(calls) :], seconds, seed=seed):
                 args, keys = arguments[len(calls)], lines[len(calls)]
+                if keys is None:  # any print fails, so a little of each is enough to keep
+                    outcome.pieces = [plain(piece).strip()[:1000] for piece in outcome.pieces]
                 calls.append(Call(self, name, args, keys, self._counted(name, outcome)))
                 if not outcome.last:
                     self.grading.check_budget()

@@ -29,7 +29,9 @@ def can_fork() -> bool:
 def _interpreter(setup: dict[str, Any], folder: Path, **streams: Any) -> "subprocess.Popen[bytes]":
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
     environment |= dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(folder))
-    environment |= {"PATH": os.defpath, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
+    # Windows finds some of Python's own libraries through PATH.
+    environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath
+    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
     # Threads reserve address space, which the memory limit counts.
     environment |= {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
     # A virtual environment's python.exe is only a launcher, and killing it would miss.

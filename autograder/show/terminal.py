@@ -25,6 +25,7 @@ class Style:
         # The old Windows console shows neither colour codes nor ticks.
         modern = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        wanted = wanted and "idlelib" not in sys.modules  # IDLE claims to be a terminal
         unicode = (stream.encoding or "").lower().replace("-", "") == "utf8"
         return cls(modern and wanted and stream.isatty(), modern and unicode)
 

@@ -32,6 +32,7 @@ class Case:
         self.limits, self.user = setup["limits"], setup["user"]
         self.folder = keep_in_reach(self.user, os.getcwd()) if self.user else os.getcwd()
         self.program = Program(setup["main"], setup["libraries"])
+        self.has_packages = bool(setup["packages"])
         self.surroundings = Surroundings()
         self.console = Console(self.limits["output_kb"] * 1000, self.stop)
         self.module: ModuleType | None = None
@@ -59,7 +60,7 @@ class Case:
         sys.path.insert(0, self.folder)
         sys.argv = [self.program.file]
         if self.limits["sealed"]:
-            seal()
+            seal(self.has_packages)
         self.surroundings.reseed(opening["seed"])
         while True:
             request = self._receive()

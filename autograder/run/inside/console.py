@@ -25,6 +25,10 @@ class Stream(io.BufferedIOBase):
         return self.number != 0
 
     def fileno(self) -> int:
+        # Given a number, input() would go straight to it whenever it counts as a terminal,
+        # as the null device does on Windows.
+        if self.number == 0:
+            raise io.UnsupportedOperation("fileno")
         return self.number
 
     def close(self) -> None:

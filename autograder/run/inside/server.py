@@ -60,6 +60,9 @@ def serve(control_number: int, case: Case) -> NoReturn:
 
 def _confine(case: Case, processes: int) -> None:
     os.setsid()
+    # If the machine runs out of memory, the kernel should pick this process, not the judge.
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as file:
+        file.write(b"1000")
     memory = case.limits["memory_mb"] << 20
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)

@@ -60,13 +60,13 @@ class Surroundings:
         self.clock_shift = 1000.0 * (seed % 100_003)
 
 
-def seal() -> None:
+def seal(has_packages: bool) -> None:
     """Refuse the ordinary ways to leave anything behind or to reach another process."""
     events = frozenset(SEALED_EVENTS)
 
     def refuse(event: str, args: tuple[Any, ...]) -> None:
         refused = event in events or (event == "open" and args[2] & WRITING)
-        if refused and not _library_is_loading(sys._getframe(1)):
+        if refused and not (has_packages and _library_is_loading(sys._getframe(1))):
             raise PermissionError("this assignment allows no writing of files or other programs")
 
     sys.addaudithook(refuse)
