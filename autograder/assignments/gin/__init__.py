@@ -1,1 +1,1 @@
-"""The Gin Rummy project: classes and composition."""
+"""The Gin Rummy project, on classes."""

@@ -59,14 +59,16 @@ def build_game(student: ModuleType, plays: int) -> Any:
 def play_match(student: ModuleType, names: list[str], script: list[Any], options: Any) -> Any:
     """Each hand is really played, but ends as the script says: with (place, points), or void.
 
-    Reports the totals before each hand, and what was printed before the first and after each.
+    Reports the totals before each hand and at the end, and what was printed between hands.
     """
+    sys.settrace(None)  # noting which functions run would make pandas several times slower
     # A class each, so that a player is known again even if the student's code copies it.
     kinds = [type("Strategy", (gin.Strategy,), {}) for _ in names]
     players = [gin.Player(name, kind()) for name, kind in zip(names, kinds, strict=True)]
     if refused := refusal(getattr(student, "play_match", None), *players, **options):
         return refused
     seen: dict[str, Any] = {"totals": [], "printed": [""], "ending": "returned", "result": None}
+    latest: list[tuple[gin.Scorecard, gin.Player]] = []
 
     def scripted_hand(game: gin.Game) -> gin.Win | None:
         seated = {(p.name, type(p.strategy)): p for p in (game.player1, game.player2)}
@@ -78,7 +80,8 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
             raise ScriptOver
         both = [seated[key] for key in zip(names, kinds, strict=True)]
         hand = script[len(seen["totals"])]
-        seen["totals"].append([game.scorecard.total(player) for player in both])
+        latest[:] = [(game.scorecard, player) for player in both]
+        seen["totals"].append([scorecard.total(player) for scorecard, player in latest])
         seen["printed"].append("")
         PLAY_HAND(game)
         return gin.Win(both[hand[0]], hand[1]) if hand else None
@@ -97,4 +100,4 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
         pass
     finally:
         del screen.write
-    return seen
+    return {**seen, "left": [scorecard.total(player) for scorecard, player in latest]}

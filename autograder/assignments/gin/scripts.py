@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from autograder.judge import Failure, Student
 from autograder.judge.compare import last_lines, plain, shown
@@ -11,6 +11,7 @@ from autograder.judge.compare import last_lines, plain, shown
 from .answers import try_out
 
 Hand = tuple[int, int] | None  # the winner's place and points; None if nobody scores
+RESET = "When either player has 100 or more, the set is over. Call scorecard.reset() and play on."
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Match:
         seen = try_out(student, "play_match", *arguments, what=script.call)
         self.script, self.ending, self.result = script, seen["ending"], seen["result"]
         self.totals: list[list[int]] = seen["totals"]  # before each hand
+        self.left: list[int] = seen["left"]  # on the scorecard at the end
         self.printed = [plain(str(text)) for text in seen["printed"]]  # after so many hands
 
     @property
@@ -90,6 +92,8 @@ class Match:
         # Only now is the scorecard looked at: a match that comes out right may count as it likes.
         if self.ending == "went on" or any(map(any, self.totals)):
             self._blame_scorecard()
+        if self.ending == "returned":
+            self._blame_early_stop()
         self._blame_length()
 
     def expect_result(self) -> None:
@@ -124,8 +128,11 @@ class Match:
         """In any wording that has both names and both numbers."""
         score, last = self.script.set_score(), self.printed[-1]
         rest = last.replace(self._card(totals(self.script.sets[-1])), "").lower()
-        named = all(name.lower() in rest for name in self.script.names)
-        if not named or not set(score) <= numbers_in(rest):
+        names = [name.lower() for name in self.script.names]
+        # Only "name: number" says for certain whose number is whose.
+        labelled = [re.findall(rf"{name}\W?: *(\d+)", rest)[-1:] for name in names]
+        swapped = labelled == [[str(sets)] for sets in reversed(score)]
+        if swapped or not all(name in rest for name in names) or set(score) - numbers_in(rest):
             wanted = "should end by printing both names with their set points"
             message = f"{wanted} ({self.script.said(score)}), but {_quoted(last)}"
             self._fail(message, "Final score not printed")
@@ -142,12 +149,7 @@ class Match:
                 if showing == right:
                     continue
                 if played:
-                    self._fail(
-                        f"should carry on with set {number + 1} at {script.said(right)}, but the "
-                        f"next hand began at {script.said(showing)}.\nKeep one scorecard until "
-                        "one player alone has 100 points or more.",
-                        "Set ended too early",
-                    )
+                    self._fail_within_set(number, right, f"went on from {script.said(showing)}")
                 began = f"began set {number + 1} with the scorecard at {script.said(showing)}."
                 if not number:
                     cure = "Each match needs a new scorecard, made inside play_match."
@@ -155,8 +157,21 @@ class Match:
                 if max(showing) == 100:
                     cure = "Exactly 100 points wins a set: test for 100 or more, not more than 100."
                     self._fail(f"played on at {script.said(showing)}.\n{cure}", "Needs over 100")
-                cure = "When either player has 100 or more, the set is over: reset the scorecard."
-                self._fail(f"{began}\n{cure}", "Scorecard not reset")
+                self._fail(f"{began}\n{RESET}", "Scorecard not reset")
+
+    def _blame_early_stop(self) -> None:
+        script, played = self.script, len(self.totals)
+        ends = [0, *(end for end in script.set_ends if end <= played)]
+        if played > ends[-1]:
+            self._fail_within_set(len(ends) - 1, totals(script.hands[ends[-1] : played]), "stopped")
+        if played == script.set_ends[0] and max(self.left) >= 100:
+            still = f"the scorecard still at {script.said(self.left)}"
+            self._fail(f"played no hand after set 1, with {still}.\n{RESET}", "Scorecard not reset")
+
+    def _fail_within_set(self, sets_before: int, score: list[int], instead: str) -> NoReturn:
+        should = f"should carry on with set {sets_before + 1} at {self.script.said(score)}"
+        cure = "A set goes on, on one scorecard, until one player alone has 100 points or more."
+        self._fail(f"{should}, but it {instead}.\n{cure}", "Set ended too early")
 
     def _blame_length(self) -> NoReturn:
         script, played = self.script, len(self.totals)
@@ -173,13 +188,13 @@ class Match:
 
     def _fail(self, message: str, mistake: str, symptom: str = "") -> NoReturn:
         lines = [f"{self.script.call} {message}"]
-        if mistake not in ("Other players", "No hand played") and "rinted" not in mistake:
+        if self.totals:
             lines.append("The test had arranged for the hands to end like this:")
             for number, hands in enumerate(self.script.sets, 1):
                 lines.append(f"  set {number}: {', '.join(map(self._told, hands))}")
         raise Failure("\n".join(lines), mistake, symptom)
 
-    def _told(self, hand: Any) -> str:
+    def _told(self, hand: Hand) -> str:
         return f"{self.script.names[hand[0]]} +{hand[1]}" if hand else "no score"
 
 

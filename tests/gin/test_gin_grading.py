@@ -1,0 +1,186 @@
+"""Questions 1 to 4: right answers in any style get their points, and wrong ones are named."""
+
+import random
+
+import gin
+import pytest
+from helpers import DATA, assignment, edited, failures, grade_source, reference
+
+from autograder.judge.grade import list_tests
+
+REFERENCE = reference("gin")
+MATCHES = {p.stem: p.read_text(encoding="utf-8") for p in (DATA / "gin" / "matches").glob("*.py")}
+PLAIN = MATCHES["plain"]
+PAIR = '("Deck", "Card", "A deck has cards, and hands them out from the top.")'
+RETURN_GAME = "return Game(Scorecard(north, south), Deck(), Ruleset(), north, south)"
+
+
+def graded(source, *only):
+    record = grade_source("gin", source, only=only)
+    assert record.results
+    assert not record.faults
+    return record
+
+
+def test_the_points_are_as_the_handout_says():
+    tests = list_tests(assignment("gin"))
+    points = [sum(t.max_score for t in tests if t.number[0] == question) for question in "12345"]
+    assert sum(points) == 100
+    row = "| Points | " + " | ".join(f"{each:g}" for each in points) + " |"
+    assert row in assignment("gin").template_file("README.md")
+
+
+def test_the_template_gets_nothing_and_is_told_why():
+    record = grade_source("gin", assignment("gin").template_file("my_gin.py"))
+    assert (record.score, record.leaderboard, record.faults) == (0, [], [])
+    assert {r.mistake for r in record.results if r.visible} == {"Answer blank", "Not written yet"}
+
+
+def test_visible_results_do_not_tell_whether_written_answers_are_right():
+    wrong = edited(REFERENCE, 'CHOICE = "composition"', 'CHOICE = "inheritance"')
+    wrong = edited(wrong, '("Player", "Strategy",', '("Strategy", "Player",')
+    wrong = edited(wrong, '("Deck", "Card",', '("Ruleset", "Deck",')
+    record, right = graded(wrong, "1", "2"), graded(REFERENCE, "1", "2")
+    assert [r for r in record.results if r.visible] == [r for r in right.results if r.visible]
+    assert [r.score for r in record.results if not r.visible] == [0, 3]
+    assert right.score == 25
+    assert "not the other way round" in failures(record)
+    assert "no parent class" in record.answers["Question 1"]
+    assert "A game has a scorecard" in record.answers["Question 2"]
+
+
+def test_the_true_pairs_are_what_real_objects_hold(new_game):
+    game = new_game()
+    game.play()
+    view = game._view(game.player1, 1)
+    things = [game, game.scorecard, game.scorecard.wins[0], game.deck, game.ruleset, game.player1]
+    things += [view, view.hand[0], game.player1.strategy, gin.best_arrangement(view.hand)]
+    things += [
+        gin.IllegalChoice(game.player1, "draw", 1, "", view),
+        gin.Result("knocker", 1, "gin"),
+    ]
+    held = set()
+    for thing in things:
+        values = (
+            list(thing)
+            if isinstance(thing, tuple)
+            else list(getattr(thing, "__dict__", {}).values())
+        )
+        for value in values:  # grows
+            if type(value) in (list, tuple):
+                values += value
+            elif type(value).__module__ == "gin":
+                held.add((type(thing).__name__, type(value).__name__))
+    assert held == assignment("gin").module("test_hidden").HAS_A
+
+
+def test_written_answers_are_read_leniently():
+    source = edited(REFERENCE, 'CHOICE = "composition"', 'CHOICE = " Composition."')
+    source = edited(source, '("Player", "Strategy",', "(Player, gin.Strategy,")
+    source = edited(source, PAIR, '["gin.scorecard ", "Wins", "Hält sie."], ("", "", "")')
+    assert graded(source, "1", "2").score == 25
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question", "told"),
+    [
+        ('CHOICE = "composition"', 'CHOICE = "composition, inheritance"', "1", "must be just"),
+        ("QUESTION_1_REASON = (", "QUESTION_1_REASON = ' '\n(", "1", "REASON is blank"),
+        ("QUESTION_1_REASON = (", "REASON = (", "1", "no variable called QUESTION_1_REASON"),
+        (PAIR, '("deck", "game", "Has one.")', "2", "the example"),
+        (PAIR, '("Player", "Strategy", "Again.")', "2", "repeats Player and Strategy"),
+        (PAIR, '("Player", "Hand", "Has one.")', "2", "'Hand', which is no class"),
+        (PAIR, '("Deck", "Card")', "2", "needs three texts"),
+        (PAIR, '("Deck", "Card", "...")', "2", "sentence of pair 3 is blank"),
+        (RETURN_GAME, RETURN_GAME + ".play()", "3", "returned a Win"),
+        (RETURN_GAME, "(" + RETURN_GAME[7:] + ")", "3", "returned None"),
+        (RETURN_GAME, f"g = {RETURN_GAME[7:]}; g.play(); return g", "3", "without calling .play()"),
+        ("Deck(), Ruleset(), north", "Deck, Ruleset(), north", "3", "not the class Deck"),
+        ("def build_game", "@__import__('functools').cache\ndef build_game", "3", "its own"),
+        ("def build_game", "def buildgame", "3", "spelt exactly build_game"),
+    ],
+)
+def test_a_wrong_answer_is_explained(old, new, question, told):
+    record = graded(edited(REFERENCE, old, new), question)
+    assert told in "\n".join(r.message for r in record.results if r.visible)
+    assert record.score < record.max_score
+
+
+def test_build_game_may_use_a_strategy_that_is_not_written_yet():
+    source = edited(REFERENCE, '"North", Strategy()', '"North", MyStrategy()')
+    assert graded(edited(source, "top = view.top_discard", "raise NotImplementedError"), "3").passed
+
+
+@pytest.mark.parametrize("style", sorted(MATCHES))
+def test_a_match_may_be_written_in_any_style(style):
+    record = graded(MATCHES[style], "4")
+    assert record.score == 30, failures(record)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "test", "mistake"),
+    [
+        ("(player1) < 100", "(player1) <= 100", "4.3", "Needs over 100"),
+        ("(player2) < 100", "(player2) <= 100", "4.3", "Needs over 100"),
+        ("(player2) < 100", "(player2) < 99", "4.3", "Set ended too early"),
+        ("< 100 and card", "+ card", "4.3", "Set ended too early"),
+        (
+            "while card.total(player1)",
+            "game.play()\n        card.reset()\n        while card.total(player1)",
+            "4.1",
+            "Set ended too early",
+        ),
+        ("card.reset()", "game.play()", "4.1", "Scorecard not reset"),
+        ("card.reset()", "card.reset", "4.4", "Scorecard not reset"),
+        ("card.reset()", "card.wins = card.wins[:1]", "4.4", "Scorecard not reset"),
+        ("game.play()", "card.reset(); game.play()", "4.1", "Set ended too early"),
+        ("one = two = 0", "one = two = 0; set_points = 3", "4.5", "set_points ignored"),
+        ("< set_points and two", "+ two", "4.1", "Match of the wrong length"),
+        ("set_points and two", "set_points or two", "4.1", "Match of the wrong length"),
+        ("game.play()", "game.play().points", "4.6", "Crash with AttributeError"),
+        ("print(card)", "pass", "4.7", "Scorecard not printed"),
+        ("print(card)", "card.reset(); print(card)", "4.7", "Printed after the reset"),
+        (
+            'print(f"{player1.name} {one}',
+            '(f"{player1.name} {one}',
+            "4.8",
+            "Final score not printed",
+        ),
+        (
+            "{player1.name} {one} - {two} {player2.name}",
+            "{player1.name}: {two}, {player2.name}: {one}",
+            "4.8",
+            "Final score not printed",
+        ),
+        ("{one} - {two}", "v", "4.8", "Final score not printed"),
+        ("one = two = 0", "one, two = 3, 2", "4.1", "No hand played"),
+        ("name: one, player2.name: two", "name: 3, player2.name: 2", "4.2", "Wrong set points"),
+        ("{player1.name: one, player2.name: two}", "one, two", "4.2", "Result in another form"),
+        ("    return {", "    {", "4.2", "Returns None"),
+        ("set_points=3", "set_points", "4.1", "Other parameters"),
+        (
+            "    card = S",
+            "    player2.strategy = player1.strategy\n    card = S",
+            "4.1",
+            "Other players",
+        ),
+    ],
+)
+def test_a_wrong_match_is_named(old, new, test, mistake):
+    [result] = graded(edited(PLAIN, old, new), test).results
+    assert (result.score, result.mistake) == (0, mistake)
+
+
+def test_one_slip_in_a_match_costs_one_test():
+    record = graded(PLAIN.replace("< 100", "<= 100"), "4")
+    assert [result.number for result in record.results if not result.passed] == ["4.3"]
+
+
+def test_every_script_follows_the_rules():
+    tests, hidden = (assignment("gin").module(name) for name in ("test_match", "test_hidden"))
+    totals = assignment("gin").module("scripts").totals
+    scripts = [each for each in vars(tests).values() if isinstance(each, tests.Script)]
+    scripts += tests.LENGTHS + [hidden.random_script(random.Random(seed)) for seed in range(50)]
+    for script in scripts:
+        assert all(max(totals(hands[:-1])) < 100 <= max(totals(hands)) for hands in script.sets)
+        assert max(script.set_score(-1)) < (script.set_points or 3) == max(script.set_score())
