@@ -152,7 +152,7 @@ def test_bad_zip_entries_cost_only_their_owner(tmp_path, write):
     export = read(write(tmp_path / "class.zip", files))
     assert found(export) == {
         "climbs": "Upload past a limit",
-        "damaged": "Unreadable upload",
+        "damaged": "Wrong file",
         "empty": "Wrong file",
         "good": "x = 1",
         "huge": "Upload past a limit",
