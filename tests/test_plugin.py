@@ -151,3 +151,9 @@ def test_pytest_settings_nearby_have_no_effect(course):
     course.put("json.py", "1 / 0")
     done = course.kit("grade", "halves", "reference/halves", env={"PYTEST_ADDOPTS": "-k nothing"})
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_staff_are_warned_of_an_allowed_package_that_is_not_installed(course):
+    course.configure('packages = ["nosuchthing==1.0"]')
+    done, _ = course.grade()
+    assert (done.returncode, "Run: pip install nosuchthing" in done.stderr) == (0, True)

@@ -14,13 +14,14 @@ from autograder.judge.failure import Failure
 from autograder.judge.loading import load
 from autograder.record.record import Record
 from autograder.run.scratch import is_root
-from autograder.run.worker import Worker
+from autograder.run.worker import Worker, import_name, package_folders
 
 PATIENCE = 2  # full time-outs per function; after that it gets a tenth of the time
 NO_DROP = (
     "Student code ran as root, because no unprivileged user could be given Python's library here. "
     "Install Python where every user can read it."
 )
+NO_PACKAGE = "{0} isn't installed here, so code that uses it loses points. Run: pip install {0}"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Grading:
                 self._give_up(problem)
             if is_root() and not self.worker.user:
                 self.record.warnings.append(NO_DROP)
+            self.record.warnings += [NO_PACKAGE.format(name) for name in self._missing_packages()]
         return not self.record.problem
 
     def seconds_for(self, subject: str) -> float:
@@ -83,6 +85,11 @@ class Grading:
         if time.monotonic() > self.deadline:
             limit = f"the total time limit ({self.limits.total_seconds:g} s)"
             raise Failure(f"Not finished: your code had used up {limit}.", "Too slow")
+
+    def _missing_packages(self) -> list[str]:
+        """The first package is the one for students. Any others are what it needs."""
+        wanted = self.assignment.settings.packages[:1]
+        return [import_name(pin) for pin in wanted if not package_folders((pin,))]
 
     def _give_up(self, problem: Ungradable) -> None:
         self.record.problem, self.record.mistake = str(problem), problem.mistake
