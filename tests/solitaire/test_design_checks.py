@@ -15,6 +15,7 @@ IN_ORDER = '    """Return whether the rack runs from lowest to highest."""\n'
 FLAWED = {
     "no loop": (LOOP, LOOP.replace("while", "if").replace("break", "return"), "main", "def main"),
     "unfinished": ("turns += 1", "...", "main", "..."),
+    "not written": ("turns += 1", "raise NotImplementedError()", "main", "raise Not"),
     "to do": ("break", "pass  # TODO", "main", "pass  # TODO"),
     "unset": ("turns += 1", "turns += step", "main", "turns += step"),
     "unreached": (
@@ -78,7 +79,8 @@ def test_reasonable_designs_get_full_marks():
     paths = sorted((ROOT / "tests/submissions/solitaire_design").glob("*.py"))
     sources = [DESIGN, *(path.read_text("utf-8") for path in paths)]
     sources.append(edited(DESIGN, "return lowest", "return highest"))  # loops for ever, silently
-    assert [failures(record).strip() for record in graded(*sources)] == [""] * 4
+    sources.append(edited(DESIGN, "return False", "return " + "+".join(["0"] * 400)))
+    assert [failures(record).strip() for record in graded(*sources)] == [""] * 5
 
 
 def test_each_flaw_fails_its_own_check_and_names_its_line():

@@ -72,18 +72,19 @@ class Watch:
         self.hits[way] += back
         tries, hits = self.tries[way], self.hits[way]
         if way != EVEN_TURN and tries <= SAMPLE and hits >= TOO_OFTEN:
-            self._report("Discards not shuffled in", way, f"{hits} times out of {tries}")
+            self._report(way)
         if back:
             self.ways.pop(way, None)
         elif way in self.ways:
             self.ways[way] *= 1 - cards / OUTSIDE
             if self.ways[way] < UNLUCKY:
-                self._report("Discards not shuffled in", way, f"not once in {tries} tries")
+                self._report(way)
 
-    def _report(self, mistake: str, way: Way, how_often: str) -> None:
-        fact = f"The next face-up card was {WAYS[way]} {how_often}."
+    def _report(self, way: Way) -> None:
+        how_often = f"{self.hits[way]} times out of {self.tries[way]}"
+        fact = f"{WAYS[way].capitalize()} was the next face-up card {how_often}."
         fair = "With a true shuffle, a discarded card comes straight back about 1 time in 30."
-        self.table.fault(Rule.RESHUFFLE, mistake, f"{fact} {fair}\n{HOW}")
+        self.table.fault(Rule.RESHUFFLE, "Discards not shuffled in", f"{fact} {fair}\n{HOW}")
 
     def _missing(self, card: int) -> None:
         del self.cards[card]

@@ -136,13 +136,23 @@ def _is_called(name: ast.Name, design: Outline) -> bool:
 def _is_placeholder(statement: ast.stmt, design: Outline) -> bool:
     match statement:
         case ast.Raise(exc=ast.expr() as error):
-            return "NotImplemented" in ast.unparse(error)
+            return _head(error).startswith("NotImplemented")
         case ast.Expr(value=ast.Constant(value=value)):
             return value is Ellipsis
         case ast.Pass(lineno=line):  # under an `if`, it may mean just what it says
             near = " ".join(design.source.split("\n")[line - 2 : line])
             return bool(re.search(r"#.*\b(TO ?DO|[Tt]odo)\b", near))
     return False
+
+
+def _head(value: ast.expr) -> str:
+    """The name that it is or calls, or `None`. Empty for anything else."""
+    match value:
+        case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)):
+            return name
+        case ast.Constant(value=None):
+            return "None"
+    return ""
 
 
 def _is_open_ended(loop: ast.While | ast.For) -> bool:
@@ -188,6 +198,6 @@ def _gives_value(function: Function, design: Outline, nothing: tuple[str, ...]) 
         for value in (statement.value for statement in each.returns if statement.value):
             if isinstance(value, ast.Call) and value in callees:
                 functions += [] if callees[value] in functions else [callees[value]]
-            elif ast.unparse(value).partition("(")[0] not in nothing:
+            elif _head(value) not in nothing:
                 return True
     return False
