@@ -93,7 +93,7 @@ def main() -> None:
         memory = peak_megabytes(kit)
     ratios = sorted(ours / theirs for ours, theirs in times)
     calls = sum(map(len, cases["functions"]))
-    print(f"{tests} tests: {calls} calls and {len(cases['transcripts'])} transcripts")
+    print(f"{calls} calls and {len(cases['transcripts'])} transcripts")
     for name, column in zip(["racko-kit", "usual recipe"], zip(*times, strict=True), strict=True):
         print(f"{name:<13} {statistics.median(column):.3f} s")
     print(f"ratio         {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")

@@ -27,7 +27,10 @@ ASSIGNMENT = Course().assignment("checkpoint-a")
 
 
 def programs(count: int) -> list[str]:
-    """Of every 50: 25 right, 21 with a planted bug, 2 with two, a syntax error, a template."""
+    """Of every 50: 25 right, 21 with a planted bug, 2 with two, a syntax error, a template.
+
+    Each 50 has the same faults, so that classes of different sizes are equally hard to grade.
+    """
     chance, source = random.Random(0), ASSIGNMENT.reference.read_text(encoding="utf-8")
     asked_for = {line for block in solution_blocks(source, ASSIGNMENT.reference) for line in block}
     used = check_reference(ASSIGNMENT).used
@@ -37,12 +40,13 @@ def programs(count: int) -> list[str]:
 
     single, made = bugs(source), []
     for number in range(count):
+        chance.seed(number % 50)
         kind = number * 21 % 50  # so that a small class is mixed too
         text = source if kind < 25 else chance.choice(single)
         if kind in (46, 47):
             text = chance.choice(bugs(text))
         elif kind == 48:
-            text = source.replace(":\n", "\n", 1 + number // 50)
+            text = source.replace(":\n", "\n", 1)
         elif kind == 49:
             text = ASSIGNMENT.template.read_text(encoding="utf-8")
         made.append(f"{text}\nAUTHOR = 'Student {number + 1}'\n")

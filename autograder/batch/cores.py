@@ -32,7 +32,7 @@ def _own_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 
 
-def chunks(items: Sequence[Item], most: int = 16) -> list[list[Item]]:
+def chunks(items: Sequence[Item], most: int = 32) -> list[list[Item]]:
     """Big enough to share a start-up, then smaller, to keep every core busy to the end."""
     parts, start = [], 0
     while start < len(items):

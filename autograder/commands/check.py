@@ -37,6 +37,8 @@ def check(folder: Path) -> int:
     words = [case for case in options.cases if case not in games and not case.endswith(".py")]
     if games and not words:
         return status
+    if sys.stderr.isatty():  # on a laptop this can take a while
+        terminal.say(f"Checking {path.name} ...\n", sys.stderr)
     record = grade(assignment, path, Scope(practice=True, only=tuple(words)))
     if not record.results:
         close = difflib.get_close_matches(words[0], assignment.parameters, n=1)

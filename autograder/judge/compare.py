@@ -18,6 +18,10 @@ SPOKEN = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage
 
 def same(expected: Any, actual: Any) -> bool:
     """Equality without Python's leniency: 1 is not True, and 4.0 is not 4."""
+    if type(expected) is type(actual) is list and {*map(type, expected), *map(type, actual)} <= {
+        int
+    }:
+        return bool(expected == actual)  # the usual case, done quickly
     if type(expected) is not type(actual):
         return type(expected) is float and type(actual) is int and expected == actual
     if isinstance(expected, list | tuple):

@@ -24,7 +24,8 @@ from autograder.record.record import Record, Result
 
 UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
-    "setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception"
+    "setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception "
+    "warnings"
 )
 FAULT = "The grader itself had an error in this test. Please tell the course staff."
 

@@ -55,7 +55,6 @@ class Worker:
 
     def load(self) -> Outcome:
         """Import the program in a process of its own, to see whether that works."""
-        self._launcher.skipped = self.skipped
         return self._load_step({"do": "load", "run_only": self.assignment.settings.run_only})
 
     def call(
@@ -126,6 +125,8 @@ class Worker:
     def _load_step(self, request: dict[str, Any]) -> Outcome:
         self._send(request)
         outcome = self._receive(self.limits.load_seconds, 0)
+        if outcome.ending == "returned":
+            self._launcher.skipped = self.skipped
         self.end_case()
         return outcome
 

@@ -23,16 +23,19 @@ REPORTING_ROOM = 64 << 20  # memory held back, to say that memory ran out
 
 
 def serve(control_number: int, case: Case) -> NoReturn:
-    """Each message ends the last case and brings the channel for the next."""
+    """Each message ends the last case and brings the channel for the next.
+
+    After a fork, every page that either side touches is copied, so the loop does very little.
+    """
     control = _socket.socket(fileno=control_number)
     _adopt_orphans()
     case.program.preload()
     case.watch = SignalWatch(case.stop)
-    processes = case.limits["processes"] + (0 if case.user else _tasks_running() + 500)
-    child = 0
+    _confine(case)
+    child, compiled = 0, b"null"
     while True:
         try:
-            data, passed, _, _ = control.recvmsg(65536, _socket.CMSG_SPACE(4))
+            skipped, passed, _, _ = control.recvmsg(4096, _socket.CMSG_SPACE(4))
         except OSError:
             passed = []
         status = _end(child, case.user) if child else 0
@@ -40,34 +43,33 @@ def serve(control_number: int, case: Case) -> NoReturn:
             end_process(0)
         channel = int.from_bytes(passed[0][2][:4], sys.byteorder)
         os.set_inheritable(channel, False)
-        skipped = json.loads(data)
-        if skipped is not None:  # a case has shown that the program compiles, so do it once here
-            case.program.code(skipped)
+        if skipped != compiled:  # a case has shown that the program compiles, so do it once here
+            case.program.code(json.loads(compiled := skipped))
             case.program.code([])
-        gc.freeze()  # a collection in the child would touch, and so copy, every page
+        gc.freeze()  # or a collection in the child would touch every page
         child = os.fork()
         if not child:
             try:
                 control.close()
-                _confine(case, processes)
+                os.setsid()
                 case.serve(channel, channel)
             finally:
                 end_process(70)
         os.close(channel)
-        with contextlib.suppress(OSError):
-            control.send(json.dumps([status, child]).encode())
+        with contextlib.suppress(OSError):  # the judge has gone, as the next read will show
+            control.send(b"[%d, %d]" % (status, child))
 
 
-def _confine(case: Case, processes: int) -> None:
-    os.setsid()
-    # If the machine runs out of memory, the kernel should pick this process, not the judge.
+def _confine(case: Case) -> None:
+    """Every case inherits these limits."""
+    # If the machine runs out of memory, the kernel should pick a case, not the judge.
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as file:
         file.write(b"1000")
-    memory = case.limits["memory_mb"] << 20
+    others = 0 if case.user else _tasks_running() + 500
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
-    _limit(resource.RLIMIT_NPROC, processes)
-    most = _limit(resource.RLIMIT_AS, memory, spare=REPORTING_ROOM)
+    _limit(resource.RLIMIT_NPROC, case.limits["processes"] + others)
+    most = _limit(resource.RLIMIT_AS, case.limits["memory_mb"] << 20, spare=REPORTING_ROOM)
     limits = (most, most)
     case.free_memory = lambda: resource.setrlimit(resource.RLIMIT_AS, limits)
 
