@@ -78,7 +78,8 @@ def too_new_lines(source: str) -> list[int]:
     """Lines with an f-string that this Python reads but Gradescope's 3.10 can't."""
     if sys.version_info < (3, 12) or not re.search(r"""f["'][^\n]*\{[^}\n]*["'\\]""", source):
         return []
-    lines, quotes = [], []
+    lines = []
+    quotes: list[str] = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
         kind = tokenize.tok_name[token.type]
         nested = quotes and kind in ("STRING", "FSTRING_START")
