@@ -64,16 +64,16 @@ def write_export(folder: Path, texts: list[str]) -> Path:
     return Path(shutil.make_archive(str(folder), "zip", folder.parent, folder.name))
 
 
-def as_a_class(folder: Path, texts: list[str]) -> tuple[Cost, dict[str, float]]:
-    out = folder.with_name("out")
-    cost = measured([KIT, "class", ASSIGNMENT.name, write_export(folder, texts), "--out", out])
+def as_a_class(export: Path) -> tuple[Cost, dict[str, float]]:
+    out = export.with_name("out")
+    cost = measured([KIT, "class", ASSIGNMENT.name, export, "--out", out])
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return cost, {row["Submission"]: float(row["Total"]) for row in csv.DictReader(file)}
 
 
-def in_turn(folder: Path) -> tuple[Cost, dict[str, float]]:
+def in_turn(folder: Path, half: int) -> tuple[Cost, dict[str, float]]:
     cost, scores, results = Cost(), {}, folder.with_name("results.json")
-    for student in sorted(folder.glob("submission_*/racko.py")):
+    for student in sorted(folder.glob("submission_*/racko.py"))[half::2]:
         command = [KIT, "grade", ASSIGNMENT.name, student.parent, "--json", results]
         cost += measured(command, fine=(0, 1))
         tests = json.loads(results.read_bytes())["tests"]
@@ -102,17 +102,25 @@ def main() -> None:
     compileall.compile_dir(ENGINE, quiet=1)  # as installing does
     texts = programs(options.small if options.picture else max(options.students, options.small))
     with tempfile.TemporaryDirectory() as scratch:
-        small, _ = as_a_class(Path(scratch, "small"), texts[: options.small])
+        few = write_export(Path(scratch, "small"), texts[: options.small])
         if options.picture:
+            as_a_class(few)
             return take_picture(Path(scratch, "out", "report.html"), options.picture)
-        ours, scores = as_a_class(Path(scratch, "large"), texts[: options.students])
-        theirs, expected = in_turn(Path(scratch, "large"))
+        many = write_export(Path(scratch, "large"), texts[: options.students])
+        # A machine's speed drifts, so each comparison is run half before and half after.
+        theirs, expected = in_turn(Path(scratch, "large"), half=0)
+        smalls = [as_a_class(few)[0] for _ in range(2)]
+        ours, scores = as_a_class(many)
+        smalls += [as_a_class(few)[0] for _ in range(2)]
+        rest, more = in_turn(Path(scratch, "large"), half=1)
+    theirs, expected, every = theirs + rest, expected | more, sum(smalls, Cost())
+    small = Cost(every.wall / len(smalls), every.cpu / len(smalls), every.megabytes)
     print(f"{core_count()} cores; {sum(s == 100 for s in scores.values())} get full marks")
     print(f"class, {options.small:<4} students  {small}")
     print(f"class, {options.students:<4} students  {ours}")
     print(f"grade, each in turn   {theirs}")
     print(
-        f"class / in turn: {ours.wall / theirs.wall:.2f}; in CPU time {ours.cpu / theirs.cpu:.2f}"
+        f"class / in turn: {ours.wall / theirs.wall:.3f}; in CPU time {ours.cpu / theirs.cpu:.2f}"
     )
     growth = f"{ours.wall / small.wall:.1f} times as long"
     print(f"{options.students / options.small:.1f} times the students take {growth}")

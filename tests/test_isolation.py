@@ -151,6 +151,21 @@ def test_without_root_killing_the_worker_costs_only_that_case(monkeypatch):
         assert student.call("g").returned == 7
 
 
+def test_without_root_killing_the_starter_spares_the_next_submission(monkeypatch):
+    monkeypatch.setattr(scratch, "is_root", lambda: False)
+    killer = """
+import os
+def f():
+    starter = int(open(f"/proc/{os.getppid()}/stat").read().split()[3])
+    assert b"inside.start" in open(f"/proc/{starter}/cmdline", "rb").read()
+    os.kill(starter, 9)
+"""
+    with student_of(killer) as first:
+        first.call("f").expect_finished()
+        with student_of("def g(): return 7") as second:
+            assert second.call("g").returned == 7
+
+
 @needs_root
 @pytest.mark.usefixtures("either_way")
 def test_workers_that_run_together_are_different_unprivileged_users():

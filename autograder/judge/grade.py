@@ -1,5 +1,6 @@
 """The way in: grade one submission, or many."""
 
+import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from autograder.errors import KitError
 from autograder.find.submission import Submission
 from autograder.judge.grading import Grading, Scope
 from autograder.record.record import Record, Result
+from autograder.run.interpreters import can_fork, shared_starter
 
 EVERYTHING = Scope()
 
@@ -25,10 +27,11 @@ def grade(
 def grade_each(
     assignment: Assignment, handed_in: Iterable[Path | Submission], scope: Scope = EVERYTHING
 ) -> list[Record]:
-    """Like `grade` on each in turn, but pytest starts and collects only once."""
+    """Like `grade` on each in turn, but pytest and the workers' Python start only once."""
     from autograder.judge.plugin import run_tests
 
-    return run_tests(assignment, (Grading(assignment, each) for each in handed_in), scope)[1]
+    with shared_starter() if can_fork() else contextlib.nullcontext():
+        return run_tests(assignment, (Grading(assignment, each) for each in handed_in), scope)[1]
 
 
 def list_tests(assignment: Assignment) -> list[Result]:

@@ -7,47 +7,21 @@ import queue
 import signal
 import socket
 import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import ENGINE
+from autograder.run.interpreters import new_interpreter, shared_starter, wait_or_kill
 
 MAX_MESSAGE_BYTES = 8_000_000
-BOOT = "import sys; sys.path[0] = sys.argv[2]; from autograder.run.inside.start import main; main()"
-INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
-
-
-def can_fork() -> bool:
-    """Forking is unsafe on macOS and absent on Windows. The variable forces their way."""
-    forced = os.environ.get("RACKO_KIT_PORTABLE") == "1"
-    return sys.platform == "linux" and hasattr(os, "fork") and not forced
-
-
-def _interpreter(setup: dict[str, Any], folder: Path, **streams: Any) -> "subprocess.Popen[bytes]":
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    environment |= dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(folder))
-    # Windows finds some of Python's own libraries through PATH.
-    environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath
-    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
-    # Threads reserve address space, which the memory limit counts.
-    environment |= {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
-    # A virtual environment's python.exe is only a launcher, and killing it would miss.
-    python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
-    # -S: no installed package is in sight, so a laptop gives the same verdict as Gradescope.
-    command = [python or sys.executable, "-S", "-c", BOOT]
-    command += [json.dumps({**setup, "folder": str(folder)}), str(ENGINE.parent)]
-    # Not started in `folder`: Python 3.13 imports from there before our first line runs.
-    return subprocess.Popen(command, cwd=ENGINE, env=environment, **streams)
 
 
 class Launcher:
     """Keeps one process ready. `replace` ends it and starts on the next without waiting."""
 
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
-        self.setup, self.folder = setup, folder
+        self.setup = {**setup, "folder": str(folder)}
         self.skipped: list[int] | None = None  # set once the program is known to compile
         self._pending = b""
 
@@ -83,16 +57,15 @@ class Launcher:
 
 class Forker(Launcher):
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
-        super().__init__({**setup, "fork": True}, folder)
+        super().__init__(setup, folder)
+        self._held = contextlib.ExitStack()
+        self._starter = self._held.enter_context(shared_starter())
         self._start_server()
 
     def _start_server(self) -> None:
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control = self._starter.new_server(self.setup)
         self._control.settimeout(30)
-        with theirs:
-            streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "start_new_session": True}
-            self._server = _interpreter(self.setup, self.folder, **streams)
-        self._child = self._status = 0
+        self._server = self._child = self._status = 0
         self._ask_for_process()
 
     def _ask_for_process(self) -> None:
@@ -112,16 +85,17 @@ class Forker(Launcher):
             if not self._asked:
                 break
             try:
-                self._status, self._child = json.loads(self._control.recv(100))
+                self._status, self._child, self._server = json.loads(self._control.recv(100))
                 self._asked = False
             except (OSError, ValueError):
                 if last_try:
                     raise
                 # Without root, student code is able to kill the worker.
-                with contextlib.suppress(OSError):
-                    os.killpg(self._child or self._server.pid, signal.SIGKILL)
-                self._server.kill()
-                self.close()
+                for group in filter(None, (self._child, self._server)):
+                    with contextlib.suppress(OSError):
+                        os.killpg(group, signal.SIGKILL)
+                self._stop_server()
+                self._starter.restart()
                 self._start_server()
         return self._status
 
@@ -140,23 +114,26 @@ class Forker(Launcher):
             return b""
 
     def close(self) -> None:
+        with self._held:
+            self._stop_server()
+
+    def _stop_server(self) -> None:
         self._channel.close()
         with self._control, contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
-            while self._control.recv(100):  # quicker than Popen's polling
+            while self._control.recv(100):  # until it has killed the last case, and gone
                 pass
-        _wait_or_kill(self._server, seconds=10)
 
 
 class Spawner(Launcher):
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
-        super().__init__({**setup, "fork": False}, folder)
+        super().__init__(setup, folder)
         self._status = 0
         self._start()
 
     def _start(self) -> None:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        self._process = _interpreter(self.setup, self.folder, **pipes)
+        self._process = new_interpreter(self.setup, **pipes)
         self._pending, self._done = b"", threading.Event()
         # Windows can't wait on a pipe with a time limit, so a thread does the reading.
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
@@ -188,7 +165,7 @@ class Spawner(Launcher):
         self._done.set()
         with contextlib.suppress(OSError):
             self._process.stdin.close()
-        self._status = _wait_or_kill(self._process, seconds=0.5)
+        self._status = wait_or_kill(self._process, seconds=0.5)
 
 
 def _pump(pipe: Any, chunks: "queue.Queue[bytes]", done: threading.Event) -> None:
@@ -201,11 +178,3 @@ def _pump(pipe: Any, chunks: "queue.Queue[bytes]", done: threading.Event) -> Non
                     break
             if not chunk:
                 return
-
-
-def _wait_or_kill(process: "subprocess.Popen[bytes]", seconds: float) -> int:
-    try:
-        return process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        return process.wait()

@@ -16,7 +16,8 @@ from autograder.course.assignment import Assignment
 from autograder.find.submission import Submission
 from autograder.run.inside.values import pack
 from autograder.run.inside.watch import wall_seconds
-from autograder.run.launch import Forker, Launcher, Spawner, can_fork
+from autograder.run.interpreters import can_fork
+from autograder.run.launch import Forker, Launcher, Spawner
 from autograder.run.outcome import Outcome, read_outcome
 from autograder.run.scratch import Scratch
 

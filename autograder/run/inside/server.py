@@ -13,13 +13,32 @@ import signal
 import sys
 from typing import NoReturn
 
-from autograder.run.inside.case import Case, end_process
+from autograder.run.inside.case import Case, Message, end_process
 from autograder.run.inside.watch import SignalWatch
 
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 MAX_FILE_BYTES = 5_000_000
 REPORTING_ROOM = 64 << 20  # memory held back, to say that memory ran out
+
+
+def await_submission(orders_number: int) -> tuple[Message, int]:
+    """Fork a worker for each order. Returns only in a worker: its setup, and its control line."""
+    orders = _socket.socket(fileno=orders_number)
+    with contextlib.suppress(ImportError):
+        import ctypes  # noqa: F401  (here once, not in each worker)
+    while True:
+        setup, control = _receive(orders)
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG if control else 0)[0]:
+                pass
+        if not control:
+            end_process(0)
+        if not os.fork():
+            orders.close()
+            os.setsid()
+            return json.loads(setup), control
+        os.close(control)
 
 
 def serve(control_number: int, case: Case) -> NoReturn:
@@ -34,15 +53,10 @@ def serve(control_number: int, case: Case) -> NoReturn:
     _confine(case)
     child, compiled = 0, b"null"
     while True:
-        try:
-            skipped, passed, _, _ = control.recvmsg(4096, _socket.CMSG_SPACE(4))
-        except OSError:
-            passed = []
+        skipped, channel = _receive(control)
         status = _end(child, case.user) if child else 0
-        if not passed:
+        if not channel:
             end_process(0)
-        channel = int.from_bytes(passed[0][2][:4], sys.byteorder)
-        os.set_inheritable(channel, False)
         if skipped != compiled:  # a case has shown that the program compiles, so do it once here
             case.program.code(json.loads(compiled := skipped))
             case.program.code([])
@@ -57,7 +71,18 @@ def serve(control_number: int, case: Case) -> NoReturn:
                 end_process(70)
         os.close(channel)
         with contextlib.suppress(OSError):  # the judge has gone, as the next read will show
-            control.send(b"[%d, %d]" % (status, child))
+            control.send(b"[%d, %d, %d]" % (status, child, os.getpid()))
+
+
+def _receive(line: _socket.socket) -> tuple[bytes, int]:
+    """A message and the descriptor that came with it, which is 0 once the judge has gone."""
+    try:
+        message, [(_, _, passed)], _, _ = line.recvmsg(16_384, _socket.CMSG_SPACE(4))
+    except (OSError, ValueError):
+        return b"", 0
+    descriptor = int.from_bytes(passed[:4], sys.byteorder)
+    os.set_inheritable(descriptor, False)
+    return message, descriptor
 
 
 def _confine(case: Case) -> None:

@@ -20,14 +20,18 @@ def main() -> NoReturn:
     for number in (0, 1, 2):
         os.dup2(nowhere, number)
     os.close(nowhere)
-    if setup["fork"]:
-        from autograder.run.inside.server import serve
+    forking = setup is None
+    if forking:
+        from autograder.run.inside.server import await_submission, serve
+
+        os.close(outgoing)
+        setup, incoming = await_submission(incoming)
     # The first entry led to the kit, and has done its job.
     sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
     os.chdir(setup["folder"])
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], setup["folder"]))
     case = Case(setup)
-    if setup["fork"]:
-        os.close(outgoing)
+    if forking:
         serve(incoming, case)
     case.watch = ThreadWatch(case.stop, case.limits["memory_mb"])
     case.clean_up = kill_children
