@@ -150,7 +150,7 @@ def _canvas(item: Item) -> re.Match[str] | None:
 
 
 def _as_uploaded(files: list[tuple[re.Match[str], Item]], wanted: str) -> dict[str, Item]:
-    """Canvas turns a resubmitted racko.py into racko-1.py. Of several, the newest counts."""
+    """Canvas turns a resubmitted game.py into game-1.py. Of several, the newest counts."""
     named: dict[str, Item] = {}
     for match, item in sorted(files, key=lambda file: int(file[0]["id"] or 0)):
         name, renamed = match["file"] or item.name, 1

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import threading
 import time
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -17,29 +18,33 @@ from autograder.run.interpreters import new_interpreter, shared_starter, wait_or
 MAX_MESSAGE_BYTES = 8_000_000
 
 
-class Launcher:
-    """Keeps one process ready. `replace` ends it and starts on the next without waiting."""
+class Launcher(ABC):
+    """Keeps one process ready for the next case."""
 
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
         self.setup = {**setup, "folder": str(folder)}
         self.skipped: list[int] | None = None  # set once the program is known to compile
         self._pending = b""
 
+    @abstractmethod
     def replace(self) -> None:
-        raise NotImplementedError
+        """End the process, and start on the next without waiting for it."""
 
+    @abstractmethod
     def settle(self) -> int:
         """Wait until the process before this one is gone. Returns its exit status."""
-        raise NotImplementedError
 
+    @abstractmethod
     def send(self, data: bytes) -> None:
-        raise NotImplementedError
+        """Never fails: the next read tells what became of the process."""
 
+    @abstractmethod
     def close(self) -> None:
-        raise NotImplementedError
+        """End the process, and start no other."""
 
+    @abstractmethod
     def _read(self, seconds: float) -> bytes:
-        raise NotImplementedError
+        """Whatever has arrived; empty if the process is gone; or TimeoutError."""
 
     def receive(self, seconds: float) -> bytes:
         """The next line; empty if the process is gone or won't end the line; or TimeoutError."""
@@ -100,11 +105,9 @@ class Forker(Launcher):
         return self._status
 
     def send(self, data: bytes) -> None:
-        try:
+        with contextlib.suppress(OSError):
             self._channel.settimeout(5)
             self._channel.sendall(data)
-        except OSError:
-            pass  # the next read tells what became of the process
 
     def _read(self, seconds: float) -> bytes:
         self._channel.settimeout(seconds)
