@@ -12,10 +12,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 from unittest import mock
+
+from measure import KIT, measured
 
 from autograder.course.assignment import ENGINE, Assignment, Course
 from autograder.judge.attempts import Attempt, Call
@@ -48,12 +49,6 @@ def cases_of(assignment: Assignment) -> dict[str, list[Any]]:
     return {"functions": list(functions.values()), "transcripts": transcripts}
 
 
-def seconds(command: list[str]) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
 def resident_kb(pid: int) -> int:
     """Of a process and all below it. Shared pages count once for each, so this errs high."""
     with contextlib.suppress(OSError, IndexError):
@@ -83,11 +78,11 @@ def main() -> None:
         shutil.copy(assignment.reference, folder)
         Path(folder, "cases.json").write_text(json.dumps(cases))
         results = Path(folder, "results.json")
-        kit = [str(Path(sys.executable).with_name("racko-kit")), "grade", assignment.name]
+        kit = [str(KIT), "grade", assignment.name]
         kit += [f"{folder}/racko.py", "--json", f"{folder}/kit.json"]
         recipe = [sys.executable, str(Path(__file__).with_name("usual_recipe.py"))]
         recipe += [f"{folder}/cases.json", folder, str(results)]
-        times = [(seconds(kit), seconds(recipe)) for _ in range(rounds + 1)][1:]
+        times = [(measured(kit).wall, measured(recipe).wall) for _ in range(rounds + 1)][1:]
         if json.loads(results.read_text())["score"] != tests:
             sys.exit("The recipe did not pass every test, so the comparison means nothing.")
         memory = peak_megabytes(kit)

@@ -97,7 +97,7 @@ def _kept(id: str, record: Record, replay: str) -> Grade:
 def _by_part(results: list[Result]) -> dict[str, list[Result]]:
     parts: dict[str, list[Result]] = {}
     for result in results:
-        parts.setdefault(result.name.partition("[")[0], []).append(result)
+        parts.setdefault(result.test, []).append(result)
     return parts
 
 

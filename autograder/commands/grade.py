@@ -5,8 +5,7 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from autograder.errors import KitError
-from autograder.judge.grade import grade
+from autograder.judge.grade import grade, without_faults
 from autograder.show import terminal
 from autograder.show.files import write_whole
 from autograder.show.gradescope import results_json
@@ -24,6 +23,4 @@ def run(options: Namespace) -> int:
     terminal.say("\n\n".join(filter(None, parts)))
     for warning in record.warnings:
         terminal.say(f"Warning: {warning}", sys.stderr)
-    if record.faults:
-        raise KitError(f"A graded test is broken. {record.faults[0]}")
-    return 0 if record.passed else 1
+    return 0 if without_faults(record).passed else 1

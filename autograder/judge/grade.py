@@ -42,7 +42,7 @@ def list_tests(assignment: Assignment) -> list[Result]:
 
 def check_reference(assignment: Assignment) -> Record:
     """Raises KitError unless the reference gets full marks."""
-    record = _sound(grade(assignment, assignment.reference))
+    record = without_faults(grade(assignment, assignment.reference))
     if failed := [result for result in record.results if not result.passed]:
         path, name = assignment.reference, assignment.name
         score = f"{record.score:g}/{record.max_score:g}"
@@ -55,7 +55,7 @@ def check_reference(assignment: Assignment) -> Record:
 
 def check_template(assignment: Assignment) -> Record:
     """Raises KitError if the untouched template gets a point."""
-    record = _sound(grade(assignment, assignment.template))
+    record = without_faults(grade(assignment, assignment.template))
     if earning := [result for result in record.results if result.score]:
         raise KitError(
             f"The untouched template gets {record.score:g}/{record.max_score:g}. "
@@ -64,7 +64,8 @@ def check_template(assignment: Assignment) -> Record:
     return record
 
 
-def _sound(record: Record) -> Record:
+def without_faults(record: Record) -> Record:
+    """Raises KitError if one of the graded tests broke."""
     if record.faults:
         raise KitError(f"A graded test is broken. {record.faults[0]}")
     return record

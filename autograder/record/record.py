@@ -25,6 +25,11 @@ class Result:
     follows: str = ""  # the name of the failure to fix first
 
     @property
+    def test(self) -> str:
+        """The name that all cases of a parametrized test share."""
+        return self.name.partition("[")[0]
+
+    @property
     def visible(self) -> bool:
         return self.visibility == "visible"
 

@@ -114,7 +114,7 @@ def _passes(record: Record, style: Style) -> str:
     groups: dict[str, list[Result]] = {}
     for result in record.results:
         if result.passed:
-            test = result.name.partition("[")[0] if record.passed else ""
+            test = result.test if record.passed else ""
             groups.setdefault(result.name if result.message else test, []).append(result)
     rows = []
     for name, group in groups.items():
