@@ -8,12 +8,12 @@ Usage: python benchmarks/solitaire.py speed [--rounds 15]
 import argparse
 import compileall
 import statistics
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
+
+from measure import measured
 
 from autograder.assignments.solitaire import referee
 from autograder.course.assignment import ENGINE, Course
@@ -29,10 +29,7 @@ SOLITAIRE = Course().assignment("solitaire")
 
 
 def seconds(name: str, path: Path) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "autograder", "grade", name, str(path)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    return measured([sys.executable, "-m", "autograder", "grade", name, path]).wall
 
 
 def speed(rounds: int) -> int:

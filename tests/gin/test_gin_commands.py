@@ -1,24 +1,17 @@
 """The handout on a Python without pandas, and a tournament."""
 
 import csv
-import io
 import sys
-import zipfile
 
 import pytest
-from helpers import DATA, assignment, edited, kit, reference, run
-
-from autograder.judge.grade import list_tests
-from autograder.pack.zips import handout_zip
+from helpers import DATA, assignment, edited, kit, reference, run, unpack_handout
 
 GIN = DATA / "gin"
 
 
 @pytest.fixture
 def handout(tmp_path):
-    tests = list_tests(assignment("gin"))
-    zipfile.ZipFile(io.BytesIO(handout_zip(assignment("gin"), tests))).extractall(tmp_path)
-    return tmp_path
+    return unpack_handout(assignment("gin"), tmp_path)
 
 
 def check(handout, source, *cases):
