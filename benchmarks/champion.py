@@ -25,7 +25,7 @@ def main() -> None:
     turns = [play_game(game, [seat], "benchmark/alone", number).turns for number in numbers]
     margin = Z * statistics.stdev(turns) / len(turns) ** 0.5
     print(f"Turns alone: {statistics.mean(turns):.2f} ± {margin:.2f}")
-    seats = [seat, *ladder.house(assignment, ladder.SLOT_RULE)]
+    seats = [seat, *ladder.house(assignment.reference, ladder.SLOT_RULE)]
     tally = play_deals(game, seats, "benchmark/duel", options.deals)[0]
     low, high = tally.win_interval
     print(f"Wins against the slot rule: {tally.win_rate:.1%} ({low:.1%} to {high:.1%})")

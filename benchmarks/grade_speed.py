@@ -18,9 +18,10 @@ from unittest import mock
 
 from measure import KIT, measured
 
+from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
 from autograder.course.assignment import ENGINE, Assignment, Course
-from autograder.judge.attempts import Attempt, Call
-from autograder.judge.grade import check_reference
+from autograder.harness.grade import check_reference
 
 
 def cases_of(assignment: Assignment) -> dict[str, list[Any]]:

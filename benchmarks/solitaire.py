@@ -20,8 +20,8 @@ from autograder.course.assignment import ENGINE, Course
 from autograder.course.tables import read_toml
 from autograder.course.text import read_text
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade_each
-from autograder.record.record import Record
+from autograder.harness.grade import grade_each
+from autograder.results.sheet import ScoreSheet
 from autograder.show.words import causes_of
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "tests" / "submissions"
@@ -46,20 +46,20 @@ def speed(rounds: int) -> int:
     return int(max(ratios) > 3)
 
 
-def graded(sources: dict[str, str], seeds: int) -> Iterator[tuple[str, int, Record]]:
+def graded(sources: dict[str, str], seeds: int) -> Iterator[tuple[str, int, ScoreSheet]]:
     submissions = [submission_of(SOLITAIRE, source) for source in sources.values()]
     for seed in range(1, seeds + 1):
         with mock.patch.object(referee, "SEED", seed):
-            records = grade_each(SOLITAIRE, submissions)
-        yield from ((name, seed, record) for name, record in zip(sources, records, strict=True))
+            sheets = grade_each(SOLITAIRE, submissions)
+        yield from ((name, seed, sheet) for name, sheet in zip(sources, sheets, strict=True))
 
 
 def correct(seeds: int) -> int:
     paths = [SOLITAIRE.reference, *sorted((PROGRAMS / "solitaire").glob("*.py"))]
     full = dict.fromkeys((path.name for path in paths), 0)
-    for name, seed, record in graded({path.name: read_text(path) for path in paths}, seeds):
-        full[name] += record.score == 100
-        for cause in causes_of(record.results):
+    for name, seed, sheet in graded({path.name: read_text(path) for path in paths}, seeds):
+        full[name] += sheet.score == 100
+        for cause in causes_of(sheet.results):
             print(f"{name}, seed {seed}: {cause.message}", flush=True)
     for name, count in full.items():
         print(f"{name:<11} 100 points under {count} of {seeds} seeds")
@@ -72,15 +72,15 @@ def broken(seeds: int) -> int:
     source = read_text(SOLITAIRE.reference)
     sources = {name: source.replace(case["old"], case["new"], 1) for name, case in cases.items()}
     wrong = 0
-    for name, seed, record in graded(sources, seeds):
-        case, causes = cases[name], causes_of(record.results)
-        right = bool(causes) and causes[0].case == case["rule"] and not record.faults
+    for name, seed, sheet in graded(sources, seeds):
+        case, causes = cases[name], causes_of(sheet.results)
+        right = bool(causes) and causes[0].case == case["rule"] and not sheet.faults
         if right and seed == referee.SEED:
-            right = case["says"] in causes[0].message and record.score == case["score"]
+            right = case["says"] in causes[0].message and sheet.score == case["score"]
         if not right:
             wrong += 1
             told = [cause.case for cause in causes]
-            print(f"{name}, seed {seed}: {record.score:g} points, told {told}", flush=True)
+            print(f"{name}, seed {seed}: {sheet.score:g} points, told {told}", flush=True)
     print(f"{len(cases)} programs under {seeds} seeds: {wrong} verdicts were not as expected")
     return int(wrong > 0)
 

@@ -18,10 +18,10 @@ from typing import Any
 
 from measure import KIT, Cost, measured
 
-from autograder.batch.cores import core_count
-from autograder.batch.round_robin import game_of, series
 from autograder.course.assignment import ENGINE, Course
 from autograder.match import Seat, play_deals
+from autograder.staff.cores import core_count
+from autograder.staff.tournament.round_robin import game_of, series
 
 ASSIGNMENT = Course().assignment("checkpoint-c")
 # The slot rule, with each entrant's own idea of when a card is good enough to leave.

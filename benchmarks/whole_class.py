@@ -17,11 +17,11 @@ from pathlib import Path
 
 from measure import KIT, Cost, measured
 
-from autograder.batch.bugs import plant_bugs
-from autograder.batch.cores import core_count
 from autograder.course.assignment import ENGINE, Course
+from autograder.course.bugs import plant_bugs
 from autograder.course.markers import solution_blocks
-from autograder.judge.grade import check_reference
+from autograder.harness.grade import check_reference
+from autograder.staff.cores import core_count
 
 ASSIGNMENT = Course().assignment("checkpoint-a")
 

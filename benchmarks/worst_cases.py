@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from autograder.course.assignment import Assignment, Course
 from autograder.course.text import read_text
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade
+from autograder.harness.grade import grade
 
 GRADESCOPE_SECONDS = 600
 SLOW = """
@@ -33,10 +33,10 @@ def programs() -> Iterator[tuple[Assignment, str, str]]:
 def main() -> None:
     for assignment, kind, source in programs():
         start = time.perf_counter()
-        record = grade(assignment, submission_of(assignment, source))
+        sheet = grade(assignment, submission_of(assignment, source))
         seconds = time.perf_counter() - start
         share = f"{seconds / GRADESCOPE_SECONDS:.3f} of Gradescope's limit"
-        print(f"{assignment.name}, {kind}: {seconds:.1f} s, {share}, score {record.score:g}")
+        print(f"{assignment.name}, {kind}: {seconds:.1f} s, {share}, score {sheet.score:g}")
 
 
 if __name__ == "__main__":

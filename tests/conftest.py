@@ -4,27 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from helpers import kit
+from helpers import HALVES, IMPORTS, TEST, kit
 from hypothesis import settings
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
-
-HALVES = """\
-def half(number):
-    # BEGIN SOLUTION
-    return number // 2
-    # END SOLUTION
-
-
-if __name__ == "__main__":
-    answer = input("Number: ")
-    if not answer.isdigit():
-        raise SystemExit("Not a number")
-    print("Half is", half(int(answer)))
-"""
-IMPORTS = "import pytest\nfrom gradescope_utils.autograder_utils.decorators import *\n"
-TEST = "def test_half(student):\n    student.call('half', 4).expect_returned(2)\n"
 
 
 @dataclass
@@ -81,3 +65,8 @@ def unpack(tmp_path_factory):
         return folder
 
     return unpack
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def either_way(request, monkeypatch):
+    monkeypatch.setenv("RACKO_KIT_PORTABLE", "1" if request.param == "spawn" else "")

@@ -5,15 +5,18 @@ import os
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import pytest
 
+from autograder.checks.student import Student
 from autograder.course.assignment import Course
+from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade, list_tests
-from autograder.judge.grading import Scope
+from autograder.harness.grade import grade, list_tests
+from autograder.harness.scope import Scope
 from autograder.pack.zips import handout_zip
 from autograder.run.scratch import is_root
 
@@ -40,9 +43,16 @@ def grade_source(name, source, **scope):
     return grade(assignment(name), submission_of(assignment(name), source), Scope(**scope))
 
 
-def failures(record):
+@contextmanager
+def student_of(source, name="checkpoint-a"):
+    with Exam(assignment(name), submission_of(assignment(name), source)) as exam:
+        assert exam.load(), exam.sheet.problem
+        yield Student(exam)
+
+
+def failures(sheet):
     """Everything that the student is told went wrong."""
-    return "\n".join([record.problem, *(r.message for r in record.results if not r.passed)])
+    return "\n".join([sheet.problem, *(r.message for r in sheet.results if not r.passed)])
 
 
 def run(*command, cwd=None, env=None, typed=""):
@@ -67,3 +77,20 @@ def unpack_handout(assignment, folder):
     """Skips build's checks, which for a match assignment play every game."""
     zipfile.ZipFile(io.BytesIO(handout_zip(assignment, list_tests(assignment)))).extractall(folder)
     return folder
+
+
+HALVES = """\
+def half(number):
+    # BEGIN SOLUTION
+    return number // 2
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    answer = input("Number: ")
+    if not answer.isdigit():
+        raise SystemExit("Not a number")
+    print("Half is", half(int(answer)))
+"""
+IMPORTS = "import pytest\nfrom gradescope_utils.autograder_utils.decorators import *\n"
+TEST = "def test_half(student):\n    student.call('half', 4).expect_returned(2)\n"

@@ -9,9 +9,9 @@ import pytest
 from helpers import DATA, assignment, failures, grade_source, run, unpack_handout
 
 from autograder.assignments.checkpoint_c import game, ladder
+from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade
-from autograder.judge.grading import Grading
+from autograder.harness.grade import grade
 from autograder.match import HouseSeat, StudentSeat, Tally, play_deals
 from autograder.show.gradescope import results_json
 
@@ -29,9 +29,9 @@ def slot_rule_that(does, before=""):
 
 def match(*sources, deals=4, **options):
     with ExitStack() as stack:
-        gradings = [stack.enter_context(Grading(C, submission_of(C, s))) for s in sources]
-        assert all(grading.load() for grading in gradings)
-        seats = [StudentSeat(str(n), grading) for n, grading in enumerate(gradings)]
+        exams = [stack.enter_context(Exam(C, submission_of(C, s))) for s in sources]
+        assert all(exam.load() for exam in exams)
+        seats = [StudentSeat(str(n), exam) for n, exam in enumerate(exams)]
         return play_deals(game, seats, "test", deals, **options)
 
 
@@ -138,9 +138,9 @@ def test_the_champion_is_strong():
     ids=["champion", "beginner"],
 )
 def test_the_ladder(path, score):
-    record = grade(C, path)
-    assert record.score == score, failures(record)
-    columns = json.loads(results_json(record))["leaderboard"]
+    sheet = grade(C, path)
+    assert sheet.score == score, failures(sheet)
+    columns = json.loads(results_json(sheet))["leaderboard"]
     assert [column["order"] for column in columns] == ["desc", "desc", "asc"]
 
 
@@ -149,11 +149,11 @@ def test_the_template_gets_0():
 
 
 def test_a_very_slow_strategy_gets_a_result_that_says_so():
-    record = grade_source(
+    sheet = grade_source(
         "checkpoint-c", PASSER.replace("return False", "\n    while True: pass"), only=("1", "4")
     )
-    assert record.score == 0
-    assert "the limit is for a whole game" in failures(record)
+    assert sheet.score == 0
+    assert "the limit is for a whole game" in failures(sheet)
 
 
 def test_the_handout_practises_shows_a_game_and_plays_one(tmp_path):

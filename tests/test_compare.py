@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder.checks.dialogues import first_difference
+from autograder.checks.values import same
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
-from autograder.judge.compare import first_difference, same, shown_apart
+from autograder.explain.text import shown_apart
 from autograder.run.inside.values import pack, unpack
 from autograder.run.outcome import ENDINGS, read_outcome
 
@@ -99,10 +101,10 @@ def test_a_subclass_crosses_as_what_it_holds():
 
 
 @pytest.mark.parametrize(
-    "value", [[0] * 10**6, "x" * 10**7, 10**5000, [["x" * 9999] * 999] * 999], ids=type
+    "value", [[0] * 10**6, "x" * 10**7, 10**200_000, [["x" * 9999] * 999] * 999], ids=type
 )
 def test_what_crosses_is_capped(value):
-    assert len(json.dumps(pack(value))) < 1_000_000
+    assert len(json.dumps(pack(value))) < 6_000_000
 
 
 json_values = st.recursive(

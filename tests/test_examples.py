@@ -15,13 +15,13 @@ TEST_COUNT = {"checkpoint-a": 51, "checkpoint-b": 42}
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_example(name):
     expected, assignment, source = example(name)
-    record = grade_source(assignment, source)
-    text = results_json(record)
+    sheet = grade_source(assignment, source)
+    text = results_json(sheet)
     results = json.loads(text)
     visible = [test for test in results["tests"] if test["visibility"] == "visible"]
     told = "\n".join([results["output"], *(test["output"] for test in visible)])
 
-    assert not record.faults
+    assert not sheet.faults
     assert len(text.encode()) < 100_000
     assert len(results["tests"]) == TEST_COUNT[assignment]
     assert sum(test["max_score"] for test in results["tests"]) == pytest.approx(100)
@@ -30,6 +30,6 @@ def test_example(name):
         assert words in told
     assert "autograder" not in told, "only the student's own frames are shown"
     for function in expected["touches"]:
-        assert {cause.subject for cause in causes_of(record.results)} == {function}
-        for result in record.results:
+        assert {cause.subject for cause in causes_of(sheet.results)} == {function}
+        for result in sheet.results:
             assert result.passed or function in [result.subject, *result.used]

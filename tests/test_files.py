@@ -9,7 +9,7 @@ from helpers import assignment, edited, reference
 
 from autograder.errors import Ungradable
 from autograder.find.submission import find_submission
-from autograder.judge.grade import grade
+from autograder.harness.grade import grade
 
 A = assignment("checkpoint-a")
 CLEAN = "# Café, by Zoë\n" + reference("checkpoint-a")
@@ -110,9 +110,9 @@ REFUSED = {
 @pytest.mark.parametrize("case", REFUSED)
 def test_an_ungradable_upload_gets_one_message_and_every_test(case, tmp_path):
     files, message = REFUSED[case]
-    record = grade(A, upload(tmp_path, files))
-    assert message in record.problem
-    assert (record.score, record.max_score) == (0, 100)
+    sheet = grade(A, upload(tmp_path, files))
+    assert message in sheet.problem
+    assert (sheet.score, sheet.max_score) == (0, 100)
 
 
 def test_a_link_to_the_reference_is_refused(tmp_path):

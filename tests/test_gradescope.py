@@ -160,8 +160,8 @@ def test_hidden_tests_give_away_nothing(base, fault):
 
 
 def test_results_stay_small_whatever_the_messages():
-    record = grade_source("checkpoint-a", assignment("checkpoint-a").template.read_text())
-    for result in record.results:
+    sheet = grade_source("checkpoint-a", assignment("checkpoint-a").template.read_text())
+    for result in sheet.results:
         result.message = "\U0001f600" * 50_000
-    record.answers = {"Why": "\0" * 5000}
-    assert len(results_json(record).encode()) < 100_000
+    sheet.answers = {"Why": "\0" * 5000}
+    assert len(results_json(sheet).encode()) < 100_000

@@ -11,7 +11,7 @@ from examples import example
 from helpers import assignment, edited, grade_source, reference, run
 
 from autograder.course.markers import solution_blocks
-from autograder.judge.grade import grade, list_tests
+from autograder.harness.grade import grade, list_tests
 from autograder.pack.zips import handout_zip
 from autograder.show.gradescope import results_json
 

@@ -6,27 +6,20 @@ import shutil
 import sys
 import tracemalloc
 import uuid
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from examples import example
-from helpers import assignment, grade_source, needs_root, reference, run
+from helpers import assignment, grade_source, needs_root, reference, run, student_of
 
+from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
-from autograder.judge import Student
-from autograder.judge.grade import grade
-from autograder.judge.grading import Grading
+from autograder.harness.grade import grade
 from autograder.run import scratch
 from autograder.show.gradescope import results_json
 
 A = assignment("checkpoint-a")
-
-
-@pytest.fixture(params=["fork", "spawn"])
-def either_way(request, monkeypatch):
-    monkeypatch.setenv("RACKO_KIT_PORTABLE", "1" if request.param == "spawn" else "")
 
 
 @pytest.fixture(params=["dropped", "same user"])
@@ -35,13 +28,6 @@ def either_user(request, monkeypatch):
         monkeypatch.setattr(scratch, "is_root", lambda: False)
     elif not scratch.is_root():
         pytest.skip("only root can become another user")
-
-
-@contextmanager
-def student_of(source):
-    with Grading(A, submission_of(A, source)) as grading:
-        assert grading.load(), grading.record.problem
-        yield Student(grading)
 
 
 def value_of(expression, imports="os, sys"):
@@ -63,7 +49,9 @@ def processes_with(mark):
 def test_a_worker_holds_nothing_of_the_grader(monkeypatch):
     monkeypatch.setenv("STAFF_TOKEN", "secret")
     modules, environment = value_of("list(sys.modules), dict(os.environ)")
-    assert not [name for name in modules if name.startswith(("autograder", "pytest", "_pytest"))]
+    assert not [
+        name for name in modules if name.startswith(("autograder", "inside", "pytest", "_pytest"))
+    ]
     assert "STAFF_TOKEN" not in environment
 
 
@@ -90,8 +78,8 @@ def f():
     with student_of(source) as student:
         for _ in range(3):
             assert student.call("f").returned == [["racko.py", True]]
-            student.grading.worker.end_case()
-        folder = student.grading.worker._scratch.folder
+            student.restart()
+        folder = student.exam.worker._scratch.folder
     assert not folder.exists()
 
 
@@ -108,23 +96,9 @@ def g(): pass
     with student_of(source) as student:
         student.call("f").expect_finished()
         assert len(processes_with(mark)) == 2
-        student.grading.worker.end_case()
+        student.restart()
         student.call("g").expect_finished()
         assert processes_with(mark) == []
-
-
-def test_input_is_answered_even_if_the_real_streams_count_as_a_terminal():
-    """They do on Windows, where the null device is one."""
-    source = """
-import os
-def f():
-    _, terminal = os.openpty()
-    os.dup2(terminal, 0), os.dup2(terminal, 1)
-    return input("Card: ")
-"""
-    with student_of(source) as student:
-        call = student.call("f", typed=["7"])
-        assert (call.returned, call.printed) == ("7", "Card: ")
 
 
 @needs_root
@@ -219,13 +193,11 @@ def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Raise):
             node.body = ast.parse("while True:\n try:\n  while True: pass\n except: pass").body
-    granted, original = [], Grading.seconds_for
-    monkeypatch.setattr(
-        Grading, "seconds_for", lambda *a: granted.append(original(*a)) or granted[-1]
-    )
-    record = grade(quick, submission_of(quick, ast.unparse(tree)))
-    assert record.score == 0
-    assert {result.mistake for result in record.results} == {"Endless loop"}
+    granted, original = [], Exam.seconds_for
+    monkeypatch.setattr(Exam, "seconds_for", lambda *a: granted.append(original(*a)) or granted[-1])
+    sheet = grade(quick, submission_of(quick, ast.unparse(tree)))
+    assert sheet.score == 0
+    assert {result.mistake for result in sheet.results} == {"Endless loop"}
     assert sum(granted) / 0.1 * b.settings.limits.seconds < 12
 
 

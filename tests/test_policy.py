@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.settings import Late
 from autograder.find.metadata import Metadata, read_metadata
-from autograder.record.policy import late_penalty, submission_count
+from autograder.results.policy import late_penalty, submission_count
 
 RULE = Late(percent_per_day=10, max_percent=25, grace_minutes=15)
 DUE = {"due_date": "2025-03-01T23:59:00.000000-08:00"}

@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 from helpers import DATA, ROOT, assignment, edited, failures, grade_source, kit, reference, run
 
-from autograder.commands.audit import possible_bugs, survivors
 from autograder.course.assignment import Course
-from autograder.judge.grade import grade
+from autograder.harness.grade import grade
 from autograder.pack.goldens import stale_files
+from autograder.staff.audit import possible_bugs, survivors
 
 both = pytest.mark.parametrize("name", ["checkpoint-a", "checkpoint-b"])
 PROGRAM = assignment("checkpoint-a").reference
@@ -64,16 +64,16 @@ def test_options_that_make_no_game_are_refused(options, message):
 @both
 def test_correct_solutions_get_100_and_the_template_0(name):
     for path in [PROGRAM, *sorted(DATA.glob("racko/*_style.py"))]:
-        record = grade(assignment(name), path)
-        assert (record.score, record.max_score) == (100, 100), failures(record)
+        sheet = grade(assignment(name), path)
+        assert (sheet.score, sheet.max_score) == (100, 100), failures(sheet)
     assert grade(assignment(name), assignment(name).template).score == 0
 
 
 @both
 def test_a_functions_points_do_not_depend_on_main(name):
-    record = grade_source(name, edited(reference(name), "options = read_options()", "1 / 0"))
-    assert {result.passed for result in record.results if result.case} == {False}
-    assert {result.passed for result in record.results if not result.case} == {True}
+    sheet = grade_source(name, edited(reference(name), "options = read_options()", "1 / 0"))
+    assert {result.passed for result in sheet.results if result.case} == {False}
+    assert {result.passed for result in sheet.results if not result.case} == {True}
 
 
 @pytest.mark.parametrize("name", Course().names())

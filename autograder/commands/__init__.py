@@ -1,1 +1,1 @@
-"""One module per command. Each has `run(options)`, which returns the exit status."""
+"""One module per command, with `add_arguments(parser)` and `run(options)`: the exit status."""

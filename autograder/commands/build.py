@@ -1,31 +1,48 @@
 """`racko-kit build`"""
 
 from argparse import Namespace
+from pathlib import Path
 
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.judge.grade import check_reference, check_template
+from autograder.harness.grade import check_reference, check_template, list_tests
 from autograder.pack.goldens import stale_files
+from autograder.pack.trial import try_gradescope_zip, try_handout_zip
 from autograder.pack.zips import gradescope_zip, handout_zip
+from autograder.results.sheet import Result, total
 from autograder.show.files import write_whole
 from autograder.show.terminal import say
 
 
+def add_arguments(parser: Parser) -> None:
+    parser.add_assignment()
+    parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="default: here")
+
+
 def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
-    record = check_reference(assignment)
-    check_template(assignment)
-    if stale := stale_files(assignment):
-        raise KitError(
-            f"{next(iter(stale))} is out of date. Run `racko-kit record {assignment.name}`."
-        )
-    say(f"The reference gets {record.score:g}/{record.max_score:g} and the template 0.")
-    zips = {
-        "gradescope": gradescope_zip(assignment),
-        "handout": handout_zip(assignment, record.results),
-    }
+    tests = list_tests(assignment)
+    try:
+        zips = _checked_zips(assignment, tests)
+    except KitError:
+        check_reference(assignment)  # if it is at fault, that explains the rest
+        raise
+    most = total([test.max_score for test in tests])
+    say(f"The reference gets {most:g}/{most:g} and the template 0.")
     for kind, content in zips.items():
         path = options.out / f"{assignment.name}-{kind}.zip"
         write_whole(path, content)
         say(f"Wrote {path} ({len(content) / 1e6:.1f} MB)")
     return 0
+
+
+def _checked_zips(assignment: Assignment, tests: list[Result]) -> dict[str, bytes]:
+    check_template(assignment)
+    if stale := stale_files(assignment):
+        cure = f"Run `racko-kit record {assignment.name}`."
+        raise KitError(f"{next(iter(stale))} is out of date. {cure}")
+    zips = {"gradescope": gradescope_zip(assignment), "handout": handout_zip(assignment, tests)}
+    try_gradescope_zip(assignment, zips["gradescope"])
+    try_handout_zip(assignment, zips["handout"])
+    return zips

@@ -5,12 +5,13 @@ import json
 import sys
 from pathlib import Path
 
-from autograder.cli import Parser, plainly
+from autograder.commands.arguments import Parser
+from autograder.commands.errors import plainly
 from autograder.commands.replay import can_replay, no_such_case, replay
 from autograder.course.assignment import Course
 from autograder.errors import KitError
-from autograder.judge.grade import grade
-from autograder.judge.grading import Scope
+from autograder.harness.grade import grade
+from autograder.harness.scope import Scope
 from autograder.show import terminal
 from autograder.show.gradescope import REPLAY
 from autograder.show.words import points
@@ -22,7 +23,7 @@ def main(folder: Path) -> int:
 
 def check(folder: Path) -> int:
     parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
-    meaning = "a game to replay, or a function's name or a test's number to run just those tests"
+    meaning = "a case to replay, or a function's name or a test's number to run just those tests"
     parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=meaning)
     parser.add_argument("--all", action="store_true", help="show every test in full")
     options = parser.parse_args()
@@ -31,25 +32,27 @@ def check(folder: Path) -> int:
     assignment = course.assignment(about["assignment"])
     file = folder / assignment.settings.file
     path = file if file.is_file() else folder
-    games = [case for case in options.cases if can_replay(assignment, Path(case).stem)]
-    status = replay(assignment, path, games) if games else 0
+    replays = [case for case in options.cases if can_replay(assignment, Path(case).stem)]
+    status = replay(assignment, path, replays) if replays else 0
     # Students often add their file's name, as they would for any other program.
-    words = [case for case in options.cases if case not in games and not case.endswith(".py")]
-    if games and not words:
+    words = [case for case in options.cases if case not in replays and not case.endswith(".py")]
+    if replays and not words:
         return status
     if sys.stderr.isatty():  # on a laptop this can take a while
         terminal.say(f"Checking {path.name} ...\n", sys.stderr)
-    record = grade(assignment, path, Scope(practice=True, only=tuple(words)))
-    if not record.results:
+    sheet = grade(assignment, path, Scope(practice=True, only=tuple(words)))
+    if not sheet.results:
         close = difflib.get_close_matches(words[0], assignment.parameters, n=1)
         cure = f"Did you mean {close[0]}?" if close and close != words[:1] else ""
         raise KitError(f"No test matches that. {cure or no_such_case(assignment, words[0])}")
     style = terminal.Style.of(sys.stdout)
-    terminal.say(terminal.feedback(record, REPLAY, style, options.all) + "\n")
-    terminal.say(terminal.closing(record, style, "These tests" if words else "Visible tests"))
-    if about["other_points"] and record.passed and not words:
+    terminal.say(terminal.feedback(sheet, REPLAY, style, options.all) + "\n")
+    terminal.say(terminal.closing(sheet, style, "These tests" if words else "Visible tests"))
+    if about["other_points"] and sheet.passed and not words:
         more = f"Another {points(about['other_points'])} points are in tests"
         terminal.say(f"{more} that only Gradescope runs. README.md says what they check.")
-    if record.faults:
-        raise KitError(f"Please show this to the course staff: {record.faults[0]}")
-    return max(status, 0 if record.passed else 1)
+    if sheet.interrupted:
+        raise KitError(f"{sheet.interrupted} Close other programs, and run this again.")
+    if sheet.faults:
+        raise KitError(f"Please show this to the course staff: {sheet.faults[0]}")
+    return max(status, 0 if sheet.passed else 1)

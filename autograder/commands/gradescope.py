@@ -4,14 +4,16 @@ import json
 import sys
 from pathlib import Path
 
-from autograder.cli import plainly
+from autograder.commands.errors import plainly
 from autograder.course.assignment import Assignment, Course
 from autograder.find.metadata import read_metadata
-from autograder.judge.grade import check_reference, grade
-from autograder.record.policy import late_penalty, submission_count
+from autograder.harness.grade import check_reference, grade
+from autograder.results.policy import late_penalty, submission_count
 from autograder.show.files import write_whole
-from autograder.show.gradescope import results_json, ungraded_json
+from autograder.show.gradescope import results_json, unfinished_json, ungraded_json
 from autograder.show.terminal import say
+
+METADATA = "submission_metadata.json"
 
 
 def main(argument: str) -> int:
@@ -32,20 +34,23 @@ def self_check(assignment: Assignment) -> int:
 
 
 def grade_submission(assignment: Assignment, root: Path) -> int:
-    write_whole(root / "results" / "results.json", results_for(assignment, root))
+    path, metadata = root / "results" / "results.json", read_metadata(root / METADATA)
+    write_whole(path, unfinished_json(metadata.uncounted))
+    write_whole(path, results_for(assignment, root))
     return 0
 
 
 def results_for(assignment: Assignment, root: Path) -> str:
-    settings, metadata = assignment.settings, read_metadata(root / "submission_metadata.json")
+    settings, metadata = assignment.settings, read_metadata(root / METADATA)
     standing_score, count = submission_count(settings.submission_limit, metadata)
     if standing_score is not None:
-        return ungraded_json(standing_score, count, settings.show_hidden)
+        return ungraded_json(standing_score, count, settings.show_hidden, metadata.uncounted)
     (root / "submission").mkdir(exist_ok=True)
-    record = grade(assignment, root / "submission")
+    sheet = grade(assignment, root / "submission")
     if settings.late.percent_per_day and not (metadata.created and metadata.due):
-        record.warnings.append("No late penalty was applied: the metadata lacks a time.")
+        sheet.warnings.append("No late penalty was applied: the metadata lacks a time.")
     if settings.submission_limit and not metadata.created:
-        record.warnings.append("No submission limit was applied: the metadata lacks a time.")
+        sheet.warnings.append("No submission limit was applied: the metadata lacks a time.")
     penalty, lateness = late_penalty(settings.late, metadata)
-    return results_json(record, penalty, notice="\n".join(filter(None, [lateness, count])))
+    notice = "\n".join(filter(None, [lateness, count]))
+    return results_json(sheet, penalty, notice, metadata.uncounted)

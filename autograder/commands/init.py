@@ -7,6 +7,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import Course
 from autograder.errors import KitError
 from autograder.show.terminal import say
@@ -27,6 +28,10 @@ so keep it private.
 
 After any change, `racko-kit build NAME` writes new zips.
 """
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("dir", type=Path, metavar="DIR")
 
 
 def run(options: Namespace) -> int:

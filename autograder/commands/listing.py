@@ -1,24 +1,38 @@
 """`racko-kit list`"""
 
+import sys
 from argparse import Namespace
 
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import Course
-from autograder.judge.grade import list_tests
-from autograder.record.record import total
+from autograder.errors import KitError
+from autograder.harness.grade import list_tests
+from autograder.results.sheet import total
 from autograder.show.terminal import say
 from autograder.show.words import points
 
 ROW = "{:<18} {:>6} {:>6}  {:<16} {}"
 
 
+def add_arguments(parser: Parser) -> None:
+    """It takes none."""
+
+
 def run(options: Namespace) -> int:
     say(ROW.format("Assignment", "Points", "Hidden", "Hand in", "Title"))
+    broken = []
     for name in options.course.names():
-        assignment = options.course.assignment(name)
-        tests, settings = list_tests(assignment), assignment.settings
+        try:
+            assignment = options.course.assignment(name)
+            tests, settings = list_tests(assignment), assignment.settings
+        except KitError as error:
+            broken.append(f"{name} is broken. {error}")
+            continue
         most = total([test.max_score for test in tests])
         hidden = total([test.max_score for test in tests if not test.visible])
         say(ROW.format(name, points(most), points(hidden), settings.file, settings.title))
     if options.course != Course():
         say(f"\nFrom the course in {options.course.root}")
-    return 0
+    for line in broken:
+        say(f"racko-kit: {line}", sys.stderr)
+    return 2 if broken else 0

@@ -4,13 +4,24 @@ import shlex
 import sys
 from argparse import Namespace
 
+from autograder.checks.student import Student
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.transcripts import Entry, check_name, read_entries
 from autograder.errors import KitError
-from autograder.judge import Failure, Student
+from autograder.explain.failure import Failure
 from autograder.pack.goldens import reference_at_work, stale_files
 from autograder.show.files import write_whole
 from autograder.show.terminal import say
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_assignment()
+    parser.add_argument("--check", action="store_true", help="only say whether they are current")
+    parser.add_argument("--add", metavar="NAME", help="add a case by playing the reference")
+    parser.add_argument("--args", default="", help="the new case's arguments: --args='--seed 3'")
+    parser.add_argument("--title", help="what the new case shows")
+    parser.add_argument("--hidden", action="store_true", help="keep the new case from students")
 
 
 def run(options: Namespace) -> int:
@@ -61,16 +72,17 @@ def _converse(student: Student, args: list[str]) -> list[str]:
         typed.append(line.rstrip("\r\n"))
         if not sys.stdin.isatty():
             print(typed[-1])
-        student.grading.restart_budget()
+        student.exam.restart_budget()
         talk.type(typed[-1])
     print(talk.outcome.stderr)
     try:
         talk.expect_no_accident()
     except Failure as failure:
         raise KitError(f"Nothing was recorded. {failure.message}") from None
-    if talk.outcome.status and not typed:
+    refused = talk.outcome.status and student.assignment.settings.output.error_exit_is_refusal
+    if refused and not typed:
         raise KitError("Nothing was recorded: the reference refused those arguments.")
-    if talk.outcome.status:
+    if refused:
         # Lines left unread behind the invalid one catch a program that asks again.
         typed += typed[:-1] or typed
     return typed

@@ -5,14 +5,23 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from autograder.checks.student import Student
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
-from autograder.judge import Failure, Student
-from autograder.judge.grading import Grading
+from autograder.exam.exam import Exam
+from autograder.explain.failure import Failure
 from autograder.show.replay import replayed
 from autograder.show.terminal import Style, feedback, say, wrapped
 from autograder.show.words import printable
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_assignment("path")
+    parser.add_argument(
+        "cases", nargs="*", default=[], metavar="CASE", help="default: all, in brief"
+    )
 
 
 def run(options: Namespace) -> int:
@@ -27,18 +36,18 @@ def replay(assignment: Assignment, path: Path, cases: list[str]) -> int:
         if not can_replay(assignment, name):
             raise KitError(no_such_case(assignment, name))
     style = Style.of(sys.stdout)
-    with Grading(assignment, path) as grading:
-        if not grading.load():
-            say(feedback(grading.record, "", style))
+    with Exam(assignment, path) as exam:
+        if not exam.load():
+            say(feedback(exam.sheet, "", style))
             return 1
-        for note in grading.record.notes:
+        for note in exam.sheet.notes:
             say(wrapped(f"Note: {note}"))
         passed = 0
         for name in names:
             if name in transcripts and not _has_own_replay(assignment, name):
-                passed += _transcript(Student(grading), transcripts[name], style, bool(cases))
+                passed += _transcript(Student(exam), transcripts[name], style, bool(cases))
             else:
-                passed += _own_case(Student(grading), name)
+                passed += _own_case(Student(exam), name)
     if len(names) > 1:
         say(f"{passed} of {len(names)} are right. Name one to see its whole screen.")
     return 0 if passed == len(names) else 1

@@ -2,14 +2,23 @@
 
 from argparse import Namespace
 
-from autograder.batch import output, standings
-from autograder.batch.export import read_export
-from autograder.batch.exposure import exposure_warnings
-from autograder.batch.round_robin import Tournament
+from autograder.commands.arguments import Parser, at_least
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.show.terminal import say
 from autograder.show.words import counted
+from autograder.staff import output
+from autograder.staff.downloads.export import read_export
+from autograder.staff.exposure import exposure_warnings
+from autograder.staff.tournament import standings
+from autograder.staff.tournament.round_robin import Tournament
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_class()
+    parser.add_argument("--deals", type=at_least(1), default=20, metavar="N", help="default: 20")
+    parser.add_argument("--seed", type=at_least(0), default=0, metavar="N", help="for other deals")
+    parser.add_argument("--pseudonyms", action="store_true", help="keep real names to key.csv")
 
 
 def run(options: Namespace) -> int:

@@ -2,17 +2,22 @@
 
 from argparse import Namespace
 
-from autograder.batch import output
-from autograder.batch.export import read_export
-from autograder.batch.exposure import exposure_warnings
-from autograder.batch.gradebook import Gradebook
-from autograder.batch.grades import grade_all, graded_parts
+from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.show.terminal import say
 from autograder.show.words import counted, points, printable
+from autograder.staff import output
+from autograder.staff.classroom.rows import grade_all, graded_parts
+from autograder.staff.classroom.summary import ClassSummary
+from autograder.staff.downloads.export import read_export
+from autograder.staff.exposure import exposure_warnings
 
 NO_POLICY = "These scores have no late penalty or submission limit: only Gradescope applies those."
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_class()
 
 
 def run(options: Namespace) -> int:
@@ -25,7 +30,7 @@ def run(options: Namespace) -> int:
     output.warn(before)
 
     grades = grade_all(assignment, export.entries, options.jobs)
-    book = Gradebook(settings.title, parts, [(e, grades[e.id]) for e in export.entries])
+    book = ClassSummary(settings.title, parts, [(e, grades[e.id]) for e in export.entries])
     after = sorted({warning for grade in grades.values() for warning in grade.warnings})
     after += output.id_warnings(export.entries)
     if settings.late.percent_per_day or settings.submission_limit:

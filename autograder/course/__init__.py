@@ -1,1 +1,1 @@
-"""Step 0: read the course material, meaning assignments, settings and transcripts."""
+"""Read the course material: assignments, settings, transcripts and references."""

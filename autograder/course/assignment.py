@@ -3,17 +3,16 @@
 import ast
 import importlib
 import os
-import re
 import stat
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
-import autograder.assignments
-from autograder.course.settings import Settings
-from autograder.course.tables import fill, read_toml
-from autograder.course.text import read_text
+import autograder
+from autograder.course.modules import Modules
+from autograder.course.settings import Settings, read_settings
+from autograder.course.text import decode, read_text
 from autograder.course.transcripts import Transcript, read_transcripts
 from autograder.errors import KitError
 
@@ -41,6 +40,10 @@ class Course:
                 return cls.at(root)
         return cls()
 
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self.packages)
+
     def names(self) -> list[str]:
         found = self.packages.glob("*/settings.toml")
         return sorted(path.parent.name.replace("_", "-") for path in found)
@@ -51,11 +54,7 @@ class Course:
         package = self.packages / name.replace("-", "_")
         if not package.is_dir():
             raise KitError(f"Rename {self.packages / name} to {package.name}: Python imports it.")
-        path = package / "settings.toml"
-        settings = fill(Settings, read_toml(path), path)
-        if not re.fullmatch(r"[\w-]+\.py", settings.file):
-            raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
-        return Assignment(self, name, package, settings)
+        return Assignment(self, name, package, read_settings(package / "settings.toml"))
 
 
 @dataclass(frozen=True)
@@ -79,22 +78,33 @@ class Assignment:
 
     @cached_property
     def transcripts(self) -> list[Transcript]:
-        return read_transcripts(self.sample_io)
+        return read_transcripts(self.sample_io, self.settings.output.error_exit_is_refusal)
 
     @cached_property
     def family(self) -> list["Assignment"]:
-        """This assignment, then those whose tests and hints it builds on."""
-        return [self, *map(self.course.assignment, self.settings.uses)]
+        """This assignment, then those whose tests and hints it builds on, however indirectly."""
+        family = [self]
+        for member in family:
+            new = [name for name in member.settings.uses if name not in (m.name for m in family)]
+            family += map(self.course.assignment, dict.fromkeys(new))
+        return family
 
     @cached_property
-    def parameters(self) -> dict[str, list[str]]:
-        """The template's functions, each with the names of its parameters."""
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        """The template's top-level functions, by name."""
         try:
             tree = ast.parse(self.template_file(self.settings.file))
         except SyntaxError as error:
             raise KitError(f"Mend line {error.lineno} of {self.template}: {error.msg}.") from None
-        functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-        return {node.name: [arg.arg for arg in node.args.args] for node in functions}
+        return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        """The names of each function's positional parameters."""
+        return {
+            name: [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
+            for name, node in self.functions.items()
+        }
 
     @cached_property
     def secret(self) -> str:
@@ -105,15 +115,23 @@ class Assignment:
         return read_text(path).strip()
 
     def template_file(self, name: str) -> str:
+        return decode(self._template_bytes(name))
+
+    def handed_out(self, name: str) -> bytes:
+        """A file of the template folder as students get it: Python as UTF-8, others as they are."""
+        data = self._template_bytes(name)
+        return decode(data).encode() if name.endswith(".py") else data
+
+    def _template_bytes(self, name: str) -> bytes:
         path = self.template.parent / name
         if not path.is_file():
             cure = f"Write it, or run `racko-kit record {self.name}` to derive it."
             raise KitError(f"{path} is missing. {cure}")
-        return read_text(path)
+        return path.read_bytes()
 
     def module(self, name: str) -> ModuleType | None:
         """Import one of this assignment's own modules, if it has one of that name."""
         if not (self.package / f"{name}.py").is_file():
             return None
-        autograder.assignments.__path__[:] = [str(self.course.packages)]
-        return importlib.import_module(f"autograder.assignments.{self.package.name}.{name}")
+        with self.course.modules.in_use():
+            return importlib.import_module(f"autograder.assignments.{self.package.name}.{name}")

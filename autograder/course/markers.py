@@ -8,6 +8,7 @@ from autograder.course.text import read_text
 from autograder.errors import KitError
 
 BEGIN, END, INSTEAD = "# BEGIN SOLUTION", "# END SOLUTION", "# TEMPLATE:"
+Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def solution_blocks(source: str, path: Path) -> list[range]:
@@ -35,7 +36,7 @@ def derive_template(reference: Path) -> str | None:
     if not blocks:
         return None
     try:
-        functions = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef)]
+        scopes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, Scope)]
     except SyntaxError as error:
         raise KitError(f"Mend line {error.lineno} of {reference}: {error.msg}.") from None
     lines = source.split("\n")
@@ -45,8 +46,15 @@ def derive_template(reference: Path) -> str | None:
         stub = [line.replace(INSTEAD + " ", "", 1) for line in cut if INSTEAD in line]
         stub = ["" if line.strip() == INSTEAD else line for line in stub]
         if indent and not stub:
-            owner = max((f for f in functions if f.lineno < block.start), key=lambda f: f.lineno)
-            message = f"Write {owner.name}, then delete this line."
-            stub = [f'{indent}raise NotImplementedError("{message}")']
+            stub = [indent + _stub(scopes, block.start, len(indent))]
         lines[block.start - 1 : block.stop - 1] = stub
     return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip() + "\n"
+
+
+def _stub(scopes: list[Scope], line: int, indent: int) -> str:
+    """What stands in for a block. Only in a function can that raise without stopping an import."""
+    around = [s for s in scopes if s.lineno < line <= (s.end_lineno or 0) and s.col_offset < indent]
+    owner = max(around, key=lambda scope: scope.lineno, default=None)
+    if owner is None or isinstance(owner, ast.ClassDef):
+        return "pass  # Write this part, then delete this line."
+    return f'raise NotImplementedError("Write {owner.name}, then delete this line.")'

@@ -1,20 +1,17 @@
 """An assignment's settings.toml. docs/settings.md explains each key."""
 
+import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
-from autograder.course.tables import between
+from autograder.course.limits import Limits
+from autograder.course.tables import between, fill, read_toml
+from autograder.errors import KitError
 
+__all__ = ["Late", "Limits", "Output", "Settings", "read_settings"]
 
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = between(0.05, 120, default=1)
-    load_seconds: float = between(0.5, 60, default=3)
-    total_seconds: float = between(1, 2000, default=300)
-    memory_mb: int = between(64, 16_000, default=256)
-    output_kb: int = between(1, 1000, default=100)
-    processes: int = between(1, 1000, default=16)
-    sealed: bool = False
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -22,6 +19,10 @@ class Output:
     match: Literal["words", "exact"] = "words"
     traceback_is_error_exit: bool = True
     also_accept: dict[str, str] = field(default_factory=dict)
+    error_exit_is_refusal: bool = False
+    wording_points: float = between(0, 1000, default=0)
+    print_points: float = between(0, 1000, default=0)
+    most_slip_points: float = between(0, 1000, default=10)
 
 
 @dataclass(frozen=True)
@@ -48,3 +49,18 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     output: Output = field(default_factory=Output)
     late: Late = field(default_factory=Late)
+    version: int = 1
+
+
+def read_settings(path: Path) -> Settings:
+    table = read_toml(path)
+    version = table.get("version", 1)
+    if version not in (1, VERSION):
+        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
+        raise KitError(f"{path}: there is no settings version {version!r}. {cure}")
+    if version == 1 and isinstance(output := table.setdefault("output", {}), dict):
+        output.setdefault("error_exit_is_refusal", True)  # version 1 had no choice
+    settings = fill(Settings, table, path)
+    if not re.fullmatch(r"[\w-]+\.py", settings.file):
+        raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
+    return settings

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import ClassVar
 
 from autograder.course.tables import fill, read_toml
 from autograder.course.text import read_text
@@ -14,11 +15,18 @@ END_OF_INPUT = "(end of input)"
 
 @dataclass(frozen=True)
 class Dialogue:
-    """What a program prints and what is typed. It asks for a line between any two pieces."""
+    r"""What a program prints and what is typed. It asks for a line between any two pieces.
+
+    Example:
+        Dialogue.parse("Word: <cat>\nVowels: 1\n")
+    """
+
+    END_OF_INPUT: ClassVar[str] = END_OF_INPUT  # in <brackets>, where the input runs out
 
     pieces: list[str]
     typed: list[str]
     refused: bool = False  # it must end with an error on the last line that it reads
+    status: int = 0  # or else with this exit status
 
     @classmethod
     def parse(cls, text: str, *, refused_then: list[str] | None = None) -> "Dialogue":
@@ -56,6 +64,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Transcript:
+    """A recorded run of the reference. A test that takes `transcript` runs once for each.
+
+    Example:
+        def test_program(student, transcript):
+            student.replay(transcript)
+    """
+
     name: str
     title: str
     args: list[str]
@@ -83,7 +98,8 @@ def read_typed(path: Path) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def read_transcripts(folder: Path) -> list[Transcript]:
+def read_transcripts(folder: Path, refusals: bool = True) -> list[Transcript]:
+    """With `refusals`, a status that isn't 0 means that the last line read was invalid."""
     transcripts = []
     for name, entry in read_entries(folder).items():
         golden = folder / f"{name}.out"
@@ -91,6 +107,7 @@ def read_transcripts(folder: Path) -> list[Transcript]:
             raise KitError(f"{golden} is missing. Run `racko-kit record {folder.name}`.")
         output = read_text(golden)
         pieces = [output[a:b] for a, b in pairwise([0, *entry.asks_at, len(output)])]
-        dialogue = Dialogue(pieces, read_typed(folder / f"{name}.in"), entry.status != 0)
+        typed = read_typed(folder / f"{name}.in")
+        dialogue = Dialogue(pieces, typed, refusals and entry.status != 0, entry.status)
         transcripts.append(Transcript(name, entry.title, entry.args, entry.hidden, dialogue))
     return transcripts

@@ -1,1 +1,1 @@
-"""Step 1: find the program in whatever was handed in."""
+"""Find the program in whatever was handed in."""

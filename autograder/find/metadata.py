@@ -8,13 +8,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+LEDGER = "racko_kit"  # the kit's key in the `extra_data` of its results
+STOPPED = "this is not your real score"
+
 
 @dataclass(frozen=True)
 class Metadata:
     created: datetime | None = None
     due: datetime | None = None
-    # Oldest first, and without the runs that failed through Gradescope's own fault.
+    # Oldest first, and without the runs that failed through no fault of the student's.
     earlier_scores: list[float] = field(default_factory=list)
+    uncounted: list[str] = field(default_factory=list)  # the times of the kit's own failed runs
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -28,13 +32,24 @@ def read_metadata(path: Path) -> Metadata:
     own = [_time(_get(user, "assignment", "due_date")) for user in _items(data, "users")]
     usual = _time(_get(data, "assignment", "due_date"))
     due = max(filter(None, [time or usual for time in own]), default=usual)
-    earlier = []
-    for submission in _items(data, "previous_submissions"):
-        time = _time(_get(submission, "submission_time"))
+    submissions = _items(data, "previous_submissions")
+    ledgers = [_get(each, "results", "extra_data", LEDGER) for each in submissions]
+    listed = {_time(text) for ledger in ledgers for text in _items(ledger, "uncounted")}
+    earlier, uncounted = [], []
+    for submission, ledger in zip(submissions, ledgers, strict=True):
+        time, score = _time(_get(submission, "submission_time")), _score(_get(submission, "score"))
         # On a regrade, the list may also hold submissions made after this one.
-        if time and created and time < created and not _get(submission, "autograder_error"):
-            earlier.append((time, _score(_get(submission, "score"))))
-    return Metadata(created, due, [score for _, score in sorted(earlier)])
+        if not (time and created and time < created):
+            continue
+        if score is None or _get(submission, "autograder_error"):
+            continue
+        # The first release kept no ledger, and stored this only in words.
+        stopped = not ledger and STOPPED in str(_get(submission, "results", "output"))
+        if stopped or time in listed or _get(ledger, "counts") is False:
+            uncounted.append(time.isoformat())
+        else:
+            earlier.append((time, score))
+    return Metadata(created, due, [score for _, score in sorted(earlier)], sorted(uncounted))
 
 
 def _get(data: Any, *keys: str) -> Any:
@@ -48,11 +63,11 @@ def _items(data: Any, key: str) -> list[Any]:
     return items if isinstance(items, list) else []
 
 
-def _score(value: Any) -> float:
+def _score(value: Any) -> float | None:
     try:
         return float(value) if math.isfinite(float(value)) else 0
     except (TypeError, ValueError):
-        return 0
+        return None
 
 
 def _time(text: Any) -> datetime | None:

@@ -49,7 +49,7 @@ class Submission:
 def submission_of(assignment: Assignment, source: str) -> Submission:
     """A submission made of one program's text, and the files that the course provides."""
     settings = assignment.settings
-    files = {name: assignment.template_file(name).encode() for name in settings.provided}
+    files = {name: assignment.handed_out(name) for name in settings.provided}
     return Submission(settings.file, {**files, settings.file: source.encode()})
 
 

@@ -1,13 +1,14 @@
 """Two-player games between strategies. An assignment's game.py supplies the rules."""
 
-from autograder.match.games import Ending, Game, Step, play_deals, play_game
+from autograder import released
+from autograder.match.games import Game, GameResult, Step, play_deals, play_game
 from autograder.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
 from autograder.match.tally import Tally
 
 __all__ = [
-    "Ending",
     "Forfeit",
     "Game",
+    "GameResult",
     "HouseSeat",
     "Seat",
     "Step",
@@ -16,3 +17,4 @@ __all__ = [
     "play_deals",
     "play_game",
 ]
+__getattr__ = released.names_in(__name__)

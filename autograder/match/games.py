@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from autograder import released
 from autograder.match.seats import Forfeit, Seat
 from autograder.match.tally import Tally
 
@@ -15,15 +16,25 @@ GIVE_UP_AFTER = 6  # forfeits in a row; the games left are then forfeited withou
 
 @dataclass(frozen=True)
 class Step:
-    """One move, for people to watch: what happened, and every row of cards afterwards."""
+    """One move, for people to watch: what happened, and how things stand, as rows of items.
+
+    Example:
+        watch(Step("Red takes two.", {"Heaps": ["3", "1"]}, moved="1"))
+    """
 
     text: str
     rows: dict[str, list[str]] = field(default_factory=dict)
-    moved: str = ""  # the card to draw the eye to
+    moved: str = ""  # the item to draw the eye to
 
 
 @dataclass(frozen=True)
-class Ending:
+class GameResult:
+    """What a game.py's `play` returns. With no winner it is a draw.
+
+    Example:
+        return GameResult(seats[0], points=25, turns=12)
+    """
+
     winner: Seat | None
     points: int = 1  # what the winner gains and the loser gives up
     turns: int = 0  # for each player
@@ -40,16 +51,21 @@ class Game(Protocol):
     FORFEIT_POINTS: int
     MAX_TURNS: int
 
-    def play(self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+    def play(
+        self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None
+    ) -> GameResult:
         """Referee one game. All luck comes from `chance`. Raises Forfeit for an illegal answer."""
 
 
 def play_game(
     game: Game, seats: Sequence[Seat], deals: str, number: int, watch: Watcher | None = None
-) -> Ending:
+) -> GameResult:
     """Game `number`, counted from 1, of the series that the phrase `deals` stands for.
 
     Each deal is played once from every seat: between two players, games 1 and 2 share a deal.
+
+    Example:
+        result = play_game(game, [seat, house], "practice", 7, watch=steps.append)
     """
     deal, shift = divmod(number - 1, len(seats))
     order = [*seats[shift:], *seats[:shift]]
@@ -66,17 +82,30 @@ def play_game(
 
 
 def play_deals(
-    game: Game, seats: Sequence[Seat], deals: str, count: int, deadline: float = math.inf
+    game: Game,
+    seats: Sequence[Seat],
+    deals: str,
+    count: int,
+    deadline: float = math.inf,
+    budgeted: bool = False,
 ) -> list[Tally]:
-    """A tally for each seat. Games not begun by `deadline` (time.monotonic) count as lost."""
+    """A tally for each seat, over `count` deals.
+
+    If `budgeted`, the games left when a seat has no more time count as lost. A `deadline`, by
+    time.monotonic, also does that, but makes the result depend on the machine.
+
+    Example:
+        [tally, _] = play_deals(game, [seat, house], student.assignment.secret, 200, budgeted=True)
+    """
+    timed = [seat for seat in seats if budgeted or deadline < math.inf]
     tallies = {seat: Tally() for seat in seats}
     streak = dict.fromkeys(seats, 0)
-    given_up: Ending | None = None
+    given_up: GameResult | None = None
     for deal in range(count):
         before = [tally.points for tally in tallies.values()]
         for number in range(deal * len(seats) + 1, (deal + 1) * len(seats) + 1):
             ending = given_up
-            if not ending and time.monotonic() < deadline:
+            if not ending and all(s.has_time() for s in timed) and time.monotonic() < deadline:
                 ending = play_game(game, seats, deals, number)
             for seat, tally in tallies.items():
                 _count(game, tally, seat, ending, number)
@@ -90,12 +119,12 @@ def play_deals(
     return list(tallies.values())
 
 
-def _forfeited(game: Game, seats: Sequence[Seat], forfeit: Forfeit) -> Ending:
+def _forfeited(game: Game, seats: Sequence[Seat], forfeit: Forfeit) -> GameResult:
     winner = next((seat for seat in seats if seat is not forfeit.seat), None)
-    return Ending(winner, game.FORFEIT_POINTS, game.MAX_TURNS, forfeit)
+    return GameResult(winner, game.FORFEIT_POINTS, game.MAX_TURNS, forfeit)
 
 
-def _count(game: Game, tally: Tally, seat: Seat, ending: Ending | None, number: int) -> None:
+def _count(game: Game, tally: Tally, seat: Seat, ending: GameResult | None, number: int) -> None:
     tally.games += 1
     tally.turns += ending.turns if ending else game.MAX_TURNS
     if ending is None:
@@ -114,3 +143,6 @@ def _count(game: Game, tally: Tally, seat: Seat, ending: Ending | None, number: 
         if not tally.reason:
             tally.reason, tally.mistake = ending.forfeit.message, ending.forfeit.mistake
             tally.forfeited_game = number
+
+
+__getattr__ = released.names_in(__name__)

@@ -7,23 +7,42 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from autograder.checks.student import Student
 from autograder.course.text import read_text
-from autograder.judge.compare import shown
-from autograder.judge.endings import explain_ending
-from autograder.judge.grading import Grading
-from autograder.judge.signatures import definition_fault
+from autograder.exam.exam import Exam
+from autograder.explain.endings import explain_ending
+from autograder.explain.signatures import definition_fault
+from autograder.explain.text import shown
+from autograder.released import old_keywords
+from autograder.results.sheet import Place
+from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Outcome
+from autograder.run.worker import Worker
 
 
 class Forfeit(Exception):
-    """A seat loses the game by its own fault. The message shows the position."""
+    """A seat loses the game by its own fault. The message shows the position.
+
+    Example:
+        raise Forfeit(seat, f"It chose {shown(move)}, which is off the board.", "Illegal move")
+    """
 
     def __init__(self, seat: "Seat", message: str, mistake: str) -> None:
         super().__init__(message)
         self.seat, self.message, self.mistake = seat, message, mistake
+        self.error = ""  # the class of the exception, if it crashed
+        self.places: list[Place] = []
 
 
 class Seat(ABC):
+    """One side of a game. Subclass it for a side that is neither a student's nor a file's.
+
+    Example:
+        class AlwaysPasses(Seat):
+            def begin(self, seed): ...
+            def ask(self, function, *args, driver=None): return None
+    """
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -38,55 +57,83 @@ class Seat(ABC):
     def end(self) -> None:  # noqa: B027
         """The game is over."""
 
+    def has_time(self) -> bool:
+        """Whether it may begin another game, in a match that has a budget."""
+        return True
+
 
 class StudentSeat(Seat):
-    """Plays in a worker: a new process for each game, with `limits.seconds` of CPU in all."""
+    """Plays in a new process for each game, with `limits.seconds` of CPU for all its moves.
 
-    def __init__(self, name: str, grading: Grading) -> None:
+    Example:
+        seat = StudentSeat("your strategy", student)
+        [tally, _] = play_deals(game, [seat, house], "practice", 100, budgeted=True)
+    """
+
+    @old_keywords
+    def __init__(self, name: str, exam: Student | Exam) -> None:
         super().__init__(name)
-        self.grading, self.worker = grading, grading.worker
+        self.student = exam.another() if isinstance(exam, Student) else Student(exam)
+        self.exam = self.grading = self.student.exam  # the second is its released name
         self.cpu_used = 0.0
         self.on_print: Callable[[str], None] | None = None
+        self._worker: Worker | None = None
+
+    @property
+    def worker(self) -> Worker:
+        """Subclasses in released courses set this to choose their process. Now `student` does."""
+        return self._worker or self.exam.worker
+
+    @worker.setter
+    def worker(self, worker: Worker) -> None:
+        self._worker = worker
 
     def begin(self, seed: int) -> None:
-        self.worker.end_case()
-        self.worker.seed, self.seconds_left = seed, self.grading.limits.seconds
+        self.student.restart(seed)
+        self.seconds_left = self.exam.limits.seconds
 
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
-        options = {"driver": driver} if driver else {}
-        seconds = max(self.seconds_left, 0.01)
-        [outcome] = self.worker.call(function, [{"args": args}], seconds, quick=True, **options)
+        process, seconds = self._worker or self.student.case, max(self.seconds_left, 0.01)
+        [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
         if self.on_print and outcome.printed:
             self.on_print(outcome.printed)
-        if outcome.ending == "returned" and self.seconds_left >= 0:
+        if outcome.ending is Ending.RETURNED and self.seconds_left >= 0:
             return outcome.value
         what = function if driver else f"{function}({', '.join(map(shown, args))})"
         raise self._forfeit(function, what, outcome)
 
     def end(self) -> None:
-        self.worker.end_case()
-        self.worker.seed = 0
+        self.student.restart()
+
+    def has_time(self) -> bool:
+        return self.exam.has_time()
 
     def _forfeit(self, function: str, what: str, outcome: Outcome) -> Forfeit:
-        limits, submission = self.grading.limits, self.worker.submission
-        if outcome.ending in ("returned", "timeout"):
-            outcome.ending, outcome.seconds = "timeout", limits.seconds
-        if outcome.ending == "starved":
+        limits, submission = self.exam.limits, self.exam.submission
+        if outcome.ending in (Ending.RETURNED, Ending.TIMEOUT):
+            outcome.ending, outcome.seconds = Ending.TIMEOUT, limits.seconds
+        if outcome.ending is Ending.STARVED:
             message = f"{what} asked for input. A strategy decides by itself, without input()."
             return Forfeit(self, message, "input() where none belongs")
-        parameters = self.grading.assignment.parameters
-        failure = definition_fault(function, parameters, submission.tree, outcome)
-        if failure is None or function not in parameters:
+        functions = self.exam.assignment.functions
+        failure = definition_fault(function, functions, submission.tree, outcome)
+        if failure is None or function not in functions:
             failure = explain_ending(what, outcome, submission, limits)
-        if outcome.ending == "timeout":
+        if outcome.ending is Ending.TIMEOUT:
             failure.message += "\nOr it may just be too slow: the limit is for a whole game."
-        return Forfeit(self, failure.message, failure.mistake)
+        forfeit = Forfeit(self, failure.message, failure.mistake)
+        forfeit.error, forfeit.places = outcome.error, failure.places
+        return forfeit
 
 
 class HouseSeat(Seat):
-    """One of the course's own strategies. It is trusted, so it plays in this process."""
+    """One of the course's own strategies. It is trusted, so it plays in this process.
+
+    Example:
+        house = HouseSeat("random play", Path(__file__).with_name("random_player.py"))
+    """
 
     def __init__(self, name: str, path: Path) -> None:
         super().__init__(name)

@@ -1,4 +1,4 @@
-"""Running totals for one player. They take the same memory after any number of games."""
+"""Running totals for one seat. They take the same memory after any number of games."""
 
 import math
 from dataclasses import dataclass, fields
@@ -8,6 +8,12 @@ Z = 1.96  # for 95% intervals
 
 @dataclass
 class Tally:
+    """One seat's totals over many games.
+
+    Example:
+        student.say(f"It won {tally.win_rate:.0%} of {tally.games} games.")
+    """
+
     games: int = 0
     wins: int = 0
     draws: int = 0

@@ -8,13 +8,16 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from autograder.checks.runs import Run
+from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.course.markers import derive_template
 from autograder.course.text import read_text
 from autograder.course.transcripts import Entry, read_entries, read_typed
 from autograder.errors import KitError
-from autograder.judge import Failure, Run, Student
-from autograder.judge.grading import Grading
+from autograder.exam.exam import Exam
+from autograder.explain.failure import Failure
+from autograder.run.inside.protocol import Ending
 
 HEADING = "# One table per transcript. `racko-kit record` fills in `status` and `asks_at`.\n"
 INSTRUCTIONS = """\
@@ -37,10 +40,10 @@ To see your own program put to the same kind of test, run `python check.py NAME`
 
 @contextmanager
 def reference_at_work(assignment: Assignment) -> Iterator[Student]:
-    with Grading(assignment, assignment.reference) as grading:
-        if not grading.load():
-            raise KitError(f"Mend {assignment.reference}. {grading.record.problem}")
-        yield Student(grading)
+    with Exam(assignment, assignment.reference) as exam:
+        if not exam.load():
+            raise KitError(f"Mend {assignment.reference}. {exam.sheet.problem}")
+        yield Student(exam)
 
 
 def stale_files(
@@ -73,13 +76,14 @@ def stale_files(
 def _finished_run(student: Student, name: str, entry: Entry, typed: list[str]) -> Run:
     run = student.run(entry.args, typed)
     try:
-        if run.outcome.ending != "exited":
+        if run.outcome.ending is not Ending.EXITED:
             run.expect_finished()
     except Failure as failure:
         raise KitError(f"The reference fails on the case {name}. {failure.message}") from None
-    if run.outcome.status and not run.outcome.reads:
+    refused = run.outcome.status and student.assignment.settings.output.error_exit_is_refusal
+    if refused and not run.outcome.reads:
         raise KitError(f"The reference refuses the arguments of the case {name}. Mend them.")
-    if run.outcome.status and run.outcome.reads == len(typed):
+    if refused and run.outcome.reads == len(typed):
         cure = "Add valid lines after the invalid one, to catch programs that ask again."
         raise KitError(f"{name}.in ends with its invalid line. {cure}")
     return run
@@ -118,5 +122,6 @@ def instructions(assignment: Assignment, entries: dict[str, Entry], program: str
     for name, entry in entries.items():
         args = [f'"{arg}"' if " " in arg else arg for arg in entry.args]
         command = " ".join(["python", program, *args, f"< sample_io/{assignment.name}/{name}.in"])
-        lines.append(f"| {entry.title} | `{command}` | {'not 0' if entry.status else 0} |")
+        refused = entry.status and assignment.settings.output.error_exit_is_refusal
+        lines.append(f"| {entry.title} | `{command}` | {'not 0' if refused else entry.status} |")
     return "\n".join(lines) + "\n"

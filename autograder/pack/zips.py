@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from autograder import __version__
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
 from autograder.course.text import read_text
 from autograder.course.transcripts import read_entries
@@ -12,18 +13,18 @@ from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
-from autograder.record.record import Result, total
+from autograder.results.sheet import Result, total
 
 Files = dict[str, bytes]
 
-LEFT_OUT = {"assignments", "batch", "material", "pack"}
+LEFT_OUT = {"assignments", "staff", "material", "pack"}
 SCRIPTS = ("setup.sh", "run_autograder")
 PRIVATE = re.compile("hidden|secret")  # in the name of a file that students never get
 
 
 def gradescope_zip(assignment: Assignment) -> bytes:
     files = _kit(assignment, for_students=False)
-    files["kit.json"] = json.dumps({"assignment": assignment.name}).encode()
+    files["kit.json"] = _about(assignment)
     files["on_gradescope.py"] = _text(ENGINE / "pack" / "scripts" / "on_gradescope.py")
     files |= {name: _text(BUILT_IN / name) for name in SCRIPTS}
     reference = find_submission(assignment, assignment.reference).files
@@ -42,13 +43,17 @@ def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
         if not result.visible and result not in kept_back:
             file = _file_of(result.name)
             raise KitError(f"Students get {file}. Move {result.name} to test_hidden.py.")
-    about = {"assignment": assignment.name, "other_points": total([r.max_score for r in kept_back])}
-    kit = {**_kit(assignment, for_students=True), "kit.json": json.dumps(about).encode()}
+    about = _about(assignment, other_points=total([result.max_score for result in kept_back]))
+    kit = {**_kit(assignment, for_students=True), "kit.json": about}
     files = _under(KIT_FOLDER, kit) | _transcripts(assignment, for_students=True)
     files |= _template_files(assignment)
     files["README.md"] = assignment.template_file(settings.readme).encode()
     files["check.py"] = _text(ENGINE / "pack" / "scripts" / "check.py")
     return zipped(files)
+
+
+def _about(assignment: Assignment, **more: float) -> bytes:
+    return json.dumps({"assignment": assignment.name, "kit": __version__, **more}).encode()
 
 
 def _kit(assignment: Assignment, for_students: bool) -> Files:
@@ -69,7 +74,7 @@ def _kit(assignment: Assignment, for_students: bool) -> Files:
 def _template_files(assignment: Assignment) -> Files:
     settings = assignment.settings
     names = [settings.file, *settings.provided, *settings.handout]
-    return {name: assignment.template_file(name).encode() for name in names}
+    return {name: assignment.handed_out(name) for name in names}
 
 
 def _transcripts(assignment: Assignment, for_students: bool) -> Files:

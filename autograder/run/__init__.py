@@ -1,1 +1,1 @@
-"""Step 2: run student code in other processes, and bring back plain data."""
+"""Run student code in other processes, and bring back plain data."""

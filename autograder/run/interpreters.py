@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.course.assignment import ENGINE
 
-BOOT = "import sys; sys.path[0] = sys.argv[2]; from autograder.run.inside.start import main; main()"
+BOOT = "import sys; sys.path[0] = sys.argv[2]; from inside.start import main; main()"
 INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
 
 
@@ -32,7 +32,7 @@ def new_interpreter(setup: dict[str, Any] | None, **streams: Any) -> "subprocess
     # A virtual environment's python.exe is only a launcher, and killing it would miss.
     python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
     # -S: no installed package is in sight, so a laptop gives the same verdict as Gradescope.
-    command = [python or sys.executable, "-S", "-c", BOOT, json.dumps(setup), str(ENGINE.parent)]
+    command = [python or sys.executable, "-S", "-c", BOOT, json.dumps(setup), str(ENGINE / "run")]
     # Not in the student's folder: Python 3.13 imports from there before our first line runs.
     return subprocess.Popen(command, cwd=ENGINE, env=environment, **streams)
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from autograder.run.interpreters import new_interpreter, shared_starter, wait_or_kill
 
-MAX_MESSAGE_BYTES = 8_000_000
+MAX_MESSAGE_BYTES = 64_000_000
 
 
 class Launcher(ABC):
@@ -24,7 +24,7 @@ class Launcher(ABC):
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
         self.setup = {**setup, "folder": str(folder)}
         self.skipped: list[int] | None = None  # set once the program is known to compile
-        self._pending = b""
+        self._pending = bytearray()
 
     @abstractmethod
     def replace(self) -> None:
@@ -49,14 +49,17 @@ class Launcher(ABC):
     def receive(self, seconds: float) -> bytes:
         """The next line; empty if the process is gone or won't end the line; or TimeoutError."""
         deadline = time.monotonic() + seconds
-        while b"\n" not in self._pending:
+        end = self._pending.find(b"\n")
+        while end < 0:
             chunk = self._read(max(0.001, deadline - time.monotonic()))
             if not chunk or len(self._pending) > MAX_MESSAGE_BYTES:
                 return b""
             self._pending += chunk
-            if time.monotonic() > deadline and b"\n" not in chunk:
+            end = self._pending.find(b"\n", -len(chunk))
+            if end < 0 and time.monotonic() > deadline:
                 raise TimeoutError
-        line, _, self._pending = self._pending.partition(b"\n")
+        line = bytes(self._pending[:end])
+        del self._pending[: end + 1]
         return line
 
 
@@ -69,13 +72,13 @@ class Forker(Launcher):
 
     def _start_server(self) -> None:
         self._control = self._starter.new_server(self.setup)
-        self._control.settimeout(30)
+        self._control.settimeout(60)
         self._server = self._child = self._status = 0
         self._ask_for_process()
 
     def _ask_for_process(self) -> None:
         self._channel, theirs = socket.socketpair()
-        self._pending, self._asked = b"", True
+        self._pending, self._asked = bytearray(), True
         with theirs, contextlib.suppress(OSError):
             message = json.dumps(self.skipped).encode()
             socket.send_fds(self._control, [message], [theirs.fileno()])
@@ -106,7 +109,7 @@ class Forker(Launcher):
 
     def send(self, data: bytes) -> None:
         with contextlib.suppress(OSError):
-            self._channel.settimeout(5)
+            self._channel.settimeout(20)
             self._channel.sendall(data)
 
     def _read(self, seconds: float) -> bytes:
@@ -137,7 +140,7 @@ class Spawner(Launcher):
     def _start(self) -> None:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
         self._process = new_interpreter(self.setup, **pipes)
-        self._pending, self._done = b"", threading.Event()
+        self._pending, self._done = bytearray(), threading.Event()
         # Windows can't wait on a pipe with a time limit, so a thread does the reading.
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
         pump = threading.Thread(target=_pump, args=(self._process.stdout, self._chunks, self._done))

@@ -1,24 +1,15 @@
 """What comes back from student code."""
 
 import json
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from autograder.run.inside.protocol import Ending
 from autograder.run.inside.values import unpack
 
-ENDINGS = {
-    "returned": "a function returned, or the program reached its last line",
-    "exited": "sys.exit or the like, with `status`",
-    "crashed": "an exception: `error` and `detail`",
-    "waiting": "in a conversation, the program wants a line",
-    "missing": "there is no function of that name",
-    "timeout": "it used up its time",
-    "memory": "it used up its memory; `detail` may name the variable",
-    "flooded": "it printed too much",
-    "starved": "it kept asking for input that isn't there",
-    "died": "the process vanished, or sent nonsense",
-    "unsandboxed": "the drop from root failed, before any student code ran",
-}
+ENDINGS = frozenset(Ending)
 
 
 class Frame(NamedTuple):
@@ -29,22 +20,25 @@ class Frame(NamedTuple):
 
 @dataclass
 class Outcome:
-    ending: str
+    ending: Ending
     value: Any = None
     args: list[Any] = field(default_factory=list)  # as they are after the call
     pieces: list[str] = field(default_factory=lambda: [""])  # the output, split at each read
     stderr: str = ""
     status: int = 0
-    error: str = ""
-    detail: str = ""
-    column: int = 0
+    error: str = ""  # the exception's class
+    detail: str = ""  # its message
+    column: int = 0  # of a syntax error
     frames: list[Frame] = field(default_factory=list)  # the student's own, outermost first
-    used: list[str] = field(default_factory=list)  # the student's functions that ran
+    used: Sequence[str] = ()  # the student's functions that ran, found by a rerun when first read
     printer: str = ""  # the function that printed first
     reader: str = ""  # the function that read last
     cpu: float = 0.0
     last: bool = False  # the process has ended
     seconds: float = 0.0  # the limit that it ran under
+    keywords: dict[str, Any] = field(default_factory=dict)  # like `args`
+    spent: float = 0.0  # its own time, with loading and waiting
+    seen: dict[str, Any] = field(default_factory=dict)  # from a tool: JSON of any shape
 
     @property
     def printed(self) -> str:
@@ -55,7 +49,8 @@ class Outcome:
         return len(self.pieces) - 1
 
 
-_TYPES = {name: type(value) for name, value in vars(Outcome("")).items() if name != "value"}
+_TYPES = {name: type(value) for name, value in vars(Outcome(Ending.DIED)).items()}
+_TYPES["ending"] = str
 
 
 def read_outcome(line: bytes) -> Outcome:
@@ -66,11 +61,13 @@ def read_outcome(line: bytes) -> Outcome:
             if name != "value" and type(value) is not _TYPES[name]:
                 raise TypeError(name)
         outcome = Outcome(**fields)
+        outcome.ending = Ending(outcome.ending)
         outcome.value, outcome.args = unpack(outcome.value), unpack(outcome.args)
+        outcome.keywords = {name: unpack(value) for name, value in outcome.keywords.items()}
         outcome.frames = [Frame(str(f), int(n), str(name)) for f, n, name in outcome.frames]
-        "".join(outcome.pieces + outcome.used)
-        if outcome.ending in ENDINGS and outcome.pieces and outcome.cpu >= 0:
+        "".join(outcome.pieces)
+        if outcome.pieces and 0 <= outcome.cpu < math.inf and 0 <= outcome.spent < math.inf:
             return outcome
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, ArithmeticError):
         pass
-    return Outcome("died", last=True)
+    return Outcome(Ending.DIED, last=True)

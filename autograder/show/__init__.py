@@ -1,1 +1,1 @@
-"""Step 5: views of a record, for the terminal, Gradescope, spreadsheets and browsers."""
+"""Views of a score sheet, for the terminal and for Gradescope."""

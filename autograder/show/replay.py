@@ -1,8 +1,10 @@
 """A replayed transcript, with typed input in line and the first difference marked."""
 
+from autograder.checks.dialogues import first_difference
+from autograder.checks.runs import Run
 from autograder.course.transcripts import Transcript
-from autograder.judge import Failure, Run
-from autograder.judge.compare import first_difference, numbered
+from autograder.explain.failure import Failure
+from autograder.explain.text import numbered
 from autograder.show.terminal import RED, Style, wrapped
 from autograder.show.words import printable
 

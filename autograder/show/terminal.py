@@ -1,4 +1,4 @@
-"""A record as text for a terminal. Colour and symbols are extras that carry no meaning alone."""
+"""A score sheet for a terminal. Colour and symbols are extras that carry no meaning alone."""
 
 import os
 import sys
@@ -6,8 +6,9 @@ import textwrap
 from dataclasses import dataclass
 from typing import TextIO
 
-from autograder.record.causes import followers
-from autograder.record.record import Record, Result
+from autograder.released import old_keywords
+from autograder.results.causes import followers
+from autograder.results.sheet import Result, ScoreSheet
 from autograder.show import words
 
 WIDTH = 80
@@ -44,29 +45,35 @@ def say(text: str, stream: TextIO | None = None) -> None:
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
-def feedback(record: Record, replay: str, style: Style, everything: bool = False) -> str:
+@old_keywords
+def feedback(sheet: ScoreSheet, replay: str, style: Style, everything: bool = False) -> str:
     """`replay` is the command that a case's name is added to."""
-    results = record.results
-    sections = [style.paint(record.title, BOLD)]
-    sections += [wrapped(note) for note in words.notes_of(record, results)]
-    if record.problem:
-        sections.append(f"{style.mark(False)} No test could run.\n{wrapped(record.problem, 4)}")
+    results = sheet.results
+    sections = [style.paint(sheet.title, BOLD)]
+    sections += [wrapped(note) for note in words.notes_of(sheet, results)]
+    if sheet.interrupted:
+        sections.append(wrapped(words.interruption(sheet)))
+    elif sheet.problem:
+        sections.append(f"{style.mark(False)} No test could run.\n{wrapped(sheet.problem, 4)}")
     elif everything:
         sections.append("\n".join(_detailed(result, replay, style) for result in results))
     else:
         sections += [_problem(cause, results, replay, style) for cause in words.causes_of(results)]
-        sections.append(_passes(record, style))
+        sections.append(_passes(sheet, style))
     return "\n\n".join(filter(None, sections))
 
 
-def answers(record: Record) -> str:
-    parts = [f"{heading}\n{wrapped(text, 4)}" for heading, text in record.answers.items()]
+@old_keywords
+def answers(sheet: ScoreSheet) -> str:
+    parts = [f"{heading}\n{wrapped(text, 4)}" for heading, text in sheet.answers.items()]
     return "For staff to read\n\n" + "\n\n".join(parts) if parts else ""
 
 
-def closing(record: Record, style: Style, label: str = "Score") -> str:
-    causes = [] if record.problem else words.causes_of(record.results)
-    line = style.paint(f"{label}: {words.out_of(record.results)}", BOLD)
+@old_keywords
+def closing(sheet: ScoreSheet, style: Style, label: str = "Score") -> str:
+    causes = [] if sheet.problem or sheet.interrupted else words.causes_of(sheet.results)
+    score = "none yet" if sheet.interrupted else words.out_of(sheet.results)
+    line = style.paint(f"{label}: {score}", BOLD)
     if len(causes) > 1:
         line += f"\nThere are {len(causes)} things to fix. Start with the one at the top."
     elif causes:
@@ -75,11 +82,11 @@ def closing(record: Record, style: Style, label: str = "Score") -> str:
 
 
 def wrapped(text: str, indent: int = 0) -> str:
-    """Wrap sentences. Code and screens, which are indented, and commands stay on their line."""
+    """Wrap sentences. Code and screens, which are indented, stay on their line."""
     wrapper = textwrap.TextWrapper(WIDTH - indent, break_long_words=False, break_on_hyphens=False)
     rows = []
     for line in words.printable(text).split("\n"):
-        as_it_is = line.startswith((" ", "To replay it:")) or len(line) <= WIDTH - indent
+        as_it_is = line.startswith(" ") or len(line) <= WIDTH - indent
         rows += [line] if as_it_is else wrapper.wrap(line)
     return textwrap.indent("\n".join(rows), " " * indent)
 
@@ -90,13 +97,14 @@ def _row(title: str, results: list[Result], style: Style) -> str:
     return f"{style.mark(results[0].passed)} {title:<{room}} {score}".rstrip()
 
 
-def _title(result: Result) -> str:
-    return result.title if result.visible else f"[hidden] {result.title}"
+def _title(result: Result, title: str = "") -> str:
+    return ("" if result.visible else "[hidden] ") + (title or result.title)
 
 
 def _detailed(result: Result, replay: str, style: Style) -> str:
-    body = "\n".join(filter(None, [result.message, words.replay_line(result, replay)]))
-    return _row(_title(result), [result], style) + (f"\n{wrapped(body, 4)}" if body else "")
+    command = textwrap.indent(words.printable(words.replay_line(result, replay)), "    ")
+    lines = [_row(_title(result), [result], style), wrapped(result.message, 4), command]
+    return "\n".join(filter(None, lines))
 
 
 def _problem(cause: Result, results: list[Result], replay: str, style: Style) -> str:
@@ -109,19 +117,19 @@ def _problem(cause: Result, results: list[Result], replay: str, style: Style) ->
     return "\n".join(lines)
 
 
-def _passes(record: Record, style: Style) -> str:
+def _passes(sheet: ScoreSheet, style: Style) -> str:
     """Beside failures, passes share one line. Otherwise the cases of one test do."""
     groups: dict[str, list[Result]] = {}
-    for result in record.results:
+    for result in sheet.results:
         if result.passed:
-            test = result.test if record.passed else ""
+            test = result.test if sheet.passed else ""
             groups.setdefault(result.name if result.message else test, []).append(result)
     rows = []
     for name, group in groups.items():
         if not name:
             rows.append(_row(words.counted(len(group), "other test") + " passed", group, style))
         elif len(group) > 1:
-            title = f"{_title(group[0]).partition(': ')[0]} ({len(group)} cases)"
+            title = f"{_title(group[0], group[0].test_title)} ({len(group)} cases)"
             rows.append(_row(title, group, style))
         else:
             rows.append(_detailed(group[0], "", style))

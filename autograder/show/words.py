@@ -1,7 +1,8 @@
-"""The sentences that every view of a record shares."""
+"""The sentences that every view of a score sheet shares."""
 
-from autograder.record.causes import followers
-from autograder.record.record import Record, Result, total
+from autograder.released import old_keywords
+from autograder.results.causes import followers
+from autograder.results.sheet import Result, ScoreSheet, total
 
 
 def points(value: float) -> str:
@@ -24,13 +25,20 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
-def notes_of(record: Record, results: list[Result]) -> list[str]:
-    notes = record.notes + [note for result in results for note in result.notes]
+def interruption(sheet: ScoreSheet) -> str:
+    return f"{sheet.interrupted} That is no fault of your code, and this is not your real score."
+
+
+@old_keywords
+def notes_of(sheet: ScoreSheet, results: list[Result]) -> list[str]:
+    notes = sheet.notes + [note for result in results for note in result.notes]
     return [f"Note: {note}" for note in dict.fromkeys(notes)]
 
 
 def causes_of(results: list[Result]) -> list[Result]:
-    return [result for result in results if not result.passed and not result.follows]
+    """What to fix, in order. A slip matters less than any fault in behaviour."""
+    causes = [result for result in results if not result.passed and not result.follows]
+    return sorted(causes, key=lambda cause: cause.slipped)
 
 
 def fix_first(cause: Result, results: list[Result]) -> str:

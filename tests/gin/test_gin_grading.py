@@ -6,7 +6,7 @@ import gin
 import pytest
 from helpers import DATA, assignment, edited, failures, grade_source, reference
 
-from autograder.judge.grade import list_tests
+from autograder.harness.grade import list_tests
 
 REFERENCE = reference("gin")
 MATCHES = {p.stem: p.read_text(encoding="utf-8") for p in (DATA / "gin" / "matches").glob("*.py")}
@@ -16,10 +16,10 @@ RETURN_GAME = "return Game(Scorecard(north, south), Deck(), Ruleset(), north, so
 
 
 def graded(source, *only):
-    record = grade_source("gin", source, only=only)
-    assert record.results
-    assert not record.faults
-    return record
+    sheet = grade_source("gin", source, only=only)
+    assert sheet.results
+    assert not sheet.faults
+    return sheet
 
 
 def test_the_points_are_as_the_handout_says():
@@ -31,22 +31,22 @@ def test_the_points_are_as_the_handout_says():
 
 
 def test_the_template_gets_nothing_and_is_told_why():
-    record = grade_source("gin", assignment("gin").template_file("my_gin.py"))
-    assert (record.score, record.leaderboard, record.faults) == (0, [], [])
-    assert {r.mistake for r in record.results if r.visible} == {"Answer blank", "Not written yet"}
+    sheet = grade_source("gin", assignment("gin").template_file("my_gin.py"))
+    assert (sheet.score, sheet.leaderboard, sheet.faults) == (0, [], [])
+    assert {r.mistake for r in sheet.results if r.visible} == {"Answer blank", "Not written yet"}
 
 
 def test_visible_results_do_not_tell_whether_written_answers_are_right():
     wrong = edited(REFERENCE, 'CHOICE = "composition"', 'CHOICE = "inheritance"')
     wrong = edited(wrong, '("Player", "Strategy",', '("Strategy", "Player",')
     wrong = edited(wrong, '("Deck", "Card",', '("Ruleset", "Deck",')
-    record, right = graded(wrong, "1", "2"), graded(REFERENCE, "1", "2")
-    assert [r for r in record.results if r.visible] == [r for r in right.results if r.visible]
-    assert [r.score for r in record.results if not r.visible] == [0, 3]
+    sheet, right = graded(wrong, "1", "2"), graded(REFERENCE, "1", "2")
+    assert [r for r in sheet.results if r.visible] == [r for r in right.results if r.visible]
+    assert [r.score for r in sheet.results if not r.visible] == [0, 3]
     assert right.score == 25
-    assert "not the other way round" in failures(record)
-    assert "no parent class" in record.answers["Question 1"]
-    assert "A game has a scorecard" in record.answers["Question 2"]
+    assert "not the other way round" in failures(sheet)
+    assert "no parent class" in sheet.answers["Question 1"]
+    assert "A game has a scorecard" in sheet.answers["Question 2"]
 
 
 def test_the_true_pairs_are_what_real_objects_hold(new_game):
@@ -101,9 +101,9 @@ def test_written_answers_are_read_leniently():
     ],
 )
 def test_a_wrong_answer_is_explained(old, new, question, told):
-    record = graded(edited(REFERENCE, old, new), question)
-    assert told in "\n".join(r.message for r in record.results if r.visible)
-    assert record.score < record.max_score
+    sheet = graded(edited(REFERENCE, old, new), question)
+    assert told in "\n".join(r.message for r in sheet.results if r.visible)
+    assert sheet.score < sheet.max_score
 
 
 def test_build_game_may_use_a_strategy_that_is_not_written_yet():
@@ -113,8 +113,8 @@ def test_build_game_may_use_a_strategy_that_is_not_written_yet():
 
 @pytest.mark.parametrize("style", sorted(MATCHES))
 def test_a_match_may_be_written_in_any_style(style):
-    record = graded(MATCHES[style], "4")
-    assert record.score == 30, failures(record)
+    sheet = graded(MATCHES[style], "4")
+    assert sheet.score == 30, failures(sheet)
 
 
 @pytest.mark.parametrize(
@@ -172,8 +172,8 @@ def test_a_wrong_match_is_named(old, new, test, mistake):
 
 
 def test_one_slip_in_a_match_costs_one_test():
-    record = graded(PLAIN.replace("< 100", "<= 100"), "4")
-    assert [result.number for result in record.results if not result.passed] == ["4.3"]
+    sheet = graded(PLAIN.replace("< 100", "<= 100"), "4")
+    assert [result.number for result in sheet.results if not result.passed] == ["4.3"]
 
 
 def test_every_script_follows_the_rules():

@@ -6,8 +6,8 @@ import gin
 import pytest
 from helpers import DATA, assignment, failures, grade_source, reference
 
+from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
-from autograder.judge.grading import Grading
 from autograder.match import StudentSeat, play_game
 
 SUGGESTIONS = sorted((DATA / "gin" / "suggestions").glob("*.py"))
@@ -36,18 +36,18 @@ def strategy(*lines):
 
 
 def test_the_reference_gets_100_and_a_place_on_the_leaderboard(few_practice_hands):
-    record = grade_source("gin", reference("gin"))
-    assert record.score == 100, failures(record)
-    [standing] = record.leaderboard
+    sheet = grade_source("gin", reference("gin"))
+    assert sheet.score == 100, failures(sheet)
+    [standing] = sheet.leaderboard
     assert (standing.name, standing.order) == ("Points a hand", "desc")
-    assert f"{standing.value:+.1f} points a hand" in record.answers["Extra credit"]
+    assert f"{standing.value:+.1f} points a hand" in sheet.answers["Extra credit"]
 
 
 @pytest.mark.parametrize("path", SUGGESTIONS, ids=lambda path: path.stem)
 def test_a_suggestion_gets_all_of_question_5(path):
     source = path.read_text(encoding="utf-8") + 'QUESTION_5_CHANGES = "As suggested."\n'
-    record = grade_source("gin", source, only=("5",))
-    assert (record.score, record.passed) == (30, True), failures(record)
+    sheet = grade_source("gin", source, only=("5",))
+    assert (sheet.score, sheet.passed) == (30, True), failures(sheet)
 
 
 COPIES = {
@@ -118,18 +118,18 @@ def test_no_process_sees_both_sides_of_a_secret_deal(monkeypatch):
     )
     secret = assignment("gin").module("test_secret_deals")
     monkeypatch.setattr(secret, "expect_legal_practice", lambda student: None)
-    record = grade_source("gin", source, only=("5.5", "5.6"))
-    assert record.passed, failures(record)
-    assert record.leaderboard[0].value == 0  # the default against itself, on paired deals
+    sheet = grade_source("gin", source, only=("5.5", "5.6"))
+    assert sheet.passed, failures(sheet)
+    assert sheet.leaderboard[0].value == 0  # the default against itself, on paired deals
 
 
 def test_the_referee_plays_a_student_as_the_engine_would(new_game):
     game, seats = (assignment("gin").module(name) for name in ("game", "seats"))
     mine = {}
     exec(reference("gin"), mine)
-    with Grading(assignment("gin"), submission_of(assignment("gin"), reference("gin"))) as grading:
-        assert grading.load()
-        student, house = StudentSeat("One", grading), seats.Default("Two")
+    with Exam(assignment("gin"), submission_of(assignment("gin"), reference("gin"))) as exam:
+        assert exam.load()
+        student, house = StudentSeat("One", exam), seats.Default("Two")
         for seed in range(8):
             steps = []
             student.begin(seed)

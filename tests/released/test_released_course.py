@@ -49,7 +49,7 @@ from autograder.batch.bugs import Bug
 def plant_bugs(source):
     yield Bug(3, "count", "no lower()", source.replace(".lower()", ""))
 """,
-    "practice_more.py": "def test_more(student):\n    student.say(student.call('count', '').what)\n",
+    "practice_more.py": "def test_more(student):\n    student.say(student.source)\n",
     "test_tour.py": """
 from pathlib import Path
 from gradescope_utils.autograder_utils.decorators import *

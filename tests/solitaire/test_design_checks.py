@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT, assignment, edited, failures, grade_source, reference
 
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade_each
+from autograder.harness.grade import grade_each
 
 NAME = "solitaire-design"
 DESIGN = reference(NAME)
@@ -70,9 +70,9 @@ def graded(*sources):
     return grade_each(assignment(NAME), [submission_of(assignment(NAME), s) for s in sources])
 
 
-def failed(record):
-    assert not record.faults
-    return [result.name.partition("::test_")[2] for result in record.results if not result.passed]
+def failed(sheet):
+    assert not sheet.faults
+    return [result.name.partition("::test_")[2] for result in sheet.results if not result.passed]
 
 
 def test_reasonable_designs_get_full_marks():
@@ -80,16 +80,16 @@ def test_reasonable_designs_get_full_marks():
     sources = [DESIGN, *(path.read_text("utf-8") for path in paths)]
     sources.append(edited(DESIGN, "return lowest", "return highest"))  # loops for ever, silently
     sources.append(edited(DESIGN, "return False", "return " + "+".join(["0"] * 400)))
-    assert [failures(record).strip() for record in graded(*sources)] == [""] * 5
+    assert [failures(sheet).strip() for sheet in graded(*sources)] == [""] * 5
 
 
 def test_each_flaw_fails_its_own_check_and_names_its_line():
     sources = [edited(DESIGN, old, new) for old, new, _, _ in FLAWED.values()]
-    for name, source, record in zip(FLAWED, sources, graded(*sources), strict=True):
+    for name, source, sheet in zip(FLAWED, sources, graded(*sources), strict=True):
         *_, test, code = FLAWED[name]
         line = source[: source.index(code)].count("\n") + 1
-        assert failed(record) == [test], name
-        assert f"line {line}" in failures(record).lower(), name
+        assert failed(sheet) == [test], name
+        assert f"line {line}" in failures(sheet).lower(), name
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,9 @@ def test_each_flaw_fails_its_own_check_and_names_its_line():
 def test_a_loop_that_only_calls_one_or_two_functions(body):
     source = edited(DESIGN, LOOP, f"    while turns:\n        {body}\n")
     turn = TURN.replace("turns += 1", "return" + " True" * ("if" in body))
-    record = grade_source(NAME, edited(source, "def main", turn))
-    assert failed(record) == ["main"]
-    assert "3 or more steps" in failures(record)
+    sheet = grade_source(NAME, edited(source, "def main", turn))
+    assert failed(sheet) == ["main"]
+    assert "3 or more steps" in failures(sheet)
 
 
 def test_too_few_functions():
@@ -111,7 +111,7 @@ def test_too_few_functions():
 
 def test_the_skeleton_and_the_worked_example_get_nothing():
     files = map(assignment(NAME).template_file, ["design-racko.py", "design-guess.py", "guess.py"])
-    assert [record.score for record in graded(*files)] == [0, 0, 0]
+    assert [sheet.score for sheet in graded(*files)] == [0, 0, 0]
 
 
 def test_the_skeletons_comments_do_not_count():

@@ -9,7 +9,7 @@ from helpers import ROOT, assignment, edited, failures, grade_source, kit, refer
 from autograder.assignments.solitaire import labels, luck, referee, steering
 from autograder.course.tables import read_toml
 from autograder.find.submission import submission_of
-from autograder.judge.grade import grade_each
+from autograder.harness.grade import grade_each
 from autograder.show.words import causes_of
 
 FOLDER = ROOT / "tests/submissions/solitaire"
@@ -28,18 +28,18 @@ def broken(name):
 def test_correct_programs_get_full_marks(seed):
     solitaire = assignment("solitaire")
     with mock.patch.object(referee, "SEED", seed):
-        records = grade_each(solitaire, [submission_of(solitaire, s) for s in CORRECT.values()])
-    for name, record in zip(CORRECT, records, strict=True):
-        assert record.score == 100, f"{name}: {failures(record)}"
+        sheets = grade_each(solitaire, [submission_of(solitaire, s) for s in CORRECT.values()])
+    for name, sheet in zip(CORRECT, sheets, strict=True):
+        assert sheet.score == 100, f"{name}: {failures(sheet)}"
 
 
 @pytest.mark.parametrize("name", QUICK)
 def test_the_broken_rule_is_named_first(name):
     case = BROKEN[name]
-    record = grade_source("solitaire", broken(name))
-    assert not record.faults
-    first = causes_of(record.results)[0]
-    assert (first.case, record.score) == (case["rule"], case["score"]), failures(record)
+    sheet = grade_source("solitaire", broken(name))
+    assert not sheet.faults
+    first = causes_of(sheet.results)[0]
+    assert (first.case, sheet.score) == (case["rule"], case["score"]), failures(sheet)
     assert case["says"] in first.message
 
 
@@ -53,14 +53,14 @@ def test_every_rule_has_a_broken_program():
 def test_a_rack_dealt_in_order_may_end_the_game_or_not(check):
     lucky = "    return sorted(rack) if random.random() < 0.2 else rack"
     source = edited(CORRECT["reference"], "    return rack", lucky)
-    record = grade_source("solitaire", edited(source, "while not in_order(rack)", check))
-    assert record.score == 100, failures(record)
+    sheet = grade_source("solitaire", edited(source, "while not in_order(rack)", check))
+    assert sheet.score == 100, failures(sheet)
 
 
 def test_the_skeleton_and_the_worked_example_get_nothing():
     for name in ("racko.py", "guess.py"):
-        record = grade_source("solitaire", assignment("solitaire").template_file(name))
-        assert (record.score, len(causes_of(record.results))) == (0, 1)
+        sheet = grade_source("solitaire", assignment("solitaire").template_file(name))
+        assert (sheet.score, len(causes_of(sheet.results))) == (0, 1)
 
 
 def test_a_replay_shows_the_game_that_failed(tmp_path):

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from autograder.judge import Call, Dialogue, hint
+from autograder.api import Call, Dialogue, Ending, hint
 
 from .turns import small_turn
 
@@ -21,7 +21,7 @@ def prints_its_answer(call: Call) -> bool:
     """Printing shows a value to the player, but gives nothing to the code that made the call.
     This function must return its answer instead."""
     answer = re.search(r"\b(true|false|\d+)\s*$", call.printed, re.IGNORECASE)
-    return call.outcome.ending == "returned" and call.outcome.value is None and bool(answer)
+    return call.ending is Ending.RETURNED and call.outcome.value is None and bool(answer)
 
 
 @hint("Top of the pile at index 0", "show_top_card", "get_top_card")
@@ -54,7 +54,7 @@ def discards_underneath(call: Call) -> bool:
 def leaves_the_pile(call: Call) -> bool:
     """Change the list that you were given. Giving its name a new value with =, or returning a
     new list, leaves the caller's list as it was."""
-    return call.outcome.ending == "returned" and call.after == call.before
+    return call.ending is Ending.RETURNED and call.after == call.before
 
 
 @hint("check_racko sorts the rack", "check_racko")
@@ -113,13 +113,13 @@ def card_as_index(call: Call) -> bool:
 def leaves_the_rack(call: Call) -> bool:
     """The rack hasn't changed. Change an item of the list that you were given: a new value for
     the name `rack`, or for a loop variable, leaves the caller's list as it was."""
-    return call.outcome.ending == "returned" and call.after["rack"] == call.before["rack"]
+    return call.ending is Ending.RETURNED and call.after["rack"] == call.before["rack"]
 
 
 @hint("find_and_replace never discards", "find_and_replace")
 def never_discards(call: Call) -> bool:
     """The card that left the rack has vanished. It belongs on top of the discard pile."""
-    return call.outcome.ending == "returned" and call.after["discard"] == call.before["discard"]
+    return call.ending is Ending.RETURNED and call.after["discard"] == call.before["discard"]
 
 
 @hint("find_and_replace discards the new card", "find_and_replace")
@@ -132,7 +132,7 @@ def accepted_line(attempt: Call) -> tuple[int, str] | None:
     """If an invalid line didn't stop the turn: its place among the lines typed, and the line."""
     expected, outcome = attempt.expected, attempt.outcome
     if isinstance(expected, Dialogue) and expected.refused and outcome.reads >= expected.reads:
-        went_on = outcome.reads > expected.reads or outcome.ending == "returned"
+        went_on = outcome.reads > expected.reads or outcome.ending is Ending.RETURNED
         return (expected.reads - 1, expected.echo(expected.reads - 1)) if went_on else None
     return None
 
@@ -140,7 +140,7 @@ def accepted_line(attempt: Call) -> tuple[int, str] | None:
 def ends_turn(call: Call, typed: list[str]) -> bool:
     """Whether the student's play_hand reads just these lines, and returns."""
     outcome = small_turn(call.student, tuple(typed)).outcome
-    return outcome.ending == "returned" and outcome.reads == len(typed)
+    return outcome.ending is Ending.RETURNED and outcome.reads == len(typed)
 
 
 @hint("Brackets missing from a call", "play_hand")
@@ -166,7 +166,7 @@ def always_yes(call: Call) -> bool:
 def refuses_every_card(call: Call) -> bool:
     """It refuses every card. input() gives text, and the text '5' never equals the number 5."""
     turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
-    return all(turn.ending == "exited" and turn.status and turn.reads == 2 for turn in turns)
+    return all(turn.ending is Ending.EXITED and turn.status and turn.reads == 2 for turn in turns)
 
 
 @hint("Asks again on bad input", "play_hand")
@@ -195,8 +195,8 @@ def works_when_tidied(call: Call, tidied: list[str]) -> bool:
     """Whether a valid turn that went wrong goes differently once its lines are tidied."""
     valid = isinstance(call.expected, Dialogue) and not call.expected.refused
     again = call.student.call("play_hand", *call.args, typed=tidied).outcome
-    differs = (again.ending, again.pieces) != (call.outcome.ending, call.outcome.pieces)
-    return valid and differs and again.ending == "returned" and again.reads == len(tidied)
+    differs = (again.ending, again.pieces) != (call.ending, call.outcome.pieces)
+    return valid and differs and again.ending is Ending.RETURNED and again.reads == len(tidied)
 
 
 @hint("Capital letters refused", "play_hand")
@@ -218,14 +218,14 @@ def cards_in(lists: dict[str, list[int]]) -> list[int]:
 @hint("Discard lost after no", "play_hand")
 def loses_the_discard(call: Call) -> bool:
     """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
-    refused = "no" in (call.typed or [""])[0].casefold() and call.outcome.ending == "returned"
+    refused = "no" in (call.typed or [""])[0].casefold() and call.ending is Ending.RETURNED
     return refused and call.before["discard"][-1] not in cards_in(call.after)
 
 
 @hint("Drawn card lost", "play_hand")
 def loses_the_drawn_card(call: Call) -> bool:
     """The drawn card has vanished. If the player doesn't want it, it goes on the discard pile."""
-    passed = call.typed == ["no", "no"] and call.outcome.ending == "returned"
+    passed = call.typed == ["no", "no"] and call.ending is Ending.RETURNED
     return passed and call.before["deck"][-1] not in cards_in(call.after)
 
 

@@ -1,7 +1,6 @@
 """The wording of a turn, and the checks on turns and games. Typed lines are in <brackets>."""
 
-from autograder.course.transcripts import END_OF_INPUT
-from autograder.judge import Call, Dialogue, Run, Student, Transcript
+from autograder.api import Call, Dialogue, Run, Student, Transcript
 
 OFFER = "The top discard card is {}\n"
 DRAWN = "The card from the deck is {}\n"
@@ -29,7 +28,9 @@ def refuse(student: Student, table: Table, screen: str) -> None:
     """play_hand must end the program on the last line typed, though valid ones wait behind it."""
     card = str(table[0][0])
     waiting = [card, card] if shows(screen, KICK) else ["yes", card]
-    dialogue = Dialogue.parse(screen, refused_then=[] if END_OF_INPUT in screen else waiting)
+    dialogue = Dialogue.parse(
+        screen, refused_then=[] if Dialogue.END_OF_INPUT in screen else waiting
+    )
     call = student.call("play_hand", *table, typed=dialogue.typed)
     call.expect_dialogue(dialogue)
     expect_valid_lines_pass(call, dialogue)

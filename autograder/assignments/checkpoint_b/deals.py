@@ -1,6 +1,6 @@
 """deal_initial_hands may return its two racks as a tuple or as a list."""
 
-from autograder.judge import Call
+from autograder.api import Call
 
 
 def expect_deal(call: Call, human: list[int], computer: list[int]) -> None:

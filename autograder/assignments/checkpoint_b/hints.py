@@ -1,6 +1,6 @@
 """Mistakes that beginners make in Checkpoint B. Checkpoint A's hints apply here too."""
 
-from autograder.judge import Call, hint
+from autograder.api import Call, Ending, hint
 
 from ..checkpoint_a.hints import cards_in
 
@@ -42,7 +42,7 @@ def leaves_the_deck(call: Call) -> bool:
     with = makes another list, which the caller never sees."""
     args = ([], [7, 2, 9]) if call.subject == "refill_deck" else ([1, 2, 3], 1)
     probe = call.student.call(call.subject, *args)
-    return probe.outcome.ending == "returned" and probe.after["deck"] == args[0]
+    return probe.ending is Ending.RETURNED and probe.after["deck"] == args[0]
 
 
 @hint("List not changed in place", "refill_deck")
@@ -50,7 +50,7 @@ def leaves_the_discards(call: Call) -> bool:
     """The old cards are still on the discard pile. Empty the list that you were given: giving its
     name a new value with = makes another list, which the caller never sees."""
     probe = call.student.call("refill_deck", [], [7, 2, 9])
-    return probe.outcome.ending == "returned" and probe.after["discard"][:3] == [7, 2, 9]
+    return probe.ending is Ending.RETURNED and probe.after["discard"][:3] == [7, 2, 9]
 
 
 @hint("Changes a list while looping over it", "refill_deck")
@@ -70,7 +70,7 @@ def doubles_a_card(call: Call) -> bool:
 @hint("No card turned up", "refill_deck")
 def turns_nothing_up(call: Call) -> bool:
     """After the shuffle, the top card of the deck must start the new discard pile."""
-    returned = call.outcome.ending == "returned"
+    returned = call.ending is Ending.RETURNED
     return bool(returned and call.after["discard"] == [] and call.after["deck"])
 
 
@@ -78,14 +78,14 @@ def turns_nothing_up(call: Call) -> bool:
 def skips_shuffle(call: Call) -> bool:
     """It never calls shuffle, the function provided in racko.py. No other way of shuffling gives
     the order that the tests expect."""
-    return call.outcome.ending == "returned" and "shuffle" not in call.outcome.used
+    return call.ending is Ending.RETURNED and "shuffle" not in call.used
 
 
 @hint("Drawn card lost", "computer_play")
 def loses_the_drawn_card(call: Call) -> bool:
     """The drawn card has vanished. If the computer doesn't want it, it goes on the discard pile."""
     held = call.after["rack"] + call.after["deck"] + call.after["discard"]
-    return call.outcome.ending == "returned" and call.before["deck"][-1] not in held
+    return call.ending is Ending.RETURNED and call.before["deck"][-1] not in held
 
 
 @hint("Wrong home slot", "computer_play")

@@ -1,12 +1,10 @@
 """The Rack-O referee. It moves every card itself; a strategy only answers two questions."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from autograder.judge.compare import shown
-from autograder.match import Ending, Forfeit, Seat, Step
-from autograder.match.games import Watcher
+from autograder.api import Forfeit, GameResult, Seat, Step, shown
 
 RANK_BY: Final = "wins"
 FORFEIT_POINTS = 1
@@ -47,14 +45,16 @@ class Table:
         return Step(text, {name: list(map(str, row)) for name, row in rows.items()}, str(moved))
 
 
-def play(seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+def play(
+    seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
+) -> GameResult:
     """One seat plays alone, two against each other. The first moves first."""
     table = Table(seats, chance)
     if watch:
         watch(table.step(f"The cards are dealt. First to move: {seats[0].name}."))
     for seat, rack in table.racks.items():
         if rack == sorted(rack):
-            return Ending(seat)
+            return GameResult(seat)
     for turn in range(1, MAX_TURNS + 1):
         for seat, rack in table.racks.items():
             if not table.deck:
@@ -69,8 +69,8 @@ def play(seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) ->
                 then = "discards it" if old is None else f"gives up {old}"
                 watch(table.step(f"Turn {turn}: {seat.name} {got} and {then}.", card))
             if rack == sorted(rack):
-                return Ending(seat, turns=turn)
-    return Ending(None, turns=MAX_TURNS)
+                return GameResult(seat, turns=turn)
+    return GameResult(None, turns=MAX_TURNS)
 
 
 def ask_to_take(seat: Seat, card: int, rack: list[int], discard: list[int]) -> bool:

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from autograder.course.assignment import Assignment
-from autograder.judge import Failure, Student
-from autograder.match import HouseSeat, Seat, StudentSeat, Tally, play_deals
+from autograder.api import Failure, HouseSeat, Seat, Student, StudentSeat, Tally, play_deals
 
 from . import game
 
@@ -14,19 +12,19 @@ YOURS, PRACTICE = "your strategy", "practice"
 CASE_NAMES = {RANDOM: "random", SLOT_RULE: "game", ALONE: "alone"}
 
 
-def house(assignment: Assignment, opponent: str) -> list[Seat]:
+def house(champion: Path, opponent: str) -> list[Seat]:
     here = Path(__file__).parent
     files = {
         RANDOM: here / "random_player.py",
         SLOT_RULE: here / "slot_rule.py",
-        CHAMPION: assignment.reference,
+        CHAMPION: champion,
     }
     return [] if opponent == ALONE else [HouseSeat(opponent, files[opponent])]
 
 
 def match(seat: StudentSeat, opponent: str, deals: str, count: int) -> Tally:
-    seats = [seat, *house(seat.grading.assignment, opponent)]
-    return play_deals(game, seats, f"{deals}/{opponent}", count, seat.grading.deadline)[0]
+    seats = [seat, *house(seat.student.assignment.reference, opponent)]
+    return play_deals(game, seats, f"{deals}/{opponent}", count, budgeted=True)[0]
 
 
 def summary(tally: Tally, opponent: str) -> str:
@@ -46,6 +44,6 @@ def expect_no_forfeit(student: Student, tally: Tally, opponent: str, replayable:
         message = f"It forfeited {games} against {opponent}. The first time:\n{tally.reason}"
         raise Failure(message, tally.mistake, case=case)
     if tally.unplayed:
-        limit = f"the total time limit ({student.grading.limits.total_seconds:g} s)"
+        limit = f"the total time limit ({student.limits.total_seconds:g} s)"
         message = f"Your strategy used up {limit}, so {tally.unplayed} games count as lost."
         raise Failure(f"{message} Make it faster.", "Too slow")

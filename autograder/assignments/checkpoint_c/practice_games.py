@@ -2,7 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import weight
 
-from autograder.match import StudentSeat
+from autograder.api import StudentSeat
 
 from .ladder import (
     ALONE,
@@ -20,7 +20,7 @@ SAFE_SECONDS = 0.05
 
 
 def practise(student, opponent, count):
-    seat = StudentSeat(YOURS, student.grading)
+    seat = StudentSeat(YOURS, student)
     tally = match(seat, opponent, PRACTICE, count)
     expect_no_forfeit(student, tally, opponent, replayable=True)
     student.say(summary(tally, opponent))

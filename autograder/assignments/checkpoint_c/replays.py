@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.judge import Failure, Student
-from autograder.match import Ending, Seat, Step, StudentSeat, play_game
-from autograder.show.terminal import say
+from autograder.api import Failure, GameResult, Seat, Step, Student, StudentSeat, play_game
 
 from . import game
 from .ladder import CASE_NAMES, PRACTICE, YOURS, house
@@ -29,7 +27,7 @@ class Keyboard(Seat):
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
         card, rack, _ = args
         if function == "take_discard":
-            say(f"\nYour rack: {rack}")
+            print(f"\nYour rack: {rack}")
             self.taken = (
                 self._choice(f"Take the discard {card}? (yes or no)", ["yes", "no"]) == "yes"
             )
@@ -50,7 +48,7 @@ class Keyboard(Seat):
                 raise Quit
             if answer in allowed:
                 return answer
-            say(f"Type one of: {', '.join(allowed)}, quit.")
+            print(f"Type one of: {', '.join(allowed)}, quit.")
 
 
 def knows(name: str) -> bool:
@@ -60,9 +58,11 @@ def knows(name: str) -> bool:
 
 def replay(student: Student, name: str) -> Iterator[str]:
     if name == "play":
-        players = [Keyboard("the human"), StudentSeat(YOURS, student.grading)]
+        players = [Keyboard("the human"), StudentSeat(YOURS, student)]
         try:
-            ending = play_game(game, players, str(random.random()), 1, lambda step: say(step.text))
+            ending = play_game(
+                game, players, str(random.random()), 1, lambda step: print(step.text)
+            )
         except Quit:
             yield "\nGame abandoned."
             return
@@ -71,9 +71,9 @@ def replay(student: Student, name: str) -> Iterator[str]:
         [opponent] = [opponent for opponent, case in CASE_NAMES.items() if case == kind]
         steps: list[Step] = []
         series = f"{PRACTICE}/{opponent}"
-        yours = StudentSeat(YOURS, student.grading)
+        yours = StudentSeat(YOURS, student)
         yours.on_print = lambda text: steps.append(Step(f"(it prints) {text.rstrip()}"))
-        players = [yours, *house(student.assignment, opponent)]
+        players = [yours, *house(student.assignment.reference, opponent)]
         ending = play_game(game, players, series, int(number), steps.append)
         for step in steps:
             yield step.text
@@ -83,7 +83,7 @@ def replay(student: Student, name: str) -> Iterator[str]:
     yield result(ending)
 
 
-def result(ending: Ending) -> str:
+def result(ending: GameResult) -> str:
     if ending.forfeit:
         raise Failure(f"Your strategy forfeits this game:\n{ending.forfeit.message}")
     if ending.winner is None:

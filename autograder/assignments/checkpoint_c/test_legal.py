@@ -3,8 +3,7 @@
 import pytest
 from gradescope_utils.autograder_utils.decorators import weight
 
-from autograder.judge import Failure
-from autograder.match import Forfeit, StudentSeat
+from autograder.api import Failure, Forfeit, StudentSeat
 
 from .game import ask_to_replace, ask_to_take
 from .ladder import YOURS
@@ -23,12 +22,12 @@ POSITIONS = [
 
 @pytest.fixture
 def seat(student):
-    return StudentSeat(YOURS, student.grading)
+    return StudentSeat(YOURS, student)
 
 
 def expect_legal(seat, turn):
     for rack, discard, drawn in POSITIONS:
-        seat.grading.check_budget()
+        seat.student.check_budget()
         seat.begin(seed=0)
         try:
             turn(rack, discard, drawn)

@@ -2,8 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import leaderboard, weight
 
-from autograder.judge import Failure
-from autograder.match import StudentSeat
+from autograder.api import Failure, StudentSeat
 
 from .ladder import ALONE, CHAMPION, RANDOM, SLOT_RULE, YOURS, expect_no_forfeit, match, summary
 
@@ -11,7 +10,7 @@ DEALS = {RANDOM: 20, SLOT_RULE: 200, CHAMPION: 300, ALONE: 150}
 
 
 def play(student, opponent):
-    seat = StudentSeat(YOURS, student.grading)
+    seat = StudentSeat(YOURS, student)
     return match(seat, opponent, student.assignment.secret, DEALS[opponent])
 
 

@@ -4,10 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from autograder.judge import Failure, Student
-from autograder.judge.compare import shown
-from autograder.judge.signatures import definition_fault
-from autograder.run.outcome import Outcome
+from autograder.api import Failure, Student, shown
 
 from .provided import gin
 
@@ -38,10 +35,7 @@ def try_out(student: Student, function: str, *args: Any, what: str) -> dict[str,
         message = f"{function} can't be called as {what}. It must start: def {HEADINGS[function]}:"
         call.fail(message, "Other parameters")
     if outcome.value == "missing" or outcome.error == "NotImplementedError":
-        ending = Outcome("missing") if outcome.value else outcome
-        if fault := definition_fault(function, student.assignment.parameters, student.tree, ending):
-            fault.subject = function
-            raise fault
+        call.expect_defined(function, missing=bool(outcome.value))
     if not isinstance(seen := call.returned, dict):
         call.fail(f"{what} gave back or printed more than the grader can hold.", "Too much output")
     return seen

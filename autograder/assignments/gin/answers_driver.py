@@ -61,7 +61,6 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
 
     Reports the totals before each hand and at the end, and what was printed between hands.
     """
-    sys.settrace(None)  # noting which functions run would make pandas several times slower
     # A class each, so that a player is known again even if the student's code copies it.
     kinds = [type("Strategy", (gin.Strategy,), {}) for _ in names]
     players = [gin.Player(name, kind()) for name, kind in zip(names, kinds, strict=True)]

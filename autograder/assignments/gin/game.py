@@ -1,13 +1,12 @@
 """The Gin Rummy referee, for match play. One game here is one hand, played by gin.py's rules."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
 from typing import Final
 
-from autograder.match import Ending, Forfeit, Seat, Step
-from autograder.match.games import Watcher
+from autograder.api import Forfeit, GameResult, Seat, Step
 
 from .provided import gin
 from .seats import StandIn
@@ -20,19 +19,21 @@ MAX_TURNS = gin.MAX_TURNS // 2
 class Table(gin.Game):
     """Plays one hand, and tells a watcher of each turn. The tallies keep the score."""
 
-    def __init__(self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> None:
+    def __init__(
+        self, seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
+    ) -> None:
         self.seats = {gin.Player(seat.name, StandIn(seat)): seat for seat in seats}
         self.player1, self.player2 = self.seats
         self.deck, self.ruleset = gin.Deck(chance), gin.Ruleset(chance)
         self.watch, self.turns, self.deals = watch, 0, 0
 
-    def play_out(self) -> Ending:
+    def play_out(self) -> GameResult:
         with self._refereed():
             win = self._play_hand()
         if win is None:
             self._show(f"After {self.deals} void deals, nobody scores.")
-            return Ending(None, 0, self.turns)
-        return Ending(self.seats[win.winner], win.points, self.turns)
+            return GameResult(None, 0, self.turns)
+        return GameResult(self.seats[win.winner], win.points, self.turns)
 
     def first_turn(self, hand: str, pile: str, top_of_deck: str) -> None:
         """Have the first seat take one turn from a set position."""
@@ -94,6 +95,8 @@ def melds_first(hand: list[gin.Card]) -> list[str]:
     return [str(card) for group in groups for card in group]
 
 
-def play(seats: Sequence[Seat], chance: random.Random, watch: Watcher | None) -> Ending:
+def play(
+    seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
+) -> GameResult:
     """`chance` decides the deal and which place starts, so swapping the seats pairs the deal."""
     return Table(seats, chance, watch).play_out()

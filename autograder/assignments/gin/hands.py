@@ -1,14 +1,12 @@
 """Series of hands against the house, and what counts as playing differently from the default."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from autograder.judge import Failure, Student
-from autograder.match import Ending, Forfeit, Seat, Tally, play_game
-from autograder.match.games import Watcher
+from autograder.api import Failure, Forfeit, GameResult, Seat, Step, Student, Tally, play_game
 
 from . import game
 from .provided import gin
-from .seats import Choice, Default, LastingSeat, Wild
+from .seats import CannotPlay, Choice, Default, LastingSeat, Wild
 
 PRACTICE = "practice"
 # By the name of their hands in `python check.py NAME-7`.
@@ -21,20 +19,20 @@ def opponent(series: str) -> Seat:
 
 
 def practice_hands(
-    student: Student, series: str, count: int, watch_last: Watcher | None = None
-) -> Iterator[tuple[Ending, list[Choice]]]:
+    student: Student, series: str, count: int, watch_last: Callable[[Step], None] | None = None
+) -> Iterator[tuple[GameResult, list[Choice]]]:
     """Each hand's ending, and the student's choices. A series always starts in a new process."""
-    student.grading.worker.end_case()
-    seat = LastingSeat(student.grading)
+    student.restart()
+    seat = LastingSeat(student)
     seats = [seat, opponent(series)]
     for number in range(1, count + 1):
-        student.grading.check_budget()
+        student.check_budget()
         watch = watch_last if number == count else None
         yield play_game(game, seats, f"{PRACTICE}/{series}", number, watch), seat.choices
 
 
 def failure_for(forfeit: Forfeit, case: str = "") -> Failure:
-    played = forfeit.mistake not in ("Not written yet", "MyStrategy wrongly defined")
+    played = not isinstance(forfeit, CannotPlay)
     symptom = f"MyStrategy: {forfeit.mistake}"
     return Failure(forfeit.message, forfeit.mistake, symptom, case if played else "")
 

@@ -6,8 +6,8 @@ usual slips go into questions 3 and 4, and the other questions get faults of the
 
 from collections.abc import Iterator
 
-from autograder.batch import bugs
-from autograder.errors import KitError
+from autograder.api import Bug, KitError
+from autograder.api import plant_bugs as usual_bugs
 
 USUAL_SLIPS_IN = ("build_game", "play_match", "play_set")
 FAULTS = [
@@ -26,10 +26,10 @@ FAULTS = [
 ]
 
 
-def plant_bugs(source: str) -> Iterator[bugs.Bug]:
-    yield from (bug for bug in bugs.plant_bugs(source) if bug.function in USUAL_SLIPS_IN)
+def plant_bugs(source: str) -> Iterator[Bug]:
+    yield from (bug for bug in usual_bugs(source) if bug.function in USUAL_SLIPS_IN)
     for part, old, new in FAULTS:
         if old not in source:
             raise KitError(f"The reference no longer has `{old}`. Mend FAULTS in {__file__}.")
         line = source.partition(old)[0].count("\n") + 1
-        yield bugs.Bug(line, part, f"`{old}` -> `{new}`", source.replace(old, new, 1))
+        yield Bug(line, part, f"`{old}` -> `{new}`", source.replace(old, new, 1))

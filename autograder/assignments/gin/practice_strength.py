@@ -2,8 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import number, weight
 
-from autograder.judge import Failure
-from autograder.match import play_deals
+from autograder.api import Failure, play_deals
 
 from . import game
 from .hands import PRACTICE, opponent, strength
@@ -18,12 +17,12 @@ DEALS = 100
 def test_practice_strength(student):
     """For practice: strength against the default"""
     expect_legal_practice(student)
-    student.grading.worker.end_case()
-    seats = [LastingSeat(student.grading), opponent("hand")]
-    tally = play_deals(game, seats, f"{PRACTICE}/hand", DEALS, student.grading.deadline)[0]
+    student.restart()
+    seats = [LastingSeat(student), opponent("hand")]
+    tally = play_deals(game, seats, f"{PRACTICE}/hand", DEALS, budgeted=True)[0]
     if tally.forfeits:
         symptom, case = f"MyStrategy: {tally.mistake}", f"hand-{tally.forfeited_game}"
         raise Failure(tally.reason, tally.mistake, symptom, case)
     if tally.unplayed:
-        student.grading.check_budget()
+        student.check_budget()
     student.say(strength(tally))

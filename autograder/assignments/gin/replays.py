@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from autograder.judge import Failure, Student
-from autograder.match import Step
+from autograder.api import Failure, Step, Student
 
 from .hands import OPPONENTS, practice_hands
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NoReturn
 
-from autograder.judge import Failure, Student
-from autograder.judge.compare import last_lines, plain, shown
+from autograder.api import Failure, Student, last_lines, plain, shown
 
 from .answers import try_out
 

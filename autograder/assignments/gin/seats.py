@@ -5,14 +5,16 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.judge.compare import shortened
-from autograder.judge.grading import Grading
-from autograder.match import Forfeit, Seat, StudentSeat
+from autograder.api import Forfeit, Seat, Student, StudentSeat, shortened
 
 from .provided import gin
 
 DRIVER = Path(__file__).with_name("strategy_driver.py")
 CARDS = {card.code: card for card in gin.ALL_CARDS}
+
+
+class CannotPlay(Forfeit):
+    """The strategy is not there to play, so there is no hand worth replaying."""
 
 
 class Choice(NamedTuple):
@@ -47,17 +49,17 @@ class Wild(Default):
 class LastingSeat(StudentSeat):
     """A student's seat whose process outlives the hand, since it may have pandas to import.
 
-    Given two gradings, it uses them in turn, so that no process sees both sides of a deal.
+    Given two students, it uses them in turn, so that no process sees both sides of a deal.
     """
 
-    def __init__(self, *gradings: Grading) -> None:
-        super().__init__("MyStrategy", gradings[0])
-        self.workers = cycle([grading.worker for grading in gradings])
+    def __init__(self, *students: Student) -> None:
+        super().__init__("MyStrategy", students[0])
+        self.students = cycle(students)
         self.choices: list[Choice] = []  # in the latest hand
 
     def begin(self, seed: int) -> None:
-        self.worker, self.choices = next(self.workers), []
-        self.seconds_left = self.grading.limits.seconds
+        self.student, self.choices = next(self.students), []
+        self.seconds_left = self.student.limits.seconds
         self.ask("reseed", seed, driver=DRIVER)
 
     def end(self) -> None:
@@ -70,7 +72,7 @@ class StandIn(gin.Strategy):
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         if not isinstance(seat, Default) and (fault := seat.ask("new_strategy", driver=DRIVER)):
-            raise Forfeit(seat, shortened(str(fault)), "MyStrategy wrongly defined")
+            raise CannotPlay(seat, shortened(str(fault)), "MyStrategy wrongly defined")
 
     def draw(self, view: gin.View) -> Any:
         return self._ask("draw", view)
@@ -87,10 +89,10 @@ class StandIn(gin.Strategy):
         try:
             answer = _unpacked(self.seat.ask(method, *map(_packed, view), driver=DRIVER))
         except Forfeit as forfeit:
-            if forfeit.mistake == "Crash with NotImplementedError":
+            if forfeit.error == "NotImplementedError":
                 cure = "Write it, or delete the whole method to keep the default's choice."
                 message = f"MyStrategy's {method} isn't written yet. {cure}"
-                raise Forfeit(self.seat, message, "Not written yet") from None
+                raise CannotPlay(self.seat, message, "Not written yet") from None
             message = f"{forfeit.message}\nThe position, on turn {view.turn}:\n{view}"
             raise Forfeit(self.seat, message, forfeit.mistake) from None
         if isinstance(self.seat, LastingSeat):

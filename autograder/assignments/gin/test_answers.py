@@ -2,8 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import number, weight
 
-from autograder.judge import Failure
-from autograder.judge.compare import shown
+from autograder.api import Failure, shown
 
 from .answers import choice_of, class_named, expect_sentence, pairs_of, written
 

@@ -2,7 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import number, weight
 
-from autograder.judge import Failure
+from autograder.api import Failure
 
 from .answers import try_out
 

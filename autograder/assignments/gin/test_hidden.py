@@ -5,8 +5,7 @@ from typing import get_args, get_type_hints
 
 from gradescope_utils.autograder_utils.decorators import number, partial_credit, weight
 
-from autograder.judge import Failure
-from autograder.judge.compare import shown
+from autograder.api import Failure, shown
 
 from .answers import CLASSES, choice_of, class_named, pairs_of
 from .scripts import Match, Script

@@ -4,8 +4,7 @@ import random
 
 from gradescope_utils.autograder_utils.decorators import number, weight
 
-from autograder.judge import Failure
-from autograder.match import Forfeit
+from autograder.api import Failure, Forfeit
 
 from .answers import expect_sentence, written
 from .game import Table
@@ -26,7 +25,7 @@ POSITIONS = {
 
 def expect_own_methods(student):
     """Inheriting everything is legal, but it isn't an answer."""
-    seat = LastingSeat(student.grading)
+    seat = LastingSeat(student)
     try:
         seat.begin(seed=0)
         Table([seat, opponent("hand")], random.Random(0), None)
@@ -78,7 +77,7 @@ def test_legal_in_play(student):
 def test_legal_in_rare_positions(student):
     """Question 5: MyStrategy keeps to the rules in rare positions"""
     student.once(legal_hands, "hand", HANDS)
-    seat = LastingSeat(student.grading)
+    seat = LastingSeat(student)
     for situation, position in POSITIONS.items():
         try:
             seat.begin(seed=0)

@@ -2,9 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import leaderboard, number, weight
 
-from autograder.judge import Failure
-from autograder.judge.grading import Grading
-from autograder.match import play_deals
+from autograder.api import Failure, play_deals
 
 from . import game
 from .hands import opponent, strength
@@ -15,16 +13,19 @@ DEALS = 250
 FAIR_MARK = 4  # points a hand
 
 
+class SparingSeat(LastingSeat):
+    """A slow strategy must leave time for the hidden tests, which come last."""
+
+    def has_time(self):
+        spare = self.student.limits.total_seconds / 10
+        return super().has_time() and self.student.seconds_left > spare
+
+
 def secret_tally(student):
     expect_legal_practice(student)  # a fault that can be replayed is the better one to report
-    grading = student.grading
-    with Grading(student.assignment, grading.worker.submission) as twin:
-        if not twin.load():
-            raise Failure(twin.record.problem, twin.record.mistake)
-        seats = [LastingSeat(grading, twin), opponent("hand")]
-        # A slow strategy must leave time for the hidden tests, which come last.
-        deadline = grading.deadline - grading.limits.total_seconds / 10
-        return play_deals(game, seats, student.assignment.secret, DEALS, deadline)[0]
+    student.restart()
+    seats = [SparingSeat(student, student.another()), opponent("hand")]
+    return play_deals(game, seats, student.assignment.secret, DEALS, budgeted=True)[0]
 
 
 @number("5.5")

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from itertools import count, cycle
 
-from autograder.judge import Failure, Student
+from autograder.api import Failure, Student
 
 from . import labels, luck
 from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from autograder.judge import Failure, Student
-from autograder.judge.compare import last_lines
+from autograder.api import Failure, Student, last_lines
 
 from .findings import Rule
 from .referee import Referee

@@ -2,9 +2,7 @@
 
 from collections import Counter
 
-from autograder.judge import Student
-from autograder.judge.compare import last_lines, plain
-from autograder.judge.endings import explain_ending
+from autograder.api import Ending, Student, last_lines, plain
 
 from . import labels
 from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule
@@ -53,7 +51,7 @@ class Table:
 
     def over_at_once(self) -> bool:
         """Whether it ended before any question, as it may when the rack is dealt in order."""
-        ended = self.talk.outcome.ending in ("returned", "exited")
+        ended = self.talk.ending in (Ending.RETURNED, Ending.EXITED)
         if not (ended and labels.read("Turns", self.talk.latest)):
             return False
         if (rack := labels.read("Rack", self.talk.latest)) and drops(rack):
@@ -152,7 +150,7 @@ class Table:
         dialogue = self.talk.dialogue
         screen = dialogue.screen()
         count = sum(piece.count("\n") + 1 for piece in dialogue.pieces[self._shown_from :])
-        if screen.strip() and self.talk.outcome.ending != "flooded":
+        if screen.strip() and self.talk.ending is not Ending.FLOODED:
             message += f"\nThe game up to there:\n{last_lines(screen, min(count, MOST_LINES))}"
         return Fault(rule, mistake, message, screen, symptom)
 
@@ -163,9 +161,8 @@ class Table:
         return screen
 
     def _expect_no_accident(self, rule: Rule) -> None:
-        if self.talk.outcome.ending not in ("waiting", "returned", "exited"):
-            worker = self.student.grading.worker
-            why = explain_ending("The program", self.talk.outcome, worker.submission, worker.limits)
+        if self.talk.ending not in (Ending.WAITING, Ending.RETURNED, Ending.EXITED):
+            why = self.talk.accident("The program")
             raise self._stuck(rule, why.mistake, why.message, why.symptom)
 
     def _expect_slot_question(self, typed: str) -> None:

@@ -5,8 +5,6 @@ import difflib
 import re
 from collections.abc import Iterator
 
-from autograder.show.words import counted
-
 from .outline import Function, Outline, names_read, own_nodes
 
 Findings = Iterator[tuple[int, str]]
@@ -201,3 +199,7 @@ def _gives_value(function: Function, design: Outline, nothing: tuple[str, ...]) 
             elif _head(value) not in nothing:
                 return True
     return False
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -2,8 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import weight
 
-from autograder.judge import Failure
-from autograder.judge.compare import shortened
+from autograder.api import Ending, Failure, shortened
 
 from . import checks
 from .outline import Outline
@@ -120,10 +119,10 @@ def test_runs(student):
     design = design_of(student)
     run = student.converse()
     # Stubs give the same answer every time, so a game that never ends is no fault.
-    if run.outcome.ending in ("waiting", "timeout", "flooded", "memory"):
+    if run.ending in (Ending.WAITING, Ending.TIMEOUT, Ending.FLOODED, Ending.MEMORY):
         return
     run.expect_finished()
-    if "main" not in run.outcome.used:
+    if "main" not in run.used:
         where = f"Line {design.main.line}: " if design.main else ""
         cure = "End the file with a call of main(), as design-guess.py does."
         run.fail(f"{where}main never runs. {cure}", "main never called")

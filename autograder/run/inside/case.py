@@ -1,6 +1,5 @@
 """One case's process: answer the judge's requests until the channel closes."""
 
-import json
 import os
 import sys
 from collections.abc import Callable
@@ -9,18 +8,31 @@ from time import process_time
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from autograder.run.inside import stack
-from autograder.run.inside.console import Console
-from autograder.run.inside.program import Program, mark_helper_modules
-from autograder.run.inside.sandbox import become, keep_in_reach
-from autograder.run.inside.surroundings import Surroundings, seal
-from autograder.run.inside.values import pack, unpack
-from autograder.run.inside.watch import Watch
+from . import stack
+from .channel import Channel, end_process
+from .console import Console
+from .errors import crash_report, exit_report
+from .program import Program, mark_helper_modules
+from .protocol import (
+    NO_USER,
+    READY,
+    Answer,
+    CallRequest,
+    Ending,
+    LoadRequest,
+    Opening,
+    Reply,
+    RunRequest,
+    ToolRequest,
+    encode,
+)
+from .surroundings import Surroundings, seal
+from .tools import Observer, import_tools
+from .users import become, keep_in_reach
+from .values import MAX_ITEMS, Packer, unpack
+from .watch import Watch
 
-Message = dict[str, Any]
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-decode = json.JSONDecoder().decode
-end_process = os._exit
+LEAST_ROOM = 20_000  # items that any reply may hold, besides as many as its request did
 
 
 class Case:
@@ -28,196 +40,213 @@ class Case:
 
     watch: Watch
 
-    def __init__(self, setup: Message) -> None:
+    def __init__(self, setup: dict[str, Any]) -> None:
         self.limits, self.user = setup["limits"], setup["user"]
+        self.tools = import_tools()
         self.folder = keep_in_reach(self.user, os.getcwd()) if self.user else os.getcwd()
         self.program = Program(setup["main"], setup["libraries"])
-        self.has_packages = bool(setup["packages"])
+        self.has_packages, self.helpers = bool(setup["packages"]), setup["helpers"]
         self.surroundings = Surroundings()
         self.console = Console(self.limits["output_kb"] * 1000, self.stop)
         self.module: ModuleType | None = None
         self.drivers: dict[str, dict[str, Any]] = {}
-        self.used: set[str] = set()
-        self.cpu_reported = 0.0
+        self.observer: Observer | None = None
+        self.observing: Observer | None = None  # the same, while it is at work
+        self.slack = 1.0
+        self.cpu_reported = self.idle_reported = self.spent = 0.0
+        self.room = 4 * MAX_ITEMS  # for all of this case's replies, which the judge may keep
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
         mark_helper_modules(str(self.folder))
-        for name in [name for name in sys.modules if name.startswith("autograder")]:
+        for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
             del sys.modules[name]
 
     def serve(self, requests: int, replies: int) -> NoReturn:
-        self.requests = open(requests, "rb")  # noqa: SIM115
-        self.replies, self.pid = replies, os.getpid()
+        self.channel = Channel(requests, replies, self.leave)
         if self.folder is None:
-            self._send({"ending": "unsandboxed", "last": True})
-            self._leave()
+            self.channel.send(NO_USER)
+            self.leave()
+        self.console.open()
         if self.user:
             become(self.user)
-        opening = self._receive()
-        self.program.skipped = opening["skipped"]
         self.program.preload()
+        self.program.let_helpers_hide(self.helpers)
         sys.path.insert(0, self.folder)
         sys.argv = [self.program.file]
         if self.limits["sealed"]:
             seal(self.has_packages)
-        self.surroundings.reseed(opening["seed"])
+        self.channel.send(READY)
+        self._open(self.channel.receive())
         while True:
-            request = self._receive()
+            request = self.channel.receive()
             getattr(self, "do_" + request["do"])(request)
 
-    def do_outline(self, request: Message) -> None:
-        self._send(self._prepare(self.program.outline))
+    def do_outline(self, request: LoadRequest) -> None:
+        seen: dict[str, Any] = {}
+        reply = self.prepare(lambda: seen.update(outline=self.program.outline()))
+        self.send({**reply, "seen": seen})
 
-    def do_load(self, request: Message) -> None:
-        only_imports = partial(self.program.import_libraries, strict=True)
-        self._send(self._prepare(only_imports if request["run_only"] else self._load))
+    def do_load(self, request: LoadRequest) -> None:
+        self.send(self.prepare(self._load))
 
-    def do_run(self, request: Message) -> None:
-        self._prepare(partial(self.program.import_libraries, strict=False))
+    def do_load_libraries(self, request: LoadRequest) -> None:
+        self.send(self.prepare(partial(self.program.import_libraries, strict=True)))
+
+    def do_run(self, request: RunRequest) -> None:
+        self.prepare(partial(self.program.import_libraries, strict=False))
         sys.argv += request["args"]
         self.surroundings.reseed(request["seed"])
-        self._send(self._attempt(self.program.run, request))
-        self._leave()
+        seconds, typed = request["seconds"], request["typed"]
+        ask = partial(self._ask, seconds) if typed is None else None
+        self.console.reset(typed or [], spare_reads=2, ask=ask)
+        self.start(seconds)
+        reply = self.run(self.program.run)
+        self.run(self.program.shut_down)
+        self.send({**self.finish(), **reply, "last": True})
+        self.leave()
 
-    def do_call(self, request: Message) -> None:
+    def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
-        if self.module is None and (failed := self._prepare(self._load))["ending"] != "returned":
-            self._send(failed)
-            self._leave()
-        name, driver = request["name"], request.get("driver")
-        if driver and driver not in self.drivers:
-            self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))
-            code = compile(request["source"], driver, "exec")
-            self._prepare(partial(exec, code, self.drivers[driver]))
-        if driver:
-            function: Any = partial(self.drivers[driver][name], self.module)
+        module, name = self.loaded(), request["name"]
+        if driver := request.get("driver"):
+            if driver not in self.drivers:
+                self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))
+                code = compile(request["source"], driver, "exec")
+                self.prepare(partial(exec, code, self.drivers[driver]))
+            function: Any = partial(self.drivers[driver][name], module)
         else:
-            function = vars(self.module).get(name)
+            function = vars(module).get(name)
         for call in request["calls"]:
             if not callable(function):
-                self._send({"ending": "missing"})
+                self.send({"ending": Ending.MISSING})
                 continue
-            args = [unpack(arg) for arg in call["args"]]
+            args, typed = unpack(call["args"]), call.get("typed")
+            keywords = {key: unpack(value) for key, value in call.get("keywords", {}).items()}
             if "seed" in request:
                 self.surroundings.reseed(request["seed"])
-            watched = [] if request.get("quick") else args
-            self._send(self._attempt(partial(function, *args), {**request, **call}, watched))
+            self.console.reset(typed or [], spare_reads=0 if typed is None else 2)
+            self.start(request["seconds"])
+            reply = self.run(partial(function, *args, **keywords))
+            reply.update(self.finish())
+            self._pack(reply, *(([], {}) if request.get("quick") else (args, keywords)))
+            self.send(reply)
 
-    def stop(self, ending: str, frames: list[FrameType] | None = None, **more: Any) -> NoReturn:
+    def do_tool(self, request: ToolRequest) -> None:
+        self.tools[request["tool"]].serve(self, request["body"])
+
+    def loaded(self) -> ModuleType:
+        """The student's module. If importing it fails, that is the case's last reply."""
+        if self.module is None and (reply := self.prepare(self._load))["ending"] != Ending.RETURNED:
+            self.send({**reply, "last": True})
+            self.leave()
+        assert self.module
+        return self.module
+
+    def prepare(self, action: Callable[[], None]) -> Reply:
+        """Do something that comes before any test, under the time limit for loading."""
+        self.console.reset([], spare_reads=0)
+        self.start(self.limits["load_seconds"], observed=False)
+        reply = self.run(action)
+        return {**self.finish(), **reply}
+
+    def start(self, seconds: float, observed: bool = True) -> None:
+        """Start the clock, for student code that is about to run."""
+        self.watch.start(seconds * self.slack)
+        self.observing = self.observer if observed else None
+        if self.observing:
+            self.observing.start()
+
+    def run(self, action: Callable[[], Any]) -> Reply:
+        """Between `start` and `finish`: how the action ended. Its `value` is not packed yet."""
+        try:
+            return {"ending": Ending.RETURNED, "value": action()}
+        except SystemExit as error:
+            reply, message = exit_report(error)
+            self.console.errors += message.encode(errors="replace")
+            return reply
+        except MemoryError as error:
+            self.free_memory()
+            self.stop(Ending.MEMORY, [frame for frame, _ in stack.frames_of(error)])
+        except BaseException as error:
+            return crash_report(error)
+
+    def finish(self) -> Reply:
+        """Stop the clock. Returns what was printed and seen, and the time that it took."""
+        self.console.flush()
+        return self._report()
+
+    def stop(
+        self, ending: Ending, frames: list[FrameType] | None = None, status: int = 0
+    ) -> NoReturn:
         """Report from wherever the student's code is, and end the process."""
-        self.watch.running = False
-        sys.settrace(None)
         sys.setrecursionlimit(sys.getrecursionlimit() + 100)
         self.free_memory()
+        reply: Reply = {**self._report(), "ending": ending, "status": status, "last": True}
         if frames is None:
             frames = stack.frames_from(sys._getframe())
-        if ending in ("timeout", "memory") and (name := stack.huge_variable(frames)):
-            ending, more["detail"] = "memory", name
-        where = stack.places([(frame, frame.f_lineno) for frame in frames])
-        self._send({**self._report(ending), "frames": where, "last": True, **more})
-        self._leave()
+        if ending in (Ending.TIMEOUT, Ending.MEMORY) and (name := stack.huge_variable(frames)):
+            reply["ending"], reply["detail"] = Ending.MEMORY, name
+        self.send({**reply, "frames": stack.places([(frame, frame.f_lineno) for frame in frames])})
+        self.leave()
+
+    def send(self, reply: Reply) -> None:
+        reply["spent"], self.spent = self.spent, 0.0
+        self.channel.send(encode(reply).encode())
+
+    def leave(self) -> NoReturn:
+        self.clean_up()
+        end_process(0)
+
+    def _open(self, opening: Opening) -> None:
+        self.program.skipped = opening["skipped"]
+        self.surroundings.reseed(opening["seed"])
+        if observe := opening["observe"]:
+            self.observer = self.tools[observe["tool"]].Observer(self, **observe["options"])
+            self.slack = observe["slack"]
+        # The student's clock starts here, so that a slow start of Python is not theirs.
+        self.cpu_reported = process_time()
 
     def _load(self) -> None:
         self.module = self.program.imported()
 
-    def _prepare(self, action: Callable[[], Any]) -> Message:
-        request = {"seconds": self.limits["load_seconds"], "quick": True}
-        return self._attempt(action, request)
-
-    def _attempt(
-        self, action: Callable[[], Any], request: Message, args: list[Any] | None = None
-    ) -> Message:
-        ask = partial(self._ask, request["seconds"]) if request.get("converse") else None
-        typed = request.get("typed")
-        self.console.reset(typed or [], spare_reads=0 if typed is None else 2, ask=ask)
-        self.used = set()
-        self.watch.start(request["seconds"])
-        if not request.get("quick"):
-            sys.settrace(self._note_use)
-        try:
-            try:
-                ending, reply = "returned", {"value": pack(action())}
-            finally:
-                sys.settrace(None)
-        except SystemExit as error:
-            ending, reply = "exited", self._exit_report(error)
-        except MemoryError as error:
-            self.free_memory()
-            self.stop("memory", [frame for frame, _ in stack.frames_of(error)])
-        except BaseException as error:
-            ending, reply = "crashed", _crash_report(error)
-        if args:
-            reply["args"] = [pack(arg) for arg in args]
-        self.console.flush()
-        self.watch.running = False
-        return {**self._report(ending), **reply}
-
-    def _note_use(self, frame: FrameType, event: str, arg: Any) -> None:
-        if frame.f_code.co_filename.startswith(stack.FOLDER):
-            self.used.add(frame.f_code.co_name)
-
-    def _report(self, ending: str) -> Message:
+    def _report(self) -> Reply:
+        self.watch.stop()
+        report = self.console.report()
+        if self.observing:
+            report["seen"], self.observing = self.observing.stop(), None
         # Counted since the last report, so that a thread's work between calls isn't free.
         before, self.cpu_reported = self.cpu_reported, process_time()
-        report = {"ending": ending, "cpu": self.cpu_reported - before, **self.console.report()}
-        return {**report, "used": sorted(self.used)[:500]} if self.used else report
+        report["cpu"] = self.cpu_reported - before
+        self.spent += report["cpu"] + self.watch.idle - self.idle_reported
+        self.idle_reported = self.watch.idle
+        return report
+
+    def _pack(self, reply: Reply, args: list[Any], keywords: dict[str, Any]) -> None:
+        """Describing an object can run the student's code, so this has a time limit too."""
+        room = max(min(self.room, MAX_ITEMS), LEAST_ROOM) + min(self.channel.size, MAX_ITEMS)
+        packer = Packer(room)
+
+        def pack_all() -> None:
+            reply["args"] = [packer.pack(arg) for arg in args]
+            reply["keywords"] = {key: packer.pack(arg) for key, arg in keywords.items()}
+            reply["value"] = packer.pack(value)
+
+        value = reply.pop("value", None)
+        self.watch.start(self.limits["load_seconds"])
+        if (packed := self.run(pack_all))["ending"] is not Ending.RETURNED:
+            reply.update(packed)
+        self.watch.stop()
+        self.room -= room - packer.room
 
     def _ask(self, seconds: float) -> str:
         """The program wants a line. Tell the judge, and wait for one."""
-        self.watch.running = False
-        self._send(self._report("waiting"))
-        line: str = self._receive()["line"]
+        self.send({**self._report(), "ending": Ending.WAITING})
+        answer: Answer = self.channel.receive()
         self.surroundings.clock_shift += 3  # typing takes a while, so a seed from the clock changes
         self.console.reset([], spare_reads=0, ask=self.console.ask)
-        self.used = set()
-        self.watch.start(seconds)
-        return line
-
-    def _exit_report(self, error: SystemExit) -> Message:
-        code = error.code
-        if code is not None and not isinstance(code, int):
-            self.console.errors += f"{code}"[:1000].encode(errors="replace") + b"\n"
-            code = 1
-        return {"status": (code or 0) & 0xFF, "frames": stack.places(stack.frames_of(error))}
+        self.start(seconds)
+        return answer["line"]
 
     def _exit_at_once(self, status: int) -> NoReturn:
-        self.stop("exited", status=status & 0xFF)
-
-    def _receive(self) -> Message:
-        line = self.requests.readline()
-        if not line:
-            self._leave()
-        message: Message = decode(line.decode())
-        return message
-
-    def _send(self, message: Message) -> None:
-        if os.getpid() != self.pid:  # a process that the student forked has nothing to say
-            end_process(0)
-        data = encode(message).encode() + b"\n"
-        try:
-            while data:
-                data = data[os.write(self.replies, data) :]
-        except OSError:
-            self._leave()
-
-    def _leave(self) -> NoReturn:
-        self.clean_up()
-        end_process(0)
-
-
-def _crash_report(error: BaseException) -> Message:
-    trail = stack.frames_of(error)
-    try:
-        detail = str(error.msg if isinstance(error, SyntaxError) else error)[:500]
-    except Exception:
-        detail = ""
-    if isinstance(error, RecursionError):  # just where the stack ran out is chance
-        trail, detail = trail[:-10] or trail, detail.partition(" while")[0].partition(" in ")[0]
-    frames = stack.places(trail)
-    report = {"status": 1, "error": type(error).__name__[:100], "detail": detail}
-    if isinstance(error, SyntaxError) and str(error.filename).startswith(stack.FOLDER):
-        file = str(error.filename)[len(stack.FOLDER) :].replace(os.sep, "/")
-        frames.append([file, error.lineno or 1, "<module>"])
-        report["column"] = error.offset or 1
-    return {**report, "frames": frames}
+        self.stop(Ending.EXITED, status=status & 0xFF)

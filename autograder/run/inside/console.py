@@ -6,7 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from autograder.run.inside.stack import current_function
+from .descriptors import ScreenFile, redirect
+from .protocol import Ending, Reply
+from .stack import current_function
 
 MAX_ERROR_BYTES = 2000
 
@@ -25,10 +27,6 @@ class Stream(io.BufferedIOBase):
         return self.number != 0
 
     def fileno(self) -> int:
-        # Given a number, input() would go straight to it whenever it counts as a terminal,
-        # as the null device does on Windows.
-        if self.number == 0:
-            raise io.UnsupportedOperation("fileno")
         return self.number
 
     def close(self) -> None:
@@ -39,27 +37,31 @@ class Stream(io.BufferedIOBase):
         return len(data)
 
     def read1(self, size: int | None = -1) -> bytes:
-        return bytes(self.transfer())
+        return bytes(self.transfer(size))
 
     readline = read1
 
     def read(self, size: int | None = -1) -> bytes:
-        return b"".join(iter(self.read1, b""))
+        return b"".join(iter(self.read1, b"")) if size is None or size < 0 else self.read1(size)
 
 
 class Console:
     """Hands out typed lines one at a time, and keeps what was printed between them."""
 
-    def __init__(self, limit: int, stop: Callable[[str], NoReturn]) -> None:
+    def __init__(self, limit: int, stop: Callable[[Ending], NoReturn]) -> None:
         self.limit, self.stop = limit, stop
+        self.direct: ScreenFile | None = None
         self.reset([], spare_reads=0)
-        transfers: list[Callable[..., Any]] = [self._read, self._write, self._write_error]
-        for number, transfer in enumerate(transfers):
-            stream: Any = Stream(number, transfer)
-            text = io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
-            name = stream.name.strip("<>")
+        for number, name in enumerate(["stdin", "stdout", "stderr"]):
+            text = self._stream(number, binary=False)
             setattr(sys, name, text)
             setattr(sys, f"__{name}__", text)
+        redirect(self._stream, self._read)
+
+    def open(self) -> None:
+        """For each process, which must have a descriptor 1 of its own."""
+        with contextlib.suppress(OSError):
+            self.direct = ScreenFile()
 
     def reset(
         self, lines: list[str], spare_reads: int, ask: Callable[[], str] | None = None
@@ -68,8 +70,10 @@ class Console:
         self.lines, self.spare_reads, self.ask = iter(lines), spare_reads, ask
         self.pieces, self.errors, self.size = [bytearray()], bytearray(), 0
         self.printer = self.reader = ""
+        self.unread = b""  # the rest of a line that is being read in bits
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> Reply:
+        self._keep(b"")
         if not (self.size or self.errors or len(self.pieces) > 1):
             return {}
         return {
@@ -83,19 +87,39 @@ class Console:
         """Matters when the student has put a buffered stream of their own in front of ours."""
         with contextlib.suppress(Exception):
             sys.stdout.flush()
+        self._write(b"")
+
+    def _stream(self, number: int, binary: bool) -> Any:
+        transfers: list[Callable[..., Any]] = [self._read, self._write, self._write_error]
+        stream: Any = Stream(number, transfers[number])
+        if binary:
+            return stream
+        return io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
+
+    def _keep(self, data: bytes) -> None:
+        if self.direct and (earlier := self.direct.take(self.limit + 1)):
+            data = earlier + data
+        if data:
+            if not self.size:
+                self.printer = current_function()
+            self.pieces[-1] += data[: max(0, self.limit - self.size)]
+            self.size += len(data)
 
     def _write(self, data: bytes) -> None:
-        if not self.size:
-            self.printer = current_function()
-        self.pieces[-1] += data[: max(0, self.limit - self.size)]
-        self.size += len(data)
+        self._keep(data)
         if self.size > self.limit:
-            self.stop("flooded")
+            self.stop(Ending.FLOODED)
 
     def _write_error(self, data: bytes) -> None:
         self.errors += data[: MAX_ERROR_BYTES - len(self.errors)]
 
-    def _read(self) -> bytes:
+    def _read(self, size: int | None) -> bytes:
+        line = self.unread or self._next_line()
+        end = len(line) if size is None or size < 0 else size
+        self.unread = line[end:]
+        return line[:end]
+
+    def _next_line(self) -> bytes:
         self.flush()
         self.reader = current_function()
         if self.ask:
@@ -107,5 +131,5 @@ class Console:
             return line.encode() + b"\n"
         self.spare_reads -= 1
         if self.spare_reads < 0:
-            self.stop("starved")
+            self.stop(Ending.STARVED)
         return b""

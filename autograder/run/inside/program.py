@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import gc
 import importlib
 import os
 import sys
@@ -11,7 +12,7 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.run.inside.stack import FOLDER
+from .stack import FOLDER
 
 # Harmless modules that are slow to import. A warm worker imports them once for all its cases.
 PRELOADED = ("argparse", "copy", "dataclasses", "heapq", "string")
@@ -78,6 +79,20 @@ class Program:
 
     def run(self) -> None:
         self._execute("__main__", self.code([]))
+
+    def shut_down(self) -> None:
+        """What Python does after the last line: wait for threads, run exit handlers, tidy up."""
+        for module, function in [("threading", "_shutdown"), ("atexit", "_run_exitfuncs")]:
+            if module in sys.modules:
+                getattr(sys.modules[module], function)()
+        sys.modules.pop("__main__", None)
+        gc.collect()  # files left open are flushed, and __del__ methods run
+
+    def let_helpers_hide(self, names: list[str]) -> None:
+        """A helper named like a library module is found first, whatever the kit has imported."""
+        for name in names:
+            if name not in sys.builtin_module_names:
+                sys.modules.pop(name, None)
 
     def _execute(self, name: str, code: CodeType) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)

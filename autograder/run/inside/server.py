@@ -11,10 +11,11 @@ import os
 import resource
 import signal
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from autograder.run.inside.case import Case, Message, end_process
-from autograder.run.inside.watch import SignalWatch
+from .case import Case
+from .channel import end_process
+from .watch import SignalWatch
 
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
@@ -22,7 +23,7 @@ MAX_FILE_BYTES = 5_000_000
 REPORTING_ROOM = 64 << 20  # memory held back, to say that memory ran out
 
 
-def await_submission(orders_number: int) -> tuple[Message, int]:
+def await_submission(orders_number: int) -> tuple[dict[str, Any], int]:
     """Fork a worker for each order. Returns only in a worker: its setup, and its control line."""
     orders = _socket.socket(fileno=orders_number)
     with contextlib.suppress(ImportError):

@@ -7,8 +7,8 @@ import os
 import sys
 from typing import NoReturn
 
-from autograder.run.inside.case import Case
-from autograder.run.inside.watch import ThreadWatch
+from .case import Case
+from .watch import ThreadWatch
 
 
 def main() -> NoReturn:
@@ -22,7 +22,7 @@ def main() -> NoReturn:
     os.close(nowhere)
     forking = setup is None
     if forking:
-        from autograder.run.inside.server import await_submission, serve
+        from .server import await_submission, serve
 
         os.close(outgoing)
         setup, incoming = await_submission(incoming)
@@ -35,6 +35,7 @@ def main() -> NoReturn:
         serve(incoming, case)
     case.watch = ThreadWatch(case.stop, case.limits["memory_mb"])
     case.clean_up = kill_children
+    gc.freeze()  # so that tidying up after a program looks only at its own objects
     case.serve(incoming, outgoing)
 
 

@@ -9,7 +9,7 @@ import time
 from types import FrameType
 from typing import Any
 
-from autograder.run.inside.stack import is_students
+from .stack import is_students
 
 SEALED_EVENTS = (
     *("os.chmod", "os.chown", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir"),

@@ -1,15 +1,19 @@
-"""Turn any value into plain, size-capped JSON data, and back."""
+"""Turn a value into plain, size-capped JSON data, and back. Nothing is ever evaluated."""
 
 import re
+import sys
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-MAX_ITEMS = 20_000
-MAX_DEPTH = 20
-MAX_TEXT = 100_000
+MAX_ITEMS = 500_000  # ten characters of text count as one
+MAX_DEPTH = 50
+MAX_BITS = 400_000  # showing a longer number would take seconds
+CONTAINERS = (list, tuple, dict, set, frozenset)
 
 
 class Opaque:
-    """Stands for a value that isn't plain data. It equals nothing."""
+    """Stands for a value that can't cross. It equals nothing."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -18,45 +22,108 @@ class Opaque:
         return self.text
 
 
-def pack(value: Any) -> Any:
-    """Lists stay lists; every other container becomes {kind: items}."""
-    room = MAX_ITEMS
-    inside: list[Any] = []
+def _from_text(module: str, name: str) -> Callable[[str], Any]:
+    return lambda text: getattr(import_module(module), name).fromisoformat(text)
 
-    def visit(item: Any) -> Any:
-        nonlocal room
+
+def _from_parts(module: str, name: str) -> Callable[[Any], Any]:
+    return lambda parts: getattr(import_module(module), name)(*parts)
+
+
+# By "module.class": how to take a value apart into simpler ones, and how to put it together.
+KINDS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "builtins.bytes": (bytes.hex, bytes.fromhex),
+    "builtins.bytearray": (bytearray.hex, bytearray.fromhex),
+    "builtins.complex": (lambda z: [z.real, z.imag], _from_parts("builtins", "complex")),
+    "builtins.range": (lambda r: [r.start, r.stop, r.step], _from_parts("builtins", "range")),
+    "collections.deque": (lambda d: [list(d), d.maxlen], _from_parts("collections", "deque")),
+    "decimal.Decimal": (lambda d: [str(d)], _from_parts("decimal", "Decimal")),
+    "fractions.Fraction": (
+        lambda f: [f.numerator, f.denominator],
+        lambda parts: import_module("fractions").Fraction(*map(int.__index__, parts)),
+    ),
+    "datetime.date": (lambda d: d.isoformat(), _from_text("datetime", "date")),
+    "datetime.time": (lambda t: t.isoformat(), _from_text("datetime", "time")),
+    "datetime.datetime": (lambda d: d.isoformat(), _from_text("datetime", "datetime")),
+    "datetime.timedelta": (
+        lambda t: [t.days, t.seconds, t.microseconds],
+        _from_parts("datetime", "timedelta"),
+    ),
+}
+
+
+class Packer:
+    """Packs values within one allowance. Lists stay lists; other kinds become {kind: parts}."""
+
+    def __init__(self, room: int = MAX_ITEMS) -> None:
+        self.room = room
+        self.left_out: list[str] = []  # the descriptions that stand for what can't cross
+        self._inside: list[Any] = []
+
+    def pack(self, item: Any) -> Any:
         # type() and the base class's own methods can't be fooled by a subclass.
         kind = type(item)
-        room -= 1
+        self.room -= 1
         if item is None or kind is bool or kind is float:
             return item
+        if kind is list and len(item) <= self.room:
+            for part in item:
+                if type(part) is not int or not -1_000_000_000 < part < 1_000_000_000:
+                    break
+            else:  # the usual value, done quickly
+                self.room -= len(item)
+                return item[:]
         if issubclass(kind, int):
-            small = int.bit_length(item) < 1000
-            return int.__index__(item) if small else {"opaque": "<a huge number>"}
+            return self._number(int.__index__(item))
         if issubclass(kind, str):
-            room -= str.__len__(item) // 10
-            fits = str.__len__(item) <= MAX_TEXT and room > 0
-            return str.__str__(item) if fits else {"opaque": repr(item[:100]) + "..."}
-        base: Any = next((b for b in (list, tuple, dict, set) if issubclass(kind, b)), None)
-        if base is None:
-            room -= 20
-            return {"opaque": _described(item)}
-        if any(item is outer for outer in inside):
-            return {"opaque": f"<the {base.__name__} itself>"}
-        if base.__len__(item) > room or len(inside) > MAX_DEPTH:
-            return {"opaque": f"<a {base.__name__} too big to show>"}
-        inside.append(item)
-        items = [visit(part) for part in (dict.items if base is dict else base.__iter__)(item)]
-        inside.pop()
-        return items if base is list else {base.__name__: items}
+            self.room -= str.__len__(item) // 10
+            text = str.__str__(item)
+            return text if self.room > 0 or len(text) < 10 else self.opaque(f"{text[:100]!r}...")
+        base = next((base for base in CONTAINERS if issubclass(kind, base)), None)
+        name = f"{kind.__module__}.{kind.__name__}"
+        if base is None and not (name in KINDS and kind is _class_called(name)):
+            return self.other(item)
+        if any(item is outer for outer in self._inside):
+            return self.opaque(f"<the {(base or kind).__name__} itself>")
+        self._inside.append(item)
+        try:
+            return self._container(item, base) if base else self._known(item, name)
+        finally:
+            self._inside.pop()
 
-    # Most values are a short list of small numbers, which needs no work.
-    if type(value) is list and len(value) < 100:
-        for item in value:
-            if type(item) is not int or not -1000 < item < 1000:
-                return visit(value)
-        return value
-    return visit(value)
+    def other(self, item: Any) -> Any:
+        """A value that isn't plain data."""
+        return self.opaque(_described(item))
+
+    def opaque(self, text: str) -> Any:
+        self.room -= 20
+        self.left_out.append(text)
+        return {"opaque": text}
+
+    def _number(self, number: int) -> Any:
+        bits = number.bit_length()
+        if bits < 64:
+            return number
+        self.room -= bits // 40
+        fits = bits <= MAX_BITS and self.room > 0
+        return {"int": hex(number)} if fits else self.opaque("<a huge number>")
+
+    def _container(self, item: Any, base: Any) -> Any:
+        if base.__len__(item) > max(self.room, 0) or len(self._inside) > MAX_DEPTH:
+            return self.opaque(f"<a {base.__name__} too big to show>")
+        parts = [self.pack(part) for part in (dict.items if base is dict else base.__iter__)(item)]
+        return parts if base is list else {base.__name__: parts}
+
+    def _known(self, item: Any, name: str) -> Any:
+        before = len(self.left_out)
+        parts = self.pack(KINDS[name][0](item))
+        if len(self.left_out) > before:
+            return self.opaque(f"<a {type(item).__name__} that can't be shown>")
+        return {name: parts}
+
+
+def pack(value: Any) -> Any:
+    return Packer().pack(value)
 
 
 def unpack(data: Any) -> Any:
@@ -64,10 +131,19 @@ def unpack(data: Any) -> Any:
         return [item if type(item) is int else unpack(item) for item in data]
     if type(data) is not dict:
         return data
-    [(kind, items)] = data.items()
+    [(kind, parts)] = data.items()
     if kind == "opaque":
-        return Opaque(str(items))
-    return {"tuple": tuple, "dict": dict, "set": set}[kind](map(unpack, items))
+        return Opaque(str(parts))
+    if kind == "int":
+        return int(parts[: MAX_BITS // 4 + 3], 16)
+    if kind in KINDS:
+        return KINDS[kind][1](unpack(parts))
+    return {"tuple": tuple, "dict": dict, "set": set, "frozenset": frozenset}[kind](unpack(parts))
+
+
+def _class_called(name: str) -> object:
+    module, _, own = name.partition(".")
+    return getattr(sys.modules.get(module), own, None)
 
 
 def _described(item: Any) -> str:

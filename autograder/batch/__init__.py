@@ -1,1 +1,0 @@
-"""Grading many programs at once, for staff. No zip carries this folder."""

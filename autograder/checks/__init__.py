@@ -1,0 +1,1 @@
+"""What a graded test can ask of student code."""

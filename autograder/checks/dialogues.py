@@ -1,0 +1,138 @@
+"""Compare two dialogues, and say the first difference in words."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from autograder.course.settings import Output
+from autograder.course.transcripts import Dialogue
+from autograder.explain.text import CONTEXT_LINES, numbered, shortened
+
+ASK, END = "<asks>", "<ends>"  # no token of text can look like these
+WORD = re.compile(r"\w+(?:[-']\w+|(?<=\d)\.\d+)*|\S")
+EXACT = re.compile(r"\w+|.", re.DOTALL)
+SPOKEN = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage return"}
+
+
+class Token(NamedTuple):
+    text: str
+    line: int  # on the screen, where typed input ends a line too
+
+
+@dataclass(frozen=True)
+class Difference:
+    wanted: Token
+    got: Token
+    expected: Dialogue
+    actual: Dialogue
+    lines_read: int  # before the difference
+    extra_prompt: str | None  # if this line asks for input where none is due
+    gap: str  # "missing" or "extra" when the rest of the line is right
+
+    @property
+    def symptom(self) -> str:
+        return re.sub(r"\d+", "0", f"{self.wanted.text} / {self.got.text}")
+
+    def in_words(self) -> str:
+        wanted, got = _spoken(self.wanted.text), _spoken(self.got.text)
+        if self.extra_prompt is not None:
+            instead = "be finished" if self.wanted.text == END else f"print {wanted}"
+            where = f", at the prompt {_spoken(self.extra_prompt)}" if self.extra_prompt else ""
+            words = f"it asks for more input{where}, but it should {instead}"
+        elif self.got.text == ASK:
+            words = f"it waits for input before it has printed {wanted}"
+        elif self.got.text == END:
+            instead = "ask for input" if self.wanted.text == ASK else f"go on to print {wanted}"
+            words = f"it stops here, but it should {instead}"
+        elif self.wanted.text in (ASK, END):
+            instead = "wait for input" if self.wanted.text == ASK else "be finished"
+            words = f"it prints {got} where it should {instead}"
+        elif self.gap == "missing":
+            words = f"{wanted} is missing before {got}"
+        elif self.gap == "extra":
+            words = f"{got} shouldn't be there"
+        else:
+            words = f"{got} should be {wanted}"
+        return f"line {self.got.line}: {words}"
+
+    @property
+    def is_within_text(self) -> bool:
+        """Neither side asks or ends here."""
+        return not {self.wanted.text, self.got.text} & {ASK, END}
+
+    @property
+    def expected_line(self) -> str:
+        return _line(self.expected, self.wanted)
+
+    @property
+    def actual_line(self) -> str:
+        return _line(self.actual, self.got)
+
+    def side_by_side(self) -> str:
+        return f"{'yours':>10} | {self.actual_line}\n{'expected':>10} | {self.expected_line}"
+
+    def describe(self) -> str:
+        """The difference in words, below it the lines that lead up to it."""
+        before = self.got.line - 1
+        context = numbered(self.actual.screen(), before - CONTEXT_LINES + 1, before)
+        return "\n".join(filter(None, [self.in_words(), context, self.side_by_side()]))
+
+
+def first_difference(
+    expected: Dialogue, actual: Dialogue, rules: Output, shown_as: Dialogue | None = None
+) -> Difference | None:
+    """After the line that must be refused, what is printed is free.
+
+    `shown_as` is the student's own screen, if `actual` is that with its slips put right.
+    """
+    if expected.pieces == actual.pieces:
+        return None
+    wanted_tokens, got_tokens = _tokens(expected, rules), _tokens(actual, rules)
+    asked = 0
+    for index, (wanted, got) in enumerate(zip(wanted_tokens, got_tokens, strict=False)):
+        if expected.refused and asked == expected.reads:
+            break
+        if wanted.text != got.text:
+            right = [token.text for token in wanted_tokens[index:] if token.line == wanted.line]
+            theirs = [token.text for token in got_tokens[index:] if token.line == got.line]
+            extra = ASK in theirs and ASK not in right
+            prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
+            gap = "missing" if right[1:] == theirs else "extra" if right == theirs[1:] else ""
+            return Difference(wanted, got, expected, shown_as or actual, asked, prompt, gap)
+        asked += wanted.text == ASK
+    return None
+
+
+def spacing_differs(expected: Dialogue, actual: Dialogue, rules: Output) -> bool:
+    """For dialogues that match: would an exact comparison have objected?"""
+    return bool(first_difference(expected, actual, Output("exact", True, rules.also_accept)))
+
+
+def _tokens(dialogue: Dialogue, rules: Output) -> list[Token]:
+    pattern = EXACT if rules.match == "exact" else WORD
+    tokens, line = [], 1
+    for piece in dialogue.pieces:
+        for row in re.findall(r".*\n|.+", reworded(piece, rules)):
+            tokens += [Token(text, line) for text in pattern.findall(row)]
+            line += row.endswith("\n")
+        tokens.append(Token(ASK, line))
+        line += 1
+    tokens[-1] = Token(END, line - 1)
+    return tokens
+
+
+def reworded(text: str, rules: Output) -> str:
+    gap = " " if rules.match == "exact" else r"[ \t]+"
+    for variant, wording in rules.also_accept.items():
+        text = wording.join(re.split(gap.join(map(re.escape, variant.split())), text))
+    return text
+
+
+def _line(dialogue: Dialogue, token: Token) -> str:
+    if token.text == END:
+        return "(nothing more)"
+    return shortened(dialogue.screen().split("\n")[token.line - 1])
+
+
+def _spoken(text: str) -> str:
+    return SPOKEN.get(text) or f"`{shortened(text)}`"

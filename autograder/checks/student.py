@@ -1,0 +1,200 @@
+"""The `student` fixture: a graded test's only way to reach the submission."""
+
+import ast
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
+from autograder.checks.runs import Conversation, Run
+from autograder.course.transcripts import Transcript
+from autograder.exam.exam import Exam
+from autograder.exam.usage import UsedFunctions, used_in
+from autograder.explain.failure import Failure
+from autograder.explain.text import plain
+from autograder.released import old_keywords
+from autograder.results.sheet import Slip
+from autograder.run.case import Case
+from autograder.run.inside.protocol import Ending
+from autograder.run.outcome import Outcome
+
+T = TypeVar("T")
+A = TypeVar("A", bound=Attempt)
+
+
+class Student:
+    """A test's calls share one fresh process. Each run of the program gets its own.
+
+    Example:
+        def test_double(student):
+            student.call("double", 21).expect_returned(42)
+    """
+
+    @old_keywords
+    def __init__(self, exam: Exam) -> None:
+        self.exam = self.grading = exam  # the second is its released name
+        self.assignment, self.limits = exam.assignment, exam.limits
+        self.notes: list[str] = []
+        self.said: list[str] = []
+        self.slips: list[Slip] = []
+        self.attempts: list[Attempt] = []
+        self.fresh_after_exit = False  # whether a call that exits takes its process with it
+        self._seed = 0
+        self._case: Case | None = None
+        self._talk: Conversation | None = None
+
+    @property
+    def source(self) -> str:
+        return self.exam.submission.source()
+
+    @property
+    def tree(self) -> ast.Module:
+        return self.exam.submission.tree
+
+    @property
+    def case(self) -> Case:
+        """The process that this student's calls go to."""
+        if not (self._case and self._case.is_open):
+            self._case = self.exam.new_case(self._seed)
+        return self._case
+
+    def call(
+        self, name: str, *args: Any, typed: list[str] | None = None, seed: int = 0, **keywords: Any
+    ) -> Call:
+        """Call a function on copies of its arguments. Without `typed`, it can't read or print."""
+        return self.calls(name, [args], typed=[typed], seed=seed, keywords=keywords)[0]
+
+    def calls(
+        self,
+        name: str,
+        arguments: Iterable[tuple[Any, ...]],
+        typed: Iterable[list[str] | None] | None = None,
+        seed: int = 0,
+        keywords: dict[str, Any] | None = None,
+    ) -> list[Call]:
+        """Many calls in one go. The test fails at once if one of them ends the process early."""
+        arguments = list(arguments)
+        lines = [None] * len(arguments) if typed is None else list(typed)
+        pairs = zip(arguments, lines, strict=True)
+        wanted = [{"args": args, "typed": keys, "keywords": keywords} for args, keys in pairs]
+        calls: list[Call] = []
+        while len(calls) < len(wanted):
+            if calls and calls[-1].ending is not Ending.EXITED:
+                calls[-1].expect_finished()
+            seconds, case = self.exam.seconds_for(name), self.case
+            after_exit = case.has_exited
+            for outcome in case.call(name, wanted[len(calls) :], seconds, seed=seed):
+                args, keys = arguments[len(calls)], lines[len(calls)]
+                if keys is None:  # it should print nothing, so a little of each is enough to keep
+                    outcome.pieces = [plain(piece).strip()[:1000] for piece in outcome.pieces]
+                calls.append(self.took(Call(self, name, args, keys, outcome, "", keywords), case))
+                calls[-1].after_exit, after_exit = after_exit, case.has_exited
+                if after_exit and self.fresh_after_exit:
+                    case.close()
+                elif not outcome.last:
+                    self.exam.check_budget()
+        return calls
+
+    def drive(self, driver: Path, name: str, *args: Any, what: str, seed: int = 0) -> Call:
+        """Call `name(student_module, *args)` from the file `driver`, beside the student's code.
+
+        The student can read a driver, so it must hold no answers. `what` names the attempt in
+        messages. Printing is allowed, and input is at its end.
+        """
+        seconds, case = self.exam.seconds_for(name), self.case
+        [outcome] = case.call(name, [{"args": args, "typed": []}], seconds, driver, seed)
+        return self.took(Call(self, name, args, [], outcome, what), case)
+
+    def run(self, args: Iterable[str] = (), typed: Iterable[str] = (), seed: int = 0) -> Run:
+        """Run the program from the top, on these command line arguments and lines of input."""
+        args, typed = list(args), list(typed)
+        seconds, case = self.exam.seconds_for(""), self.exam.new_case()
+        outcome = case.run(args, typed, seconds, seed)
+        return self.took(Run(self, "", self._command(args), typed, outcome), case)
+
+    def replay(self, transcript: Transcript) -> None:
+        """The program must reproduce a golden transcript."""
+        run = self.run(transcript.args, transcript.dialogue.typed)
+        run.expect_dialogue(transcript.dialogue)
+
+    def converse(self, args: Iterable[str] = (), seed: int = 0) -> Conversation:
+        """Start the program, and let it run until it first asks. This ends the one before it."""
+        if self._talk:
+            self._talk.case.close()
+        args = list(args)
+        seconds, case = self.exam.seconds_for(""), self.exam.new_case()
+        self._talk = Conversation(self, self._command(args), case.run(args, None, seconds, seed))
+        self._talk.case = case
+        return self.took(self._talk, case)
+
+    def answer(self, line: str) -> Outcome:
+        """Type a line in the latest conversation."""
+        assert self._talk
+        self._talk.type(line)
+        return self._talk.outcome
+
+    def another(self) -> "Student":
+        """The same submission again, with processes of its own, for a test that needs two."""
+        other = Student(self.exam)
+        other.notes, other.said = self.notes, self.said
+        other.slips, other.attempts = self.slips, self.attempts
+        other.fresh_after_exit = self.fresh_after_exit
+        return other
+
+    def restart(self, seed: int = 0) -> None:
+        """Have the next call go to a fresh process, whose import runs with this seed."""
+        self._seed = seed
+        if self._case:
+            self._case.close()
+
+    def once(self, work: Callable[..., T], *args: Any) -> T:
+        """`work(student, *args)`, done once per submission however many tests ask for it."""
+        remembered, key = self.exam.remembered, (work, args)
+        if key not in remembered:
+            try:
+                remembered[key] = work(self, *args)
+            except Failure as failure:
+                remembered[key] = failure
+        if isinstance(remembered[key], Failure):
+            raise remembered[key]
+        result: T = remembered[key]
+        return result
+
+    @property
+    def seconds_left(self) -> float:
+        """Of `total_seconds`, which counts the time of the student's own code."""
+        return self.exam.seconds_left
+
+    def check_budget(self) -> None:
+        """Fail if the submission has used up `total_seconds`. Calls and runs do so themselves."""
+        self.exam.check_budget()
+
+    def note(self, text: str) -> None:
+        """Advice that costs no points. The same note from several tests is shown once."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def say(self, text: str) -> None:
+        """Text to show with this test, whether or not it passes."""
+        self.said.append(text)
+
+    def show_staff(self, heading: str, text: str) -> None:
+        """Something for a person to judge, such as a written answer."""
+        self.exam.sheet.answers[heading] = text[:5000]
+
+    def took(self, attempt: A, case: Case) -> A:
+        """Keep account of an attempt whose outcome has just come from `case`."""
+        outcome = attempt.outcome
+        if not attempt.recording:
+            self.attempts.append(attempt)
+        attempt.recording = case.recording
+        outcome.used = UsedFunctions(partial(self.exam.repeat, attempt.recording))
+        self.exam.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
+        if self.exam.observe:
+            self.exam.sheet.used.update(used_in(outcome))
+        return attempt
+
+    def _command(self, args: list[str]) -> str:
+        return " ".join(["python", self.assignment.settings.file, *args])

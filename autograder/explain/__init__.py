@@ -1,0 +1,1 @@
+"""Put what went wrong into words for a beginner."""

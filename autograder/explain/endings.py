@@ -1,0 +1,77 @@
+"""Say why student code didn't come to its proper end."""
+
+import ast
+import builtins
+
+from autograder.course.settings import Limits
+from autograder.explain.crashes import place, traceback
+from autograder.explain.failure import Failure
+from autograder.explain.text import numbered, plain, shortened
+from autograder.find.submission import Submission
+from autograder.results.sheet import Place
+from autograder.run.inside.protocol import Ending
+from autograder.run.outcome import Frame, Outcome
+
+LIMITS = tuple(ending for ending in Ending if ending.is_limit)
+
+
+def explain_ending(what: str, outcome: Outcome, submission: Submission, limits: Limits) -> Failure:
+    """`what` is the subject of the sentence, such as a call."""
+    frame = outcome.frames[-1] if outcome.frames else None
+    if frame and outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
+        frame = _loop_around(frame, submission)
+    where = f"\n{place(frame, submission)}" if frame else ""
+    at = f" It was here:{where}" if frame else ""
+    match outcome.ending:
+        case Ending.CRASHED:
+            # Mistakes are shown without names, and a student may name a class after themselves.
+            mistake = f"Crash with {outcome.error}" if hasattr(builtins, outcome.error) else "Crash"
+            mistake = "Endless recursion" if outcome.error == "RecursionError" else mistake
+            message = f"{what} crashed:\n{traceback(outcome, submission)}"
+        case Ending.TIMEOUT:
+            mistake = "Endless loop"
+            limit = f"the time limit ({outcome.seconds:g} s)"
+            if outcome.seconds < limits.seconds:
+                limit = "the shorter time limit that follows repeated time-outs"
+            message = f"{what} was still running at {limit}."
+            message += f" It was stuck here:{where}" if frame else ""
+            message += "\nLook for an endless loop: one whose condition never becomes false."
+        case Ending.MEMORY:
+            mistake = "Out of memory"
+            growing = f"`{shortened(outcome.detail)}`" if outcome.detail else "Something"
+            message = f"{what} used more and more memory.{at}\n"
+            message += f"{growing} keeps growing. Look for a loop that adds to it and never ends."
+        case Ending.FLOODED:
+            mistake, where = "Endless printing", ""
+            start = numbered(plain(outcome.printed[:5000]), 1, 8)
+            message = f"{what} printed too much (over {limits.output_kb} kB). It began:\n{start}\n"
+            message += "Look for a loop that prints and never ends."
+        case Ending.STARVED:
+            mistake = "Asks for too much input"
+            prompt = plain(outcome.pieces[max(0, outcome.reads - 1)]).rstrip().rpartition("\n")[2]
+            message = f"{what} asked for more input than there is"
+            message += f", at the prompt `{shortened(prompt)}`.{at}" if prompt else f".{at}"
+        case Ending.EXITED:
+            mistake = "Ends the program"
+            message = f"{what} ended the program with exit status {outcome.status}.{at}"
+        case _:
+            mistake = "Python stopped"
+            message = f"{what} ended the program abruptly: Python itself was stopped."
+    failure = Failure(message, mistake, symptom=mistake + where)
+    failure.places = [Place(frame.file, frame.line)] if frame else []
+    return failure
+
+
+def _loop_around(frame: Frame, submission: Submission) -> Frame:
+    """Where time runs out within a loop is chance. The loop's own line is always the same."""
+    if frame.file != submission.main:
+        return frame
+    loops = [
+        node
+        for node in ast.walk(submission.tree)
+        if isinstance(node, ast.While | ast.For)
+        and node.lineno <= frame.line <= (node.end_lineno or 0)
+    ]
+    endless = [loop for loop in loops if isinstance(loop, ast.While)]
+    suspects = endless[-1:] or loops[:1]
+    return frame._replace(line=suspects[0].lineno) if suspects else frame

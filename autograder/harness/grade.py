@@ -1,0 +1,74 @@
+"""The way in: grade one submission, or many."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.errors import KitError, MachineFault
+from autograder.exam.exam import Exam
+from autograder.find.submission import Submission
+from autograder.harness.scope import EVERYTHING, Scope
+from autograder.released import old_keywords
+from autograder.results.sheet import Result, ScoreSheet
+from autograder.run.interpreters import can_fork, shared_starter
+
+
+def grade(
+    assignment: Assignment, handed_in: Path | Submission, scope: Scope = EVERYTHING
+) -> ScoreSheet:
+    with Exam(assignment, handed_in) as exam:
+        # Imported only now, so that the worker warms up meanwhile.
+        from autograder.harness.suite import run_tests
+
+        return run_tests(assignment, [exam], scope)[1][0]
+
+
+def grade_each(
+    assignment: Assignment, handed_in: Iterable[Path | Submission], scope: Scope = EVERYTHING
+) -> list[ScoreSheet]:
+    """Like `grade` on each in turn, but pytest and the workers' Python start only once."""
+    from autograder.harness.suite import run_tests
+
+    with shared_starter() if can_fork() else contextlib.nullcontext():
+        return run_tests(assignment, (Exam(assignment, each) for each in handed_in), scope)[1]
+
+
+def list_tests(assignment: Assignment) -> list[Result]:
+    from autograder.harness.suite import run_tests
+
+    return run_tests(assignment, [], EVERYTHING)[0]
+
+
+def check_reference(assignment: Assignment) -> ScoreSheet:
+    """Raises KitError unless the reference gets full marks."""
+    sheet = without_faults(grade(assignment, assignment.reference))
+    if failed := [result for result in sheet.results if not result.passed]:
+        path, name = assignment.reference, assignment.name
+        score = f"{sheet.score:g}/{sheet.max_score:g}"
+        raise KitError(
+            f'The reference gets {score}, failing "{failed[0].title}". '
+            f"See why with `racko-kit grade {name} {path}`."
+        )
+    return sheet
+
+
+def check_template(assignment: Assignment) -> ScoreSheet:
+    """Raises KitError if the untouched template gets a point."""
+    sheet = without_faults(grade(assignment, assignment.template, Scope(explain=False)))
+    if earning := [result for result in sheet.results if result.score]:
+        raise KitError(
+            f"The untouched template gets {sheet.score:g}/{sheet.max_score:g}. "
+            f'Make "{earning[0].title}" check something that the student must write.'
+        )
+    return sheet
+
+
+@old_keywords
+def without_faults(sheet: ScoreSheet) -> ScoreSheet:
+    """Raises KitError if the machine or one of the graded tests broke."""
+    if sheet.interrupted:
+        raise MachineFault(sheet.faults[0])
+    if sheet.faults:
+        raise KitError(f"A graded test is broken. {sheet.faults[0]}")
+    return sheet

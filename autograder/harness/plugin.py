@@ -1,0 +1,109 @@
+"""The pytest plugin: give tests the `student` fixture, and keep what each one raises."""
+
+import unittest
+from collections.abc import Callable, Generator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from autograder.checks.student import Student
+from autograder.course.assignment import Assignment
+from autograder.errors import KitError
+from autograder.harness import decorators
+from autograder.harness.verdicts import located
+
+
+class Plugin:
+    """pytest collects the tests once. `work` may then run them any number of times."""
+
+    student: Student
+
+    def __init__(
+        self, assignment: Assignment, work: Callable[[list[pytest.Function]], None]
+    ) -> None:
+        self.assignment, self.work = assignment, work
+        self.error: BaseException | None = None  # kept from pytest, which would swallow it
+        self._raised: BaseException | None = None
+
+    def run(self, item: pytest.Function, student: Student) -> BaseException | None:
+        """Run one test. Returns what it raised."""
+        self.student, self._raised = student, None
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        return self._raised
+
+    @pytest.fixture(name="student")
+    def student_fixture(self) -> Student:
+        return self.student
+
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
+        return pytest.Dir.from_parent(parent, path=path)  # a Package would import itself again
+
+    def pytest_pycollect_makemodule(
+        self, module_path: Path, parent: pytest.Collector
+    ) -> pytest.Module:
+        """The file is imported as part of its course, so that it can import its neighbours."""
+        module = pytest.Module.from_parent(parent, path=module_path)
+        try:
+            module.obj = self.assignment.module(module_path.stem)
+        except (Exception, pytest.skip.Exception) as error:
+            self.error = self.error or located(error, self.assignment)
+            module.obj = ModuleType(module_path.stem)
+        marks = getattr(module.obj, "pytestmark", [])
+        for mark in marks if isinstance(marks, list) else [marks]:
+            module.add_marker(mark)
+        return module
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(
+        self, collector: pytest.Collector, name: str, obj: object
+    ) -> None:
+        """Refuse what pytest would drop without a word."""
+        if name.startswith("test") and "gradescope_utils" in type(obj).__module__:
+            raise KitError(f"{collector.path}: a decorator on {name} needs its (parentheses).")
+        if (
+            isinstance(obj, type)
+            and issubclass(obj, unittest.TestCase)
+            and obj is not unittest.TestCase
+        ):
+            raise KitError(f"{collector.path}: {name} is a TestCase. Write it as test_ functions.")
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        """A test that takes `transcript` runs once for each that is as hidden as itself."""
+        if "transcript" in metafunc.fixturenames:
+            file = metafunc.definition.path
+            hidden = decorators.visibility_of(metafunc.function, self.assignment, file) != "visible"
+            chosen = [case for case in self.assignment.transcripts if case.hidden == hidden]
+            if not chosen:
+                kind, name = "hidden" if hidden else "visible", metafunc.function.__name__
+                raise KitError(f"{name} needs a {kind} case in {self.assignment.sample_io}.")
+            metafunc.parametrize("transcript", chosen, ids=[case.name for case in chosen])
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.when == "collect" and call.excinfo and not self.error:
+            self.error = located(call.excinfo.value, self.assignment)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped and not self.error:
+            self.error = KitError(f"{report.nodeid} skips itself, so its tests would be dropped.")
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            if not self.error:
+                self.work([item for item in session.items if isinstance(item, pytest.Function)])
+        except BaseException as error:
+            self.error = error
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Keep the exception itself, and spare pytest the slow work of describing it."""
+        if call.excinfo and not self._raised:
+            self._raised = call.excinfo.value
+        failed, call.excinfo = bool(call.excinfo), None
+        report = yield
+        report.outcome = "failed" if failed else report.outcome
+        return report

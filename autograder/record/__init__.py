@@ -1,1 +1,0 @@
-"""Step 4: the one record of a graded submission."""

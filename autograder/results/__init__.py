@@ -1,0 +1,1 @@
+"""The score sheet of a graded submission. Every output of the kit is a view of it."""

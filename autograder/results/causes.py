@@ -1,0 +1,32 @@
+"""Decide which failures to fix first, and which only follow from them."""
+
+from autograder.results.sheet import Result
+
+
+def link_to_causes(results: list[Result]) -> None:
+    """Set `follows`. A visible result is decided by visible ones alone, so nothing leaks."""
+    causes: list[Result] = []
+    for visible in (True, False):
+        failed = [r for r in results if not r.passed and r.visible == visible]
+        broken = {result.subject for result in causes + failed if not result.slipped}
+        # Helpers come before their callers, and functions before the whole program.
+        failed.sort(key=lambda r: (not r.subject, len(broken.intersection(r.used) - {r.subject})))
+        for result in failed:
+            if cause := _cause_of(result, [c for c in causes if c.slipped == result.slipped]):
+                result.follows = cause.id
+            else:
+                causes.append(result)
+
+
+def _cause_of(result: Result, causes: list[Result]) -> Result | None:
+    if result.slipped:
+        return next((cause for cause in causes if cause.symptom == result.symptom), None)
+    related = [c for c in causes if c.subject == result.subject or c.subject in result.used]
+    helpers = [cause for cause in related if cause.subject != result.subject]
+    alike = [cause for cause in related if cause.symptom == result.symptom]
+    # A failure with nothing to tell it apart goes under any other of the same function.
+    return next(iter(alike + helpers if result.symptom else helpers + related), None)
+
+
+def followers(cause: Result, results: list[Result]) -> list[Result]:
+    return [result for result in results if result.follows == cause.id]

@@ -1,0 +1,1 @@
+"""Work on many submissions at once. No zip carries this folder."""

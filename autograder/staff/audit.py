@@ -1,0 +1,59 @@
+"""Plant bugs in the reference, and find those that the tests miss."""
+
+import random
+from dataclasses import dataclass
+from functools import partial
+
+from autograder.course.assignment import Assignment
+from autograder.course.bugs import Bug, plant_bugs
+from autograder.course.markers import solution_blocks
+from autograder.course.text import read_text
+from autograder.errors import KitError
+from autograder.find.submission import submission_of
+from autograder.harness.grade import grade, grade_each
+from autograder.harness.scope import Scope
+from autograder.staff.cores import chunks, on_all_cores
+
+
+@dataclass
+class Audit:
+    possible: int
+    tried: int
+    survivors: list[Bug]
+    broken_hints: list[str]
+
+
+def audit(assignment: Assignment, most: int, jobs: int | None) -> Audit:
+    watched = most and not assignment.module("hidden_bugs")
+    used = grade(assignment, assignment.reference, Scope(observe=True)).used if watched else set()
+    bugs = possible_bugs(assignment, used)
+    tried = random.Random(0).sample(bugs, min(most, len(bugs)))
+    found = list(on_all_cores(partial(_grade, assignment), chunks(tried), "Planting bugs", jobs))
+    kept = sorted(bug for some, _ in found for bug in some)
+    errors = sorted({error for _, some in found for error in some})
+    return Audit(len(bugs), len(tried), kept, errors)
+
+
+def possible_bugs(assignment: Assignment, used: set[str]) -> list[Bug]:
+    """Bugs in what the student writes, and only in functions that the tests run."""
+    source = read_text(assignment.reference)
+    if own := assignment.module("hidden_bugs"):
+        return list(own.plant_bugs(source))
+    marked = {line for block in solution_blocks(source, assignment.reference) for line in block}
+    bugs = [bug for bug in plant_bugs(source) if bug.function in used or not used]
+    return [bug for bug in bugs if bug.line in marked or not marked]
+
+
+def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
+    return _grade(assignment, bugs)[0]
+
+
+def _grade(assignment: Assignment, bugs: list[Bug]) -> tuple[list[Bug], list[str]]:
+    """The bugs that keep full marks, and the errors that hints raised on the others."""
+    submissions = (submission_of(assignment, bug.source) for bug in bugs)
+    sheets = grade_each(assignment, submissions, Scope(until_failure=True))
+    for bug, sheet in zip(bugs, sheets, strict=True):
+        if sheet.faults:
+            raise KitError(f"With {bug.change} on line {bug.line}, a test broke. {sheet.faults[0]}")
+    kept = [bug for bug, sheet in zip(bugs, sheets, strict=True) if sheet.score == sheet.max_score]
+    return kept, [error for sheet in sheets for error in sheet.broken_hints]

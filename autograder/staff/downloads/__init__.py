@@ -1,0 +1,1 @@
+"""Read a class download into one entry per submission."""

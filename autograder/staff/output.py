@@ -1,0 +1,93 @@
+"""The files that staff get: spreadsheets and one-file pages, readable by their owner alone."""
+
+import csv
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from autograder.errors import KitError
+from autograder.show import words
+from autograder.show.files import write_whole
+from autograder.show.terminal import say
+from autograder.staff.downloads.export import Entry
+
+Cell = str | int | float
+PERSON_HEADINGS = ["Name", "ID", "Email", "Submission"]
+# Where Excel splits lines at semicolons instead of commas, a cell can begin after one.
+FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
+
+
+def prepare(folder: Path, names: Iterable[str]) -> None:
+    """Find out now, not after the long run, if the results can't be written."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise KitError(f"Can't make the folder {folder}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise KitError(f"You aren't allowed to write in {folder}. Choose another --out.")
+    for path in (folder / name for name in names if (folder / name).exists()):
+        try:
+            path.open("ab").close()
+        except OSError as error:
+            cure = "Close it if it is open in Excel, or choose another --out."
+            raise KitError(f"Can't replace {path}: {error.strerror}. {cure}") from None
+
+
+def write_all(folder: Path, files: dict[str, str]) -> str:
+    """Returns a sentence that says so."""
+    usual = os.umask(0o077)
+    try:
+        for name, text in files.items():
+            write_whole(folder / name, text.encode(errors="backslashreplace"))
+    finally:
+        os.umask(usual)
+    return f"Wrote {', '.join(str(folder / name) for name in files)}."
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", sys.stderr)
+
+
+def spreadsheet(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    """The byte order mark tells Excel that this is UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in (headings, *rows))
+    return "\ufeff" + text.getvalue()
+
+
+def members(entry: Entry) -> list[list[Cell]]:
+    """The cells under PERSON_HEADINGS, for each member of a group."""
+    return [[person.name, person.id, person.email, entry.id] for person in entry.people]
+
+
+def id_warnings(entries: list[Entry]) -> list[str]:
+    """Ids are written as they are, since any wrapping would break an upload to a gradebook."""
+    ids = [person.id for entry in entries for person in entry.people]
+    changed = [each for each in ids if re.fullmatch(r"0\d+|\d{12,}|\d+[eE]\d+", each)]
+    cure = "To keep them, open the file with Data > From Text/CSV and make ID a text column."
+    return [f"Excel changes ids such as {each} into numbers. {cure}" for each in changed[:1]]
+
+
+def page(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(points=words.points, counted=words.counted, text=words.printable)
+    return environment.get_template(template).render(values)
+
+
+def _cell(value: Cell) -> str:
+    if isinstance(value, str):
+        return FORMULA.sub(r"\1'", value)
+    return f"{value:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,1 @@
+"""Play every entry against every other, and rank them."""

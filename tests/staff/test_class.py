@@ -1,0 +1,172 @@
+"""`racko-kit class`, and its report in a browser."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import edited, grade_source, kit, needs_root, reference
+
+from autograder.staff.classroom.rows import Row
+from autograder.staff.classroom.summary import ClassSummary
+from autograder.staff.downloads.export import Entry
+from autograder.staff.downloads.roster import Person
+
+RIGHT = "def double(number):\n    return 2 * number\n"
+MARKUP = "</pre></script><b id=mine>bold</b>"
+SMALL, LARGE = "1. double: small numbers (60)", "2. double: a large number (40)"
+CLASS = {
+    "submission_1/tiny.py": f"{RIGHT}# I like walruses {MARKUP}",
+    "submission_2/tiny.py": "def double(number):\n    return number * number\n",
+    "submission_3/tiny.py": f"def double(number):\n    raise ValueError('{MARKUP}')\n",
+    "submission_4/tiny.py": "def double(number)\n",
+    "submission_metadata.yml": f"""
+submission_1: {{":submitters": [{{":name": José Example, ":sid": "007"}}]}}
+submission_2: {{":submitters": [{{":name": "=1+1"}}]}}
+submission_3: {{":submitters": [{{":name": Ann Sample}}, {{":name": "{MARKUP}"}}]}}
+submission_4: {{":submitters": [{{":name": Bo Sample}}]}}
+submission_5: {{":submitters": [{{":name": Cy Sample}}]}}
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, course, write):
+    folder = tmp_path_factory.mktemp("class")
+    done = kit("class", "tiny", write(folder / "a.zip", CLASS), "--out", folder / "out", cwd=course)
+    assert done.returncode == 0, done.stderr
+    return folder / "out", done
+
+
+def test_the_spreadsheet(graded, rows):
+    out, done = graded
+    table = rows(out / "grades.csv")
+    assert {row["Name"]: (row["Total"], row[SMALL], row[LARGE]) for row in table} == {
+        "José Example": ("100", "60", "40"),
+        "'=1+1": ("40", "40", "0"),
+        "Ann Sample": ("0", "0", "0"),
+        MARKUP: ("0", "0", "0"),
+        "Bo Sample": ("0", "0", "0"),
+        "Cy Sample": ("0", "0", "0"),
+    }
+    assert table[-1]["ID"] == "007"
+    assert "no such folder" in table[-2]["Notes"]
+    assert "Excel changes ids such as 007" in done.stderr
+    assert {path.stat().st_mode & 0o077 for path in (out, *out.iterdir())} == {0}
+
+
+def test_the_report(graded, visit):
+    page = visit(graded[0] / "report.html")
+
+    def table(name):
+        return [row.split() for row in page.locator(f".{name} tr").all_inner_texts()]
+
+    def listed():
+        return page.locator(".student:visible bdi").all_inner_texts()
+
+    assert "".join(page.locator("#distribution b").all_inner_texts()) == "40001000001"
+    assert table("mistakes")[0] == ["Crash", "with", "ValueError", "2"], "once for each member"
+    assert [row[-1] for row in table("failed")] == ["3", "3"]
+    assert len(listed()) == 5
+    for words in ("jose", "WALRUSES like", "007"):
+        page.fill("#search", words)
+        assert listed() == ["José Example"]
+    page.click(".student:visible summary")
+    assert page.inner_text(".answer:visible") == f"I like walruses {MARKUP}"
+    page.click("button:text('Crash with ValueError')")
+    assert listed() == [f"Ann Sample & {MARKUP}"]
+    page.click("#open")
+    assert f"ValueError: {MARKUP}" in page.inner_text(".student:visible pre >> nth=-1")
+    assert page.locator("#mine").count() == 0
+
+
+def test_the_report_of_a_large_class(tmp_path, visit):
+    entries = [Entry(f"s{n:03}", [Person("Student")], label="Student") for n in range(500)]
+    book = ClassSummary("Large", [], [(entry, Row(entry.id, "word " * 500)) for entry in entries])
+    (tmp_path / "report.html").write_text(book.as_page([]), encoding="utf-8")
+    page = visit(tmp_path / "report.html")
+    page.fill("#search", "s49")
+    assert page.inner_text("#found") == "10 of 500 submissions"
+
+
+def test_scores_are_those_of_grade(tmp_path, write, rows):
+    source = edited(reference("checkpoint-a"), ".lower()", "")
+    export = write(tmp_path / "class", {"a/racko.py": source})
+    assert kit("class", "checkpoint-a", export, "--out", tmp_path).returncode == 0
+    [row] = rows(tmp_path / "grades.csv")
+    parts = [float(value) for heading, value in row.items() if heading[0].isdigit()]
+    score = grade_source("checkpoint-a", source).score
+    assert 0 < float(row["Total"]) == score == round(sum(parts), 2) < 100
+
+
+def test_a_grader_fault_is_loud_and_spares_the_rest(tmp_path, course, write, rows):
+    files = {f"s{n}.py": RIGHT for n in range(8)}
+    files |= {"s0.py": RIGHT + "# KILLS_THE_JUDGE", "s5.py": RIGHT + "# BREAKS_THE_TEST"}
+    done = kit("class", "tiny", write(tmp_path / "class", files), "--out", tmp_path, cwd=course)
+    assert done.returncode == 2
+    assert "The grader failed on 2 submissions" in done.stderr
+    table = rows(tmp_path / "grades.csv")
+    assert [row["Total"] for row in table] == ["", "100", "100", "100", "100", "", "100", "100"]
+    assert "GRADER ERROR" in table[0]["Notes"]
+    assert "KeyError" in table[5]["Notes"]
+    assert "The grader failed" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_wrong_export_gets_one_line(tmp_path):
+    done = kit("class", "checkpoint-a", tmp_path, "--out", tmp_path / "out")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert not (tmp_path / "out").exists()
+
+
+@needs_root
+def test_a_student_can_read_no_earlier_results(open_folder, course, write):
+    reader = f"def double(number):\n    return open({str(open_folder / 'grades.csv')!r}).read()"
+    export = write(open_folder / "class", {"a.py": reader})
+    for _ in range(2):
+        assert kit("class", "tiny", export, "--out", open_folder, cwd=course).returncode == 0
+    assert "PermissionError" in (open_folder / "report.html").read_text(encoding="utf-8")
+
+
+def processes_naming(text):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            found += [path] if text.encode() in path.read_bytes() else []
+    return found
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks in /proc")
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [("killpg", signal.SIGINT), ("kill", signal.SIGTERM)],
+    ids=["ctrl-c", "kill"],
+)
+def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, number):
+    looping = "def double(number):\n    open('started', 'w')\n    while True: pass"
+    export = write(open_folder / "class", {f"s{n}.py": looping for n in range(4)})
+    out, scratch = write(open_folder / "out", {"grades.csv": "earlier"}), open_folder / "tmp"
+    scratch.mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-m", "autograder", "class", "tiny", export, "--out", out],
+        cwd=course,
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not list(scratch.glob("*/*/started")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        getattr(os, send)(process.pid, number)
+        said = process.communicate()[1].decode()
+    assert process.returncode == 130
+    assert [line for line in said.splitlines() if "Warning" not in line] == [
+        "racko-kit: interrupted."
+    ]
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"grades.csv": "earlier"}
+    assert not list(scratch.iterdir())
+    assert not processes_naming(str(open_folder))

@@ -1,0 +1,199 @@
+"""Reading class downloads. No student code runs here."""
+
+import base64
+import io
+import stat
+import zipfile
+
+import pytest
+from helpers import assignment
+
+from autograder.errors import KitError
+from autograder.staff.downloads.export import read_export
+from autograder.staff.downloads.roster import Person
+
+METADATA = f"""---
+submission_1:
+  :history:
+  - :submitters: &1
+    - :name: Zoë Example
+      :sid: 00123
+      :email: zoe@example.edu
+    - !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+      name: !binary |-
+        {base64.b64encode("José Sample".encode()).decode()}
+      sid:
+      email: ~
+    :results: {{output: !binary "/w==", tests: [{{name: x}}]}}
+  :submitters: *1
+  :created_at: 2030-01-02 03:04:05.000000000 Z
+submission_2:
+  :submitters:
+  - {{":name": 'No', ":sid": '7'}}
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone
+    utc: 2030-01-02 03:04:05.000000000 Z
+submission_3:
+  :submitters:
+  - :name: 'No'
+submission_4:
+  :submitters:
+  - :name: Absent Example
+"""
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def read(path):
+    return read_export(assignment("checkpoint-a"), path, path / "out")
+
+
+def found(export):
+    return {e.label: e.submission.source() if e.submission else e.mistake for e in export.entries}
+
+
+@pytest.fixture(params=["folder", "wrapped", "plain.zip", "wrapped.zip"])
+def download(request, tmp_path, write):
+    """The same files in each packaging, with litter."""
+
+    def pack(files):
+        top = "Export 1/" if "wrapped" in request.param else ""
+        files = {top + name: content for name, content in files.items()}
+        litter = {"__MACOSX/x/._racko.py": "", ".DS_Store": "", top + "Thumbs.db": ""}
+        return write(tmp_path / request.param, files | litter)
+
+    return pack
+
+
+def test_gradescope(download):
+    files = {f"submission_{n}/racko.py": f"x = {n}" for n in (1, 2, 3, 5)}
+    export = read(download({**files, "submission_metadata.yml": METADATA}))
+    assert found(export) == {
+        "Absent Example": "Wrong file",
+        "No (submission_2)": "x = 2",
+        "No (submission_3)": "x = 3",
+        "submission_5": "x = 5",
+        "Zoë Example & José Sample": "x = 1",
+    }
+    group = export.entries[-1]
+    zoe = Person("Zoë Example", "00123", "zoe@example.edu")
+    assert group.people == [zoe, Person("José Sample")]
+    assert group.submitted.startswith("2030-01-02 03:04:05")
+    assert [e.id for e in export.entries if e.remark] == ["submission_4", "submission_5"]
+    assert not export.warnings
+
+
+def test_canvas(download):
+    files = {
+        "exampleann_LATE_1001_5001_racko-1.py": "import my_cards",
+        "exampleann_LATE_1001_5002_my_cards-2.py": "x = 0",
+        "team_1_1002_9000_racko.py": "x = 'old'",
+        "team_1_1002_10000_racko-1.py": "x = 'new'",
+        "samplebo_1003_5005_work.zip": zipped({"lab/racko.py": "x = 3"}),
+        "samplebo_1004_5006_racko.pdf": "%PDF",
+        "samplecy_1005_text.html": "<p>Sorry</p>",
+    }
+    export = read(download(files))
+    assert found(export) == {
+        "exampleann": "import my_cards",
+        "samplebo (samplebo_1003)": "x = 3",
+        "samplebo (samplebo_1004)": "Wrong file",
+        "samplecy": "Wrong file",
+        "team_1": "x = 'new'",
+    }
+    assert [entry.late for entry in export.entries] == [True, False, False, False, False]
+    assert export.entries[-1].people == [Person("team_1", "1002")]
+    assert sorted(export.entries[0].submission.files) == ["my_cards.py", "racko.py"]
+    assert not export.entries[0].submission.notes
+
+
+def test_a_folder_file_or_zip_for_each_student(download):
+    files = {
+        "Ann Example/src/racko.py": "x = 1",
+        "bo.py": "import cy",
+        "cy.py": "x = 3",
+        "cy.zip": zipped({"racko.py": "x = 4"}),
+        "Dee\u0301.ipynb": '{"cells": []}',
+        "roster.csv": "",
+    }
+    export = read(download(files))
+    assert found(export) == {
+        "Ann Example": "x = 1",
+        "bo": "import cy",
+        "cy (cy.py)": "x = 3",
+        "cy (cy.zip)": "x = 4",
+        "Deé": "Wrong file",
+    }
+    assert list(export.entries[1].submission.files) == ["racko.py"], "cy.py is somebody else's"
+    assert export.warnings == ["Not taken for any student's work: roster.csv."]
+
+
+def test_a_class_of_one(download):
+    assert found(read(download({"ann/racko.py": "x = 1"}))) == {"ann": "x = 1"}
+
+
+def test_bad_zip_entries_cost_only_their_owner(tmp_path, write):
+    link = zipfile.ZipInfo("top/link/racko.py")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    files = {
+        "top/good/racko.py": "x = 1",
+        "top/climbs/../../../escaped.py": "x = 2",
+        link: "../good/racko.py",
+        "top/huge/racko.py": "#" * 5_000_000,
+        "top/damaged.zip": "PK",
+        "top/empty/": "",
+        "../nobody.py": "",
+    }
+    export = read(write(tmp_path / "class.zip", files))
+    assert found(export) == {
+        "climbs": "Upload past a limit",
+        "damaged": "Wrong file",
+        "empty": "Wrong file",
+        "good": "x = 1",
+        "huge": "Upload past a limit",
+        "link": "Upload past a limit",
+    }
+    assert "../nobody.py" in export.warnings[0]
+    assert [path.name for path in tmp_path.iterdir()] == ["class.zip"]
+
+
+def test_links_are_not_followed_and_results_are_nobody(tmp_path, write):
+    write(tmp_path, {"good/racko.py": "x = 1", "inner/a.txt": "", "out/grades.csv": ""})
+    (tmp_path / "inner/racko.py").symlink_to(tmp_path / "good/racko.py")
+    (tmp_path / "file.py").symlink_to(tmp_path / "good/racko.py")
+    (tmp_path / "folder").symlink_to(tmp_path / "good")
+    assert found(read(tmp_path)) == {
+        "file": "Wrong file",
+        "folder": "Wrong file",
+        "good": "x = 1",
+        "inner": "Upload past a limit",
+    }
+
+
+def test_accents_in_a_zip_that_does_not_declare_utf8(tmp_path):
+    data = zipped({"Zo__/racko.py": "x = 1"}).replace(b"Zo__", "Zoë".encode())
+    (tmp_path / "class.zip").write_bytes(data)
+    assert found(read(tmp_path / "class.zip")) == {"Zoë": "x = 1"}
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "said"),
+    [
+        ({}, "missing", "There is no file or folder"),
+        ({"a.zip": "PK"}, "a.zip", "not a folder or a complete zip"),
+        ({"a.py": "x = 1"}, "a.py", "not a folder or a complete zip"),
+        ({}, "", "Found no student's racko.py"),
+        ({"a/b.pdf": "%PDF", "c.txt": ""}, "", "Found no student's racko.py"),
+        ({"racko.py": "x = 1", "cards.py": "x = 2"}, "", "looks like one submission"),
+        ({"submission_metadata.yml": "a:\n  b: [\n"}, "", "damaged at line 3"),
+        ({"submission_metadata.yml": "- a"}, "", "damaged"),
+    ],
+)
+def test_a_wrong_export_is_explained(tmp_path, write, files, target, said):
+    with pytest.raises(KitError, match=said):
+        read(write(tmp_path, files) / target)

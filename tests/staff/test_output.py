@@ -1,0 +1,61 @@
+"""Spreadsheets, and the warnings about what is left unprotected."""
+
+import pytest
+from helpers import assignment, needs_root
+
+from autograder.errors import KitError
+from autograder.staff import exposure
+from autograder.staff.output import prepare, spreadsheet
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [
+        ("=1+1", "'=1+1"),
+        ("+1", "'+1"),
+        ("-1", "'-1"),
+        (" @SUM(1)", "' @SUM(1)"),
+        ("a;=1", "a;'=1"),
+        ("Anne-Marie O'Example", "Anne-Marie O'Example"),
+        ("Example, Zoë", '"Example, Zoë"'),
+        ("007", "007"),
+        (-1.5, "-1.5"),
+        (100.0, "100"),
+        (0, "0"),
+        (0.1 + 0.2, "0.3"),
+    ],
+)
+def test_cells(value, written):
+    assert spreadsheet(["Name"], [[value]]) == f"\ufeffName\r\n{written}\r\n"
+
+
+def test_an_unusable_out_is_found_before_the_run(tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "grades.csv").mkdir()
+    with pytest.raises(KitError, match="Can't make the folder"):
+        prepare(tmp_path / "file", [])
+    with pytest.raises(KitError, match="open in Excel"):
+        prepare(tmp_path, ["grades.csv"])
+
+
+def test_without_root_the_warning_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr(exposure, "is_root", lambda: False)
+    [warning] = exposure.exposure_warnings(assignment("checkpoint-a"), tmp_path)
+    assert "runs as you" in warning
+
+
+@needs_root
+def test_an_export_is_named_only_while_anyone_can_read_it(open_folder):
+    def named():
+        warnings = exposure.exposure_warnings(assignment("checkpoint-a"), export)
+        return any(str(export) in warning for warning in warnings)
+
+    export = open_folder / "class.zip"
+    export.touch()
+    export.chmod(0o644)
+    assert named()
+    export.chmod(0o600)
+    assert not named()
+    export.chmod(0o644)
+    open_folder.chmod(0o700)
+    assert not named()
