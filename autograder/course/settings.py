@@ -50,6 +50,17 @@ class Settings:
     output: Output = field(default_factory=Output)
     late: Late = field(default_factory=Late)
     version: int = 1
+    other_files: list[str] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+    template_points: float = between(0, 100_000, default=0)
+    reference_points: float = between(0, 100_000, default=0)
+    gradescope_python: Literal["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"] = "3.10"
+    find_faulty_line: bool = True
+
+    @property
+    def files(self) -> list[str]:
+        """All the files to hand in, `file` first."""
+        return list(dict.fromkeys([self.file, *self.other_files]))
 
 
 def read_settings(path: Path) -> Settings:
@@ -63,4 +74,12 @@ def read_settings(path: Path) -> Settings:
     settings = fill(Settings, table, path)
     if not re.fullmatch(r"[\w-]+\.py", settings.file):
         raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
+    for key in ("other_files", "tests"):
+        for name in getattr(settings, key):
+            if re.search(r"[\\:]", name) or {"", ".", ".."} & set(name.split("/")):
+                raise KitError(
+                    f'{path}: `{key}` takes names like "a.py" or "b/c.py", not {name!r}.'
+                )
+    if both := set(settings.other_files) & set(settings.provided):
+        raise KitError(f"{path}: take {min(both)} out of either `other_files` or `provided`.")
     return settings
