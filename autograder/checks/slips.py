@@ -6,7 +6,7 @@ A slip leaves every number and every read as it should be: other words, or a lin
 import difflib
 import re
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from autograder.checks.dialogues import WORD, reworded
@@ -14,9 +14,10 @@ from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
 
 # Not the 0 of a word such as "Plan-0", but the 4 of "is4" and the sign of "is -4".
-NUMBER = re.compile(r"(?:(?<![\w-])-)?(?<!\d)(?<![^\W\d]-)\d+(?:\.\d+)?")
+# None stands where a value should, so it is no wording either.
+NUMBER = re.compile(r"(?:(?<![\w-])-)?(?<!\d)(?<![^\W\d]-)\d+(?:\.\d+)?|\bNone\b")
 MOST_LINES = 400  # between two reads; aligning more would be slow
-MOST_CHOICES = 12  # lines among which the extra ones are looked for in every way
+MOST_CHOICES = 500  # ways to pick out the extra lines
 
 
 class Line(NamedTuple):
@@ -52,60 +53,62 @@ def forgive(expected: Dialogue, actual: Dialogue, rules: Output) -> Forgiven:
     wanted = [_lines(piece, rules) for piece in expected.pieces]
     shapes = {line.shape for lines in wanted for line in lines if line.numbers}
     compared = min(len(actual.pieces), len(wanted) - expected.refused)
-    for read, piece in enumerate(actual.pieces[:compared]):
-        rows, right, theirs = piece.split("\n"), wanted[read], _lines(piece, rules)
-        # Where one asks and the other ends, something else than words is wrong.
-        in_step = (read == actual.reads) == (read == expected.reads)
-        if piece != expected.pieces[read] and len(theirs) <= MOST_LINES:
-            blocks = difflib.SequenceMatcher(
-                None, [line.words for line in right], [line.words for line in theirs], False
-            ).get_opcodes()
-            for kind, a, b, c, d in blocks:
-                at_end = b == len(right) or d == len(theirs)
-                if kind != "equal" and (in_step or not at_end):
-                    row = theirs[c].row if c < len(theirs) else len(rows) - 1
-                    _put_right(right[a:b], theirs[c:d], rows, row, top, shapes, rules, found)
-            found.dialogue.pieces[read] = "\n".join(rows)
-        top += len(rows)
+    for read, text in enumerate(actual.pieces[:compared]):
+        piece, theirs = Piece(text.split("\n"), top, shapes, rules, found), _lines(text, rules)
+        if text != expected.pieces[read] and len(theirs) <= MOST_LINES:
+            # Where one asks and the other ends, more than words is wrong.
+            piece.align(wanted[read], theirs, (read == actual.reads) == (read == expected.reads))
+            found.dialogue.pieces[read] = "\n".join(piece.rows)
+        top += len(piece.rows)
     return found
 
 
-def _put_right(
-    right: list[Line],
-    theirs: list[Line],
-    rows: list[str],
-    row: int,
-    top: int,
-    shapes: set[str],
-    rules: Output,
-    found: Forgiven,
-) -> None:
-    """For lines that differ. Changes `rows` and `found`, unless the behaviour is wrong."""
-    if _words(right) == _words(theirs):
-        return
-    kept = _without_extras(right, theirs, shapes) if rules.print_points else theirs
-    if kept is None or _numbers(kept) != _numbers(right):
-        return
-    worded_alike = _words(kept) == _words(right)
-    if not (worded_alike or rules.wording_points):
-        return
-    for line in theirs:
-        if line not in kept:
-            found.extras.append((top + line.row, line.text))
-            rows[line.row] = ""
-    if not worded_alike:
-        for line in kept:
-            rows[line.row] = ""
-        rows[row] = " ".join([*(line.text for line in right), rows[row]])
-        paired = [line.numbers for line in right] == [line.numbers for line in kept]
-        pairs = (
-            [([a], [b]) for a, b in zip(right, kept, strict=False)] if paired else [(right, kept)]
-        )
+@dataclass
+class Piece:
+    """What the student printed between two reads, while its slips are being put right."""
+
+    rows: list[str]
+    top: int  # the first row's line on the screen
+    shapes: set[str]  # of the expected lines that have numbers
+    rules: Output
+    found: Forgiven
+
+    def align(self, right: list[Line], theirs: list[Line], to_the_end: bool) -> None:
+        words = [line.words for line in right], [line.words for line in theirs]
+        for _, a, b, c, d in difflib.SequenceMatcher(None, *words, autojunk=False).get_opcodes():
+            is_last = b == len(right) or d == len(theirs)
+            if _words(right[a:b]) != _words(theirs[c:d]) and (to_the_end or not is_last):
+                row = theirs[c].row if c < len(theirs) else len(self.rows) - 1
+                self._put_right(right[a:b], theirs[c:d], row)
+
+    def _put_right(self, right: list[Line], theirs: list[Line], row: int) -> None:
+        kept: list[Line] | None = theirs
+        if self.rules.print_points:
+            theirs = [part for line in theirs for part in self._split(line, right)]
+            kept = _without_extras(right, theirs, self.shapes)
+        if kept is None or _numbers(kept) != _numbers(right):
+            return
+        if _words(kept) != _words(right) and not self.rules.wording_points:
+            return
+        self.found.extras += [(self.top + x.row, x.text) for x in theirs if x not in kept]
+        pairs = [(right, kept)]
+        if [line.numbers for line in right] == [line.numbers for line in kept]:
+            pairs = [([one], [other]) for one, other in zip(right, kept, strict=True)]
         for one, other in pairs:
             if _words(one) != _words(other):
-                found.rewordings.append(
-                    Rewording(one, other, top + (other[0].row if other else row))
-                )
+                at = self.top + (other[0].row if other else row)
+                self.found.rewordings.append(Rewording(one, other, at))
+        for line in theirs:
+            self.rows[line.row] = ""
+        self.rows[row] = " ".join([*(line.text for line in right), self.rows[row]])
+
+    def _split(self, line: Line, right: list[Line]) -> list[Line]:
+        """A print with `end=" "` leaves its numbers at the start of the next line."""
+        for other in right:
+            start = line.text.rstrip().removesuffix(other.text.strip())
+            if start != line.text.rstrip() and NUMBER.search(start) and other.text[0].isalpha():
+                return [_line(line.row, start), _line(line.row, line.text[len(start) :])]
+        return [line]
 
 
 def _without_extras(right: list[Line], theirs: list[Line], shapes: set[str]) -> list[Line] | None:
@@ -115,9 +118,8 @@ def _without_extras(right: list[Line], theirs: list[Line], shapes: set[str]) -> 
     """
     needed = {line for line in theirs if line.shape in shapes}
     choices = [theirs]
-    if len(theirs) > len(right) and (len(theirs) <= MOST_CHOICES or len(right) <= 1):
-        choices += map(list, combinations(theirs, len(right)))
-    # Numbers that are printed a line each are neither extra nor worded alike.
+    if len(theirs) > len(right):
+        choices += map(list, islice(combinations(theirs, len(right)), MOST_CHOICES))
     fitting = [kept for kept in choices if _numbers(kept) == _numbers(right) and needed <= {*kept}]
     text = " ".join(_words(right))
     return max(
@@ -133,8 +135,11 @@ def _likeness(one: str, other: str) -> float:
 
 def _lines(piece: str, rules: Output) -> list[Line]:
     rows = enumerate(reworded(piece, rules).split("\n"))
-    lines = (Line(n, row, (*WORD.findall(row),), (*NUMBER.findall(row),)) for n, row in rows)
-    return [line for line in lines if line.words]
+    return [_line(row, text) for row, text in rows if text.strip()]
+
+
+def _line(row: int, text: str) -> Line:
+    return Line(row, text, tuple(WORD.findall(text)), tuple(NUMBER.findall(text)))
 
 
 def _words(lines: list[Line]) -> list[str]:

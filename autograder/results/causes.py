@@ -20,7 +20,7 @@ def link_to_causes(results: list[Result]) -> None:
 
 def _cause_of(result: Result, causes: list[Result]) -> Result | None:
     if result.slipped:
-        return next((cause for cause in causes if cause.symptom == result.symptom), None)
+        return next((c for c in causes if result.symptom in (s.key for s in c.slips)), None)
     related = [c for c in causes if c.subject == result.subject or c.subject in result.used]
     helpers = [cause for cause in related if cause.subject != result.subject]
     alike = [cause for cause in related if cause.symptom == result.symptom]

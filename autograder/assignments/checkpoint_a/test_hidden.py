@@ -5,6 +5,8 @@ from itertools import permutations
 
 from gradescope_utils.autograder_utils.decorators import visibility, weight
 
+from autograder.api import Dialogue
+
 from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play, refuse, replay
 
 TABLE = [12, 7, 1, 30], [9, 41, 2], [25, 3]
@@ -130,6 +132,20 @@ def test_every_path(student):
             new = replaced(rack, old, drawn)
             screen = KEEP.format(top, "no", drawn, "yes", old, new)
             play(student, table, screen, (new, deck[:-1], [*discard, old]))
+    play_every_card(student)
+
+
+def play_every_card(student):
+    """Each card is kicked out once, and offered once. `--cards` allows any size of deck."""
+    cards = [*range(1, 62), 99, 100, 1000]
+    turns = list(zip(cards, cards[7:] + cards[:7], strict=True))
+    tables = [([old], [500], [new]) for old, new in turns]
+    calls = student.calls("play_hand", tables, typed=[["yes", str(old)] for old, _ in turns])
+    for call, (old, new) in zip(calls, turns, strict=True):
+        call.expect_dialogue(Dialogue.parse(TAKE.format(new, "yes", old, [new])))
+        call.expect_after(rack=[new], deck=[500], discard=[old])
+    screen = KEEP.format(2, "no", 999, "yes", 1000, [999])
+    play(student, ([1000], [999], [2]), screen, ([999], [], [2, 1000]))
 
 
 @weight(2)
