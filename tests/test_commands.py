@@ -36,7 +36,7 @@ def test_a_wrong_call_gets_one_line_and_status_2(args, message):
 
 
 def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_path):
-    source = (ROOT / "reference/racko/racko.py").read_text().replace("Your current", "Your Current")
+    source = (ROOT / "reference/racko/racko.py").read_text().replace("{discard}", "{deck}")
     (tmp_path / "racko.py").write_text(source)
     graded = kit("grade", "checkpoint-a", "racko.py", cwd=tmp_path)
     assert graded.returncode == 1
@@ -44,8 +44,8 @@ def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_pat
     assert "fail for the same reason" in graded.stdout
     replayed = kit("replay", "checkpoint-a", "racko.py", "sample", cwd=tmp_path)
     assert replayed.returncode == 1
-    assert "3 | Discard pile: [4]\n     yours | Your Current rack" in replayed.stdout
-    assert "First difference, line 4: `Current` should be `current`" in replayed.stdout
+    assert "2 | Deck: [8, 3, 2]\n     yours | Discard pile: [8, 3, 2]" in replayed.stdout
+    assert "First difference, line 3: `8` should be `4`" in replayed.stdout
 
 
 def test_replay_shows_typed_input_in_line():

@@ -98,6 +98,7 @@ def test_a_slip_is_forgiven_and_a_wrong_or_missing_number_beside_it_is_not(
         "Card is 4\nWant it? <no>\nSure? <no>\nBye\n",
         "Card is 4\nWant it? Bye\n",
         "Want it? <no>\nCard is 4\nBye\n",
+        "Card is 4\n<no>\nWant it? Bye\n",
     ],
 )
 def test_other_behaviour_is_no_slip(actual):

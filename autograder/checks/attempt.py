@@ -128,7 +128,7 @@ class Attempt:
             if not any(slip.key == key for slip in self.student.slips):
                 message = f"{self.what} {self._in_other_words(rewording)}"
                 self.student.slips.append(
-                    Slip(key, rules.wording_points, "Wording differs", message)
+                    Slip(key, rules.wording_points, "Wording differs", message, self.subject)
                 )
         for line, text in forgiven.extras[:1]:
             self._slip_of_printing(
@@ -153,7 +153,7 @@ class Attempt:
         message = (
             f"{self.what} {did}\nIf that print is for debugging, remove it before you hand in."
         )
-        slip = Slip("printing", points, "print() where none belongs", message)
+        slip = Slip("printing", points, "print() where none belongs", message, self.subject)
         if slip not in self.student.slips:
             self.student.slips.append(slip)
 

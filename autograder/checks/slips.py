@@ -55,12 +55,24 @@ def forgive(expected: Dialogue, actual: Dialogue, rules: Output) -> Forgiven:
     compared = min(len(actual.pieces), len(wanted) - expected.refused)
     for read, text in enumerate(actual.pieces[:compared]):
         piece, theirs = Piece(text.split("\n"), top, shapes, rules, found), _lines(text, rules)
+        if _asks_too_soon(wanted[read : read + 2], actual.pieces[read : read + 2], rules):
+            break
         if text != expected.pieces[read] and len(theirs) <= MOST_LINES:
             # Where one asks and the other ends, more than words is wrong.
             piece.align(wanted[read], theirs, (read == actual.reads) == (read == expected.reads))
             found.dialogue.pieces[read] = "\n".join(piece.rows)
         top += len(piece.rows)
     return found
+
+
+def _asks_too_soon(wanted: list[list[Line]], pieces: list[str], rules: Output) -> bool:
+    """Whether a prompt comes after its read. `wanted` and `pieces` are from either side of it."""
+    if len(wanted) < 2 or len(pieces) < 2 or not wanted[0]:
+        return False
+    prompt = " ".join(wanted[0][-1].words)
+    before, after = (" ".join(_words(_lines(piece, rules))) for piece in pieces)
+    due_again = " ".join(_words(wanted[1])).startswith(prompt)
+    return after.startswith(prompt) and not (before.endswith(prompt) or due_again)
 
 
 @dataclass

@@ -45,6 +45,8 @@ class Slip:
     points: float
     mistake: str = field(compare=False)
     message: str = field(compare=False)
+    subject: str = field(compare=False, default="")  # the function under test
+    places: list[Place] = field(compare=False, default_factory=list)
 
 
 @dataclass

@@ -31,10 +31,11 @@ def _charge(result: Result, slip: Slip, points: float, told: bool) -> None:
         result.notes.append(slip.message)
         return
     if not result.slipped:
-        result.mistake, result.symptom = slip.mistake, slip.key
+        result.mistake, result.symptom, result.subject = slip.mistake, slip.key, slip.subject
     elif told:
         result.score = round(result.score - points, 2)
         return
+    result.places = result.places + slip.places
     unit = "point" if slip.points == 1 else "points"
     cost = f"This costs at most {slip.points:g} {unit} in all. The rest is judged as usual."
     result.message = "\n".join(filter(None, [result.message, slip.message, cost]))

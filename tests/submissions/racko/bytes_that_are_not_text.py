@@ -1,4 +1,4 @@
-# score: 39
+# score: 95
 # touches: show_top_card
 # says: \xff
 def show_top_card(pile):

@@ -1,8 +1,7 @@
-# score: 66.8
+# score: 98
 # touches: play_hand
-# says: line 10: `Rack` should be `rack`
-# says: Do you want it? (yes or no): yes
-# says: python check.py sample
+# says: line 4: `Rack` should be `rack`
+# says: This costs at most 2 points in all
 def play_hand(rack, deck, discard):
     card = show_top_card(discard)
     print("The top discard card is", card)

@@ -1,4 +1,4 @@
-# score: 60
+# score: 70.6
 # touches: check_racko
 # says: must return its answer
 def check_racko(rack):
