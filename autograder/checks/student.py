@@ -97,14 +97,17 @@ class Student:
                     self.exam.check_budget()
         return calls
 
-    def drive(self, driver: Path, name: str, *args: Any, what: str, seed: int = 0) -> Call:
+    def drive(
+        self, driver: Path, name: str, *args: Any, what: str, seed: int = 0, load: bool = True
+    ) -> Call:
         """Call `name(student_module, *args)` from the file `driver`, beside the student's code.
 
         The student can read a driver, so it must hold no answers. `what` names the attempt in
-        messages. Printing is allowed, and input is at its end.
+        messages. Printing is allowed, and input is at its end. With `load=False` the file isn't
+        imported, and the driver gets the name to compile it under in place of the module.
         """
         seconds, case = self.exam.seconds_for(name), self.case
-        [outcome] = case.call(name, [{"args": args, "typed": []}], seconds, driver, seed)
+        [outcome] = case.call(name, [{"args": args, "typed": []}], seconds, driver, seed, load=load)
         return self.took(Call(self, name, args, [], outcome, what), case)
 
     def run(self, args: Iterable[str] = (), typed: Iterable[str] = (), seed: int = 0) -> Run:

@@ -72,6 +72,7 @@ class Case:
         driver: Path | None = None,
         seed: int | None = None,
         quick: bool = False,
+        load: bool = True,
     ) -> Iterator[Outcome]:
         """One outcome per call, or fewer if the case ends. A call has the keys of OneCall."""
         request: CallRequest = {"do": "call", "name": name, "seconds": seconds, "quick": quick}
@@ -80,6 +81,7 @@ class Case:
             request["seed"] = seed
         if driver:
             request["driver"] = f"{driver.parent.name}_{driver.stem}"
+            request["load"] = load
             if driver not in self._drivers:
                 request["source"] = _source(driver)
                 self._loading += self._limits.load_seconds

@@ -108,7 +108,8 @@ class Case:
 
     def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
-        module, name = self.loaded(), request["name"]
+        module = self.loaded() if request.get("load", True) else stack.FOLDER + self.program.file
+        name = request["name"]
         if driver := request.get("driver"):
             if driver not in self.drivers:
                 self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))

@@ -79,6 +79,7 @@ class CallRequest(TypedDict, total=False):
     quick: bool  # leave the arguments out of the replies
     driver: str  # a module whose function is called instead, with the student's module first
     source: str  # the driver's, the first time
+    load: bool  # if false, the driver gets the file's name in place of the module
 
 
 class RunRequest(TypedDict):
