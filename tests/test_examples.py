@@ -30,8 +30,7 @@ def test_example(name):
         assert words in told
     assert "autograder" not in told, "only the student's own frames are shown"
     for function in expected["touches"]:
-        assert {c.subject for c in causes_of(sheet.results) if c.subject or not c.slipped} == {
-            function
-        }
+        first, *others = causes_of(sheet.results)
+        assert {first.subject, *(c.subject for c in others if not c.slipped)} == {function}
         for result in sheet.results:
             assert result.passed or result.slipped or function in [result.subject, *result.used]
