@@ -24,12 +24,15 @@ def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
     tests = list_tests(assignment)
     try:
+        earned = check_template(assignment).score
         zips = _checked_zips(assignment, tests)
     except KitError:
         check_reference(assignment)  # if it is at fault, that explains the rest
         raise
     most = total([test.max_score for test in tests])
-    say(f"The reference gets {most:g}/{most:g} and the template 0.")
+    stated = assignment.settings.reference_points
+    best = f"at least {stated:g}" if stated else f"{most:g}"
+    say(f"The reference gets {best}/{most:g} and the template {earned:g}.")
     for kind, content in zips.items():
         path = options.out / f"{assignment.name}-{kind}.zip"
         write_whole(path, content)
@@ -38,7 +41,6 @@ def run(options: Namespace) -> int:
 
 
 def _checked_zips(assignment: Assignment, tests: list[Result]) -> dict[str, bytes]:
-    check_template(assignment)
     if stale := stale_files(assignment):
         cure = f"Run `racko-kit record {assignment.name}`."
         raise KitError(f"{next(iter(stale))} is out of date. {cure}")

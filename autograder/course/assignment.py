@@ -12,7 +12,7 @@ from types import ModuleType
 import autograder
 from autograder.course.modules import Modules
 from autograder.course.settings import Settings, read_settings
-from autograder.course.text import decode, read_text
+from autograder.course.text import decode, parse, read_text
 from autograder.course.transcripts import Transcript, read_transcripts
 from autograder.errors import KitError
 
@@ -49,6 +49,8 @@ class Course:
         return sorted(path.parent.name.replace("_", "-") for path in found)
 
     def assignment(self, name: str) -> "Assignment":
+        if not self.names():
+            raise KitError("This course has no assignments yet. See `racko-kit new --help`.")
         if name not in self.names():
             raise KitError(f"No assignment is called {name!r}. Use: {', '.join(self.names())}.")
         package = self.packages / name.replace("-", "_")
@@ -92,10 +94,7 @@ class Assignment:
     @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:
         """The template's top-level functions, by name."""
-        try:
-            tree = ast.parse(self.template_file(self.settings.file))
-        except SyntaxError as error:
-            raise KitError(f"Mend line {error.lineno} of {self.template}: {error.msg}.") from None
+        tree = parse(self.template_file(self.settings.file), self.template)
         return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
 
     @cached_property

@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from autograder.course.text import read_text
+from autograder.course.text import parse, read_text
 from autograder.errors import KitError
 
 BEGIN, END, INSTEAD = "# BEGIN SOLUTION", "# END SOLUTION", "# TEMPLATE:"
@@ -35,10 +35,7 @@ def derive_template(reference: Path) -> str | None:
     blocks = solution_blocks(source, reference)
     if not blocks:
         return None
-    try:
-        scopes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, Scope)]
-    except SyntaxError as error:
-        raise KitError(f"Mend line {error.lineno} of {reference}: {error.msg}.") from None
+    scopes = [node for node in ast.walk(parse(source, reference)) if isinstance(node, Scope)]
     lines = source.split("\n")
     for block in reversed(blocks):
         cut = lines[block.start - 1 : block.stop - 1]
@@ -57,4 +54,9 @@ def _stub(scopes: list[Scope], line: int, indent: int) -> str:
     owner = max(around, key=lambda scope: scope.lineno, default=None)
     if owner is None or isinstance(owner, ast.ClassDef):
         return "pass  # Write this part, then delete this line."
-    return f'raise NotImplementedError("Write {owner.name}, then delete this line.")'
+    return unwritten(owner.name)
+
+
+def unwritten(function: str) -> str:
+    """The line that stands in a template for a function's body."""
+    return f'raise NotImplementedError("Write {function}, then delete this line.")'

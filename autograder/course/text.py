@@ -1,8 +1,12 @@
 """Read text however an editor saved it."""
 
+import ast
 import codecs
 import re
+import warnings
 from pathlib import Path
+
+from autograder.errors import KitError
 
 MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -21,6 +25,18 @@ def decode(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode(path.read_bytes())
+
+
+def parse(source: str, path: Path | str) -> ast.Module:
+    """For the course's own Python files. `path` is named if there is a syntax error."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except SyntaxError as error:
+        raise KitError(f"Mend line {error.lineno or 1} of {path}: {error.msg}.") from None
+    except ValueError:
+        raise KitError(f"{path} is not Python. Save it as plain text.") from None
 
 
 def _encoding(data: bytes) -> str:

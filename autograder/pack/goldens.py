@@ -51,8 +51,9 @@ def stale_files(
 ) -> dict[Path, str]:
     """The files that don't yet agree with the reference, each with its right text."""
     files = {}
-    if (template := derive_template(assignment.reference)) is not None:
-        files[assignment.template] = template
+    for name in assignment.settings.files:
+        if (template := derive_template(assignment.reference.parent / name)) is not None:
+            files[assignment.template.parent / name] = template
     folder = assignment.sample_io
     entries = read_entries(folder)
     typed = {name: read_typed(folder / f"{name}.in") for name in entries}

@@ -19,6 +19,8 @@ def try_gradescope_zip(assignment: Assignment, content: bytes) -> None:
 
 
 def try_handout_zip(assignment: Assignment, content: bytes) -> None:
+    if "check.py" not in zipfile.ZipFile(io.BytesIO(content)).namelist():
+        return  # every test is hidden
     solved = find_submission(assignment, assignment.reference).files
     _try(assignment, "handout", content, solved, ["check.py"])
 
@@ -41,7 +43,8 @@ def _try(
             stdin=subprocess.DEVNULL,
             capture_output=True,
         )
-    if done.returncode:
+    falls_short = done.returncode == 1 and not done.stderr and assignment.settings.reference_points
+    if done.returncode and not falls_short:
         errors, screen = (
             text.decode(errors="replace").strip() for text in (done.stderr, done.stdout)
         )

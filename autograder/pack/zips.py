@@ -13,17 +13,18 @@ from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
+from autograder.pack.privacy import file_of, public_part
 from autograder.results.sheet import Result, total
 
 Files = dict[str, bytes]
 
 LEFT_OUT = {"assignments", "staff", "material", "pack"}
 SCRIPTS = ("setup.sh", "run_autograder")
-PRIVATE = re.compile("hidden|secret")  # in the name of a file that students never get
 
 
 def gradescope_zip(assignment: Assignment) -> bytes:
     files = _kit(assignment, for_students=False)
+    files |= _under(_home(assignment), files_in(assignment.package))
     files["kit.json"] = _about(assignment)
     files["on_gradescope.py"] = _text(ENGINE / "pack" / "scripts" / "on_gradescope.py")
     files |= {name: _text(BUILT_IN / name) for name in SCRIPTS}
@@ -38,17 +39,15 @@ def gradescope_zip(assignment: Assignment) -> bytes:
 
 def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
     settings = assignment.settings
-    kept_back = [result for result in tests if PRIVATE.search(_file_of(result.name))]
-    for result in tests:
-        if not result.visible and result not in kept_back:
-            file = _file_of(result.name)
-            raise KitError(f"Students get {file}. Move {result.name} to test_hidden.py.")
-    about = _about(assignment, other_points=total([result.max_score for result in kept_back]))
-    kit = {**_kit(assignment, for_students=True), "kit.json": about}
-    files = _under(KIT_FOLDER, kit) | _transcripts(assignment, for_students=True)
-    files |= _template_files(assignment)
+    files = _transcripts(assignment, for_students=True) | _template_files(assignment)
     files["README.md"] = assignment.template_file(settings.readme).encode()
-    files["check.py"] = _text(ENGINE / "pack" / "scripts" / "check.py")
+    own = public_part(files_in(assignment.package), settings, tests)
+    kept_back = [test for test in tests if not test.visible or not own.get(file_of(test))]
+    if len(kept_back) < len(tests):  # or there would be nothing for check.py to run
+        about = _about(assignment, other_points=total([test.max_score for test in kept_back]))
+        kit = _kit(assignment, for_students=True) | _under(_home(assignment), own)
+        files |= _under(KIT_FOLDER, kit | {"kit.json": about})
+        files["check.py"] = _text(ENGINE / "pack" / "scripts" / "check.py")
     return zipped(files)
 
 
@@ -57,23 +56,25 @@ def _about(assignment: Assignment, **more: float) -> bytes:
 
 
 def _kit(assignment: Assignment, for_students: bool) -> Files:
-    """The engine and one assignment, laid out like a checkout."""
-    engine = _tree(ENGINE, without=LEFT_OUT)
-    engine["assignments/__init__.py"] = _text(ENGINE / "assignments" / "__init__.py")
-    for member in assignment.family:
-        own = _tree(member.package)
-        own = {
-            name: data for name, data in own.items() if not (for_students and PRIVATE.search(name))
-        }
-        engine |= _under(f"assignments/{member.package.name}", own)
-    template = _under(f"template/{assignment.settings.folder}", _template_files(assignment))
-    transcripts = _transcripts(assignment, for_students)
-    return _under("autograder", engine) | template | transcripts | bundled_packages()
+    """The engine and all that an assignment needs but its own folder, laid out like a checkout."""
+    files = _under("autograder", files_in(ENGINE, without=LEFT_OUT))
+    files["autograder/assignments/__init__.py"] = _text(ENGINE / "assignments" / "__init__.py")
+    for member in assignment.family[1:]:
+        own = files_in(member.package)
+        files |= _under(
+            _home(member), public_part(own, member.settings, []) if for_students else own
+        )
+    files |= _under(f"template/{assignment.settings.folder}", _template_files(assignment))
+    return files | _transcripts(assignment, for_students) | bundled_packages()
+
+
+def _home(assignment: Assignment) -> str:
+    return f"autograder/assignments/{assignment.package.name}"
 
 
 def _template_files(assignment: Assignment) -> Files:
     settings = assignment.settings
-    names = [settings.file, *settings.provided, *settings.handout]
+    names = [*settings.files, *settings.provided, *settings.handout]
     return {name: assignment.handed_out(name) for name in names}
 
 
@@ -89,7 +90,7 @@ def _transcripts(assignment: Assignment, for_students: bool) -> Files:
     return _under(f"sample_io/{assignment.name}", files)
 
 
-def _tree(root: Path, without: set[str] | None = None) -> Files:
+def files_in(root: Path, without: set[str] | None = None) -> Files:
     """A folder's files, less what Python, editors and file managers leave lying about."""
     files = {}
     for path in root.rglob("*"):
@@ -98,10 +99,6 @@ def _tree(root: Path, without: set[str] | None = None) -> Files:
         if path.is_file() and not litter and parts[0] not in (without or ()):
             files["/".join(parts)] = path.read_bytes()
     return files
-
-
-def _file_of(test: str) -> str:
-    return test.partition("::")[0]
 
 
 def _text(path: Path) -> bytes:

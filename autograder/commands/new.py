@@ -1,0 +1,184 @@
+"""`racko-kit new`"""
+
+import json
+import math
+import re
+import shutil
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from autograder.commands.arguments import Parser
+from autograder.course.assignment import ENGINE, Assignment, Course
+from autograder.course.limits import Limits
+from autograder.course.settings import VERSION
+from autograder.errors import KitError
+from autograder.exam.exam import Exam
+from autograder.harness.grade import without_faults
+from autograder.harness.scope import EVERYTHING
+from autograder.harness.suite import run_tests
+from autograder.pack.draft import Draft, make_draft
+from autograder.results.sheet import ScoreSheet
+from autograder.show.terminal import say
+from autograder.show.words import counted
+
+TRIAL_SECONDS = 30  # for one call of the solution
+HEADROOM = 4  # a student's call may take this many times as long as all of the solution's
+README = """\
+# {title}
+
+Write your code in {files}, and hand that in.
+"""
+HOW_TO_CHECK = """
+To test it first, run this in the same folder, with Python 3.10 or later:
+
+    python check.py
+"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("name", metavar="NAME", help="such as lab-3")
+    for flag, meaning in {
+        "--solution": "the finished files that a student would hand in",
+        "--tests": "with their helpers and data; default: the solution's doctests",
+        "--template": "what students start from; default: the solution, stubbed",
+    }.items():
+        options: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "type": Path}
+        parser.add_argument(
+            flag, required=flag == "--solution", metavar="FILE", help=meaning, **options
+        )
+
+
+def run(options: Namespace) -> int:
+    course: Course = options.course
+    name = options.name.replace("_", "-")
+    _check_place(course, name)
+    try:
+        draft = make_draft(options.solution, options.tests, options.template)
+        # Tried out elsewhere first, so that a failure leaves nothing half made.
+        with tempfile.TemporaryDirectory() as staging:
+            solution, template, seconds = _trial(Course.at(Path(staging).resolve()), name, draft)
+        stated = {"template_points": template.score}
+        stated["reference_points"] = 0 if solution.passed else solution.score
+        how = HOW_TO_CHECK if any(result.visible for result in solution.results) else ""
+        assignment = _write(course, name, draft, _settings(name, draft, seconds, stated), how)
+    except OSError as error:
+        raise KitError(f"Can't use {error.filename}: {error.strerror}. Nothing was made.") from None
+    _report(assignment, draft, solution, template)
+    return 0
+
+
+def _folders(course: Course, name: str) -> list[Path]:
+    package = course.packages / name.replace("-", "_")
+    return [course.root / "reference" / name, course.root / "template" / name, package]
+
+
+def _check_place(course: Course, name: str) -> None:
+    if course.root.is_relative_to(ENGINE) or not Path.cwd().is_relative_to(course.root):
+        raise KitError("Run this in a course's folder. To make one: racko-kit init DIR --empty")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]{0,59}", name):
+        raise KitError(f"Name it with letters, digits and hyphens, such as lab-3, not {name!r}.")
+    for folder in [*_folders(course, name), course.root / "sample_io" / name]:
+        if folder.exists():
+            raise KitError(f"{folder} is already there. Choose another name, or remove it.")
+
+
+def _trial(course: Course, name: str, draft: Draft) -> tuple[ScoreSheet, ScoreSheet, float]:
+    """The sheets of the solution and the template, and a time limit that suits the solution."""
+    assignment = _write(course, name, draft, _settings(name, draft, TRIAL_SECONDS, {}))
+    try:
+        exams = [Exam(assignment, assignment.reference), Exam(assignment, assignment.template)]
+        with exams[0], exams[1]:
+            solution, template = run_tests(assignment, exams, EVERYTHING)[1]
+        _check_solution(without_faults(solution))
+    except KitError as error:
+        said = str(error).replace(str(assignment.package / "_")[:-1], "")
+        raise KitError(f"Nothing was made. {said}") from None
+    spent = sum(worker.spent for worker in exams[0].workers)
+    return solution, template, min(max(math.ceil(HEADROOM * spent), 2), 120)
+
+
+def _check_solution(sheet: ScoreSheet) -> None:
+    """It may fall short only where a test finds no fault, and still gives part marks."""
+    if sheet.problem:
+        raise KitError(f"The solution can't be loaded.\n{sheet.problem}")
+    failed = [
+        r for r in sheet.results if not r.passed and (r.symptom or r.subject or not sheet.score)
+    ]
+    if failed:
+        count = f"{len(failed)} of {counted(len(sheet.results), 'test')}"
+        raise KitError(
+            f'The solution fails {count}, first "{failed[0].title}":\n{failed[0].message}'
+        )
+
+
+def _settings(name: str, draft: Draft, seconds: float, stated: dict[str, float]) -> str:
+    keys = {
+        "version": VERSION,
+        "title": _title(name),
+        "folder": name,
+        "file": draft.files[0],
+        "other_files": draft.files[1:],
+        "provided": draft.provided,
+        "tests": draft.tests,
+        "packages": draft.packages,
+        "run_only": draft.run_only,
+        **stated,
+    }
+    limits: dict[str, float] = {"seconds": seconds}
+    if draft.packages:
+        limits |= {"load_seconds": 5 * Limits.load_seconds, "memory_mb": 512}
+    return f"{_toml(keys)}\n[limits]\n{_toml(limits)}"
+
+
+def _toml(table: dict[str, Any]) -> str:
+    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
+
+
+def _title(name: str) -> str:
+    return name[0].upper() + name[1:].replace("-", " ")
+
+
+def _write(course: Course, name: str, draft: Draft, settings: str, how: str = "") -> Assignment:
+    files = " and ".join(f"`{file}`" for file in draft.files)
+    readme = README.format(title=_title(name), files=files) + how
+    contents = [
+        draft.reference,
+        {"README.md": readme.encode(), **draft.template},
+        {**draft.package, "settings.toml": settings.encode()},
+    ]
+    made = []
+    try:
+        for folder, content in zip(_folders(course, name), contents, strict=True):
+            folder.mkdir(parents=True)
+            made.append(folder)
+            for file, data in content.items():
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                (folder / file).write_bytes(data)
+        return course.assignment(name)
+    except BaseException:
+        for folder in made:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _report(
+    assignment: Assignment, draft: Draft, solution: ScoreSheet, template: ScoreSheet
+) -> None:
+    name, root = assignment.name, assignment.course.root
+    reference, handout, package = (
+        folder.relative_to(root).as_posix() for folder in _folders(assignment.course, name)
+    )
+    tests = counted(len(solution.results), "test")
+    say(f"Made {name}: {tests}. Students hand in {', '.join(draft.files)}.")
+    say(f"  The solution gets {solution.score:g}/{solution.max_score:g}: {reference}/")
+    say(f"  The template gets {template.score:g}/{solution.max_score:g}: {handout}/")
+    say(f"  The tests and settings.toml: {package}/")
+    if not solution.passed:
+        say("Some test gives even the solution only part marks, so `reference_points` allows that.")
+    if earning := [result.title for result in template.results if result.score]:
+        say(f'The template earns points on "{earning[0]}", so `template_points` allows that.')
+    if draft.stubs:
+        say("The template keeps the solution's docstrings. Read it before you hand it out.")
+    say(f"Say what the task is in {handout}/README.md, then run: racko-kit build {name}")

@@ -1,0 +1,247 @@
+"""Sort an instructor's solution, tests and template into the files of a new assignment."""
+
+import ast
+import importlib.metadata
+import importlib.util
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autograder.course.markers import derive_template
+from autograder.course.text import decode, parse, read_text
+from autograder.errors import KitError
+from autograder.pack.doctests import doctest_files
+from autograder.pack.privacy import PRIVATE
+from autograder.pack.stubs import is_script, names_in, stubbed
+from autograder.pack.zips import files_in
+
+Files = dict[str, bytes]
+Paths = dict[str, Path]  # by the name that each will have
+
+DOCTEST_ENDINGS = (".txt", ".rst", ".md")
+
+
+@dataclass
+class Draft:
+    """What the assignment's three folders will hold, and the settings that follow from that."""
+
+    reference: Files = field(default_factory=dict)
+    template: Files = field(default_factory=dict)
+    package: Files = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)  # to hand in
+    provided: list[str] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)
+    run_only: bool = False
+    stubs: list[str] = field(default_factory=list)  # the templates that the kit made up
+
+
+def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) -> Draft:
+    solved, given = _gathered(solution, flat=True), _gathered(template, flat=True)
+    testing = _gathered(
+        tests, flat=any(s.resolve().parent == t.resolve() for s in solution for t in tests)
+    )
+    # A folder of tests may well hold the solution too, and students get that folder.
+    for others, these in ((testing, solved), (testing, given)):
+        for name in [n for n, path in these.items() if _is_test(n, path) and _among(path, others)]:
+            del these[name]
+    testing = {n: p for n, p in testing.items() if not _among(p, solved | given)}
+    solved = _named_as_handed_in(solved, testing, given)
+    draft = Draft(reference=_read(solved), template=_read(given))
+    same = {name for name in solved if draft.template.get(name) == draft.reference[name]}
+    draft.files = [name for name in solved if name.endswith(".py") and name not in same]
+    draft.files.sort(key=lambda name: "/" in name)
+    if not draft.files:
+        reason = "is the same as the template" if same else "has no Python file"
+        raise KitError(f"The solution {reason}. Give --solution the finished .py file.")
+    if not re.fullmatch(r"[\w-]+\.py", draft.files[0]):
+        raise KitError(f"Rename {solved[draft.files[0]]} to something like game.py.")
+    code = {name: parse(read_text(solved[name]), solved[name]) for name in draft.files}
+    copies = {draft.reference[name] for name in draft.files}
+    draft.package = {
+        name: data
+        for name, data in _read(testing).items()
+        if PurePosixPath(name).name not in draft.files and not (data and data in copies)
+    }
+    _list_tests(draft, code, testing if tests else None)
+    _add_templates(draft, code, solved)
+    _add_provided(draft)
+    draft.run_only = is_script(code[draft.files[0]])
+    draft.packages = _third_party(draft, code)
+    return draft
+
+
+def _gathered(paths: list[Path], flat: bool) -> Paths:
+    """Files keep their places relative to each other. A lone folder is opened if `flat`."""
+    for path in paths:
+        if not path.exists():
+            raise KitError(f"There is no file or folder {path}. Check the path.")
+    whole = [Path(os.path.abspath(path)) for path in paths]
+    roots = [path.parent for path in whole]
+    if len(whole) == 1 and whole[0].is_dir() and flat:
+        roots = whole
+    elif len({root.anchor for root in roots}) == 1:
+        common = Path(os.path.commonpath(roots))
+        if common in roots or (not flat and common == Path.cwd()):
+            while not flat and (common / "__init__.py").is_file() and common != common.parent:
+                common = common.parent  # so that `from tests.helpers import ...` still works
+            roots = [common] * len(whole)
+    found: Paths = {}
+    for path, absolute, root in zip(paths, whole, roots, strict=True):
+        for inner in sorted(files_in(path)) if path.is_dir() else [""]:
+            name, file = (absolute / inner).relative_to(root).as_posix(), path / inner
+            if not found.setdefault(name, file).samefile(file):
+                raise KitError(f"{found[name]} and {file} would both be {name}. Leave one out.")
+    return found
+
+
+def _among(path: Path, others: Paths) -> bool:
+    return any(map(path.samefile, others.values()))
+
+
+def _read(paths: Paths) -> Files:
+    return {name: path.read_bytes() for name, path in paths.items()}
+
+
+def _named_as_handed_in(solved: Paths, testing: Paths, given: Paths) -> Paths:
+    """A lone solution.py takes the name that its template has, or that its tests import."""
+    programs = [name for name in solved if name.endswith(".py")]
+    if len(programs) != 1 or programs[0] in given:
+        return solved
+    sources = [read_text(path) for name, path in testing.items() if _is_test(name, path)]
+    imported = {name for source in sources for name in _imported(source)}
+    if programs[0].removesuffix(".py") in imported:
+        return solved
+    names = [name for name in given if name.endswith(".py")]
+    if len(names) > 1:
+        needed = _imported(read_text(solved[programs[0]]))
+        names = [name for name in names if name[:-3] in imported - needed]
+    elif not names:
+        unknown = imported - _modules(testing) - sys.stdlib_module_names
+        names = [f"{name}.py" for name in unknown if not importlib.util.find_spec(name)]
+    if len(names) != 1:
+        return solved
+    return {names[0] if name == programs[0] else name: path for name, path in solved.items()}
+
+
+def _imported(source: str) -> set[str]:
+    """The top-level modules that Python code, or a doctest, imports."""
+    start = r"(?m)^[ \t]*(?:>>> )?"
+    names = re.findall(start + r"from +(\w+)[\w.]* +import\b", source)
+    for several in re.findall(
+        start + r"import +((?:[\w.]+(?: as \w+)?,? *)+)(?:#.*|;.*)?$", source
+    ):
+        names += re.findall(r"(?:^|,) *(\w+)", several)
+    return set(names)
+
+
+def _modules(names: Paths | Files) -> set[str]:
+    return {part.removesuffix(".py") for name in names for part in name.split("/")}
+
+
+def _is_test(name: str, path: Path) -> bool:
+    if name.endswith(DOCTEST_ENDINGS):
+        return bool(re.search(r"(?m)^\s*>>> ", read_text(path)))
+    if not name.endswith(".py") or path.name == "conftest.py":
+        return False
+    holds_tests = r"(?m)^\s*(async +)?def +test|^class +(Test\w*|\w+Tests?\(|\w+\(.*TestCase)"
+    return bool(re.search(holds_tests, read_text(path)))
+
+
+def _list_tests(draft: Draft, code: dict[str, ast.Module], testing: Paths | None) -> None:
+    if testing is None:
+        for name, tree in code.items():
+            examples = doctest_files(tree, name.removesuffix(".py").replace("/", "."))
+            draft.package |= {file: text.encode() for file, text in examples.items()}
+        draft.tests = list(draft.package)
+        if not draft.tests:
+            raise KitError("The solution has no doctests (>>>). Name your tests with --tests FILE.")
+        return
+    if "settings.toml" in draft.package:
+        raise KitError(f"Rename {testing['settings.toml']}: the kit needs that name for itself.")
+    draft.tests = [name for name in draft.package if _is_test(name, testing[name])]
+    if not draft.tests:
+        raise KitError(
+            "--tests names no file with a TestCase, a test_ function or a doctest (>>>)."
+        )
+    for name in draft.package:
+        if name.endswith(".py"):
+            parse(decode(draft.package[name]), testing[name])
+
+
+def _add_templates(draft: Draft, code: dict[str, ast.Module], solved: Paths) -> None:
+    users = [
+        data for name, data in draft.package.items() if name.endswith(".py") or name in draft.tests
+    ]
+    needed = {name for data in users for name in _asked_for(decode(data))}
+    for name in code:
+        derived = derive_template(solved[name])
+        if name in draft.template:
+            parse(decode(draft.template[name]), f"the template {name}")
+            if derived not in (None, decode(draft.template[name])):
+                raise KitError(
+                    f"{solved[name]} has markers, which make its template. Leave that out."
+                )
+        elif derived is None:
+            draft.stubs.append(name)
+        else:
+            draft.template[name] = derived.encode()
+    while True:  # one file's stub may import from another's
+        stubs = {name: stubbed(code[name], needed) for name in draft.stubs}
+        shown = [
+            *stubs.values(),
+            *(decode(d) for n, d in draft.template.items() if n[-3:] == ".py"),
+        ]
+        more = {name for text in shown for name in _asked_for(text, only_imports=True)} - needed
+        if not more:
+            break
+        needed |= more
+    draft.template |= {name: text.encode() for name, text in stubs.items()}
+
+
+def _asked_for(source: str, only_imports: bool = False) -> set[str]:
+    """The names that some code may look up in a module that it imports."""
+    examples = re.findall(r"(?m)^\s*(?:>>>|\.\.\.) (.*)", source)
+    try:
+        tree = parse(source, "")
+    except KitError:  # a doctest file
+        return set(re.findall(r"\w+", " ".join(examples)))
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module not in sys.stdlib_module_names:
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Attribute) and not only_imports:
+            names.add(node.attr)
+        elif isinstance(node, ast.Call) and re.search("patch|attr", ast.unparse(node.func)):
+            names |= set(re.findall(r"\w+", " ".join(map(ast.unparse, node.args[:2]))))
+    return names | names_in(tree) if "*" in names and not only_imports else names
+
+
+def _add_provided(draft: Draft) -> None:
+    """Students get the solution's data, and what it uses of the tests' files."""
+    draft.template = {
+        n: d for n, d in draft.reference.items() if n not in draft.files
+    } | draft.template
+    users = [draft.reference[name] for name in draft.files]
+    users += [data for name, data in draft.template.items() if name.endswith(".py")]
+    for source in map(decode, users):  # grows, since a helper may have helpers
+        imported = _imported(source)
+        for name, data in draft.package.items():
+            is_code = name.endswith(".py")
+            named = re.search(f"""["'/]{re.escape(name)}["']""", source)
+            used = name.partition("/")[0].removesuffix(".py") in imported if is_code else named
+            if used and name not in draft.template and not PRIVATE.search(name):
+                draft.template[name] = data
+                users += [data] if is_code else []
+    draft.provided = [name for name in draft.template if name not in (*draft.files, "README.md")]
+    draft.reference = {name: draft.reference[name] for name in draft.files}
+
+
+def _third_party(draft: Draft, code: dict[str, ast.Module]) -> list[str]:
+    """The installed packages that the solution imports."""
+    imported = {name for tree in code.values() for name in _imported(ast.unparse(tree))}
+    others = imported - sys.stdlib_module_names - _modules(draft.template)
+    installed = importlib.metadata.packages_distributions() if others else {}
+    return sorted({installed[name][0] for name in others if name in installed})
