@@ -24,6 +24,7 @@ COMMANDS = {
     "class": ("whole_class", "grade a whole class"),
     "tournament": ("tournament", "play every entry against every other"),
     "init": ("init", "make an editable copy of the course material"),
+    "new": ("new", "make an assignment from a solution and tests that you have"),
 }
 
 

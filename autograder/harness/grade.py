@@ -41,9 +41,10 @@ def list_tests(assignment: Assignment) -> list[Result]:
 
 
 def check_reference(assignment: Assignment) -> ScoreSheet:
-    """Raises KitError unless the reference gets full marks."""
+    """Raises KitError unless the reference gets full marks, or what the settings state."""
     sheet = without_faults(grade(assignment, assignment.reference))
-    if failed := [result for result in sheet.results if not result.passed]:
+    failed = [result for result in sheet.results if not result.passed]
+    if failed and not 0 < assignment.settings.reference_points <= sheet.score:
         path, name = assignment.reference, assignment.name
         score = f"{sheet.score:g}/{sheet.max_score:g}"
         raise KitError(
@@ -54,12 +55,14 @@ def check_reference(assignment: Assignment) -> ScoreSheet:
 
 
 def check_template(assignment: Assignment) -> ScoreSheet:
-    """Raises KitError if the untouched template gets a point."""
+    """Raises KitError if the untouched template gets more than the settings state."""
     sheet = without_faults(grade(assignment, assignment.template, Scope(explain=False)))
-    if earning := [result for result in sheet.results if result.score]:
+    if sheet.score > assignment.settings.template_points:
+        earning = [result for result in sheet.results if result.score]
         raise KitError(
             f"The untouched template gets {sheet.score:g}/{sheet.max_score:g}. "
-            f'Make "{earning[0].title}" check something that the student must write.'
+            f'Make "{earning[0].title}" check something that the student must write, '
+            f"or allow it with `template_points = {sheet.score:g}` in settings.toml."
         )
     return sheet
 
