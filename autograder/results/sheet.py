@@ -117,6 +117,7 @@ class ScoreSheet:
     interrupted: str = ""  # how the machine kept the grading from finishing
     broken_hints: list[str] = field(default_factory=list)  # for `audit`
     kit: str = __version__
+    enforced: list[str] = field(default_factory=list)  # the ways out that were closed to its code
 
     @property
     def score(self) -> float:

@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.course.limits import Limits
 from autograder.errors import KitError
+from autograder.run.inside.meter import OVER_DISK, OVER_MEMORY
 from autograder.run.inside.protocol import (
     CallRequest,
     Ending,
@@ -24,6 +25,7 @@ from autograder.run.launch import Launcher
 from autograder.run.outcome import Outcome, read_outcome
 
 KILLED_BY_TIMER = -getattr(signal, "SIGVTALRM", 1000)
+KILLED_FOR = {OVER_MEMORY: Ending.MEMORY, OVER_DISK: Ending.DISK}
 MOST_SLOWDOWN = 30
 
 
@@ -141,6 +143,7 @@ class Case:
             self.close()
         if outcome.ending is Ending.DIED:
             outcome.status = self._launcher.settle()
+            outcome.ending = KILLED_FOR.get(outcome.status, Ending.DIED)
             if outcome.status == KILLED_BY_TIMER:
                 outcome.ending, outcome.spent = Ending.TIMEOUT, seconds
         outcome.seconds = seconds

@@ -8,7 +8,7 @@ import json
 from enum import Enum
 from typing import Any, Literal, TypedDict
 
-READY = b"ready"
+READY = b"ready"  # followed by the names of the ways out that are closed
 NO_USER = b"no user"  # in place of READY: the drop from root failed
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -29,6 +29,7 @@ class Ending(str, Enum):
     MISSING = "missing"  # there is no function of that name
     TIMEOUT = "timeout"
     MEMORY = "memory"  # `detail` may name the variable that grew
+    DISK = "disk"  # its files took too much room
     FLOODED = "flooded"  # it printed too much
     STARVED = "starved"  # it kept asking for input that isn't there
     DIED = "died"  # the process vanished, or sent nonsense
@@ -38,7 +39,7 @@ class Ending(str, Enum):
     @property
     def is_limit(self) -> bool:
         """The code was stopped, so what it had done so far proves little."""
-        return self in (Ending.TIMEOUT, Ending.MEMORY, Ending.FLOODED, Ending.DIED)
+        return self in (Ending.TIMEOUT, Ending.MEMORY, Ending.DISK, Ending.FLOODED, Ending.DIED)
 
     @property
     def is_orderly(self) -> bool:
