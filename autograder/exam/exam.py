@@ -68,6 +68,7 @@ class Exam:
     def load(self) -> bool:
         """Whether tests can run. If not, the sheet says why. Raises MachineFault."""
         if not self.sheet.problem:
+            self._keep_written_answers()
             try:
                 self.sheet.notes += load(self.worker)
             except Ungradable as problem:
@@ -130,6 +131,12 @@ class Exam:
         if not self.has_time():
             limit = f"the total time limit ({self.limits.total_seconds:g} s)"
             raise Failure(f"Not finished: your code had used up {limit}.", "Too slow")
+
+    def _keep_written_answers(self) -> None:
+        """for_staff.py reads them from the text, so that they outlive a file that can't run."""
+        if reader := self.assignment.module("for_staff"):
+            for heading, text in reader.answers(self.submission.source()).items():
+                self.sheet.answers.setdefault(heading, text[:5000])
 
     def _missing_packages(self) -> list[str]:
         """The first package is the one for students. Any others are what it needs."""
