@@ -21,6 +21,7 @@ from autograder.explain.text import last_lines, plain, shortened, shown
 from autograder.match.games import GameResult, Step, play_deals, play_game
 from autograder.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
 from autograder.match.tally import Tally
+from autograder.results.sheet import Place
 from autograder.run.inside.protocol import Ending
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "hint",
     "template_module",
     # For messages
+    "Place",
     "last_lines",
     "plain",
     "shortened",

@@ -28,7 +28,11 @@ class Mismatch:
 
 @dataclass(frozen=True)
 class Place:
-    """A line of the student's code, and what the kit knows of it."""
+    """A line of the student's code, and what the kit knows of it.
+
+    Example:
+        failure.places = [Place("racko.py", 12, "This function has no comment.")]
+    """
 
     file: str
     line: int
