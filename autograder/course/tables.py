@@ -78,7 +78,8 @@ def _checked(value: Any, kind: Any, path: Path, key: str) -> Any:
         right, wanted = type(value) is outer or (outer, type(value)) == (float, int), KINDS[outer]
     if not right:
         raise KitError(f"{path}: `{key}` must be {wanted}, not {value!r}.")
-    if inner and outer in (list, dict):
-        for item in value if outer is list else value.values():
-            _checked(item, inner[-1], path, key)
+    if inner and outer is list:
+        return [_checked(item, inner[0], path, key) for item in value]
+    if inner and outer is dict:
+        return {name: _checked(item, inner[1], path, key) for name, item in value.items()}
     return value
