@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.course.limits import Limits
+from autograder.course.marks import StaffPart
 from autograder.course.tables import between, fill, read_toml
 from autograder.errors import KitError
 
@@ -50,6 +51,7 @@ class Settings:
     output: Output = field(default_factory=Output)
     late: Late = field(default_factory=Late)
     version: int = 1
+    staff_marks: list[StaffPart] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)
     template_points: float = between(0, 100_000, default=0)
