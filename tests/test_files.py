@@ -1,14 +1,17 @@
 """Whatever shape an upload has, the same program is found in it, or the student is told why not."""
 
 import io
+import json
 import stat
 import zipfile
+from pathlib import PurePosixPath
 
 import pytest
 from helpers import assignment, edited, reference
 
 from autograder.errors import Ungradable
 from autograder.find.submission import find_submission
+from autograder.find.uploads import Upload
 from autograder.harness.grade import grade
 
 A = assignment("checkpoint-a")
@@ -28,6 +31,16 @@ def zip_link(name):
     entry = zipfile.ZipInfo(name)
     entry.external_attr = (stat.S_IFLNK | 0o777) << 16
     return entry
+
+
+def notebook(*cells):
+    """A cell that starts with `# ` is text."""
+    kinds = ["markdown" if cell.startswith("# ") else "code" for cell in cells]
+    listed = [
+        {"cell_type": kind, "source": cell.splitlines(True), "outputs": ["x" * 300_000]}
+        for kind, cell in zip(kinds, cells, strict=True)
+    ]
+    return json.dumps({"cells": listed}).encode()
 
 
 def upload(folder, files):
@@ -64,6 +77,8 @@ SAME_PROGRAM = {
     "beside the untouched template": {"racko.py": A.template.read_bytes(), "mine/racko.py": CODE},
     "renamed, beside the template": {"racko.py": A.template.read_bytes(), "racko (1).py": CODE},
     "beside a damaged zip": {"racko.py": CODE, "backup.zip": b"PK\3\4"},
+    "beside a link in a zip": {"a.zip": zipped({"racko.py": CODE, zip_link("x.py"): "/x/y.py"})},
+    "beside an older notebook": {"main.py": CODE, "old.ipynb": notebook("def check_racko(r): 1")},
     "twice": {"a/racko.py": CODE, "b/racko.py": CODE},
 }
 
@@ -88,7 +103,12 @@ REFUSED = {
     "renamed pdf": ({"racko.py": b"%PDF-1.4"}, "racko.py is a PDF"),
     "word": ({"racko.docx": zipped({"word/document.xml": ""})}, "racko.docx (a Word file)"),
     "rich text": ({"racko.py": rb"{\rtf1\ansi def"}, "rich text"),
-    "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb (a Jupyter notebook)"),
+    "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb is empty"),
+    "damaged notebook": ({"racko.ipynb": b'{"cells": [7]}'}, "racko.ipynb is a damaged notebook"),
+    "a thousand candidates": (
+        {"a.zip": zipped({f"v{n}.py": b"#" * 40_000 for n in range(1000)})},
+        "limit of 20,000,000 bytes",
+    ),
     "binary": ({"racko.py": b"\x7fELF\0\1\2\3" * 9}, "racko.py is not text"),
     "several": (
         {"racko (1).py": CODE, "racko (2).py": CODE + b"#"},
@@ -153,3 +173,71 @@ def test_helper_modules_and_data_come_along(path, tmp_path):
 def test_a_fault_in_a_helper_module_is_shown_with_its_line(tmp_path):
     files = {"racko.py": b"import piles\n" + CODE, "piles.py": b"x = 1\nprint 'top'\n"}
     assert "piles.py, line 2" in grade(A, upload(tmp_path, files)).problem
+
+
+def test_an_unrelated_link_costs_nothing_and_is_never_read(tmp_path):
+    upload(tmp_path, {"racko.py": CODE + b"NAME = 'notes.txt'"})
+    for name in ("notes.txt", "old.py", "old.zip"):
+        (tmp_path / name).symlink_to(A.reference)
+    assert list(find_submission(A, tmp_path).files) == ["racko.py"]
+    upload(tmp_path, {"racko.py": b"import old\n" + CODE})
+    with pytest.raises(Ungradable, match="link old.py points outside"):
+        find_submission(A, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("first_lines", "encoding", "word"),
+    [
+        ("# -*- coding: shift_jis -*-", "shift_jis", "表"),
+        ("#!/usr/bin/python\n# vim: set fileencoding=koi8-r", "koi8-r", "да"),
+        ("# coding: gbk\n# coding: utf-8", "gbk", "汉"),
+        ("x = 1\n# coding: koi8-r", "utf-8", "да"),
+        ("# coding: latin-1", "utf-8-sig", "é"),
+        ("# coding: latin-1", "utf-16", "é"),
+        ("# coding: utf-16", "utf-8", "é"),
+        ("# coding: utf-8", "cp1252", "é"),
+        ("# coding: zlib", "utf-8", "é"),
+        ("# coding: no-such", "utf-8", "é"),
+    ],
+)
+def test_an_encoding_comment_is_heeded_unless_it_is_plainly_wrong(
+    first_lines, encoding, word, tmp_path
+):
+    source, names = f"{first_lines}\nWORD = '{word}'\n".encode(encoding), {}
+    exec(find_submission(A, upload(tmp_path, {"racko.py": source})).files["racko.py"], names)
+    assert names["WORD"] == word
+
+
+def test_each_of_many_helpers_is_read_once():
+    texts = {f"h{n}.py": f"import h{n + 1}\n" for n in range(999)} | {"racko.py": "import h0"}
+    opened = []
+
+    def opener(name):
+        return lambda: opened.append(name) or io.BytesIO(texts[name].encode())
+
+    found = find_submission(A, [Upload(PurePosixPath(name), opener(name)) for name in texts])
+    assert len(found.files) == 1000
+    assert len(opened) < 2010  # its first bytes, then all of it
+
+
+def test_what_arrived_and_was_not_used_is_listed(tmp_path):
+    files = {"w/racko.py": b"import helpers", "w/Helpers.py": b"", "w/a/b.py": b"", "c.py": b""}
+    unused = find_submission(A, upload(tmp_path, files)).unused
+    assert sorted(unused) == ["../c.py", "Helpers.py", "a/b.py"]
+
+
+@pytest.mark.parametrize("name", ["racko.ipynb", "Copy of Lab 8.ipynb", "racko.py"])
+def test_a_notebook_is_its_code_cells_less_commands(name, tmp_path):
+    cells = [
+        "# My work",
+        "!pip install x\n%matplotlib inline\nfiles = !ls\nlen?\nif True:\n    !ls",
+        "%%bash\nls -l",
+        "from google.colab import drive\ndrive.mount('/content')",
+        "%%time\nA = (7\n  % 4\n  != 2)\nB = '''\n!it's\n'''  # (\n%time C = 7 \\\n % 4\n%cd ..",
+    ]
+    found, names = find_submission(A, upload(tmp_path, {name: notebook(*cells)})), {}
+    exec(found.source(), names)
+    assert (names["A"], names["B"], names["C"]) == (True, "\n!it's\n", 3)
+    line = found.source().split("\n").index("  % 4") + 1
+    assert found.where("racko.py", line) == f"{name}, cell 5, line 3"
+    assert found.where("other.py", 4) == "other.py, line 4"

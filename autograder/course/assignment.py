@@ -12,7 +12,7 @@ from types import ModuleType
 import autograder
 from autograder.course.modules import Modules
 from autograder.course.settings import Settings, read_settings
-from autograder.course.text import decode, parse, read_text
+from autograder.course.text import as_run, parse, read_text
 from autograder.course.transcripts import Transcript, read_transcripts
 from autograder.errors import KitError
 
@@ -114,19 +114,18 @@ class Assignment:
         return read_text(path).strip()
 
     def template_file(self, name: str) -> str:
-        return decode(self._template_bytes(name))
+        return read_text(self._in_template(name))
 
     def handed_out(self, name: str) -> bytes:
-        """A file of the template folder as students get it: Python as UTF-8, others as they are."""
-        data = self._template_bytes(name)
-        return decode(data).encode() if name.endswith(".py") else data
+        """A file of the template folder as students get it."""
+        return as_run(self._in_template(name))
 
-    def _template_bytes(self, name: str) -> bytes:
+    def _in_template(self, name: str) -> Path:
         path = self.template.parent / name
         if not path.is_file():
             cure = f"Write it, or run `racko-kit record {self.name}` to derive it."
             raise KitError(f"{path} is missing. {cure}")
-        return path.read_bytes()
+        return path
 
     def module(self, name: str) -> ModuleType | None:
         """Import one of this assignment's own modules, if it has one of that name."""

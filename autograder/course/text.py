@@ -2,6 +2,7 @@
 
 import ast
 import codecs
+import contextlib
 import re
 import warnings
 from pathlib import Path
@@ -14,17 +15,42 @@ MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+# As in Python itself: in a comment on the first line, or on the second after a comment or nothing.
+DECLARATION = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)", re.A)
+SLOW_CODECS = ("idna", "punycode")
 
 
 def decode(data: bytes) -> str:
     """The text in `data`, with plain line ends and no byte order mark."""
-    text = data.decode(_encoding(data), errors="replace")
-    # Ctrl-Z is how DOS tools end a file.
-    return re.sub("\r\r\n|\r\n?", "\n", text.lstrip("\ufeff")).rstrip("\x1a")
+    return _tidied(data.decode(_encoding(data), errors="replace"))
+
+
+def decode_python(data: bytes) -> str:
+    """Like `decode`, but heeds an encoding comment, and rewrites that for saving as UTF-8."""
+    text = decode(data)
+    declared = DECLARATION.match(text)
+    if not declared:
+        return text
+    # Where the comment is plainly wrong, Python would refuse the file. The guess stands then.
+    with contextlib.suppress(LookupError, ValueError):
+        if codecs.lookup(declared[2]).name not in SLOW_CODECS:
+            as_declared = _tidied(data.decode(declared[2]).encode().decode())
+            text = as_declared if DECLARATION.match(as_declared) else text
+    return DECLARATION.sub(r"\1utf-8", text)
 
 
 def read_text(path: Path) -> str:
-    return decode(path.read_bytes())
+    return (decode_python if path.suffix == ".py" else decode)(path.read_bytes())
+
+
+def as_run(path: Path) -> bytes:
+    """A file as a case gets it: Python as UTF-8, and any other as it is."""
+    return read_text(path).encode() if path.suffix == ".py" else path.read_bytes()
+
+
+def _tidied(text: str) -> str:
+    # Ctrl-Z is how DOS tools end a file.
+    return re.sub("\r\r\n|\r\n?", "\n", text.lstrip("\ufeff")).rstrip("\x1a")
 
 
 def parse(source: str, path: Path | str) -> ast.Module:

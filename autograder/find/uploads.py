@@ -27,6 +27,7 @@ CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", K
 class Upload:
     path: PurePosixPath
     open: Callable[[], IO[bytes]]
+    leads_outside: bool = False  # a link, which spoils the upload only if it has to be read
 
     def read(self, limit: int = MAX_FILE_BYTES) -> bytes:
         data = self.start(limit + 1)
@@ -36,6 +37,8 @@ class Upload:
         return data
 
     def start(self, size: int) -> bytes:
+        if self.leads_outside:
+            raise outside(f"The link {self.path}")
         try:
             with self.open() as file:
                 return file.read(size)
@@ -84,7 +87,7 @@ def is_clutter(name: str) -> bool:
     return name in CLUTTER or name.startswith(".")
 
 
-def _outside(name: object) -> Ungradable:
+def outside(name: object) -> Ungradable:
     return too_much(f"{name} points outside the upload, which is not allowed.")
 
 
@@ -104,8 +107,8 @@ def _in_folder(folder: Path, root: Path) -> Iterator[Upload]:
             continue
         _check_depth(relative / path.name)
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
-            raise _outside(f"The link {relative / path.name}")
-        if os.path.isfile(path):
+            yield Upload(relative / path.name, io.BytesIO, leads_outside=True)
+        elif os.path.isfile(path):
             yield upload_of(path, root)
         elif not path.is_symlink() and path.is_dir():
             yield from _in_folder(path, root)
@@ -114,7 +117,7 @@ def _in_folder(folder: Path, root: Path) -> Iterator[Upload]:
 def _unzipped(uploads: Iterator[Upload], depth: int, room: list[int]) -> Iterator[Upload]:
     """Replace each zip by its files. `room` is how many bytes of zips may still be read."""
     for upload in uploads:
-        if upload.path.suffix.lower() != ".zip":
+        if upload.path.suffix.lower() != ".zip" or upload.leads_outside:
             yield upload
         elif depth == MAX_ZIP_DEPTH:
             raise too_much(f"Zips are inside each other past the limit of {MAX_ZIP_DEPTH} levels.")
@@ -150,7 +153,7 @@ def in_archive(
     environments = {name.parent for name, _ in entries if name.name == "pyvenv.cfg"}
     for name, entry in entries:
         if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
-            raise _outside(f"The zip entry {str(name)[:200]}")
+            raise outside(f"The zip entry {str(name)[:200]}")
         if entry.filename.endswith(("/", "\\")) or any(map(is_clutter, name.parts)):
             continue
         if environments.intersection(name.parents):
@@ -160,4 +163,4 @@ def in_archive(
         if not stat.S_ISLNK(entry.external_attr >> 16):
             yield upload
         elif re.match(rb"/|.*\.\.", upload.start(1000)):
-            raise _outside(f"The link {name}")
+            yield Upload(path / name, io.BytesIO, leads_outside=True)

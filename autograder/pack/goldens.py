@@ -51,7 +51,7 @@ def stale_files(
 ) -> dict[Path, str]:
     """The files that don't yet agree with the reference, each with its right text."""
     files = {}
-    for name in assignment.settings.files:
+    for name in [name for name in assignment.settings.files if name.endswith(".py")]:
         if (template := derive_template(assignment.reference.parent / name)) is not None:
             files[assignment.template.parent / name] = template
     folder = assignment.sample_io

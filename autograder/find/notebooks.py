@@ -1,0 +1,63 @@
+"""Read the code cells of a Jupyter or Colab notebook as one Python file."""
+
+import json
+import re
+from dataclasses import dataclass
+
+COMMAND = re.compile(
+    r"\s*([%!?]|\w+\s*=\s*[%!]|[\w.]+\?\??\s*$|pip3? install |get_ipython\(\)"
+    r"|(from|import) google\.colab|drive\.mount\(|files\.(upload|download)\().*"
+)
+NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|(write)?file .*\.py\b)")
+TOKEN = re.compile(r"""\\.?|\"\"\"|'''|["'#()\[\]{}]""")
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str
+    code: str
+    starts: dict[int, int]  # by cell, counting text cells too: its first line in `code`
+
+    def where(self, line: int) -> str:
+        cell = max((cell for cell, start in self.starts.items() if start <= line), default=1)
+        return f"{self.name}, cell {cell}, line {line - self.starts.get(cell, 1) + 1}"
+
+
+def read_notebook(name: str, text: str) -> Notebook | None:
+    """None if it is damaged."""
+    lines: list[str] = []
+    starts = {}
+    try:
+        for number, cell in enumerate(json.loads(text)["cells"], 1):
+            source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
+            if source.strip() and not NOT_PYTHON.match(source):
+                starts[number] = len(lines) + 1
+                lines += [*_without_commands(re.split(r"\r\n?|\n", source)), ""]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    return Notebook(name, "\n".join(lines).encode(errors="replace").decode(), starts)
+
+
+def _without_commands(lines: list[str]) -> list[str]:
+    """A command starts a statement. Inside brackets or quotes, % and ! are Python's own."""
+    kept, depth, quote, continued = [], 0, "", False
+    for line in lines:
+        if not (depth or quote or continued) and COMMAND.match(line):
+            indent = line[: len(line) - len(line.lstrip())]
+            timed = re.match(r"\s*%time\s+(.*)", line)
+            line = indent + timed[1] if timed else indent + "pass" if indent else ""
+        kept.append(line)
+        continued = False
+        for token in TOKEN.findall(line):
+            continued = token == "\\"
+            if quote:
+                quote = "" if token.startswith(quote) else quote
+            elif token == "#":
+                break
+            elif token[0] in "\"'":
+                quote = token
+            else:
+                depth = max(0, depth + (token in "([{") - (token in ")]}"))
+        if len(quote) == 1 and not continued:
+            quote = ""
+    return kept
