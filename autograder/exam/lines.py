@@ -1,0 +1,113 @@
+"""What stands on a line of the submission, and whether the student wrote it."""
+
+import ast
+import warnings
+
+from autograder.exam.exam import Exam
+from autograder.run.outcome import Frame
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+CHOICES = (ast.If, ast.While, ast.For)
+
+
+class Lines:
+    def __init__(self, exam: Exam) -> None:
+        self.assignment, self.submission = exam.assignment, exam.submission
+
+    def code(self, frame: Frame) -> str:
+        lines = self.submission.source(frame.file).split("\n")
+        return lines[frame.line - 1].strip() if 0 < frame.line <= len(lines) else ""
+
+    def own(self, frames: list[Frame]) -> Frame | None:
+        """The innermost that isn't in code which the course provided."""
+        return next((frame for frame in reversed(frames) if self._is_own(frame)), None)
+
+    def responsible(self, frames: list[Frame]) -> Frame | None:
+        """Like `own`, but not a helper that only prints or asks what its caller gave it."""
+        own = [frame for frame in frames if self._is_own(frame)]
+        while len(own) > 1 and self._passes_on(own[-1]):
+            own.pop()
+        return own[-1] if own else None
+
+    def statement(self, frame: Frame) -> ast.stmt | None:
+        return next(reversed(self._around(frame)), None)
+
+    def definition(self, frame: Frame) -> Frame:
+        """The `def` line above it."""
+        functions = [node for node in self._around(frame) if isinstance(node, FUNCTIONS)]
+        return frame._replace(line=functions[-1].lineno) if functions else frame
+
+    def names(self, frame: Frame) -> list[str]:
+        """The variables that its statement reads, such as `slot` and `self.rack`, in order."""
+        return _names(self._around(frame)[-1:])
+
+    def deciding(self, frame: Frame) -> list[str]:
+        """For a `return`: the variables that it computes with, and those of the `if` above it."""
+        *outer, last = self._around(frame)
+        deciding: list[ast.stmt] = [node for node in outer[-1:] if isinstance(node, ast.If)]
+        plain = isinstance(last, ast.Return) and isinstance(last.value, ast.Name)
+        return _names(deciding + [last] * (not plain))
+
+    def _passes_on(self, frame: Frame) -> bool:
+        *outer, last = self._around(frame)
+        functions = [node for node in outer if isinstance(node, FUNCTIONS)]
+        if not functions or any(isinstance(n, CHOICES) for n in ast.walk(functions[-1])):
+            return False
+        nodes = list(ast.walk(last))
+        worded = any(isinstance(n, ast.Constant) and str(n.value).strip() for n in nodes)
+        return not worded and any(getattr(n, "id", "") in ("print", "input") for n in nodes)
+
+    def _is_own(self, frame: Frame) -> bool:
+        if frame.file in self.assignment.settings.provided or not (around := self._around(frame)):
+            return False
+        top = around[0]
+        if frame.file != self.submission.main:
+            return True
+        if isinstance(top, ast.If) and "__name__" in ast.dump(top.test):
+            return len(top.body) > 1  # a lone call of main() tells nobody anything
+        given = self.assignment.functions.get(getattr(top, "name", ""))
+        return not (given and ast.dump(given) == ast.dump(top))
+
+    def _around(self, frame: Frame) -> list[ast.stmt]:
+        """The statements that hold the line, outermost first."""
+        found: list[ast.stmt] = []
+        nodes = list(ast.iter_child_nodes(self._tree(frame.file)))
+        for node in nodes:
+            if not isinstance(node, ast.stmt):  # such as an `except` clause
+                nodes += [] if isinstance(node, ast.expr) else ast.iter_child_nodes(node)
+            elif node.lineno <= frame.line <= (node.end_lineno or 0):
+                found.append(node)
+                nodes += ast.iter_child_nodes(node)
+        return found
+
+    def _tree(self, file: str) -> ast.Module:
+        if file == self.submission.main:
+            return self.submission.tree
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse(self.submission.source(file))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.Module([], [])
+
+
+def _names(statements: list[ast.stmt]) -> list[str]:
+    """Not those in a statement's body, nor a comprehension's own, which only some Pythons keep."""
+    heads = [part for each in statements for part in ast.iter_child_nodes(each)]
+    nodes = [node for head in heads if not isinstance(head, ast.stmt) for node in ast.walk(head)]
+    targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
+    bound = {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+    updated = [each.target for each in statements if isinstance(each, ast.AugAssign)]
+    methods = [node.func for node in nodes if isinstance(node, ast.Call)]
+    read = [
+        node
+        for node in nodes
+        if isinstance(node, ast.Name | ast.Attribute)
+        and (isinstance(node.ctx, ast.Load) or node in updated)
+        and isinstance(getattr(node, "value", node), ast.Name)
+        and not (isinstance(node, ast.Attribute) and node in methods)
+    ]
+    owners = [node.value for node in read if isinstance(node, ast.Attribute)]
+    read.sort(key=lambda node: (node.lineno, node.col_offset))
+    names = [ast.unparse(node) for node in read if node not in owners]
+    return [name for name in dict.fromkeys(names) if name.partition(".")[0] not in bound]
