@@ -1,8 +1,9 @@
 """What calls and runs have in common: how they ended, and what was on the screen."""
 
+import copy
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from autograder.checks import dialogues
@@ -48,6 +49,8 @@ class Attempt:
         self.expectations: list[Expectation] = []
         self.recording: Recording | None = None
         self.after_exit = False  # an earlier call had tried to end its process
+        self.blamed_line: int | None = None  # of the screen, by `blame`; 0 for where it stands
+        self.slips: list[tuple[Slip, int, str]] = []  # each with its line of the screen, and a word
 
     @property
     def ending(self) -> Ending:
@@ -77,6 +80,31 @@ class Attempt:
     def fail(self, message: str, mistake: str = "", symptom: str = "") -> NoReturn:
         """Fail the test, with this attempt as the evidence."""
         self._raise(Failure(message, mistake, symptom))
+
+    def blame(self, failure: Failure, printed: str | int = 0) -> Failure:
+        """Tie a Failure of your own making to this attempt as it is now, and return the Failure.
+
+        The student is then shown the line that printed `printed`: a number of a line of the
+        screen, or text on one (the last such line, in any letter case). Without that, it is the
+        line that returned, crashed or waits for input. `--trace` opens there. A conversation may
+        go on afterwards. A Failure that quotes a Forfeit's message needs none of this.
+
+        Example:
+            raise talk.blame(Failure("The total is wrong."), printed="Total:")
+        """
+        failure.attempt = now = self.so_far()
+        if isinstance(printed, str):
+            rows = enumerate(now.dialogue.screen().lower().split("\n"), 1)
+            printed = max((n for n, row in rows if printed and printed.lower() in row), default=0)
+        now.blamed_line = printed
+        return failure
+
+    def so_far(self) -> "Attempt":
+        """A copy that stays as it is while a conversation goes on, to `blame` later."""
+        now = copy.copy(self)
+        now.outcome = replace(self.outcome, pieces=list(self.outcome.pieces))
+        now.typed = copy.copy(self.typed)
+        return now
 
     def accident(self, what: str) -> Failure:
         """Why it didn't come to its proper end, in sentences about `what`."""
@@ -127,12 +155,15 @@ class Attempt:
             key = "wording: " + " ".join(line.shape for line in rewording.expected)
             if not any(slip.key == key for slip in self.student.slips):
                 message = f"{self.what} {self._in_other_words(rewording)}"
-                self.student.slips.append(
-                    Slip(key, rules.wording_points, "Wording differs", message, self.subject)
-                )
+                slip = Slip(key, rules.wording_points, "Wording differs", message, self.subject)
+                right = {word for line in rewording.expected for word in line.words}
+                wrong = [w for line in rewording.actual for w in line.words if w not in right]
+                self.student.slips.append(slip)
+                if rewording.actual:
+                    self.slips.append((slip, rewording.screen_line, "".join(wrong[:1])))
         for line, text in forgiven.extras[:1]:
             self._slip_of_printing(
-                f"printed a line too many, line {line}: `{shortened(text.strip())}`."
+                f"printed a line too many, line {line}: `{shortened(text.strip())}`.", line
             )
 
     def _in_other_words(self, rewording: Rewording) -> str:
@@ -147,7 +178,7 @@ class Attempt:
             return f"has other wording at line {rewording.screen_line}:\n{sides}"
         return f"has other wording at {difference.in_words()}\n{sides}"
 
-    def _slip_of_printing(self, did: str) -> None:
+    def _slip_of_printing(self, did: str, line: int = 0) -> None:
         """All extra prints are one slip: they are put in together, and taken out together."""
         points = self.student.assignment.settings.output.print_points
         message = (
@@ -156,6 +187,7 @@ class Attempt:
         slip = Slip("printing", points, "print() where none belongs", message, self.subject)
         if slip not in self.student.slips:
             self.student.slips.append(slip)
+            self.slips.append((slip, line, ""))
 
     def _expect_status(self, status: int) -> None:
         if not self.ending.is_orderly or (self.outcome.status and not status):

@@ -192,7 +192,7 @@ class Student:
         outcome = attempt.outcome
         if not attempt.recording:
             self.attempts.append(attempt)
-        attempt.recording = case.recording
+        attempt.recording, self.exam.latest = case.recording, lambda: attempt
         outcome.used = UsedFunctions(partial(self.exam.repeat, attempt.recording))
         self.exam.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
         if self.exam.observe:

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -39,6 +40,8 @@ class Exam:
         self.observe: Observation | None = None  # for every case, when no score depends on them
         self.timeouts: Counter[str] = Counter()
         self.remembered: dict[Any, Any] = {}
+        self.latest: Callable[[], Any] | None = None  # gives the latest attempt, or a seat's move
+        self.forfeits: dict[str, Any] = {}  # by a forfeit's message, the move that first caused it
         self.restart_budget()
         try:
             if isinstance(handed_in, Path):

@@ -1,5 +1,6 @@
 """An assignment's tests, collected once and ready to grade any number of submissions."""
 
+import contextlib
 import copy
 import os
 from collections.abc import Callable, Iterable
@@ -11,6 +12,7 @@ import pytest
 import pytest_timeout
 
 from autograder.checks.attempt import Attempt
+from autograder.checks.facts import point_to_slips
 from autograder.checks.hints import hints_of
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
@@ -82,6 +84,9 @@ class Suite:
         graded = sheet.results[: len(evidence)]
         charge_slips(graded, self.assignment.settings.output.most_slip_points)
         link_to_causes(graded)
+        for result in graded if scope.explain and not sheet.interrupted else []:
+            with contextlib.suppress(MachineFault):  # the score stands without the line
+                point_to_slips(result, evidence[result.id].attempts)
         return evidence
 
     def _run(self, item: pytest.Function, result: Result, exam: Exam, scope: Scope) -> Evidence:
@@ -112,6 +117,8 @@ class Suite:
             result.slips = [replace(slip, message=secret) for slip in result.slips]
             if failure:
                 lines, result.mistake, result.mismatch, result.places = [secret], "", None, []
+        else:
+            result.traceable = exam.latest is not None
         result.message = "\n".join(lines)
         return evidence
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from autograder.checks.diagnoses import diagnose
+from autograder.checks.facts import add_facts
 from autograder.checks.hints import Hint, add_hint
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
@@ -36,10 +37,13 @@ def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     for error in add_hint(failure, hints):
         exam.sheet.broken_hints.append(_described(error, exam.assignment))
     exam.end_cases()
-    if failure.evidence or (failure.attempt and failure.attempt.ending.is_limit):
-        failure.used = failure.attempt.suspects()
+    words = failure.message
+    add_facts(failure, exam)
+    attempt = failure.attempt
+    if failure.evidence or (attempt and attempt.ending.is_limit and attempt.blamed_line is None):
+        failure.used = attempt.suspects()
     # With no evidence to compare, two failures can't be called the same problem.
-    failure.symptom = failure.symptom or ("" if failure.subject else failure.message)
+    failure.symptom = failure.symptom or ("" if failure.subject else words)
 
 
 def located(error: BaseException, assignment: Assignment) -> KitError:

@@ -3,10 +3,12 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from autograder.checks.calls import Call
 from autograder.checks.student import Student
 from autograder.course.text import read_text
 from autograder.exam.exam import Exam
@@ -15,9 +17,12 @@ from autograder.explain.signatures import definition_fault
 from autograder.explain.text import shown
 from autograder.released import old_keywords
 from autograder.results.sheet import Place
+from autograder.run.case import Case, Recording
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Outcome
 from autograder.run.worker import Worker
+
+MOST_FORFEITS = 200  # whose moves are kept, for a Failure that quotes one to be traced
 
 
 class Forfeit(Exception):
@@ -32,6 +37,12 @@ class Forfeit(Exception):
         self.seat, self.message, self.mistake = seat, message, mistake
         self.error = ""  # the class of the exception, if it crashed
         self.places: list[Place] = []
+        if (
+            isinstance(seat, StudentSeat)
+            and seat.latest
+            and len(seat.exam.forfeits) < MOST_FORFEITS
+        ):
+            seat.exam.forfeits.setdefault(message, seat.latest())
 
 
 class Seat(ABC):
@@ -77,6 +88,7 @@ class StudentSeat(Seat):
         self.exam = self.grading = self.student.exam  # the second is its released name
         self.cpu_used = 0.0
         self.on_print: Callable[[str], None] | None = None
+        self.latest: Callable[[], Call] | None = None  # gives its latest move
         self._worker: Worker | None = None
 
     @property
@@ -95,6 +107,9 @@ class StudentSeat(Seat):
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
         process, seconds = self._worker or self.student.case, max(self.seconds_left, 0.01)
         [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
+        if isinstance(process, Case):
+            self.latest = partial(self._move, function, args, outcome, process.recording)
+            self.exam.latest = self.latest
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
         if self.on_print and outcome.printed:
@@ -109,6 +124,11 @@ class StudentSeat(Seat):
 
     def has_time(self) -> bool:
         return self.exam.has_time()
+
+    def _move(self, name: str, args: tuple[Any, ...], outcome: Outcome, asked: Recording) -> Call:
+        move = Call(self.student, name, args, [], outcome)
+        move.recording, move.blamed_line, move.driven = asked, 0, True
+        return move
 
     def _forfeit(self, function: str, what: str, outcome: Outcome) -> Forfeit:
         limits, submission = self.exam.limits, self.exam.submission

@@ -79,6 +79,7 @@ class Result:
     places: list[Place] = field(default_factory=list)  # the best first
     slips: list[Slip] = field(default_factory=list)
     slipped: bool = False  # a slip is all that it lost points for
+    traceable: bool = False  # the student's code ran, and the test doesn't hide its errors
 
     @property
     def id(self) -> str:

@@ -53,11 +53,13 @@ class Case:
         self.observer: Observer | None = None
         self.observing: Observer | None = None  # the same, while it is at work
         self.slack = 1.0
+        self.replies = 0
         self.cpu_reported = self.idle_reported = self.spent = 0.0
         self.room = 4 * MAX_ITEMS  # for all of this case's replies, which the judge may keep
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
+        sys.breakpointhook = lambda *args, **options: None  # pdb would eat the test's input
         mark_helper_modules(str(self.folder))
         for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
             del sys.modules[name]
@@ -193,6 +195,7 @@ class Case:
 
     def send(self, reply: Reply) -> None:
         reply["spent"], self.spent = self.spent, 0.0
+        self.replies += 1
         self.channel.send(encode(reply).encode())
 
     def leave(self) -> NoReturn:

@@ -51,6 +51,7 @@ class Console:
     def __init__(self, limit: int, stop: Callable[[Ending], NoReturn]) -> None:
         self.limit, self.stop = limit, stop
         self.direct: ScreenFile | None = None
+        self.overhear: Callable[[str, bool], None] | None = None  # given text, and if it is typed
         self.reset([], spare_reads=0)
         for number, name in enumerate(["stdin", "stdout", "stderr"]):
             text = self._stream(number, binary=False)
@@ -100,6 +101,8 @@ class Console:
         if self.direct and (earlier := self.direct.take(self.limit + 1)):
             data = earlier + data
         if data:
+            if self.overhear:
+                self.overhear(data[: self.limit].decode(errors="backslashreplace"), False)
             if not self.size:
                 self.printer = current_function()
             self.pieces[-1] += data[: max(0, self.limit - self.size)]
@@ -127,6 +130,8 @@ class Console:
         else:
             self.pieces.append(bytearray())
             line = next(self.lines, None)
+        if self.overhear:
+            self.overhear("(end of input)\n" if line is None else line + "\n", True)
         if line is not None:
             return line.encode() + b"\n"
         self.spare_reads -= 1
