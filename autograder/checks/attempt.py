@@ -34,7 +34,8 @@ class Expectation:
 
     aspect: Aspect
     expected: Any
-    name: str = ""  # of the argument
+    name: str = ""  # of the argument or file
+    within: float = 0  # how far off a number may be
 
 
 class Attempt:

@@ -14,6 +14,11 @@ class Aspect(str, Enum):
     ARGUMENT = "argument"
     SCREEN = "screen"
     ENDING = "ending"
+    RAISED = "raised"
+    PRINTED = "printed"  # somewhere on the screen
+    NOT_PRINTED = "not printed"
+    FILE = "file"
+    SOURCE = "source"
 
 
 @dataclass(frozen=True)

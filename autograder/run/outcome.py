@@ -39,6 +39,8 @@ class Outcome:
     keywords: dict[str, Any] = field(default_factory=dict)  # like `args`
     spent: float = 0.0  # its own time, with loading and waiting
     seen: dict[str, Any] = field(default_factory=dict)  # from a tool: JSON of any shape
+    error_kinds: list[str] = field(default_factory=list)  # the exception's class and its bases
+    files: dict[str, Any] = field(default_factory=dict)  # that a run wrote: see tools/files.py
 
     @property
     def printed(self) -> str:

@@ -16,6 +16,7 @@ def crash_report(error: BaseException) -> Reply:
         trail, detail = trail[:-10] or trail, detail.partition(" while")[0].partition(" in ")[0]
     report: Reply = {"ending": Ending.CRASHED, "status": 1, "frames": stack.places(trail)}
     report["error"], report["detail"] = type(error).__name__[:100], detail
+    report["error_kinds"] = [kind.__name__[:100] for kind in type(error).__mro__[:30]]
     if isinstance(error, SyntaxError) and str(error.filename).startswith(stack.FOLDER):
         file = str(error.filename)[len(stack.FOLDER) :].replace(os.sep, "/")
         report["frames"].append([file, error.lineno or 1, "<module>"])

@@ -117,6 +117,7 @@ class Reply(TypedDict, total=False):
     stderr: str
     status: int
     error: str
+    error_kinds: list[str]
     detail: str
     column: int
     frames: list[list[Any]]
@@ -126,3 +127,4 @@ class Reply(TypedDict, total=False):
     spent: float
     last: bool
     seen: dict[str, Any]
+    files: dict[str, str | None]
