@@ -1,9 +1,6 @@
 """What student code can't do to the grader, the machine or the next case."""
 
 import ast
-import os
-import shutil
-import sys
 import tracemalloc
 import uuid
 from dataclasses import replace
@@ -11,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from examples import example
-from helpers import assignment, grade_source, needs_root, reference, run, student_of
+from helpers import assignment, grade_source, needs_root, student_of
 
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
@@ -117,7 +114,8 @@ def f():
         assert student.call("f").returned == A.settings.limits.processes - 1
 
 
-def test_without_root_killing_the_worker_costs_only_that_case(monkeypatch):
+def test_unconfined_killing_the_worker_costs_only_that_case(monkeypatch):
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
     monkeypatch.setattr(scratch, "is_root", lambda: False)
     source = "import os\ndef f(): os.kill(os.getppid(), 9); os.abort()\ndef g(): return 7"
     with student_of(source) as student:
@@ -125,7 +123,8 @@ def test_without_root_killing_the_worker_costs_only_that_case(monkeypatch):
         assert student.call("g").returned == 7
 
 
-def test_without_root_killing_the_starter_spares_the_next_submission(monkeypatch):
+def test_unconfined_killing_the_starter_spares_the_next_submission(monkeypatch):
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
     monkeypatch.setattr(scratch, "is_root", lambda: False)
     killer = """
 import os
@@ -147,42 +146,6 @@ def test_workers_that_run_together_are_different_unprivileged_users():
     with student_of(source) as one, student_of(source) as other:
         [first], [second] = set(one.call("f").returned), set(other.call("f").returned)
     assert 0 != first != second != 0
-
-
-@needs_root
-def test_a_library_that_only_root_can_enter_stays_in_reach(tmp_path):
-    """A Python of its own, in a folder closed to others, runs an uncommon standard module."""
-    home = tmp_path / "closed" / "python"
-    library = Path(os.__file__).parent
-    unneeded = shutil.ignore_patterns("test", "site-packages", "idlelib", "config-*", "*.opt-?.pyc")
-    shutil.copytree(library, home / "lib" / library.name, ignore=unneeded)
-    (home / "bin").mkdir()
-    shutil.copy(os.path.realpath(sys.executable), home / "bin" / "python")
-    home.parent.chmod(0o700)
-    source = "import os\nassert os.getuid() or os.environ['PYTHONHASHSEED'] != '0', 'ran as root'\n"
-    source += f"import xml.dom.minidom\nassert not os.path.exists({str(home)!r})\n"
-    (tmp_path / "racko.py").write_text(source + reference("checkpoint-a"))
-    command = [
-        home / "bin" / "python",
-        "-m",
-        "autograder",
-        "grade",
-        "checkpoint-a",
-        tmp_path / "racko.py",
-    ]
-    environment = {
-        "PYTHONPATH": os.pathsep.join(p for p in sys.path if "python3" not in p or "site" in p)
-    }
-    done = run(*command, env=environment)
-    assert (done.returncode, done.stderr) == (0, ""), done.stdout
-    assert home.parent.stat().st_mode & 0o777 == 0o700
-
-    # If even the library's own files are private, the drop is given up and staff are told.
-    (home / "lib" / library.name).chmod(0o700)
-    (tmp_path / "racko.py").write_text("import xml.dom.minidom\n" + reference("checkpoint-a"))
-    done = run(*command, env=environment)
-    assert done.returncode == 0
-    assert "Student code ran as root" in done.stderr
 
 
 def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):

@@ -15,6 +15,7 @@ class Limits:
     processes: int = between(1, 1000, default=16)
     sealed: bool = False
     clock_seconds: float = between(0, 10_000, default=0)
+    disk_mb: int = between(1, 16_000, default=100)
 
     @property
     def clock_budget(self) -> float:

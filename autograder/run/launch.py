@@ -1,19 +1,18 @@
-"""Two ways to get a fresh process with a channel to it: fork a warm worker, or spawn one."""
+"""Get a fresh process with a channel to it, by forking a warm worker. spawn.py is the other way."""
 
 import contextlib
+import importlib
 import json
 import os
-import queue
 import signal
 import socket
-import subprocess
-import threading
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from autograder.run.interpreters import new_interpreter, shared_starter, wait_or_kill
+from autograder.run.inside.meter import BEGUN
+from autograder.run.interpreters import shared_starter
 
 MAX_MESSAGE_BYTES = 64_000_000
 
@@ -24,7 +23,17 @@ class Launcher(ABC):
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
         self.setup = {**setup, "folder": str(folder)}
         self.skipped: list[int] | None = None  # set once the program is known to compile
+        self.source = ""  # the program's
         self._pending = bytearray()
+
+    @property
+    def shares_memory(self) -> bool:
+        """Whether a case and its child processes have one memory limit between them."""
+        return True
+
+    def renew(self) -> None:
+        """Like `replace`, for a process that has answered all it was asked, and is still there."""
+        self.replace()
 
     @abstractmethod
     def replace(self) -> None:
@@ -78,7 +87,7 @@ class Forker(Launcher):
 
     def _ask_for_process(self) -> None:
         self._channel, theirs = socket.socketpair()
-        self._pending, self._asked = bytearray(), True
+        self._pending, self._asked, self._begun = bytearray(), True, False
         with theirs, contextlib.suppress(OSError):
             message = json.dumps(self.skipped).encode()
             socket.send_fds(self._control, [message], [theirs.fileno()])
@@ -98,7 +107,7 @@ class Forker(Launcher):
             except (OSError, ValueError):
                 if last_try:
                     raise
-                # Without root, student code is able to kill the worker.
+                # Where signals aren't confined, student code is able to kill the worker.
                 for group in filter(None, (self._child, self._server)):
                     with contextlib.suppress(OSError):
                         os.killpg(group, signal.SIGKILL)
@@ -109,6 +118,9 @@ class Forker(Launcher):
 
     def send(self, data: bytes) -> None:
         with contextlib.suppress(OSError):
+            if not self._begun:
+                self._begun = True
+                self._control.send(BEGUN)
             self._channel.settimeout(20)
             self._channel.sendall(data)
 
@@ -131,56 +143,8 @@ class Forker(Launcher):
                 pass
 
 
-class Spawner(Launcher):
-    def __init__(self, setup: dict[str, Any], folder: Path) -> None:
-        super().__init__(setup, folder)
-        self._status = 0
-        self._start()
-
-    def _start(self) -> None:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        self._process = new_interpreter(self.setup, **pipes)
-        self._pending, self._done = bytearray(), threading.Event()
-        # Windows can't wait on a pipe with a time limit, so a thread does the reading.
-        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
-        pump = threading.Thread(target=_pump, args=(self._process.stdout, self._chunks, self._done))
-        pump.daemon = True
-        pump.start()
-
-    def replace(self) -> None:
-        self.close()
-        self._start()
-
-    def settle(self) -> int:
-        return self._status
-
-    def send(self, data: bytes) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(OSError):
-            while data:
-                data = data[self._process.stdin.write(data) :]
-
-    def _read(self, seconds: float) -> bytes:
-        try:
-            return self._chunks.get(timeout=seconds)
-        except queue.Empty:
-            raise TimeoutError from None
-
-    def close(self) -> None:
-        assert self._process.stdin
-        self._done.set()
-        with contextlib.suppress(OSError):
-            self._process.stdin.close()
-        self._status = wait_or_kill(self._process, seconds=0.5)
-
-
-def _pump(pipe: Any, chunks: "queue.Queue[bytes]", done: threading.Event) -> None:
-    with pipe:
-        while True:
-            chunk = pipe.read(1 << 16)
-            while not done.is_set():
-                with contextlib.suppress(queue.Full):
-                    chunks.put(chunk, timeout=0.1)
-                    break
-            if not chunk:
-                return
+def __getattr__(name: str) -> Any:
+    """Spawner was released here."""
+    if name != "Spawner":
+        raise AttributeError(name)
+    return importlib.import_module("autograder.run.spawn").Spawner

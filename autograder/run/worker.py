@@ -1,26 +1,34 @@
 """A source of fresh processes for one submission."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import ENGINE, Assignment
 from autograder.errors import MachineFault
 from autograder.find.submission import Submission
 from autograder.run.case import Case
+from autograder.run.enforced import warnings_for
 from autograder.run.inside.protocol import NO_USER, READY, Ending, LoadRequest, Observation, Opening
 from autograder.run.interpreters import can_fork
-from autograder.run.launch import Forker, Launcher, Spawner
+from autograder.run.launch import Forker, Launcher
 from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name, package_folders
-from autograder.run.scratch import Scratch
+from autograder.run.scratch import Scratch, is_root
 
 START_SECONDS = 60
 IMPORT = re.compile(r"^(?:import|from) +(\w+)", re.MULTILINE)
 # The kit has changed these for every case, so no file of the student's may take their place.
 ESSENTIAL = {"io", "os", "random", "site", "time"}
+WORD = re.compile(rb"\w+")
+# Harmless modules that are slow to import. A warm worker imports them once for all its cases.
+PRELOADED = {"argparse", "copy", "dataclasses", "heapq", "string"}
+# An interpreter that serves several cases needs these first too, as they can't be imported afresh.
+RENEWABLE = PRELOADED | {"array", "bisect", "fractions", "itertools", "math", "statistics"}
 
 
 class Worker:
@@ -32,6 +40,8 @@ class Worker:
         self.skipped: list[int] = []  # top-level statements left out when it is imported
         self.seed = 0  # for the next case
         self.spent = 0.0  # the student's own time, in all scored cases
+        self.enforced: list[str] = []  # the ways out that are closed, once a case has begun
+        self._greeted = False
         self._scratch = Scratch(submission.files)
         self._launcher = self._launch()
         self._case: Case | None = None
@@ -41,6 +51,11 @@ class Worker:
     def user(self) -> int:
         """The unprivileged user that student code runs as, or 0 if it runs as we do."""
         return self._scratch.user.id
+
+    @property
+    def warnings(self) -> list[str]:
+        """For staff, once a case has begun: a line about the ways out that are open, or none."""
+        return warnings_for(self.enforced, as_root=is_root() and not self.user)
 
     @property
     def case(self) -> Case | None:
@@ -108,22 +123,40 @@ class Worker:
         hiding = modules & sys.stdlib_module_names - ESSENTIAL
         if hiding:  # but not what the provided code needs
             hiding -= set(IMPORT.findall(self.assignment.template_file(settings.file)))
+        packages, scratch = package_folders(tuple(settings.packages)), self._scratch
+        words = set(WORD.findall(b" ".join(files[name] for name in files if name[-3:] == ".py")))
+        named = {name for name in sys.stdlib_module_names if name.encode() in words}
+        renewable = self.limits.sealed and not can_fork()
         setup = {
             "main": self.submission.main,
             "limits": asdict(self.limits),
+            "disk_bytes": (self.limits.disk_mb << 20) + sum(len(f) + 8192 for f in files.values()),
             "user": self.user,
-            "packages": package_folders(tuple(settings.packages)),
-            "libraries": self._libraries(),
+            "home": str(scratch.home),
+            "temp": str(scratch.temp),
+            "compiled": str(scratch.home / "compiled"),
+            "packages": packages,
+            "hidden": _hidden(self.assignment, packages),
+            "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
+            "libraries": self._libraries(named & (RENEWABLE if renewable else PRELOADED)),
             "helpers": sorted(hiding),
+            "multiprocessing": bool(named & {"multiprocessing", "concurrent"}),
+            "renewable": sorted(named) if renewable else None,
         }
-        return (Forker if can_fork() else Spawner)(setup, self._scratch.folder)
+        if can_fork():
+            return Forker(setup, scratch.folder)
+        from autograder.run.spawn import Spawner
 
-    def _libraries(self) -> list[str]:
-        """Imports to do once for all cases: the provided files', and the program's packages."""
+        launcher = Spawner(setup, scratch.folder)
+        launcher.source = self.submission.source()
+        return launcher
+
+    def _libraries(self, harmless: set[str]) -> list[str]:
+        """Imports to do once for all cases: those, the provided files', and allowed packages."""
         settings, source = self.assignment.settings, self.submission.source
         provided = {name for file in settings.provided for name in IMPORT.findall(source(file))}
         allowed = set(map(import_name, settings.packages)) & set(IMPORT.findall(source()))
-        return sorted(provided & sys.stdlib_module_names | allowed)
+        return sorted(harmless | provided & sys.stdlib_module_names | allowed)
 
     def _load_step(self, request: LoadRequest) -> Outcome:
         case = self.new_case()
@@ -138,14 +171,30 @@ class Worker:
         for _ in range(3):
             try:
                 self._launcher.settle()
-                self._scratch.restore()
+                if self._greeted:
+                    self._scratch.restore()
                 greeting = self._launcher.receive(START_SECONDS)
             except (OSError, ValueError):
                 break
-            if greeting == READY:
+            if greeting.startswith(READY):
+                if not self._greeted:  # later, student code could have sent it
+                    self._greeted = True
+                    self.enforced = greeting.decode().split()[1:]
+                    self.enforced += ["memory"] * self._launcher.shares_memory
+                    self._scratch.note_mounts()
                 return
             self._launcher.close()
             if greeting == NO_USER:
-                self._scratch.user.release()
+                self._scratch.do_without_user()
             self._launcher = self._launch()
         raise MachineFault("Python did not start on the grading machine.")
+
+
+def _hidden(assignment: Assignment, packages: list[str]) -> list[str]:
+    """Folders that hold answers. They may lie within one that student code needs."""
+    course = assignment.course
+    roots = {course.root, ENGINE.parent}
+    own = [root / name for root in roots for name in ("reference", "sample_io", "tests")]
+    installed = [os.path.join(os.path.dirname(os.__file__), "site-packages"), *packages]
+    kits = [Path(folder, ENGINE.name) for folder in installed]
+    return [str(path) for path in (ENGINE, course.packages, *own, *kits) if os.path.isdir(path)]

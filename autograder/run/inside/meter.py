@@ -2,12 +2,28 @@
 
 import contextlib
 import os
+import select
 import stat
+from typing import Any
 
+BEGUN = b"begun"  # from the judge: the case has its first request, and a clean scratch
 LOOK_SECONDS = 0.025
 LEAST_FILE_BYTES = 4096  # so that empty files and folders count too
+MARGIN = 16 << 20  # a lone process should meet its own memory limit first, which can say where
 # In place of an exit status, for a case that was killed for one of these.
 OVER_MEMORY, OVER_DISK = -1001, -1002
+
+
+def wait_to_read(descriptor: int) -> bool:
+    """False if it is time for the next look."""
+    return bool(select.select([descriptor], [], [], LOOK_SECONDS)[0])
+
+
+def verdict(processes: list[int], folders: list[str], setup: dict[str, Any]) -> int:
+    """The limit that is exceeded, or 0."""
+    if over_memory(processes, (setup["limits"]["memory_mb"] << 20) + MARGIN):
+        return OVER_MEMORY
+    return OVER_DISK if over_disk(folders, processes, setup["disk_bytes"]) else 0
 
 
 def family(parent: int) -> list[int]:
@@ -36,12 +52,15 @@ def over_disk(folders: list[str], processes: list[int], most: int) -> bool:
     used, waiting = sum(_nameless(processes).values()), list(folders)
     while waiting and used <= most:
         try:
-            with os.scandir(waiting.pop()) as entries:
+            device = os.lstat(folder := waiting.pop()).st_dev
+            with os.scandir(folder) as entries:
                 for entry in entries:
                     with contextlib.suppress(FileNotFoundError):
                         status = os.lstat(entry.path)  # on Windows, the entry's own size lags
                         used += max(status.st_size, LEAST_FILE_BYTES)
-                        waiting += [entry.path] * stat.S_ISDIR(status.st_mode)
+                        # In a view, Python itself may be mounted below /tmp.
+                        if stat.S_ISDIR(status.st_mode) and status.st_dev == device:
+                            waiting.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:  # too deep or closed to us, so it could hold anything

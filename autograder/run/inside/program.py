@@ -4,6 +4,7 @@ import ast
 import contextlib
 import gc
 import importlib
+import marshal
 import os
 import sys
 import warnings
@@ -14,14 +15,12 @@ from typing import Any
 
 from .stack import FOLDER
 
-# Harmless modules that are slow to import. A warm worker imports them once for all its cases.
-PRELOADED = ("argparse", "copy", "dataclasses", "heapq", "string")
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 class Program:
     def __init__(self, file: str, libraries: list[str]) -> None:
-        self.file, self.libraries = file, libraries
+        self.file, self.libraries = file, libraries[::-1]
         self.skipped: list[int] = []  # lines of top-level statements left out of an import
         self._compiled: dict[tuple[int, ...], CodeType] = {}
 
@@ -37,11 +36,10 @@ class Program:
             return ast.parse(self.source, FOLDER + self.file)
 
     def preload(self) -> None:
-        for name in self.libraries:
+        """Import the libraries that all cases of this interpreter share."""
+        while self.libraries:
+            name = self.libraries.pop()
             with contextlib.suppress(Exception):  # the program's own import will tell of it
-                importlib.import_module(name)
-        for name in PRELOADED:
-            if name not in sys.modules and name in self.source:
                 module = importlib.import_module(name)
                 if name == "argparse":  # most of its cost comes with the first use
                     parser = module.ArgumentParser()
@@ -49,12 +47,22 @@ class Program:
                     parser.add_argument("--flag", action="store_true")
                     parser.parse_args(["--value", "1", "--flag"])
 
+    def precompile(self, skipped: list[int]) -> bytes:
+        """Compile all that a case will need. Returns it, for `adopt` in another interpreter."""
+        self.code(skipped)
+        self.code([])
+        compiled = marshal.dumps((self._compiled, self.imports))
+        vars(self).pop("tree", None)
+        return compiled
+
+    def adopt(self, compiled: bytes) -> None:
+        self._compiled, self.imports = marshal.loads(compiled)
+
     def code(self, skipped: list[int]) -> CodeType:
         key = tuple(skipped)
         if key not in self._compiled:
             kept = [statement for statement in self.tree.body if statement.lineno not in key]
-            module = ast.Module(kept, type_ignores=[])
-            self._compiled[key] = compile(module, FOLDER + self.file, "exec", dont_inherit=True)
+            self._compiled[key] = self._compile(kept)
         return self._compiled[key]
 
     def outline(self) -> list[list[Any]]:
@@ -62,17 +70,25 @@ class Program:
         self.code([])
         return [[node.lineno, node.end_lineno, _kind(node)] for node in self.tree.body]
 
-    def import_libraries(self, strict: bool) -> None:
-        """Run the top-level imports alone, so that a slow library isn't charged to a test."""
+    @cached_property
+    def imports(self) -> list[tuple[list[str], CodeType]]:
+        """Each top-level import: the packages that it names, and the statement by itself."""
+        found = []
         for node in self.tree.body:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module or ""] if isinstance(node, ast.ImportFrom) else []
                 tops = [name.split(".")[0] for name in names or [n.name for n in node.names]]
+                found.append((tops, self._compile([node])))
+        return found
+
+    def import_libraries(self, strict: bool) -> None:
+        """Run the top-level imports alone, so that a slow library isn't charged to a test."""
+        for tops, code in self.imports:
+            if strict or not all(top in sys.modules for top in tops):
                 if any(os.path.exists(top + ".py") or os.path.isdir(top) for top in tops):
                     continue  # the student's own module may print, so it waits its turn
-                if strict or not all(top in sys.modules for top in tops):
-                    with contextlib.suppress(() if strict else Exception):  # type: ignore[arg-type]
-                        exec(compile(ast.Module([node], []), FOLDER + self.file, "exec"), {})
+                with contextlib.suppress(() if strict else Exception):  # type: ignore[arg-type]
+                    exec(code, {})
 
     def imported(self) -> ModuleType:
         return self._execute(self.file.removesuffix(".py"), self.code(self.skipped))
@@ -93,6 +109,12 @@ class Program:
         for name in names:
             if name not in sys.builtin_module_names:
                 sys.modules.pop(name, None)
+
+    def _compile(self, statements: list[ast.stmt]) -> CodeType:
+        module = ast.Module(statements, type_ignores=[])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return compile(module, FOLDER + self.file, "exec", dont_inherit=True, optimize=0)
 
     def _execute(self, name: str, code: CodeType) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)

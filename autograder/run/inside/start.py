@@ -1,49 +1,58 @@
-"""A worker's first steps, and the way to run a case where there is no fork."""
+"""A worker's first steps."""
 
-import contextlib
-import gc
-import json
 import os
 import sys
-from typing import NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from .case import Case
-from .watch import ThreadWatch
+from .program import mark_helper_modules
+from .protocol import READY, decode
+
+if TYPE_CHECKING or sys.platform == "linux":
+    from .box.whole import Box
 
 
 def main() -> NoReturn:
-    setup = json.loads(sys.argv[1])
-    sys.dont_write_bytecode = True
+    setup = decode(sys.argv[1])
     # The channel moves off stdin and stdout, where a stray print or child could reach it.
     incoming, outgoing = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for number in (0, 1, 2):
         os.dup2(nowhere, number)
     os.close(nowhere)
-    forking = setup is None
-    if forking:
+    if setup is None:
         from .server import await_submission, serve
+        from .tools import import_tools
 
         os.close(outgoing)
-        setup, incoming = await_submission(incoming)
-    # The first entry led to the kit, and has done its job.
-    sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
-    os.chdir(setup["folder"])
-    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], setup["folder"]))
-    case = Case(setup)
-    if forking:
-        serve(incoming, case)
-    case.watch = ThreadWatch(case.stop, case.limits["memory_mb"])
-    case.clean_up = kill_children
-    gc.freeze()  # so that tidying up after a program looks only at its own objects
+        import_tools()  # here once, not in each worker
+        setup, control = await_submission(incoming)
+        case, box = prepare(Case, setup, control)
+        assert box
+        serve(control, case, box, setup)
+    from .spawned import SpawnedCase
+
+    case, box = prepare(SpawnedCase, setup, None)
+    if box:
+        box.enter()
     case.serve(incoming, outgoing)
 
 
-def kill_children() -> None:
-    """Without process groups, find the processes that the student started by their objects."""
-    kinds = [("subprocess", "Popen"), ("multiprocessing.process", "BaseProcess")]
-    started = tuple(getattr(sys.modules[m], name) for m, name in kinds if m in sys.modules)
-    for item in gc.get_objects() if started else []:
-        if issubclass(type(item), started):
-            with contextlib.suppress(Exception):
-                item.kill()
+def prepare(kind: type[Case], setup: dict[str, Any], control: int | None) -> tuple[Case, Any]:
+    """The case, and on Linux its box. The kit itself is out of reach after this."""
+    # The first entry led to the kit, and has done its job.
+    sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
+    os.chdir(setup["folder"])
+    case = kind({**setup, "user": 0})
+    sys.dont_write_bytecode = True
+    box = Box(setup, control) if sys.platform == "linux" else None
+    case.folder, temp = (box.folder, box.temp) if box else (os.getcwd(), setup["temp"])
+    enforced = box.enforced if box else []
+    case.greeting = " ".join([READY.decode(), *enforced]).encode()
+    mark_helper_modules(str(case.folder))
+    os.environ.update(dict.fromkeys(["TMPDIR", "TEMP", "TMP"], temp), HOME=str(case.folder))
+    # For a Python that the student's code starts.
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    if setup["packages"]:
+        os.environ["PYTHONPATH"] = os.pathsep.join(setup["packages"])
+    return case, box

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from time import process_time, sleep, thread_time
 from types import FrameType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from .protocol import Ending
 from .stack import frames_from
@@ -64,7 +64,7 @@ class Watch:
 
 class SignalWatch(Watch):
     def __init__(self, expire: Expire) -> None:
-        import signal
+        import _signal as signal  # type: ignore[import-not-found]  # without its costly enums
 
         super().__init__(expire)
         self.set_timer, self.clock_signal = signal.setitimer, signal.SIGALRM
@@ -92,11 +92,11 @@ class SignalWatch(Watch):
 
 
 class ThreadWatch(Watch):
-    """For systems without interval timers or memory limits."""
+    """For systems without interval timers."""
 
-    def __init__(self, expire: Expire, memory_mb: int) -> None:
+    def __init__(self, expire: Expire, out_of_memory: Callable[[], bool]) -> None:
         super().__init__(expire)
-        self.watched, self.max_bytes = _thread.get_ident(), memory_mb << 20
+        self.watched, self.out_of_memory = _thread.get_ident(), out_of_memory
         _thread.start_new_thread(self._patrol, ())
 
     def _patrol(self) -> None:
@@ -105,22 +105,16 @@ class ThreadWatch(Watch):
             for _ in range(10):
                 sleep(TICK / 10)
                 if self.running:
-                    frame = sys._current_frames().get(self.watched)
-                    if self._too_big(frames_from(frame)):
-                        self.expire(Ending.MEMORY, frames_from(frame))
-                    self.look(frame)
+                    self._look_once()
             if self.running:
                 self.cpu_at_tick += thread_time() - began  # this thread's work is not the code's
                 self.tick()
 
-    def _too_big(self, frames: list[FrameType]) -> bool:
-        """An estimate from the variables in sight: each container, by its last item."""
-        values: list[Any] = [v for frame in frames[-3:] for v in list(frame.f_locals.values())]
-        values += list(frames[-1].f_globals.values()) if frames else []
-        for value in values:
-            if type(value) in (list, dict, set, str, bytes, bytearray):
-                last = value[-1:] if type(value) is list else []
-                big = [item for item in last if type(item) in (list, str, bytes, bytearray)]
-                if sys.getsizeof(value) + len(value) * sum(map(len, big)) > self.max_bytes:
-                    return True
-        return False
+    def _look_once(self) -> None:
+        try:
+            frame = sys._current_frames().get(self.watched)
+            if self.out_of_memory():
+                self.expire(Ending.MEMORY, frames_from(frame))
+            self.look(frame)
+        except MemoryError:  # the student's code has used it all, and will be the next to hear
+            pass

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from . import kernel, landlock, paths, seccomp, users
+from . import kernel, landlock, paths, seccomp, temporary, users, view
 
 
 class Box:
@@ -15,7 +15,7 @@ class Box:
         """With the `control` line of a warm worker, this may return in another process."""
         self.user: int = setup["user"]
         self.folder: str | None = setup["folder"]  # as the case reaches it; None if it can't
-        self.temp: str = setup["temp"]
+        self.temp = self.real_temp = str(setup["temp"])  # as the case reaches it, and as we do
         self.in_view = self.filtered = False
         self.landlock = self._rules = 0
         self._routes: dict[str, str] = {}
@@ -24,15 +24,16 @@ class Box:
         readable, hidden = paths.outermost(named), paths.outermost(setup["hidden"])
         own = [setup["folder"], self.temp]
         sys.executable = paths.python()
+        # If the machine runs out of memory, the kernel should pick a case, not the judge.
+        with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as file:
+            file.write(b"1000")
         with contextlib.suppress(OSError):
             kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
         if control is not None and "namespaces" in wanted:
-            from .view import move_in
-
             with contextlib.suppress(OSError):  # no process to try it in
-                self.in_view = move_in(control, readable, named, hidden, *own)
+                self.in_view = view.move_in(control, readable, named, hidden, *own)
         if self.in_view:
-            self.temp = "/tmp"
+            self.temp = self.real_temp = "/tmp"
         elif "landlock" in wanted and (version := landlock.version()):
             # multiprocessing keeps its locks there, and can't be told otherwise.
             shared = ["/dev/shm"] if setup["multiprocessing"] else []
@@ -46,9 +47,7 @@ class Box:
                 seccomp.install(keep_permissions=bool(self.landlock) and not self.user)
                 self.filtered = True
         if not self.in_view:
-            from .temporary import redirect
-
-            redirect(self.temp, [*named, *readable, *own])
+            temporary.redirect(self.temp, [*named, *readable, *own])
 
     @property
     def enforced(self) -> list[str]:

@@ -1,0 +1,83 @@
+"""A case in an interpreter of its own, where there is no fork."""
+
+import contextlib
+import gc
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .case import Case
+from .meter import MARGIN
+from .protocol import Opening, RunRequest, ToolRequest
+from .renewal import Renewal
+from .watch import ThreadWatch
+
+if sys.platform != "win32":
+    import resource
+
+    from .rlimits import set_limits
+
+
+class SpawnedCase(Case):
+    def __init__(self, setup: dict[str, Any]) -> None:
+        super().__init__(setup)
+        self.clean_up = kill_children
+        self.watched: list[str] | None = setup["renewable"]
+        self.renewal: Renewal | None = None
+        with contextlib.suppress(OSError), open(setup["compiled"], "rb") as file:
+            self.program.adopt(file.read())
+        sys.dont_write_bytecode = True
+        self.program.preload()
+        if sys.platform == "win32":  # the judge has put this process in a job, with its limits
+            self.free_memory = [bytes(MARGIN)].clear  # held back, to say that memory ran out
+            self.watch = ThreadWatch(self.stop, lambda: False)
+        else:
+            self.watch = ThreadWatch(self.stop, peak_above(self.limits["memory_mb"] << 20))
+            self.free_memory = set_limits(self.limits, alone=False)
+        gc.freeze()  # so that tidying up after a program looks only at its own objects
+
+    def do_renew(self, request: object) -> None:
+        """Become the next case if nothing of this one is left, and otherwise end."""
+        self.module, self.observing = None, None
+        drivers, self.drivers = list(self.drivers), {}
+        self.watch.start(self.limits["load_seconds"])  # a __del__ method may run
+        if self.observer or not self.renewal or not self.renewal.undo(drivers):
+            self.leave()
+        self.watch.stop()
+        self.room = self.first_room
+        self.channel.send(self.greeting)
+        self._open(self.channel.receive())
+
+    def do_run(self, request: RunRequest) -> None:
+        self.renewal = None
+        super().do_run(request)
+
+    def do_tool(self, request: ToolRequest) -> None:
+        self.renewal = None
+        super().do_tool(request)
+
+    def _open(self, opening: Opening) -> None:
+        if self.watched is not None and not self.renewal:
+            self.renewal, self.first_room = Renewal(self.watched, str(self.folder)), self.room
+        super()._open(opening)
+
+
+def peak_above(most: int) -> Callable[[], bool]:
+    """macOS keeps no memory limit, but tells how much a process has really used."""
+
+    def peak() -> int:
+        unit = 1 if sys.platform == "darwin" else 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+    most = max(most, peak())  # it may begin at the peak of the process that started this one
+    return lambda: peak() > most
+
+
+def kill_children() -> None:
+    """Find, by their objects, processes that the student started outside this one's group."""
+    kinds = [("subprocess", "Popen"), ("multiprocessing.process", "BaseProcess")]
+    started = tuple(getattr(sys.modules[m], name) for m, name in kinds if m in sys.modules)
+    for item in gc.get_objects() if started else []:
+        if issubclass(type(item), started):
+            with contextlib.suppress(Exception):
+                item.kill()

@@ -1,0 +1,165 @@
+"""Where there is no fork: an interpreter for each case, started ahead while the judge works."""
+
+import contextlib
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from autograder.run.inside import meter
+from autograder.run.inside.program import Program
+from autograder.run.inside.protocol import READY
+from autograder.run.interpreters import new_interpreter
+from autograder.run.launch import Launcher
+
+MOST_AHEAD = 4
+MOST_FAILED_RENEWALS = 3  # in a row; then every case gets a new interpreter
+RENEWAL_SECONDS = 10
+
+
+class Interpreter:
+    """One process, with all that it starts."""
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        self.process = new_interpreter(setup, **pipes, start_new_session=True)
+        self.status: int | None = None
+        self.shares_memory = sys.platform == "linux"  # one limit for it and its children
+        if sys.platform == "win32":
+            from autograder.run.jobs import Job
+
+            memory = (setup["limits"]["memory_mb"] << 20) + meter.MARGIN
+            self._job = Job(self.process.pid, memory, setup["limits"]["processes"])
+            self.shares_memory = self._job.holds
+        # Windows can't wait on a pipe with a time limit, so a thread does the reading.
+        self.chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        self._unheard = False
+        self._reader = threading.Thread(target=self._pump, daemon=True)
+        self._reader.start()
+
+    def send(self, data: bytes) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError, ValueError):
+            while data:
+                data = data[self.process.stdin.write(data) :]
+
+    def end(self, patience: float = 0.5) -> int:
+        """It has that long to end by itself. Returns its exit status."""
+        assert self.process.stdin
+        if self.status is None:
+            self._unheard = True
+            with contextlib.suppress(OSError):
+                self.process.stdin.close()
+            self._reader.join(patience)
+            with contextlib.suppress(OSError):
+                if sys.platform == "win32":
+                    self._job.end()
+                else:
+                    os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+            self.status = self.process.wait()
+        return self.status
+
+    def _pump(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            while True:
+                chunk = pipe.read(1 << 16)
+                while not self._unheard:
+                    with contextlib.suppress(queue.Full):
+                        self.chunks.put(chunk, timeout=0.1)
+                        break
+                if not chunk:
+                    return
+
+
+class Spawner(Launcher):
+    def __init__(self, setup: dict[str, Any], folder: Path) -> None:
+        super().__init__(setup, folder)
+        self._status = self._verdict = 0
+        self._renewals_left = MOST_FAILED_RENEWALS * (setup["renewable"] is not None)
+        self._renewing = False
+        self._compiled: list[int] | None = None
+        self._next_look: float | None = None  # once the case has begun
+        self._ahead: deque[Interpreter] = deque()
+        self._start()
+
+    @property
+    def shares_memory(self) -> bool:
+        return self._current.shares_memory
+
+    def replace(self) -> None:
+        status = self._current.end()
+        self._status, self._verdict = self._verdict or status, 0
+        self._start()
+
+    def renew(self) -> None:
+        if self._renewals_left:
+            self._current.send(b'{"do":"renew"}\n')
+            self._renewing, self._next_look = True, None
+        else:
+            self.replace()
+
+    def settle(self) -> int:
+        if self._renewing:
+            self._renewing, greeting = False, b""
+            with contextlib.suppress(TimeoutError):
+                greeting = self.receive(RENEWAL_SECONDS)
+            if greeting.startswith(READY):
+                self._pending[:0] = greeting + b"\n"
+                self._renewals_left = MOST_FAILED_RENEWALS
+            else:
+                self._renewals_left -= 1
+                self.replace()
+        return self._status
+
+    def send(self, data: bytes) -> None:
+        self._next_look = self._next_look or time.monotonic() + meter.LOOK_SECONDS
+        self._current.send(data)
+
+    def close(self) -> None:
+        for interpreter in self._ahead:
+            interpreter.end(patience=0)
+        self._current.end()
+
+    def _start(self) -> None:
+        self._share_compiled()
+        ahead = 0 if self._renewals_left else min(os.cpu_count() or 1, MOST_AHEAD)
+        while len(self._ahead) <= ahead:
+            self._ahead.append(Interpreter(self.setup))
+        self._current, self._pending, self._next_look = self._ahead.popleft(), bytearray(), None
+
+    def _share_compiled(self) -> None:
+        """Once a case has shown that the program compiles, no later one has to do it."""
+        if self.skipped is not None and self.skipped != self._compiled:
+            self._compiled = self.skipped
+            program = Program(self.setup["main"], [])
+            program.source = self.source
+            draft = Path(self.setup["compiled"] + ".new")
+            with contextlib.suppress(OSError, SyntaxError, RecursionError, ValueError):
+                draft.write_bytes(program.precompile(self.skipped))
+                draft.replace(self.setup["compiled"])
+
+    def _read(self, seconds: float) -> bytes:
+        deadline = time.monotonic() + seconds
+        while not self._over_a_limit():
+            with contextlib.suppress(queue.Empty):
+                return self._current.chunks.get(timeout=min(seconds, meter.LOOK_SECONDS))
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        self._current.end(patience=0)
+        return b""
+
+    def _over_a_limit(self) -> bool:
+        if self._next_look and time.monotonic() > self._next_look:
+            process = self._current.process.pid
+            processes = [process, *meter.family(process)] if sys.platform == "linux" else []
+            self._verdict = meter.verdict(processes, [self.setup["home"]], self.setup)
+            self._next_look = time.monotonic() + meter.LOOK_SECONDS
+        return bool(self._verdict)
