@@ -17,14 +17,9 @@ from autograder.run.case import Case, Recording
 from autograder.run.inside.protocol import Observation
 from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name, package_folders
-from autograder.run.scratch import is_root
 from autograder.run.worker import Worker
 
 PATIENCE = 2  # full time-outs per function; after that it gets a tenth of the time
-NO_DROP = (
-    "Student code ran as root, because no unprivileged user could be given Python's library here. "
-    "Install Python where every user can read it."
-)
 NO_PACKAGE = "{0} isn't installed here, so code that uses it loses points. Run: pip install {0}"
 
 
@@ -76,8 +71,8 @@ class Exam:
                 self.sheet.notes += load(self.worker)
             except Ungradable as problem:
                 self._give_up(problem)
-            if is_root() and not self.worker.user:
-                self.sheet.warnings.append(NO_DROP)
+            self.sheet.enforced = self.worker.enforced
+            self.sheet.warnings += self.worker.warnings
             self.sheet.warnings += [NO_PACKAGE.format(name) for name in self._missing_packages()]
         return not self.sheet.problem
 

@@ -59,6 +59,7 @@ class Case:
         self._slack = opening["observe"]["slack"] if opening["observe"] else 1
         self._sent: list[Sent] = []
         self._replies = 0
+        self._at_rest = False  # its process is there, and runs nothing of the student's
         self._loading = limits.load_seconds  # extra patience for the next reply
         self._drivers: set[Path] = set()
 
@@ -120,7 +121,8 @@ class Case:
     def close(self) -> None:
         if self.is_open:
             self.is_open = self.waiting = False
-            self._launcher.replace()
+            at_rest = self._at_rest and self._replies == sum(sent.replies for sent in self._sent)
+            (self._launcher.renew if at_rest else self._launcher.replace)()
 
     def _exchange(self, sent: Sent) -> Iterator[Outcome]:
         if not self.is_open:
@@ -138,6 +140,7 @@ class Case:
         outcome = self._within(patience) or Outcome(Ending.TIMEOUT, last=True, spent=patience)
         self._replies, self._loading = self._replies + 1, 0
         self.waiting = outcome.ending is Ending.WAITING
+        self._at_rest = not (self.waiting or outcome.last)
         self.has_exited |= outcome.ending is Ending.EXITED
         if outcome.last:
             self.close()

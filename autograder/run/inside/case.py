@@ -12,7 +12,7 @@ from . import stack
 from .channel import Channel, end_process
 from .console import Console
 from .errors import crash_report, exit_report
-from .program import Program, mark_helper_modules
+from .program import Program
 from .protocol import (
     NO_USER,
     READY,
@@ -28,7 +28,6 @@ from .protocol import (
 )
 from .surroundings import Surroundings, seal
 from .tools import Observer, import_tools
-from .users import become, keep_in_reach
 from .values import MAX_ITEMS, Packer, unpack
 from .watch import Watch
 
@@ -41,9 +40,10 @@ class Case:
     watch: Watch
 
     def __init__(self, setup: dict[str, Any]) -> None:
-        self.limits, self.user = setup["limits"], setup["user"]
+        self.limits = setup["limits"]
         self.tools = import_tools()
-        self.folder = keep_in_reach(self.user, os.getcwd()) if self.user else os.getcwd()
+        self.folder: str | None = setup["folder"]  # None if the drop from root failed
+        self.greeting = READY
         self.program = Program(setup["main"], setup["libraries"])
         self.has_packages, self.helpers = bool(setup["packages"]), setup["helpers"]
         self.surroundings = Surroundings()
@@ -60,7 +60,6 @@ class Case:
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
         sys.breakpointhook = lambda *args, **options: None  # pdb would eat the test's input
-        mark_helper_modules(str(self.folder))
         for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
             del sys.modules[name]
 
@@ -70,15 +69,12 @@ class Case:
             self.channel.send(NO_USER)
             self.leave()
         self.console.open()
-        if self.user:
-            become(self.user)
-        self.program.preload()
         self.program.let_helpers_hide(self.helpers)
         sys.path.insert(0, self.folder)
         sys.argv = [self.program.file]
         if self.limits["sealed"]:
             seal(self.has_packages)
-        self.channel.send(READY)
+        self.channel.send(self.greeting)
         self._open(self.channel.receive())
         while True:
             request = self.channel.receive()
