@@ -103,7 +103,7 @@ REFUSED = {
     "renamed pdf": ({"racko.py": b"%PDF-1.4"}, "racko.py is a PDF"),
     "word": ({"racko.docx": zipped({"word/document.xml": ""})}, "racko.docx (a Word file)"),
     "rich text": ({"racko.py": rb"{\rtf1\ansi def"}, "rich text"),
-    "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb is empty"),
+    "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb is a notebook with no code"),
     "damaged notebook": ({"racko.ipynb": b'{"cells": [7]}'}, "racko.ipynb is a damaged notebook"),
     "a thousand candidates": (
         {"a.zip": zipped({f"v{n}.py": b"#" * 40_000 for n in range(1000)})},

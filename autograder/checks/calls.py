@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from autograder.checks.attempt import Attempt, Expectation
+from autograder.checks.attempt import Expectation
+from autograder.checks.effects import Effects
 from autograder.checks.values import matches
 from autograder.explain.failure import Failure
 from autograder.explain.signatures import definition_fault
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from autograder.checks.student import Student
 
 
-class Call(Attempt):
+class Call(Effects):
     """One call of a function. Arguments are known by the names that the template gives them.
 
     Example:
@@ -58,7 +59,7 @@ class Call(Attempt):
         value = (
             self.outcome.value if wanted.aspect is Aspect.RETURNED else self.after.get(wanted.name)
         )
-        if matches(wanted.expected, value):
+        if matches(wanted.expected, value, wanted.within):
             return None
         return Mismatch(wanted.aspect, wanted.expected, value, wanted.name)
 
@@ -74,19 +75,50 @@ class Call(Attempt):
             self.fail(f"{failure.message}\nIt should return instead.", failure.mistake)
         if self.ending is not Ending.RETURNED:
             self._fail_by_ending()
-        if self.typed is None and self.printed.strip():
+        if self.typed is None and self.printed.strip() and not self.may_print:
             text = shortened(self.printed.strip().split("\n")[0])
             rule = f"{shortened(outcome.printer or self.subject)} must not print anything."
             if not self.student.assignment.settings.output.print_points:
                 self.fail(f"{self.what} printed `{text}`.\n{rule}", "print() where none belongs")
             self._slip_of_printing(f"printed `{text}`.\n{rule}")
 
-    def expect_returned(self, expected: Any) -> None:
+    def expect_returned(self, expected: Any, within: float = 0) -> None:
+        """It returned this. With `within`, each number in it may be that far off.
+
+        Example:
+            student.call("area", 2).expect_returned(12.566, within=0.001)
+        """
         self.expected = expected
-        for mismatch in self._check([Expectation(Aspect.RETURNED, expected)]):
+        for mismatch in self._check([Expectation(Aspect.RETURNED, expected, within=within)]):
             wanted, got = shown_apart(expected, mismatch.actual)
+            wanted += f", give or take {within:g}" if within else ""
             message = f"{self.what} returned {got}, but it should return {wanted}."
             self._raise(Failure(message, "Returns None" * (mismatch.actual is None)), mismatch)
+
+    def expect_raises(self, error: type[BaseException] | str, saying: str = "") -> None:
+        """It raised this exception or a subclass. Give a class of the student's by its name.
+
+        Example:
+            student.call("area", -1).expect_raises(ValueError, saying="negative")
+        """
+        name, outcome = error if isinstance(error, str) else error.__name__, self.outcome
+        self.expectations.append(Expectation(Aspect.RAISED, name))
+        kinds = ["SystemExit"] if self.ending is Ending.EXITED else outcome.error_kinds
+        should = f"but it should raise {name}."
+        if self.ending is Ending.RETURNED:
+            message = f"{self.what} returned {shown(outcome.value)}, {should}"
+            self._raise(Failure(message, "No exception"), Mismatch(Aspect.RAISED, name, None))
+        if not kinds:
+            self.expect_finished()
+        # Neither a call that Python itself refuses nor the template's stub is the student's answer.
+        unwritten = outcome.error == "NotImplementedError" != name
+        if name not in kinds or unwritten or (outcome.error == "TypeError" and not outcome.frames):
+            failure = self.accident(f"{self.what} should raise {name}, but it")
+            self._raise(failure, Mismatch(Aspect.RAISED, name, outcome.error))
+        if saying not in outcome.detail:
+            message = f"{self.what} raised {name} with the message {shown(outcome.detail)}, "
+            failure = Failure(f"{message}but that should contain {saying!r}.", "Other message")
+            self._raise(failure, Mismatch(Aspect.RAISED, saying, outcome.detail))
 
     def expect_unchanged(self, *names: str) -> None:
         wanted = [Expectation(Aspect.ARGUMENT, self.before[name], name) for name in names]
@@ -110,8 +142,10 @@ class Call(Attempt):
     def expect_defined(self, name: str, missing: bool = False) -> None:
         """For a driver's call: the student's function `name` is written, with its parameters."""
         outcome = Outcome(Ending.MISSING) if missing else self.outcome
-        functions = self.student.assignment.functions
-        if fault := definition_fault(name, functions, self.student.tree, outcome):
+        assignment = self.student.assignment
+        file, own = assignment.home_of(name)
+        tree = self.student.exam.submission.tree_of(file)
+        if fault := definition_fault(own, assignment.functions_in(file), tree, outcome):
             fault.subject = name
             raise fault
 

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from autograder.checks.attempt import Attempt
+from autograder.checks.effects import Effects
 from autograder.explain.text import plain
-from autograder.run.case import Case
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Outcome
 
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
     from autograder.checks.student import Student
 
 
-class Run(Attempt):
+class Run(Effects):
     r"""One run of the whole program.
 
     Example:
@@ -21,7 +20,7 @@ class Run(Attempt):
     """
 
 
-class Conversation(Attempt):
+class Conversation(Effects):
     """A running program that is answered one line at a time.
 
     Example:
@@ -29,8 +28,6 @@ class Conversation(Attempt):
         while talk.waiting and "Right!" not in talk.latest:
             talk.type(next(guesses))
     """
-
-    case: Case
 
     def __init__(self, student: "Student", what: str, outcome: Outcome) -> None:
         super().__init__(student, "", what, [], outcome)

@@ -1,17 +1,21 @@
 """The `student` fixture: a graded test's only way to reach the submission."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from autograder.checks import files
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
+from autograder.checks.effects import Effects
 from autograder.checks.runs import Conversation, Run
 from autograder.course.transcripts import Transcript
+from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.exam.usage import UsedFunctions, used_in
+from autograder.explain.endings import explain_ending
 from autograder.explain.failure import Failure
 from autograder.explain.text import plain
 from autograder.released import old_keywords
@@ -41,6 +45,7 @@ class Student:
         self.slips: list[Slip] = []
         self.attempts: list[Attempt] = []
         self.fresh_after_exit = False  # whether a call that exits takes its process with it
+        self.given: dict[str, files.Content] = {}
         self._seed = 0
         self._case: Case | None = None
         self._talk: Conversation | None = None
@@ -57,7 +62,7 @@ class Student:
     def case(self) -> Case:
         """The process that this student's calls go to."""
         if not (self._case and self._case.is_open):
-            self._case = self.exam.new_case(self._seed)
+            self._case = self._new_case(self._seed)
         return self._case
 
     def call(
@@ -80,6 +85,7 @@ class Student:
         pairs = zip(arguments, lines, strict=True)
         wanted = [{"args": args, "typed": keys, "keywords": keywords} for args, keys in pairs]
         calls: list[Call] = []
+        self.assignment.home_of(name)  # refuses a module that isn't the student's
         while len(calls) < len(wanted):
             if calls and calls[-1].ending is not Ending.EXITED:
                 calls[-1].expect_finished()
@@ -87,7 +93,7 @@ class Student:
             after_exit = case.has_exited
             for outcome in case.call(name, wanted[len(calls) :], seconds, seed=seed):
                 args, keys = arguments[len(calls)], lines[len(calls)]
-                if keys is None:  # it should print nothing, so a little of each is enough to keep
+                if keys is None and len(wanted) > 1:  # none should print, so keep only a little
                     outcome.pieces = [plain(piece).strip()[:1000] for piece in outcome.pieces]
                 calls.append(self.took(Call(self, name, args, keys, outcome, "", keywords), case))
                 calls[-1].after_exit, after_exit = after_exit, case.has_exited
@@ -113,7 +119,7 @@ class Student:
     def run(self, args: Iterable[str] = (), typed: Iterable[str] = (), seed: int = 0) -> Run:
         """Run the program from the top, on these command line arguments and lines of input."""
         args, typed = list(args), list(typed)
-        seconds, case = self.exam.seconds_for(""), self.exam.new_case()
+        seconds, case = self.exam.seconds_for(""), self._new_case()
         outcome = case.run(args, typed, seconds, seed)
         return self.took(Run(self, "", self._command(args), typed, outcome), case)
 
@@ -127,9 +133,8 @@ class Student:
         if self._talk:
             self._talk.case.close()
         args = list(args)
-        seconds, case = self.exam.seconds_for(""), self.exam.new_case()
+        seconds, case = self.exam.seconds_for(""), self._new_case()
         self._talk = Conversation(self, self._command(args), case.run(args, None, seconds, seed))
-        self._talk.case = case
         return self.took(self._talk, case)
 
     def answer(self, line: str) -> Outcome:
@@ -138,12 +143,44 @@ class Student:
         self._talk.type(line)
         return self._talk.outcome
 
+    def give(self, *paths: Path | Mapping[str, files.Content]) -> None:
+        r"""Put files beside the program, for this test's later calls and runs.
+
+        Example:
+            student.give({"scores.txt": "Ada 12\nBo 7\n"}, Path(__file__).with_name("words.txt"))
+        """
+        if self.limits.sealed:
+            raise KitError("A sealed case can't be given files. List them under `provided`")
+        for each in paths:
+            given: Mapping[str, files.Content] = (
+                {each.name: each} if isinstance(each, Path) else each
+            )
+            self.given.update(given)
+            if self._case and self._case.is_open:
+                self._hand_over(self._case, given)
+
+    def expect_uses(self, *things: str, inside: str | None = None) -> None:
+        """The code uses each name or construct, in the function `inside` or in what that calls.
+
+        Example:
+            student.expect_uses("recursion", inside="flatten")
+        """
+        self._expect_constructs(things, inside, banned=False)
+
+    def expect_avoids(self, *things: str, inside: str | None = None) -> None:
+        """The opposite of `expect_uses`. The student's own variable or function may have the name.
+
+        Example:
+            student.expect_avoids("sorted", "sort", "while")
+        """
+        self._expect_constructs(things, inside, banned=True)
+
     def another(self) -> "Student":
         """The same submission again, with processes of its own, for a test that needs two."""
         other = Student(self.exam)
         other.notes, other.said = self.notes, self.said
         other.slips, other.attempts = self.slips, self.attempts
-        other.fresh_after_exit = self.fresh_after_exit
+        other.fresh_after_exit, other.given = self.fresh_after_exit, dict(self.given)
         return other
 
     def restart(self, seed: int = 0) -> None:
@@ -193,11 +230,30 @@ class Student:
         if not attempt.recording:
             self.attempts.append(attempt)
         attempt.recording, self.exam.latest = case.recording, lambda: attempt
+        if isinstance(attempt, Effects):
+            attempt.case = case
         outcome.used = UsedFunctions(partial(self.exam.repeat, attempt.recording))
         self.exam.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
         if self.exam.observe:
             self.exam.sheet.used.update(used_in(outcome))
         return attempt
+
+    def _new_case(self, seed: int = 0) -> Case:
+        case = self.exam.new_case(seed)
+        if self.given:
+            self._hand_over(case, self.given)
+        return case
+
+    def _hand_over(self, case: Case, given: Mapping[str, files.Content]) -> None:
+        outcome = files.give(case, given, self.limits.load_seconds)
+        if outcome.ending is not Ending.RETURNED:
+            what = f"Putting {', '.join(given)} beside your program"
+            raise explain_ending(what, outcome, self.exam.submission, self.limits)
+
+    def _expect_constructs(self, things: tuple[str, ...], inside: str | None, banned: bool) -> None:
+        from autograder.checks.constructs import check_constructs  # few assignments need it
+
+        check_constructs(self.exam, things, inside, banned)
 
     def _command(self, args: list[str]) -> str:
         return " ".join(["python", self.assignment.settings.file, *args])

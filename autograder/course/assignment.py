@@ -94,15 +94,35 @@ class Assignment:
     @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:
         """The template's top-level functions, by name."""
-        tree = parse(self.template_file(self.settings.file), self.template)
-        return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        return self.functions_in(self.settings.file)
+
+    def functions_in(self, file: str) -> dict[str, ast.FunctionDef]:
+        if file not in self._functions:
+            body = parse(self.template_file(file), self.template.parent / file).body
+            self._functions[file] = {n.name: n for n in body if isinstance(n, ast.FunctionDef)}
+        return self._functions[file]
+
+    def home_of(self, function: str) -> tuple[str, str]:
+        """The file and the bare name of a function. One in another file is like cart.total."""
+        module, _, name = function.rpartition(".")
+        file = module.replace(".", "/") + ".py" if module else self.settings.file
+        if file not in self.settings.files:
+            raise KitError(f"To call {function}, list {file} under `other_files`")
+        return file, name
+
+    @cached_property
+    def _functions(self) -> dict[str, dict[str, ast.FunctionDef]]:
+        return {}
 
     @cached_property
     def parameters(self) -> dict[str, list[str]]:
         """The names of each function's positional parameters."""
+        others = [file for file in self.settings.files[1:] if file.endswith(".py")]
+        prefixes = {self.settings.file: ""} | {f: f[:-2].replace("/", ".") for f in others}
         return {
-            name: [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
-            for name, node in self.functions.items()
+            prefix + name: [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
+            for file, prefix in prefixes.items()
+            for name, node in self.functions_in(file).items()
         }
 
     @cached_property

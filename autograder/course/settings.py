@@ -24,6 +24,7 @@ class Output:
     wording_points: float = between(0, 1000, default=0)
     print_points: float = between(0, 1000, default=0)
     most_slip_points: float = between(0, 1000, default=10)
+    any_prompts: bool = False
 
 
 @dataclass(frozen=True)

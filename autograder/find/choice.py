@@ -64,6 +64,8 @@ class Arrivals:
         if disguise and upload not in self.notebooks:
             kind = "a damaged notebook" if disguise == NOTEBOOK else disguise
             raise _wrong_file(wanted, f"{upload.path} is {kind}")
+        if disguise and not text.strip():
+            raise _wrong_file(wanted, f"{upload.path} is a notebook with no code")
         if "\0" in text:
             raise _wrong_file(wanted, f"{upload.path} is not text")
         return text

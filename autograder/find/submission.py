@@ -45,6 +45,18 @@ class Submission:
             warnings.simplefilter("ignore")
             return ast.parse(self.source())
 
+    def tree_of(self, file: str) -> ast.Module:
+        """Like `tree`, for any file. One that Python can't read has no statements."""
+        if file == self.main:
+            return self.tree
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                compile(self.source(file), file, "exec")  # refuses what would crash ast.parse
+                return ast.parse(self.source(file))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.Module([], [])
+
 
 def submission_of(assignment: Assignment, source: str | dict[str, str]) -> Submission:
     """A submission made of one program's text, or of several files' texts by name.
