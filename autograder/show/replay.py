@@ -19,7 +19,7 @@ def replayed(
     if failure and not whole:
         return f"{heading}\n{wrapped(failure.message, 4)}"
     rules = run.student.assignment.settings.output
-    difference = first_difference(transcript.dialogue, run.dialogue, rules)
+    difference = first_difference(run.with_own_prompts(transcript.dialogue), run.dialogue, rules)
     screen = run.dialogue.screen().rstrip("\n")
     last = difference.got.line - 1 if difference else min(screen.count("\n") + 1, 5000)
     lines = [heading, f"{'$':>10} | {run.what}", printable(numbered(screen, 1, last))]

@@ -101,13 +101,15 @@ class Case:
         self.start(seconds)
         reply = self.run(self.program.run)
         self.run(self.program.shut_down)
-        self.send({**self.finish(), **reply, "last": True})
+        reply = {**self.finish(), **reply, "last": True}
+        self.send({**reply, "files": self.tools["files"].written(self.folder)})
         self.leave()
 
     def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
-        module = self.loaded() if request.get("load", True) else stack.FOLDER + self.program.file
-        name = request["name"]
+        other, _, name = request["name"].rpartition(".")  # as in cart.total
+        load = request.get("load", True)
+        module = self.loaded(other) if load else stack.FOLDER + self.program.file
         if driver := request.get("driver"):
             if driver not in self.drivers:
                 self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))
@@ -134,13 +136,16 @@ class Case:
     def do_tool(self, request: ToolRequest) -> None:
         self.tools[request["tool"]].serve(self, request["body"])
 
-    def loaded(self) -> ModuleType:
-        """The student's module. If importing it fails, that is the case's last reply."""
-        if self.module is None and (reply := self.prepare(self._load))["ending"] != Ending.RETURNED:
+    def loaded(self, other: str = "") -> ModuleType:
+        """The student's module, or another. If importing it fails, that is the last reply."""
+        module = sys.modules.get(other) if other else self.module
+        load = partial(self._load, other)
+        if module is None and (reply := self.prepare(load))["ending"] != Ending.RETURNED:
             self.send({**reply, "last": True})
             self.leave()
-        assert self.module
-        return self.module
+        module = sys.modules[other] if other else self.module
+        assert module
+        return module
 
     def prepare(self, action: Callable[[], None]) -> Reply:
         """Do something that comes before any test, under the time limit for loading."""
@@ -207,8 +212,11 @@ class Case:
         # The student's clock starts here, so that a slow start of Python is not theirs.
         self.cpu_reported = process_time()
 
-    def _load(self) -> None:
-        self.module = self.program.imported()
+    def _load(self, other: str = "") -> None:
+        if other:
+            __import__(other)
+        else:
+            self.module = self.program.imported()
 
     def _report(self) -> Reply:
         self.watch.stop()

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import gc
 import importlib
+import io
 import marshal
 import os
 import sys
@@ -15,6 +16,7 @@ from typing import Any
 
 from .stack import FOLDER
 
+BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -101,8 +103,13 @@ class Program:
         for module, function in [("threading", "_shutdown"), ("atexit", "_run_exitfuncs")]:
             if module in sys.modules:
                 getattr(sys.modules[module], function)()
+        for item in gc.get_objects():  # collecting a file may close it before its buffer is written
+            if type(item) in BUFFERED:
+                with contextlib.suppress(OSError, ValueError, AttributeError):
+                    if type(item.name) is not int:
+                        item.flush()
         sys.modules.pop("__main__", None)
-        gc.collect()  # files left open are flushed, and __del__ methods run
+        gc.collect()  # __del__ methods run
 
     def let_helpers_hide(self, names: list[str]) -> None:
         """A helper named like a library module is found first, whatever the kit has imported."""
