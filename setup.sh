@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 find_python() {
     local candidate
-    for candidate in ${PYTHON:+"$PYTHON"} python3 python3.13 python3.12 python3.11 python3.10; do
+    for candidate in ${PYTHON:+"$PYTHON"} python3 python3.{15..10}; do
         "$candidate" -I -c 'import sys; assert sys.version_info >= (3, 10); print(sys.executable)' \
             2>/dev/null && return
         [ -z "${PYTHON:-}" ] || break
@@ -21,17 +21,29 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -q -y "$@"
 }
 
+# Beside source/, not in it: student code imports these, and source/ is closed to it.
+pip_install() {
+    "$python" -m pip install --quiet --upgrade --only-binary :all: \
+        --target "$here/../racko-kit-packages" -r "$here/extra-requirements.txt" "$@"
+}
+
+install_packages() {
+    "$python" -m pip --version >/dev/null 2>&1 || apt_install python3-pip
+    umask 022
+    if [ ! -f "$here/extra-constraints.txt" ]; then
+        pip_install --no-deps # the settings pin every package
+    elif ! pip_install -c "$here/extra-constraints.txt"; then
+        echo "setup.sh: trying newer versions than those that the zip was built with." >&2
+        pip_install
+    fi
+    echo "Installed:" $(cd "$here/../racko-kit-packages" && basename -s .dist-info ./*.dist-info)
+}
+
 set_up_gradescope() {
     command -v "${PYTHON:-python3}" >/dev/null || apt_install python3
     python=$(find_python)
     echo "$python" >"$here/python-path"
-    if [ -f "$here/extra-requirements.txt" ]; then
-        "$python" -m pip --version >/dev/null 2>&1 || apt_install python3-pip
-        # Beside source/, not in it: student code imports these, and source/ is closed to it.
-        umask 022
-        "$python" -m pip install --quiet --upgrade --no-deps --only-binary :all: \
-            --target "$here/../racko-kit-packages" -r "$here/extra-requirements.txt"
-    fi
+    [ ! -f "$here/extra-requirements.txt" ] || install_packages
     chmod go-rwx "$here"
     "$python" -I -S -X utf8 "$here/on_gradescope.py" --self-check
 }

@@ -83,6 +83,10 @@ def read_settings(path: Path) -> Settings:
                 raise KitError(
                     f'{path}: `{key}` takes names like "a.py" or "b/c.py", not {name!r}.'
                 )
+    for name in settings.packages:
+        if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( *,? *[<>=!~]=? *[\w.*]+)*", name):
+            example = '"pandas" or "pandas==2.3.3"'
+            raise KitError(f"{path}: `packages` takes names like {example}, not {name!r}.")
     if both := set(settings.other_files) & set(settings.provided):
         raise KitError(f"{path}: take {min(both)} out of either `other_files` or `provided`.")
     return settings

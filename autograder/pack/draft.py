@@ -21,6 +21,7 @@ Files = dict[str, bytes]
 Paths = dict[str, Path]  # by the name that each will have
 
 DOCTEST_ENDINGS = (".txt", ".rst", ".md")
+CARRIED = {"autograder", "gradescope_utils", "pytest", "_pytest", "pytest_timeout"}
 
 
 @dataclass
@@ -69,7 +70,7 @@ def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) ->
     _add_templates(draft, code, solved)
     _add_provided(draft)
     draft.run_only = is_script(code[draft.files[0]])
-    draft.packages = _third_party(draft, code)
+    draft.packages = _third_party(draft)
     return draft
 
 
@@ -239,9 +240,12 @@ def _add_provided(draft: Draft) -> None:
     draft.reference = {name: draft.reference[name] for name in draft.files}
 
 
-def _third_party(draft: Draft, code: dict[str, ast.Module]) -> list[str]:
-    """The installed packages that the solution imports."""
-    imported = {name for tree in code.values() for name in _imported(ast.unparse(tree))}
-    others = imported - sys.stdlib_module_names - _modules(draft.template)
+def _third_party(draft: Draft) -> list[str]:
+    """The installed packages that the solution or the tests import, less those in every zip."""
+    files = [*draft.reference.items(), *draft.template.items(), *draft.package.items()]
+    sources = [decode(data) for name, data in files if name.endswith(".py")]
+    imported = {name for source in sources for name in _imported(source)}
+    own = _modules(draft.template | draft.package) | CARRIED
+    others = imported - sys.stdlib_module_names - own
     installed = importlib.metadata.packages_distributions() if others else {}
     return sorted({installed[name][0] for name in others if name in installed})

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from autograder import __version__
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
+from autograder.course.settings import Settings
 from autograder.course.text import read_text
 from autograder.course.transcripts import read_entries
-from autograder.errors import KitError
 from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
 from autograder.pack.privacy import file_of, public_part
 from autograder.results.sheet import Result, total
+from autograder.run.packages import installed, package_name
 
 Files = dict[str, bytes]
 
@@ -30,10 +31,7 @@ def gradescope_zip(assignment: Assignment) -> bytes:
     files |= {name: _text(BUILT_IN / name) for name in SCRIPTS}
     reference = find_submission(assignment, assignment.reference).files
     files |= _under(f"reference/{assignment.settings.folder}", reference)
-    if packages := assignment.settings.packages:
-        if loose := [name for name in packages if not re.fullmatch(r"[\w.-]+==[\w.]+", name)]:
-            raise KitError(f"Pin {loose[0]!r} in {assignment.package / 'settings.toml'}: name==1.2")
-        files["extra-requirements.txt"] = "".join(f"{name}\n" for name in packages).encode()
+    files |= _requirements(assignment.settings)
     return zipped(files, executable=SCRIPTS)
 
 
@@ -49,6 +47,23 @@ def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
         files |= _under(KIT_FOLDER, kit | {"kit.json": about})
         files["check.py"] = _text(ENGINE / "pack" / "scripts" / "check.py")
     return zipped(files)
+
+
+def _requirements(settings: Settings) -> Files:
+    """What setup.sh installs. The versions here are ceilings: another Python may lack them."""
+    packages = settings.packages
+    if not packages:
+        return {}
+    files = {"extra-requirements.txt": "".join(f"{name}\n" for name in packages)}
+    whole_list = settings.version == 1 and packages[1:] and all("==" in name for name in packages)
+    if not whole_list:
+        stated = {package_name(name) for name in packages if re.search("[<>=]", name)}
+        files["extra-constraints.txt"] = "".join(
+            f"{name}<={package.version.partition('+')[0]}\n"
+            for name, package in sorted(installed(tuple(packages)).items())
+            if name not in stated
+        )
+    return {name: text.encode() for name, text in files.items()}
 
 
 def _about(assignment: Assignment, **more: float) -> bytes:
