@@ -198,6 +198,11 @@ def point_to_slips(result: Result, attempts: list[Attempt]) -> None:
                         result.places.append(found[0])
 
 
+def finished(says: str) -> str:
+    """The start of a sentence ends in "here", unless a colon says that it is whole."""
+    return says.removesuffix(":") if says.endswith(":") else f"{says} here"
+
+
 def _quoted_move(failure: Failure, exam: Exam) -> Attempt | None:
     """A failure that quotes a forfeit is about the move that caused it."""
     quoted = [message for message in exam.forfeits if message in failure.message]
@@ -216,7 +221,7 @@ def _sentence(says: str, spot: Spot | None, lines: Lines) -> tuple[Place, str] |
         return None
     if frame != spot.frames[-1]:
         says += f" through {shortened(spot.frames[spot.frames.index(frame) + 1].function)}, called"
-    says = says.removesuffix(":") if says.endswith(":") else f"{says} here"
+    says = finished(says)
     words = f"{says}:\n{place(frame, lines.submission)}"
     if values := _values(lines.deciding(frame), spot):
         words += f"\nAt that moment:{values}"

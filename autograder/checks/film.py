@@ -1,0 +1,115 @@
+"""Picture the steps of an attempt around the one where it goes wrong."""
+
+import json
+from typing import Any
+
+from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
+from autograder.checks.facts import Facts, finished
+from autograder.exam.sightings import Sighting, of_kind, watch_again
+from autograder.explain.failure import Failure
+from autograder.run.inside.protocol import Ending
+
+MOST_STEPS = 50_000  # that are counted in one call, or between two lines of a conversation
+MOST_PICTURES = 1500
+MOST_REPLIES = 60
+MOST_BYTES = 1_500_000
+
+
+def first_reply(attempt: Attempt, failure: Failure | None) -> int:
+    """Where the part worth watching starts, among all that the attempt's process was asked."""
+    assert attempt.recording
+    alone = isinstance(attempt, Call) and (failure or attempt.slips)
+    return max(attempt.recording.replies - (1 if alone else MOST_REPLIES), 0)
+
+
+class Film:
+    """`wrong` is the number of the step to open at, or -1, and `says` what happens there.
+
+    run/inside/tools/steps.py gives the form of `pictures` and their `parts`.
+    """
+
+    def __init__(self, attempt: Attempt, failure: Failure | None) -> None:
+        self.attempt, self.since = attempt, first_reply(attempt, failure)
+        self.endless = attempt.ending.is_limit or attempt.outcome.error == "RecursionError"
+        seen = self._watch(0, MOST_PICTURES)
+        path = [of_kind(int, line) for line in _all(seen, "path")]
+        facts = Facts(attempt, seen, self.since)
+        self.wrong, self.says = self._fault(facts, failure, path)
+        # With large values the room runs out, so try fewer steps until the wrong one is there.
+        for size in (MOST_PICTURES, MOST_PICTURES // 10, 8):
+            if self.wrong < 0 or min(self.wrong + size // 10, len(path) - 1) in self._numbers():
+                break
+            first = max(self.wrong - size * 3 // 4, 0)
+            seen = self._watch(first, first + size)
+        numbers = self._numbers()
+        self.screen = facts.screen
+        self.writes = [w for w in seen.writes if not numbers or w.step <= numbers[-1]]
+        self.files = [name for part in self.parts if part[:1] == ["frame"] for name in part[1:2]]
+        self.notes = self._notes(facts, seen, len(path))
+
+    def _watch(self, first: int, last: int) -> Sighting:
+        exam, recording = self.attempt.student.exam, self.attempt.recording
+        assert recording
+        options = {"first": first, "last": last, "halt": self.attempt.ending.is_limit}
+        seen = watch_again(exam, recording, self.since, MOST_STEPS, "steps", **options)
+        self.parts = [of_kind(list, part) for part in _all(seen, "parts")]
+        pictures = (of_kind(list, picture) for picture in _all(seen, "pictures"))
+        kinds = [int, str, list, int, int]
+        self.pictures = [each for each in pictures if [*map(type, each)] == kinds][:MOST_PICTURES]
+        if len(json.dumps([self.parts, self.pictures])) > MOST_BYTES:
+            self.parts, self.pictures = [], []
+        return seen
+
+    def _numbers(self) -> list[int]:
+        return [picture[0] for picture in self.pictures]
+
+    def _fault(self, facts: Facts, failure: Failure | None, path: list[int]) -> tuple[int, str]:
+        attempt, seen = self.attempt, facts.seen
+        if not path:
+            return -1, ""
+        if self.endless:
+            lines = [place.line for place in failure.places] if failure else []
+            return _start_of_repeating(
+                path, lines
+            ), "From here on, the same lines run again and again."
+        if not facts.holds:
+            return -1, ""
+        found = list(facts.about(failure, attempt)) if failure else []
+        for _, line, word in attempt.slips if not failure else []:
+            found += facts.printing(line, word)
+        for says, spot in found:
+            if spot and spot.step >= 0 and not seen.cut:
+                return spot.step, finished(says).replace("`", "") + "."
+        if not failure or seen.cut:
+            return -1, ""
+        if attempt.ending in (Ending.CRASHED, Ending.EXITED) and seen.unwound:
+            did = "crashes" if attempt.ending is Ending.CRASHED else "exits"
+            return seen.unwound[0].step, f"It {did} here."
+        return len(path) - 1, "This is where the test stopped. Step back to see what led to it."
+
+    def _notes(self, facts: Facts, seen: Sighting, count: int) -> list[str]:
+        numbers, notes = self._numbers(), []
+        if not numbers:
+            return [
+                "There are no steps to show: no line of yours ran, or the run couldn't be watched."
+            ]
+        if self.since and not isinstance(self.attempt, Call):
+            notes.append("The start of this run is left out.")
+        if len(numbers) < count:
+            total = "a run that had to be stopped" if self.endless else f"{'over ' * seen.cut}{count:,}"
+            notes.append(f"These are steps {numbers[0] + 1:,} to {numbers[-1] + 1:,} of {total}.")
+        if not (facts.holds or self.endless):
+            notes.append("This run ended otherwise than the graded one did.")
+        return notes
+
+
+def _all(seen: Sighting, key: str) -> list[Any]:
+    return [item for outcome in seen.outcomes for item in of_kind(list, outcome.seen.get(key))]
+
+
+def _start_of_repeating(path: list[int], named: list[int]) -> int:
+    """The step after which only the lines of the run's second half come up: a named one if any."""
+    cycle = set(path[len(path) // 2 : -1]) | {path[-1]}
+    start = max((step + 1 for step, line in enumerate(path) if line not in cycle), default=0)
+    return next((path.index(line, start) for line in named if line in cycle), start)
