@@ -22,6 +22,7 @@ from autograder.run.inside.protocol import Ending
 MOST_STEPS = 20_000  # that are watched in one call, or between two lines of a conversation
 MOST_REPLIES = 12  # of a conversation: the latest
 MOST_VARIABLES = 6
+PROVIDED = "That came from the provided code, so look at what your functions did before it."
 
 
 class Facts:
@@ -174,9 +175,12 @@ def add_facts(failure: Failure, exam: Exam) -> None:
         if facts.holds and attempt.ending is Ending.CRASHED and (values := facts.crash_variables()):
             crash = traceback(attempt.outcome, exam.submission)
             failure.message = failure.message.replace(crash, f"{crash}\n{values}", 1)
-        for says, spot in facts.about(failure, attempt) if facts.holds else ():
-            if found := _sentence(says, spot, lines):
-                _tell(failure, *found)
+        moments = list(facts.about(failure, attempt)) if facts.holds else []
+        told = [found for says, spot in moments if (found := _sentence(says, spot, lines))]
+        for found in told:
+            _tell(failure, *found)
+        if not told and any(spot and spot.frames and spot.text for _, spot in moments):
+            failure.message += f"\n{PROVIDED}"
     # A message about how it ended has named the line already, and one about a flood needs to.
     if frame := lines.own(attempt.outcome.frames):
         named = place(frame, exam.submission) in failure.message

@@ -97,7 +97,9 @@ class Film:
         if self.since and not isinstance(self.attempt, Call):
             notes.append("The start of this run is left out.")
         if len(numbers) < count:
-            total = "a run that had to be stopped" if self.endless else f"{'over ' * seen.cut}{count:,}"
+            total = (
+                "a run that had to be stopped" if self.endless else f"{'over ' * seen.cut}{count:,}"
+            )
             notes.append(f"These are steps {numbers[0] + 1:,} to {numbers[-1] + 1:,} of {total}.")
         if not (facts.holds or self.endless):
             notes.append("This run ended otherwise than the graded one did.")

@@ -1,15 +1,18 @@
 """The handout's `python check.py`."""
 
-import difflib
 import json
 import sys
+from argparse import Namespace
 from pathlib import Path
 
+from autograder.checks.attempt import Attempt
 from autograder.commands.arguments import Parser
 from autograder.commands.errors import plainly
-from autograder.commands.replay import can_replay, no_such_case, replay
-from autograder.course.assignment import Course
+from autograder.commands.names import Names
+from autograder.commands.replay import NAME, TRACE, replay
+from autograder.course.assignment import Assignment, Course
 from autograder.errors import KitError
+from autograder.explain.failure import Failure
 from autograder.harness.grade import grade
 from autograder.harness.scope import Scope
 from autograder.show import terminal
@@ -23,28 +26,29 @@ def main(folder: Path) -> int:
 
 def check(folder: Path) -> int:
     parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
-    meaning = "a case to replay, or a function's name or a test's number to run just those tests"
-    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=meaning)
+    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=NAME)
     parser.add_argument("--all", action="store_true", help="show every test in full")
-    options = parser.parse_args()
+    parser.add_argument("--trace", action="store_true", help=TRACE)
+    meaning = "run it here with its input typed for you, so that print and breakpoint() work"
+    parser.add_argument("--debug", action="store_true", help=meaning)
+    options = parser.parse_intermixed_args()
     course = Course()
     about = json.loads((course.root / "kit.json").read_bytes())
     assignment = course.assignment(about["assignment"])
     file = folder / assignment.settings.file
     path = file if file.is_file() else folder
-    replays = [case for case in options.cases if can_replay(assignment, Path(case).stem)]
-    status = replay(assignment, path, replays) if replays else 0
-    # Students often add their file's name, as they would for any other program.
-    words = [case for case in options.cases if case not in replays and not case.endswith(".py")]
-    if replays and not words:
+    names = Names(assignment, options.cases)
+    if options.trace or options.debug:
+        return _watch(assignment, path, names, options, folder)
+    status = replay(assignment, path, names.cases) if names.cases else 0
+    words = names.words
+    if names.cases and not words:
         return status
     if sys.stderr.isatty():  # on a laptop this can take a while
         terminal.say(f"Checking {path.name} ...\n", sys.stderr)
     sheet = grade(assignment, path, Scope(practice=True, only=tuple(words)))
     if not sheet.results:
-        close = difflib.get_close_matches(words[0], assignment.parameters, n=1)
-        cure = f"Did you mean {close[0]}?" if close and close != words[:1] else ""
-        raise KitError(f"No test matches that. {cure or no_such_case(assignment, words[0])}")
+        raise names.unknown()
     style = terminal.Style.of(sys.stdout)
     terminal.say(terminal.feedback(sheet, REPLAY, style, options.all) + "\n")
     terminal.say(terminal.closing(sheet, style, "These tests" if words else "Visible tests"))
@@ -56,3 +60,21 @@ def check(folder: Path) -> int:
     if sheet.faults:
         raise KitError(f"Please show this to the course staff: {sheet.faults[0]}")
     return max(status, 0 if sheet.passed else 1)
+
+
+def _watch(
+    assignment: Assignment, path: Path, names: Names, options: Namespace, folder: Path
+) -> int:
+    from autograder.commands.debug import allowing_prints, debug
+    from autograder.commands.watch import to_page, watch
+
+    def show(attempt: Attempt, failure: Failure | None) -> None:
+        if options.trace:
+            to_page(folder / "trace.html")(attempt, failure)
+        if options.debug:
+            debug(attempt, failure, folder)
+
+    if options.debug and "idlelib" in sys.modules:
+        raise KitError("--debug can't use IDLE's window. Run it in a terminal, or use --trace.")
+    assignment = allowing_prints(assignment) if options.debug else assignment
+    return watch(assignment, path, names, show, practice=True)

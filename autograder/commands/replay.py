@@ -1,85 +1,137 @@
 """`racko-kit replay`"""
 
-import difflib
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from autograder.checks.facts import add_facts
+from autograder.checks.runs import Run
 from autograder.checks.student import Student
 from autograder.commands.arguments import Parser
+from autograder.commands.names import Names
 from autograder.course.assignment import Assignment
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.explain.failure import Failure
+from autograder.harness.grade import grade, without_faults
+from autograder.harness.scope import Scope
+from autograder.results.sheet import Result
 from autograder.show.replay import replayed
-from autograder.show.terminal import Style, feedback, say, wrapped
-from autograder.show.words import printable
+from autograder.show.terminal import Style, closing, feedback, say, wrapped
+from autograder.show.words import causes_of, counted, printable
+
+if TYPE_CHECKING:
+    from autograder.harness.suite import Evidence, Suite
+
+Graded = list[tuple[Result, "Evidence"]]
+
+NAME = "a case to replay, or a function's name or a test's number to run just those tests"
+TRACE = "write trace.html, a page that steps through it"
 
 
 def add_arguments(parser: Parser) -> None:
     parser.add_assignment("path")
-    parser.add_argument(
-        "cases", nargs="*", default=[], metavar="CASE", help="default: all, in brief"
-    )
+    meaning = f"{NAME} (default: all cases, in brief)"
+    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=meaning)
+    parser.add_argument("--trace", action="store_true", help=TRACE)
 
 
 def run(options: Namespace) -> int:
-    return replay(options.assignment, options.path, options.cases)
+    assignment, path = options.assignment, options.path
+    if getattr(options, "trace", False):
+        from autograder.commands.watch import to_page, watch
+
+        names = Names(assignment, options.cases)
+        return watch(assignment, path, names, to_page(Path("trace.html")), practice=False)
+    return replay(assignment, path, options.cases)
 
 
 def replay(assignment: Assignment, path: Path, cases: list[str]) -> int:
-    """Show the named cases in full, or every transcript in brief."""
-    transcripts = {transcript.name: transcript for transcript in assignment.transcripts}
-    names = [Path(case).stem for case in cases] or list(transcripts)
-    for name in names or [""]:
-        if not can_replay(assignment, name):
-            raise KitError(no_such_case(assignment, name))
-    style = Style.of(sys.stdout)
+    """Show the named cases in full and run the named tests, or show every case in brief."""
+    names = Names(assignment, cases)
+    if not (names.cases or names.words or names.transcripts):
+        raise KitError(names.no_such_case(""))
+    status = _cases(assignment, path, names) if names.cases or not names.words else 0
+    if names.words:
+        sheet = grade(assignment, path, Scope(only=tuple(names.words)))
+        if not sheet.results:
+            raise names.unknown()
+        style = Style.of(sys.stdout)
+        say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
+        status |= not without_faults(sheet).passed
+    return status
+
+
+def can_replay(assignment: Assignment, name: str) -> bool:
+    return Names(assignment).is_case(name)
+
+
+def no_such_case(assignment: Assignment, name: str) -> str:
+    return Names(assignment).no_such_case(name)
+
+
+def _cases(assignment: Assignment, path: Path, names: Names) -> int:
+    style, cases = Style.of(sys.stdout), names.cases or list(names.transcripts)
     with Exam(assignment, path) as exam:
+        # Imported only now, so that the worker warms up meanwhile.
+        from autograder.harness.suite import with_suite
+
         if not exam.load():
             say(feedback(exam.sheet, "", style))
             return 1
         for note in exam.sheet.notes:
             say(wrapped(f"Note: {note}"))
+        graded: Graded = []
+        if not (names.cases and all(map(names.is_own, cases))):
+            graded = with_suite(assignment, False, lambda suite: _graded(suite, exam, names))
         passed = 0
-        for name in names:
-            if name in transcripts and not _has_own_replay(assignment, name):
-                passed += _transcript(Student(exam), transcripts[name], style, bool(cases))
-            else:
+        for name in cases:
+            exam.restart_budget()
+            if names.is_own(name):
                 passed += _own_case(Student(exam), name)
-    if len(names) > 1:
-        say(f"{passed} of {len(names)} are right. Name one to see its whole screen.")
-    return 0 if passed == len(names) else 1
+            else:
+                tests = [(result, proof) for result, proof in graded if result.case == name]
+                passed += _transcript(exam, names.transcripts[name], tests, bool(names.cases))
+    # A test with no subject, or with a case, is of the whole program.
+    games = [result for result, _ in graded if result.case or not result.subject]
+    others = [result for result in games if not result.passed and result.case not in cases]
+    if others and passed == len(cases):
+        say(f"\nThose hold, but the program fails {counted(len(others), 'other test')}:")
+        for result in causes_of(others) or others[:1]:
+            say(f"{style.mark(False)} {result.title}\n{wrapped(result.message, 4)}")
+            say(f"    To see it, name {result.case or result.number}.")
+    elif len(cases) > 1:
+        say(f"{passed} of {len(cases)} are right. Name one to see its whole screen.")
+    return 0 if passed == len(cases) and not others else 1
 
 
-def can_replay(assignment: Assignment, name: str) -> bool:
-    recorded = any(transcript.name == name for transcript in assignment.transcripts)
-    return recorded or _has_own_replay(assignment, name)
+def _graded(suite: "Suite", exam: Exam, names: Names) -> Graded:
+    """The verdicts come from the real tests: those of the named cases, or else all."""
+    only = tuple(blank.id for blank in suite.blanks if blank.case in names.cases)
+    if names.cases and not only:
+        return []
+    evidence = suite.grade(exam, Scope(only=only))
+    return [(result, evidence[result.id]) for result in without_faults(exam.sheet).results]
 
 
-def no_such_case(assignment: Assignment, name: str) -> str:
-    known = [t.name for t in assignment.transcripts if not _has_own_replay(assignment, t.name)]
-    known = difflib.get_close_matches(name, known, n=5, cutoff=0.5) or known
-    own = assignment.module("replays")
-    choices = ", ".join(known + ([own.CASES] if own else []))
-    problem = f"There is no case {name!r}." if name else "Name a case."
-    return f"{problem} Try: {choices}." if choices else f"{assignment.name} has nothing to replay."
-
-
-def _has_own_replay(assignment: Assignment, name: str) -> bool:
-    own = assignment.module("replays")
-    return bool(own and own.knows(name))
-
-
-def _transcript(student: Student, transcript: Transcript, style: Style, whole: bool) -> bool:
-    run, failure = student.run(transcript.args, transcript.dialogue.typed), None
-    try:
-        run.expect_dialogue(transcript.dialogue)
-    except Failure as found:
-        failure = found
-    say(replayed(transcript, run, failure, style, whole))
-    return failure is None
+def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) -> bool:
+    runs = [each for _, proof in tests for each in proof.attempts if isinstance(each, Run)]
+    run = runs[0] if runs else Student(exam).run(transcript.args, transcript.dialogue.typed)
+    # A slip may have been charged to another test.
+    faults = [result.message for result, _ in tests if not result.passed]
+    faults += [slip.message for result, _ in tests for slip in result.slips]
+    if not tests:
+        try:
+            run.expect_dialogue(transcript.dialogue)
+        except Failure as found:
+            add_facts(found, exam)
+            faults.append(found.message)
+        faults += [slip.message for slip in run.student.slips]
+    failure = Failure(faults[0]) if faults else None
+    say(replayed(transcript, run, failure, Style.of(sys.stdout), whole))
+    return not faults
 
 
 def _own_case(student: Student, name: str) -> bool:
@@ -90,6 +142,7 @@ def _own_case(student: Student, name: str) -> bool:
         for line in own.replay(student, name):
             say(printable(line))
     except Failure as failure:
+        add_facts(failure, student.exam)
         say(wrapped(failure.message))
         return False
     return True

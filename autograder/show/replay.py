@@ -28,8 +28,12 @@ def replayed(
         lines.append(style.paint(printable(f"First difference, {difference.in_words()}"), RED))
     elif run.outcome.stderr:
         lines += [printable(f"{'stderr':>10} | {row}") for row in run.outcome.stderr.splitlines()]
-    if failure and not (difference and difference.describe() in failure.message):
-        lines.append(wrapped(failure.message))
-    elif not failure:
+    if failure:
+        # The screen above has shown the difference, so only what follows it is new.
+        _, shown, rest = failure.message.partition(
+            difference.side_by_side() if difference else "\0"
+        )
+        lines.append(wrapped(rest.strip("\n") if shown else failure.message))
+    else:
         lines.append(f"It matches, and ended with exit status {run.outcome.status}.")
     return "\n".join(filter(None, lines)) + "\n"

@@ -4,8 +4,37 @@ You don't need to read or change this file, or the _kit folder beside it.
 """
 
 # Written so that even Python 2 gets as far as saying what is wrong.
+import atexit
 import os
 import sys
+
+
+def has_own_window():  # type: () -> bool
+    """After a double-click on Windows, only Python is in the window, which closes when it ends."""
+    if sys.platform != "win32":
+        return False
+    import ctypes
+
+    kernel, ids = ctypes.WinDLL("kernel32"), (ctypes.c_ulong * 8)()
+    kernel.OpenProcess.restype = ctypes.c_void_p
+    names = []
+    for process in ids[: kernel.GetConsoleProcessList(ids, len(ids))]:
+        name, room = ctypes.create_unicode_buffer(1024), ctypes.c_ulong(1024)
+        handle = ctypes.c_void_p(kernel.OpenProcess(0x1000, False, process))  # only to ask its name
+        kernel.QueryFullProcessImageNameW(handle, 0, name, ctypes.byref(room))
+        kernel.CloseHandle(handle)
+        names.append(os.path.basename(name.value).lower())
+    return bool(names) and all(name.startswith("py") for name in names)
+
+
+def keep_window_open():  # type: () -> None
+    sys.stdout.write("\nPress Enter to close this window.")
+    sys.stdout.flush()
+    sys.stdin.readline()
+
+
+if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and has_own_window():
+    atexit.register(keep_window_open)
 
 if sys.version_info < (3, 10):  # noqa: UP036
     sys.stderr.write("check.py needs Python 3.10 or later. Try `python3 check.py` or ")

@@ -59,7 +59,8 @@ class Observer:
     def __init__(
         self, case: Any, since: int, most: int, provided: list[str], halt: bool = False
     ) -> None:
-        self.case, self.since, self.most, self.halt = case, since, most, halt
+        self.case, self.most, self.halt = case, most, halt
+        self.since = case.replies + since  # the process may have served other cases before
         _variables.provided = {FOLDER + name.replace("/", FOLDER[-1]) for name in provided}
         self.watched: dict[int, Watched] = {}
         self.step = -1  # counted over all replies

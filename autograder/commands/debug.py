@@ -1,0 +1,80 @@
+"""`check.py NAME --debug`: run one case on the student's terminal, with its input supplied."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from autograder.checks.attempt import Attempt
+from autograder.checks.film import first_reply
+from autograder.checks.runs import Conversation
+from autograder.course.assignment import ENGINE, Assignment
+from autograder.explain.failure import Failure
+from autograder.run.inside.protocol import Opening
+from autograder.run.packages import package_folders
+from autograder.show.terminal import WIDTH, say, wrapped
+
+# The files are compiled under their real folder, so that tracebacks name them as Python would.
+BOOT = (
+    "import sys; sys.path[0] = sys.argv[2]; from inside import stack; stack.FOLDER = sys.argv[3]; "
+    "from inside.debugging import main; main()"
+)
+
+
+def allowing_prints(assignment: Assignment) -> Assignment:
+    """So that the prints put in for debugging don't make the test stop at an earlier call."""
+    settings = assignment.settings
+    output = replace(settings.output, print_points=settings.output.print_points or 1)
+    return replace(assignment, settings=replace(settings, output=output))
+
+
+def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
+    """`folder` holds the student's file. It runs in a copy, as a test may write files."""
+    exam, recording = attempt.student.exam, attempt.recording
+    assert recording
+    files, settings = exam.submission.files, exam.assignment.settings
+    typing = ", with the test's input typed for you" * bool(attempt.typed)
+    say(wrapped(f"Running {attempt.what}{typing}."))
+    say(wrapped(f"To look inside, put print(...) or breakpoint() in {settings.file}."))
+    say("=" * WIDTH)
+    with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as name:
+        home = Path(name).resolve()
+        for file, content in files.items():
+            (home / "work" / file).parent.mkdir(parents=True, exist_ok=True)
+            (home / "work" / file).write_bytes(content)
+        opening: Opening = {"skipped": exam.worker.skipped, "seed": recording.seed, "observe": None}
+        requests = [json.dumps(opening).encode(), *(sent.line for sent in recording.sent), b""]
+        (home / "requests").write_bytes(b"\n".join(requests))
+        setup = {
+            "main": exam.submission.main,
+            "folder": str(home / "work"),
+            "limits": asdict(replace(exam.limits, sealed=False)),
+            "packages": package_folders(tuple(settings.packages)),
+            "libraries": [],
+            "helpers": [],
+            "sources": {file: exam.submission.source(file) for file in files if file[-3:] == ".py"},
+            "requests": str(home / "requests"),
+            "since": 0 if isinstance(attempt, Conversation) else first_reply(attempt, failure),
+            "replies": recording.replies,
+        }
+        (home / "setup").write_text(json.dumps(setup), encoding="utf-8")
+        _run(home / "setup", folder)
+    say("=" * WIDTH)
+
+
+def _run(setup: Path, folder: Path) -> None:
+    environment = {name: value for name, value in os.environ.items() if name[:6] != "PYTHON"}
+    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    arguments = [str(setup), str(ENGINE / "run"), os.path.join(folder, "")]
+    with subprocess.Popen(
+        [sys.executable, "-S", "-c", BOOT, *arguments], cwd=ENGINE, env=environment
+    ) as process:
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for their program
+        try:
+            process.wait()
+        finally:
+            signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,113 @@
+"""For --trace and --debug: find the one call or game that a name stands for, and show it."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from autograder.checks.attempt import Attempt
+from autograder.checks.facts import add_facts
+from autograder.checks.student import Student
+from autograder.commands.names import Names
+from autograder.course.assignment import Assignment
+from autograder.errors import KitError
+from autograder.exam.exam import Exam
+from autograder.explain.failure import Failure
+from autograder.harness.scope import Scope
+from autograder.harness.suite import Suite, with_suite
+from autograder.results.sheet import Result
+from autograder.show.terminal import Style, feedback, say, wrapped
+from autograder.show.trace import write_trace
+from autograder.show.words import causes_of
+
+Show = Callable[[Attempt, Failure | None], None]
+Found = tuple[Attempt | None, Failure | None, Result]
+
+NO_RUN = "This test only reads your file. What follows is a run of it, with nothing typed."
+
+
+def watch(assignment: Assignment, path: Path, names: Names, show: Show, practice: bool) -> int:
+    """Show the first thing to fix among what is named, or among all the tests."""
+    if len(names.cases) + len(names.words) > 1:
+        raise KitError("Name just one case, function or test number to watch.")
+    style = Style.of(sys.stdout)
+    with Exam(assignment, path) as exam:
+        if not exam.load():
+            say(feedback(exam.sheet, "", style))
+            run = Student(exam).run() if exam.workers else None
+            if run and run.outcome.frames and not run.outcome.column:  # it did start
+                show(run, Failure(exam.sheet.problem))
+            return 1
+        if names.cases and names.is_own(names.cases[0]):
+            attempt, failure, result = _case(exam, names)
+        else:
+            attempt, failure, result = with_suite(
+                assignment, practice, lambda suite: _test(suite, exam, names)
+            )
+        verdict = f"{style.mark(result.passed)} {result.title}\n{wrapped(result.message, 4)}"
+        say(verdict.rstrip() + "\n")
+        exam.restart_budget()
+        if not attempt:
+            say(wrapped(NO_RUN))
+            attempt, failure = Student(exam).converse(), None
+        elif result.passed:
+            say("Nothing is wrong here, so what follows is the last thing that ran.")
+        show(attempt, failure)
+    return 0 if result.passed else 1
+
+
+def to_page(path: Path) -> Show:
+    def show(attempt: Attempt, failure: Failure | None) -> None:
+        write_trace(attempt, failure, path)
+        say(f"To step through it, open {path} in a browser.")
+        desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+        if sys.stdout.isatty() and desktop:
+            import webbrowser
+
+            webbrowser.open(path.resolve().as_uri())
+
+    return show
+
+
+def _case(exam: Exam, names: Names) -> Found:
+    """One of the assignment's own, or a transcript that no test uses."""
+    [name], own = names.cases, exam.assignment.module("replays")
+    result = Result(name, "", name, 0, passed=True)
+    try:
+        if own and names.is_own(name):
+            list(own.replay(Student(exam), name))
+        else:
+            Student(exam).replay(names.transcripts[name])
+    except Failure as failure:
+        add_facts(failure, exam)
+        result.passed, result.message = False, failure.message
+        return failure.attempt or _latest(exam), failure, result
+    return _latest(exam), None, result
+
+
+def _test(suite: Suite, exam: Exam, names: Names) -> Found:
+    only = [blank.id for blank in suite.blanks if blank.case in names.cases] + names.words
+    if names.cases and not only:
+        return _case(exam, names)
+    evidence = suite.grade(exam, Scope(only=tuple(only)))
+    if exam.sheet.interrupted:
+        raise KitError(f"{exam.sheet.interrupted} Close other programs, and run this again.")
+    if not exam.sheet.results:
+        raise names.unknown()
+    result = (causes_of(exam.sheet.results) or exam.sheet.results)[0]
+    failure, attempts = evidence[result.id].failure, evidence[result.id].attempts
+    slipped = [attempt for attempt in attempts if attempt.slips]
+    attempt = failure.attempt if failure else next(iter(slipped), None)
+    if not (attempt and result.traceable):
+        # Alone and from scratch, whatever it ran last is its own.
+        exam.latest = None
+        exam.remembered.clear()
+        suite.grade(exam, Scope(only=(result.id,), explain=False))
+        attempt = _latest(exam)
+        if attempt and not exam.sheet.results[0].traceable:
+            raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
+    return attempt, failure, result
+
+
+def _latest(exam: Exam) -> Attempt | None:
+    return exam.latest() if exam.latest else None
