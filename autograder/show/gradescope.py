@@ -14,7 +14,7 @@ MAX_BYTES = 95_000
 SUMMARY_BYTES = 15_000
 MESSAGE_BYTES = 6000
 ENTRY_BYTES = 150  # of a test, apart from its title and message
-REPLAY = "python check.py"
+REPLAY = words.CHECK
 AGAIN = "It doesn't count towards any limit. Submit again, and tell the course staff if it recurs."
 # Gradescope's default would read a student's `<b>` as HTML.
 AS_TEXT = {

@@ -4,6 +4,8 @@ from autograder.released import old_keywords
 from autograder.results.causes import followers
 from autograder.results.sheet import Result, ScoreSheet, total
 
+CHECK = "python check.py"
+
 
 def points(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
@@ -54,4 +56,13 @@ def fix_first(cause: Result, results: list[Result]) -> str:
 
 
 def replay_line(result: Result, command: str) -> str:
-    return f"To replay it: {command} {result.case}" if result.case and not result.passed else ""
+    """How to look closer at a failure. `command` is what a case's name is added to."""
+    if result.passed or not command:
+        return ""
+    lines = [f"To replay it: {command} {result.case}"] * bool(result.case)
+    kept_back = command == CHECK and "secret" in result.id.partition("::")[0]  # from the handout
+    if result.traceable and not (result.follows or kept_back):
+        name = result.case or result.number
+        lines.append(f"To step through it: {command} {name} --trace")
+        lines += [f"To use print or breakpoint(): {command} {name} --debug"] * (command == CHECK)
+    return "\n".join(lines)
