@@ -1,16 +1,134 @@
 """Add to a failure what the student's own file shows of its cause."""
 
+import ast
+import re
+from collections.abc import Iterator
+
 from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
+from autograder.checks.provided import blame_provided_code, findings_for
+from autograder.explain.crashes import as_place
 from autograder.explain.failure import Failure
-from autograder.results.sheet import Aspect
+from autograder.explain.idle import idle_lines
+from autograder.explain.nones import why_returned_none
+from autograder.explain.scopes import bindings, line_of, own_nodes, top_functions
+from autograder.explain.signatures import both_headings
+from autograder.explain.text import shortened, shown
+from autograder.results.sheet import Aspect, Mismatch
+from autograder.run.inside.protocol import Ending
+from autograder.run.outcome import Frame
+
+Finding = tuple[int, str]  # a line of the main file or 0, and a sentence
 
 
 def diagnose(failure: Failure, attempt: Attempt) -> None:
-    mismatch = failure.mismatch
-    if (
-        failure.evidence
-        and mismatch
-        and mismatch.aspect is Aspect.RETURNED
-        and mismatch.actual is None
-    ):
-        failure.message += "\nA function gives back None when it ends without reaching a `return`."
+    if not attempt.subject and blame_provided_code(failure, attempt):
+        return
+    submission = attempt.student.exam.submission
+    findings = list(_of_pause(failure, attempt))
+    if failure.evidence and failure.mismatch:
+        findings += _of_screen(failure.mismatch, attempt)
+        if isinstance(attempt, Call) and not attempt.driven:
+            findings += _of_call(failure.mismatch, attempt)
+            findings += _of_code_that_ran(attempt)
+    for line, sentence in findings:
+        failure.message += "\n" + sentence
+        if line:
+            failure.places.append(as_place(Frame(submission.main, line, ""), submission, sentence))
+
+
+def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
+    """breakpoint() prints and reads, so what was on the screen is beside the point."""
+    if not re.search(r"\(Pdb\)", attempt.printed):
+        return
+    pauses = re.compile(r"^[^#\n]*\b(breakpoint|set_trace)\(", re.MULTILINE)
+    for found in pauses.finditer(source := attempt.student.source):
+        line = source.count("\n", 0, found.start()) + 1
+        failure.message = f"{attempt.what} stopped in Python's debugger."
+        failure.mistake = failure.symptom = "breakpoint() left in"
+        failure.used, failure.places = attempt.suspects(), []
+        failure.evidence = None
+        yield line, f"Line {line} calls {found[1]}(). Delete that call before you hand in."
+        return
+
+
+def _of_screen(mismatch: Mismatch, attempt: Attempt) -> Iterator[Finding]:
+    if mismatch.aspect is Aspect.SCREEN:
+        wanted = str(mismatch.expected).split()[:3]
+        for line in attempt.outcome.stderr.split("\n"):
+            if wanted and line.split()[:3] == wanted:
+                where = "The tests read only stdout, where print() and input() write by default."
+                yield 0, f"This line went to stderr: `{shortened(line.strip())}`. {where}"
+                return
+
+
+def _of_call(mismatch: Mismatch, call: Call) -> Iterator[Finding]:
+    tree = call.student.tree
+    function = top_functions(tree).get(call.subject)
+    if function is None or len([n for n in bindings(tree, call.subject) if n is not function]) > 1:
+        return
+    if earlier := [node for node in bindings(tree, call.subject) if node is not function]:
+        first, last = sorted([line_of(earlier[0]), function.lineno])
+        yield (
+            last,
+            f"Both line {first} and line {last} define {call.subject}. The later one counts.",
+        )
+        if last != function.lineno:
+            return
+    parameters = [arg.arg for arg in function.args.args]
+    given = dict(zip(call.before, parameters, strict=False))
+    if mismatch.aspect is Aspect.RETURNED and mismatch.actual is None:
+        if why := why_returned_none(function, tree):
+            yield 0, why
+    elif mismatch.aspect is Aspect.ARGUMENT and mismatch.name in given:
+        if mismatch.actual == call.before[mismatch.name]:
+            yield from _of_rebinding(function, given[mismatch.name])
+    elif call.outcome.error in ("TypeError", "AttributeError"):
+        yield from _of_renamed_parameters(call, function, given)
+
+
+def _of_rebinding(function: ast.FunctionDef, name: str) -> Iterator[Finding]:
+    for node in own_nodes(function):
+        if isinstance(node, ast.Assign) and name in [getattr(t, "id", "") for t in node.targets]:
+            does = f"Line {node.lineno} gives the name `{name}` a new value"
+            yield node.lineno, f"{does}, which leaves the caller's list as it was."
+            return
+        if isinstance(node, ast.For) and getattr(node.iter, "id", "") == name:
+            for again in bindings(node, variable := getattr(node.target, "id", "*"))[1:2]:
+                does = f"Line {line_of(again)} gives the loop's variable `{variable}` a new value"
+                yield line_of(again), f"{does}, which doesn't change the list."
+
+
+def _of_renamed_parameters(
+    call: Call, function: ast.FunctionDef, given: dict[str, str]
+) -> Iterator[Finding]:
+    """If the error is about the kind of value that a renamed parameter got."""
+    frames, model = call.outcome.frames, call.student.assignment.functions.get(call.subject)
+    code = call.student.source.split("\n")[frames[0].line - 1 : frames[0].line] if frames else []
+    for name, theirs in given.items():
+        value = call.before[name]
+        is_involved = theirs in re.findall(r"\w+", "".join(code))
+        is_named = f"'{type(value).__name__}'" in call.outcome.detail
+        if model and theirs != name and is_involved and is_named:
+            order = f"Arguments are given in order, so your `{theirs}` got {shown(value)}:"
+            yield function.lineno, f"{order}\n{both_headings(function, model)}"
+            return
+
+
+def _of_code_that_ran(call: Call) -> Iterator[Finding]:
+    changes, tree = findings_for(call).changes, call.student.tree
+    if call.ending is Ending.CRASHED:
+        for name in changes.missing:
+            if call.outcome.detail == f"name '{name}' is not defined":
+                yield 0, f"{name} was provided. Copy it back from the file in the handout."
+        return
+    for name, function in top_functions(tree).items():
+        idle = list(idle_lines(function, tree))[:2]
+        if (idle or name in changes.changed) and name in call.used:
+            yield from idle
+            if name in changes.changed and name != call.subject:
+                line, sides = changes.first_change(name)
+                yield (
+                    line,
+                    f"It runs {name}, which isn't as it was provided (line {line}):\n{sides}",
+                )

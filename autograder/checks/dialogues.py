@@ -1,6 +1,7 @@
 """Compare two dialogues, and say the first difference in words."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ class Difference:
             words = f"{got} shouldn't be there"
         else:
             words = f"{got} should be {wanted}"
-        return f"line {self.got.line}: {words}"
+        return f"line {self.got.line}: {words}{_odd_character(self.got.text, self.wanted.text)}"
 
     @property
     def is_within_text(self) -> bool:
@@ -132,6 +133,15 @@ def _line(dialogue: Dialogue, token: Token) -> str:
     if token.text == END:
         return "(nothing more)"
     return shortened(dialogue.screen().split("\n")[token.line - 1])
+
+
+def _odd_character(got: str, wanted: str) -> str:
+    """A letter of another alphabet, or an invisible one, can make two lines look the same."""
+    for character in got:
+        if not character.isascii() and character not in wanted:
+            name = unicodedata.name(character, f"number {ord(character)}").title()
+            return f' (yours has the character "{name}")'
+    return ""
 
 
 def _spoken(text: str) -> str:

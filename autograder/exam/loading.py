@@ -1,9 +1,14 @@
 """Find a way to import the student's file, or say why there is none."""
 
+import ast
+import warnings
+
 from autograder.errors import Ungradable
+from autograder.explain.crashes import as_place
 from autograder.explain.endings import explain_ending
-from autograder.explain.syntax import explain_syntax, too_new_lines
-from autograder.run.inside.protocol import Ending
+from autograder.explain.library import RUNNING, Python
+from autograder.results.sheet import Place
+from autograder.run.inside.protocol import Ending, ToolRequest
 from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name
 from autograder.run.worker import Worker
@@ -19,10 +24,14 @@ NOT_HERE = (
     "`python -m pip install {name}`, or remove the import if you don't use it. "
     "Gradescope has {name}, so either way is fine there."
 )
-TOO_NEW = (
-    "Line {line} needs Python 3.12, and Gradescope may have 3.10. Inside an f-string's braces, "
-    "use the other kind of quotes, and no backslash."
-)
+
+
+class LoadProblem(Ungradable):
+    """A file that was found but can't be loaded."""
+
+    def __init__(self, message: str, mistake: str, places: list[Place]) -> None:
+        super().__init__(message, mistake)
+        self.places = places
 
 
 def load(worker: Worker) -> list[str]:
@@ -40,7 +49,7 @@ def load(worker: Worker) -> list[str]:
     run_only = worker.assignment.settings.run_only
     if not run_only:
         worker.skipped = [lines.start for lines, kind in skippable if kind == "main"][:MAX_SKIPPED]
-    timeouts = 0
+    timeouts, crash = 0, ""
     while (outcome := worker.load()).ending is not Ending.RETURNED:
         timeouts += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
         if run_only or timeouts > MAX_TIMEOUTS or len(worker.skipped) >= MAX_SKIPPED:
@@ -48,11 +57,43 @@ def load(worker: Worker) -> list[str]:
         culprit = _culprit(outcome, skippable, worker)
         if culprit is None or culprit in worker.skipped:
             raise _problem(outcome, worker)
+        # Input is at its end here, and a line may need one that was left out.
+        if outcome.ending is Ending.CRASHED and outcome.error != "EOFError" and not worker.skipped:
+            crash = str(_problem(outcome, worker))
         worker.skipped = [*worker.skipped, culprit]
-    notes = [TOO_NEW.format(line=line) for line in too_new_lines(worker.submission.source())[:1]]
-    if worker.skipped:
-        notes.append(GUARD.format(file=worker.submission.main, line=min(worker.skipped)))
-    return notes
+    if not worker.skipped:
+        return []
+    if crash:
+        return [f"{crash}\nThe tests of your functions leave that line out."]
+    return [GUARD.format(file=worker.submission.main, line=min(worker.skipped))]
+
+
+def gradescope_alerts(worker: Worker) -> list[str]:
+    """For a program that has loaded: what in it would fail on Gradescope's Python."""
+    settings, submission = worker.assignment.settings, worker.submission
+    there = Python(int(settings.gradescope_python.partition(".")[2]))
+    if there == RUNNING:
+        return []
+    from autograder.explain.portability import gradescope_warnings
+
+    files = {submission.main: (submission.source(), submission.tree)}
+    modules = [name for name in submission.files if name.endswith(".py")]
+    for name in _compiled([n for n in modules if n not in (*files, *settings.provided)], worker):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            files[name] = submission.source(name), ast.parse(submission.source(name))
+    return gradescope_warnings(files, there)
+
+
+def _compiled(names: list[str], worker: Worker) -> list[str]:
+    """Those that a fresh case can compile. No student code has run in it to forge the answer."""
+    if not names:
+        return []
+    case = worker.new_case()
+    request: ToolRequest = {"do": "tool", "tool": "compiled", "body": {"files": names}}
+    done = case.ask(request, worker.limits.load_seconds).seen.get("compiled", [])
+    case.close()
+    return [name for name in names if name in done]
 
 
 def _culprit(outcome: Outcome, skippable: list[tuple[range, str]], worker: Worker) -> int | None:
@@ -72,13 +113,19 @@ def _culprit(outcome: Outcome, skippable: list[tuple[range, str]], worker: Worke
 def _problem(outcome: Outcome, worker: Worker, compiling: bool = False) -> Ungradable:
     submission = worker.submission
     if outcome.column and outcome.frames:
-        return explain_syntax(outcome, submission)
+        from autograder.explain.syntax import explain_syntax
+
+        problem = explain_syntax(outcome, submission)
+        places = [as_place(outcome.frames[-1], submission)]
+        return LoadProblem(str(problem), problem.mistake, places)
     if compiling:
-        message = f"Python can't read {submission.main}: its code is nested past Python's limit."
-        return Ungradable(f"{message} Split it into simpler steps.", "Syntax error")
-    failure = explain_ending(f"Loading {submission.main}", outcome, submission, worker.limits)
+        message = f"Python can't read {submission.main}: its code is too long, or nested past "
+        return Ungradable(f"{message}Python's limit. Split it into simpler steps.", "Syntax error")
+    what = f"Loading {submission.main}"
+    failure = explain_ending(what, outcome, submission, worker.limits, worker.assignment)
     missing = outcome.error == "ModuleNotFoundError"
     for name in map(import_name, worker.assignment.settings.packages):
         if missing and outcome.detail == f"No module named '{name}'":
             return Ungradable(NOT_HERE.format(name=name), f"{name} not installed")
-    return Ungradable(failure.message, "Import not installed" if missing else failure.mistake)
+    mistake = "Import not installed" if missing else failure.mistake
+    return LoadProblem(failure.message, mistake, failure.places)

@@ -3,23 +3,32 @@
 import ast
 import builtins
 
+from autograder.course.assignment import Assignment
 from autograder.course.settings import Limits
-from autograder.explain.crashes import place, traceback
+from autograder.explain.crashes import as_place, own_frames, place, traceback
 from autograder.explain.failure import Failure
+from autograder.explain.scopes import own_nodes
 from autograder.explain.text import numbered, plain, shortened
 from autograder.find.submission import Submission
-from autograder.results.sheet import Place
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Frame, Outcome
 
 LIMITS = tuple(ending for ending in Ending if ending.is_limit)
 
 
-def explain_ending(what: str, outcome: Outcome, submission: Submission, limits: Limits) -> Failure:
-    """`what` is the subject of the sentence, such as a call."""
-    frame = outcome.frames[-1] if outcome.frames else None
-    if frame and outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
-        frame = _loop_around(frame, submission)
+def explain_ending(
+    what: str,
+    outcome: Outcome,
+    submission: Submission,
+    limits: Limits,
+    assignment: Assignment | None = None,
+) -> Failure:
+    """`what` is the subject of the sentence. With `assignment`, provided lines are passed over."""
+    frames = own_frames(outcome, submission, assignment)
+    loop = None
+    if frames and outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
+        frames[0], loop = _loop_around(frames[0], submission)
+    frame = frames[0] if frames else None
     where = f"\n{place(frame, submission)}" if frame else ""
     at = f" It was here:{where}" if frame else ""
     match outcome.ending:
@@ -27,7 +36,7 @@ def explain_ending(what: str, outcome: Outcome, submission: Submission, limits: 
             # Mistakes are shown without names, and a student may name a class after themselves.
             mistake = f"Crash with {outcome.error}" if hasattr(builtins, outcome.error) else "Crash"
             mistake = "Endless recursion" if outcome.error == "RecursionError" else mistake
-            message = f"{what} crashed:\n{traceback(outcome, submission)}"
+            message = f"{what} crashed:\n{traceback(outcome, submission, assignment)}"
         case Ending.TIMEOUT:
             mistake = "Endless loop"
             limit = f"the time limit ({outcome.seconds:g} s)"
@@ -35,12 +44,20 @@ def explain_ending(what: str, outcome: Outcome, submission: Submission, limits: 
                 limit = "the shorter time limit that follows repeated time-outs"
             message = f"{what} was still running at {limit}."
             message += f" It was stuck here:{where}" if frame else ""
-            message += "\nLook for an endless loop: one whose condition never becomes false."
+            if isinstance(loop, ast.While):
+                message += "\nLook for an endless loop: one whose condition never becomes false."
+            else:
+                message += "\nLook for an endless loop, or for work that takes far too long."
         case Ending.MEMORY:
             mistake = "Out of memory"
             growing = f"`{shortened(outcome.detail)}`" if outcome.detail else "Something"
             message = f"{what} used more and more memory.{at}\n"
-            message += f"{growing} keeps growing. Look for a loop that adds to it and never ends."
+            if loop:
+                message += (
+                    f"{growing} keeps growing. Look for a loop that adds to it and never ends."
+                )
+            else:
+                message += f"{growing} has become far too large."
         case Ending.FLOODED:
             mistake, where = "Endless printing", ""
             start = numbered(plain(outcome.printed[:5000]), 1, 8)
@@ -58,20 +75,25 @@ def explain_ending(what: str, outcome: Outcome, submission: Submission, limits: 
             mistake = "Python stopped"
             message = f"{what} ended the program abruptly: Python itself was stopped."
     failure = Failure(message, mistake, symptom=mistake + where)
-    failure.places = [Place(frame.file, frame.line)] if frame else []
+    failure.places = [as_place(each, submission) for each in frames[:3] if each.line > 0]
     return failure
 
 
-def _loop_around(frame: Frame, submission: Submission) -> Frame:
+def _loop_around(frame: Frame, submission: Submission) -> tuple[Frame, ast.stmt | None]:
     """Where time runs out within a loop is chance. The loop's own line is always the same."""
     if frame.file != submission.main:
-        return frame
-    loops = [
-        node
-        for node in ast.walk(submission.tree)
-        if isinstance(node, ast.While | ast.For)
-        and node.lineno <= frame.line <= (node.end_lineno or 0)
-    ]
+        return frame, None
+    nodes = list(ast.walk(submission.tree))
+    loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+    if frame.line:
+        loops = [loop for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
+    else:  # a loop's jump back to its start may belong to no line
+        named = [node for node in nodes if getattr(node, "name", "") == frame.function]
+        inside = [node for scope in named or [submission.tree] for node in own_nodes(scope)]
+        loops = [loop for loop in loops if loop in inside]
     endless = [loop for loop in loops if isinstance(loop, ast.While)]
-    suspects = endless[-1:] or loops[:1]
-    return frame._replace(line=suspects[0].lineno) if suspects else frame
+    suspects = endless or loops
+    if not suspects or (not frame.line and len(suspects) > 1):
+        return frame, None
+    loop = suspects[-1 if endless else 0]
+    return frame._replace(line=loop.lineno), loop

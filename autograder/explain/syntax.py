@@ -1,92 +1,179 @@
-"""Explain a syntax error: the line, a caret and the cure."""
+"""Explain a syntax error: the line, a caret and, where the file shows it, the cure."""
 
-import io
+import keyword
 import re
 import sys
-import tokenize
 import unicodedata
 
 from autograder.errors import Ungradable
+from autograder.explain.code import MAX_EXCERPT, Statement, compiles, scan, statement_at, statements
+from autograder.explain.library import RUNNING
+from autograder.explain.newer import novelties
+from autograder.explain.repairs import PYTHON_2, plain_form, repaired, with_other_quotes
 from autograder.find.submission import Submission
 from autograder.run.outcome import Outcome
 
-LOOKALIKES = {
-    **dict.fromkeys("\u201c\u201d\u201e", '"'),
-    **dict.fromkeys("\u2018\u2019", "'"),
-    **dict.fromkeys("\u2013\u2014\u2212", "-"),
-    "\u2264": "<=",
-    "\u2265": ">=",
-    "\u2260": "!=",
+# Whole lines that were never meant for Python.
+FOREIGN_LINES = {
+    r"[!%]%?[a-z]+\b|In ?\[[ \d]*\]:": "This is a notebook command, not Python. Delete the line.",
+    r"(\$ *)?(pip3?|python3?|py|conda) +[\w-]": (
+        "This is a command for the terminal, not Python. Delete the line."
+    ),
+    r"```": "This mark was pasted in with the code, and isn't Python. Delete every such line.",
+    r"<{7} |={7}$|>{7} ": (
+        "Git left this mark where it couldn't merge two versions. Keep one version, "
+        "and delete the lines of <, = and >."
+    ),
+    r"Python \d\.\d+\.\d+ .* on \w+$": (
+        "This is the window of Python's shell, saved as a file. Save the program itself instead."
+    ),
+    r"/\*": "A comment starts with # in Python, on each of its lines.",
 }
-PYTHON_2 = {
-    r"(?:.*:\s*)?print\s+([^(\s=].*?),?\s*": r"print(\1)",
-    r"except\s+(\w+)\s*,\s*(\w+)\s*:": r"except \1 as \2:",
-    r"raise\s+(\w+)\s*,\s*(.+)": r"raise \1(\2)",
-    r"(.*)<>(.*)": r"\1!=\2",
-}
+# By a pattern for Python's own message, which differs a little between versions.
 CURES = {
     "inconsistent use of tabs": "Tabs and spaces are mixed. Indent this block with spaces only.",
-    "expected an indented block": "After a line that ends with a colon, indent the next line.",
-    "unexpected indent": "This line is indented further than the one before. Line them up.",
-    "unindent does not match": "This line doesn't line up with any line above it.",
-    "expected ':'": "Put a colon at the end of this line.",
-    "was never closed": "Add the closing bracket that goes with this one.",
-    "unterminated": "Add the quotation mark that ends this text.",
-    "Maybe you meant '=='": "To compare, write ==. One = assigns.",
-    "f-string": (
-        "Check the {braces}. Before Python 3.12, quotes inside them must be of the other kind "
-        "than the quotes around the f-string."
+    r"expected an indented block.* on line (\d+)": (
+        r"Line \1 ends with a colon, so indented code must follow it. A comment doesn't count. "
+        "If that part isn't written yet, `pass` will do."
     ),
-    "too many": "The code is nested past Python's limit. Split it into simpler steps.",
-    "": "Check this line, and the one before it, for a missing bracket, quote, comma or colon.",
+    "unexpected indent": (
+        "This line is indented further than the code before it, which doesn't end with a colon. "
+        "Line them up."
+    ),
+    "unindent does not match": "This line doesn't line up with any block that is still open.",
+    "expected 'except' or 'finally'|unexpected unindent": (
+        "A `try` above needs an `except`, lined up with it, straight after its block."
+    ),
+    "was never closed": "Add the closing bracket that goes with this one.",
+    "unmatched '[)\\]}]'|does not match opening": (
+        "This closing bracket has no opening one of its kind. Count the brackets before it."
+    ),
+    "unterminated triple": (
+        "Three quotes start a text here, and nothing ends it. If they were meant to end a text, "
+        "three quotes are missing further up."
+    ),
+    "unterminated (f-|t-)?string": (
+        "A text starts at the mark and doesn't end on this line. "
+        "It needs the same kind of quotation mark at both ends."
+    ),
+    "unicodeescape": "A backslash in quotes starts a special code. For a real one, write two.",
+    "'return' outside function": "`return` must be indented inside a `def`.",
+    "'(break|continue)' (outside|not properly in) loop": (
+        r"`\1` works only inside a `for` or `while` loop of the same function."
+    ),
+    "cannot assign to (function call|literal|expression)": (
+        "What stands left of = gets the value, so it must be a variable, or an item such as a[i]."
+    ),
+    "^f-string": "Check the {braces}: each pair must hold one whole value.",
+    "too many (nested|levels|statically)": (
+        "The code is nested past Python's limit. Split it into simpler steps."
+    ),
 }
+PARTNERS = {"else": "if", "elif": "if", "except": "try", "finally": "try"}
+# What Python says when it knows only that something is wrong.
+VAGUE = re.compile(r"invalid syntax|expected ':'|expected '\('")
+GUESS = re.compile(r"\. (Perhaps|Maybe|Did you mean|Is this intended).*| here\. Maybe.*")
 
 
 def explain_syntax(outcome: Outcome, submission: Submission) -> Ungradable:
     file, number, _ = outcome.frames[-1]
-    lines = submission.source(file).split("\n")
-    line = lines[min(max(number, 1), len(lines)) - 1]
+    source, detail = submission.source(file), outcome.detail
+    lines = source.split("\n")
+    number = min(max(number, 1), len(lines))
+    line = lines[number - 1]
     column = max(0, min(outcome.column - 1, len(line)))
     mistake = "Indentation error" if outcome.error != "SyntaxError" else "Syntax error"
-    cure = next(cure for sign, cure in CURES.items() if sign in outcome.detail)
-    if odd := re.search(r"invalid.*character.*U\+([0-9A-F]+)", outcome.detail):
+    if odd := re.search(r"invalid.*character.*U\+([0-9A-F]+)", detail):
         character = chr(min(int(odd[1], 16), sys.maxunicode))
-        mistake, cure = "A character that isn't Python", _retype(character)
+        mistake, cure = "A character that isn't Python", _retype(character, line)
         if line[column : column + 1] != character:
             column = max(line.find(character), 0)
-    for old, new in PYTHON_2.items():
-        if not odd and (match := re.fullmatch(old, line.strip()[:300])):
-            mistake, cure = "Python 2", f"This is Python 2. In Python 3, write: {match.expand(new)}"
+    elif mistake == "Syntax error" and (found := _certain_cure(source, number)):
+        (mistake, cure), detail = found, GUESS.sub("", detail)
+    else:
+        cure = _general_cure(source, number, detail)
     start = max(len(line) - len(line.lstrip()), column - 60)
     caret = " " * max(0, column - start) + "^"
     excerpt = line[start : start + 120].replace("\t", " ")
-    message = f"Python can't read {file}, line {number}: {outcome.detail}"
-    return Ungradable(f"{message}\n    {excerpt}\n    {caret}\n{cure}", mistake)
+    message = [f"Python can't read {file}, line {number}: {detail}"]
+    message += [f"    {excerpt}", f"    {caret}"] if excerpt.strip() else []
+    return Ungradable("\n".join(filter(None, [*message, cure])), mistake)
 
 
-def _retype(character: str) -> str:
+def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
+    """The mistake and its cure, if the statement is of a kind that can be told for sure."""
+    statement = statement_at(source, number)
+    text, first = statement.text, statement.line
+    for new in novelties(source):
+        if new.minor > RUNNING.minor and first <= new.line <= first + text.count("\n"):
+            older = f"The Python that runs your code here is older: {RUNNING}."
+            cure = f"{new.what[0].upper()}{new.what[1:]} needs Python 3.{new.minor}. {older}"
+            other = with_other_quotes(text)
+            example = f" Write:\n    {other}" if compiles(other) and other != text else ""
+            return "Needs a newer Python", f"{cure}\n{new.cure}{example}"
+    if compiles(text):
+        return None
+    for pattern, cure in FOREIGN_LINES.items():
+        if re.match(pattern, text[:MAX_EXCERPT]):
+            return "A line that isn't Python", cure
+    if found := repaired(text):
+        mistake = "Python 2" if PYTHON_2 in found[1] else "Syntax error"
+        return mistake, f"{' '.join(found[1])} Write:\n    {found[0]}"
+    if cure := _misused_word(statement):
+        return "Syntax error", cure
+    return None
+
+
+def _misused_word(statement: Statement) -> str:
+    text, masked = statement.text[:MAX_EXCERPT], statement.masked[:MAX_EXCERPT]
+    for word in sorted(set(re.findall(r"\w+", masked)) & set(keyword.kwlist)):
+        if re.search(rf"^{word}\s*=|^def .*\b{word}\s*[(),:]|^for {word} in", masked) and compiles(
+            re.sub(rf"\b{word}\b", "name", text)
+        ):
+            return f"`{word}` is one of Python's own words, so it can't be a name. Choose another."
+    if (name := re.match(r"(?:def )?([a-z]\w*(?:[ -]\w+)+) *(?:=[^=]|\(.*:$)", masked)) and (
+        not any(map(keyword.iskeyword, name[1].split()))
+        and compiles(text.replace(name[1], "name", 1))
+    ):
+        return f"A name can't hold a space or a -, so `{name[1]}` isn't one. Use _ between words."
+    inner = re.search(r"""'[^'"]*\w'(?:t|s|re|ll|ve|d|m)\b[^'"]*'""", text)
+    if inner and compiles(new := text.replace(inner[0], f'"{inner[0][1:-1]}"')):
+        return f"The apostrophe ends the text early. Write:\n    {new}"
+    return ""
+
+
+def _general_cure(source: str, number: int, detail: str) -> str:
+    for pattern, cure in CURES.items():
+        if match := re.search(pattern, detail):
+            is_first = not any(other.line < number for other in statements(source))
+            if pattern == "unexpected indent" and is_first:
+                return "The first line of code must start at the left edge."
+            return match.expand(cure)
+    statement = statement_at(source, number)
+    word = re.split(r"\W", statement.masked, maxsplit=1)[0]
+    if word in PARTNERS and compiles(statement.text):
+        return (
+            f"This `{word}` has no `{PARTNERS[word]}` to belong to. They must line up, and all "
+            "between them must be indented further."
+            + (" Nothing of an `if` can come after its `else`." * (PARTNERS[word] == "if"))
+        )
+    if statement.line < number:
+        return f"This is part of the statement that starts on line {statement.line}. Check it all."
+    is_vague = VAGUE.match(detail) and not GUESS.search(detail)
+    return "The mistake is at the mark, or before it." if is_vague else ""
+
+
+def _retype(character: str, line: str) -> str:
     name = unicodedata.name(character, "an invisible one").lower()
-    meant = LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
-    cure = "Delete it"
-    if meant.isascii() and meant.isprintable():
-        cure += f" and type a plain {'space' if meant == ' ' else meant}"
+    meant, cure = plain_form(character), "Retype the line without it"
+    if meant:
+        cure = f"Delete it and type a plain {'space' if meant == ' ' else meant} in its place"
+    elif not character.isprintable() or compiles(line.replace(character, "").strip()):
+        cure = "Delete it" if character.isprintable() else "It can't be seen, so retype the line"
     source = "It often comes from copying out of a document or web page."
     return f"The character {character} ({name}) isn't part of Python. {cure}. {source}"
 
 
 def too_new_lines(source: str) -> list[int]:
-    """Lines with an f-string that this Python reads but Gradescope's 3.10 can't."""
-    if sys.version_info < (3, 12) or not re.search(r"""f["'][^\n]*\{[^}\n]*["'\\]""", source):
-        return []
-    lines = []
-    quotes: list[str] = []
-    for token in tokenize.generate_tokens(io.StringIO(source).readline):
-        kind = tokenize.tok_name[token.type]
-        nested = quotes and kind in ("STRING", "FSTRING_START")
-        if nested and any(sign in token.string for sign in [*quotes, "\\"]):
-            lines.append(token.start[0])
-        if kind == "FSTRING_START":
-            quotes.append(token.string.lstrip("fFrR"))
-        elif kind == "FSTRING_END":
-            quotes.pop()
-    return lines
+    """Lines with an f-string that needs Python 3.12. The first release had this name."""
+    return [source.count("\n", 0, start) + 1 for start, _ in scan(source).newer]

@@ -1,6 +1,5 @@
 """Mistakes that beginners make in Checkpoint A. Each hint first makes sure of its mistake."""
 
-import ast
 import re
 
 from autograder.api import Call, Dialogue, Ending, hint
@@ -16,69 +15,97 @@ def verdict(call: Call, rack: list[int]) -> object:
     return call.student.call("check_racko", rack).outcome.value
 
 
+def is_cards(value: object) -> bool:
+    return isinstance(value, list) and all(type(card) is int for card in value)
+
+
+def left_cards(call: Call) -> bool:
+    """Whether it returned, and the lists that it was given still hold nothing but cards."""
+    lists = [name for name, value in call.before.items() if isinstance(value, list)]
+    return call.ending is Ending.RETURNED and all(is_cards(call.after.get(name)) for name in lists)
+
+
+def cards_in(arguments: dict[str, object]) -> list[int]:
+    return [card for cards in arguments.values() if isinstance(cards, list) for card in cards]
+
+
 @hint("Prints its answer", *SILENT)
 def prints_its_answer(call: Call) -> bool:
     """Printing shows a value to the player, but gives nothing to the code that made the call.
     This function must return its answer instead."""
-    answer = re.search(r"\b(true|false|\d+)\s*$", call.printed, re.IGNORECASE)
-    return call.ending is Ending.RETURNED and call.outcome.value is None and bool(answer)
+    cards = cards_in(call.before)
+    answer = [cards == sorted(cards)] if call.subject == "check_racko" else cards[-1:]
+    last = re.findall(r"\w+", call.printed.lower())[-1:]
+    printed = bool(last) and last == [str(value).lower() for value in answer]
+    return call.ending is Ending.RETURNED and call.outcome.value is None and printed
 
 
 @hint("Top of the pile at index 0", "show_top_card", "get_top_card")
 def takes_from_the_bottom(call: Call) -> bool:
-    """That is the bottom card. The top of a pile is the last item of its list, not the first."""
+    """It gives the bottom card. The top of a pile is the last item of its list, not the first."""
     return bool(call.student.call(call.subject, [5, 9, 2, 7]).outcome.value == 5)
 
 
 @hint("show_top_card removes the card", "show_top_card")
 def shows_by_removing(call: Call) -> bool:
     """It should only look at the card. Removing it is get_top_card's job."""
-    return len(call.after["pile"]) < len(call.before["pile"])
+    return left_cards(call) and len(call.after["pile"]) < len(call.before["pile"])
 
 
 @hint("List not changed in place", "get_top_card")
 def leaves_the_card(call: Call) -> bool:
-    """The card is still on the pile. Change the list that you were given: giving its name a new
-    value with = makes another list, which the caller never sees."""
+    """The card is still on the pile. It must leave the very list that the function was given."""
     return bool(call.after == call.before and call.outcome.value in call.before["pile"])
 
 
 @hint("Top of the pile at index 0", "add_card_to_discard", "find_and_replace")
 def discards_underneath(call: Call) -> bool:
     """The card went to the bottom of the pile. The top is the last item of the list."""
-    before, after = call.before["discard"], call.after["discard"]
-    return bool(before and after[1:] == before)
+    card = call.before.get("card", call.before.get("card_to_be_replaced"))
+    before = call.before["discard"]
+    return bool(before and call.after.get("discard") == [card, *before])
 
 
 @hint("List not changed in place", "add_card_to_discard")
 def leaves_the_pile(call: Call) -> bool:
-    """Change the list that you were given. Giving its name a new value with =, or returning a
-    new list, leaves the caller's list as it was."""
-    return call.ending is Ending.RETURNED and call.after == call.before
+    """The pile hasn't changed. The card must go into the very list that the function was given."""
+    return left_cards(call) and call.after == call.before
 
 
 @hint("check_racko sorts the rack", "check_racko")
 def sorts_the_rack(call: Call) -> bool:
     """It should only look at the rack. Sorting a list in place rearranges the player's cards."""
-    return bool(call.student.call("check_racko", [5, 1, 7]).after["rack"] == [1, 5, 7])
+    return bool(call.student.call("check_racko", [5, 1, 7]).after.get("rack") == [1, 5, 7])
 
 
 @hint("check_racko returns text", "check_racko")
 def returns_text(call: Call) -> bool:
-    """In quotes it is text. The values True and False are written without quotes."""
-    return str(call.outcome.value).lower() in ("true", "false") and type(call.outcome.value) is str
+    """That is text. The values True and False are written without quotes, and without str()."""
+    return type(call.outcome.value) is str and call.outcome.value.lower() in ("true", "false")
+
+
+def is_backwards(call: Call, on_mixed: bool) -> bool:
+    racks = IN_ORDER[::-1], IN_ORDER, [*IN_ORDER[5:], *IN_ORDER[:5]], [9, 2, *IN_ORDER[2:]]
+    answers = True, False, on_mixed, on_mixed
+    return all(verdict(call, rack) is answer for rack, answer in zip(racks, answers, strict=True))
 
 
 @hint("check_racko tests for descending order", "check_racko")
 def wants_descending(call: Call) -> bool:
     """It is testing for highest to lowest. In this game a rack wins when it runs from lowest
     to highest."""
-    return verdict(call, IN_ORDER[::-1]) is True and verdict(call, IN_ORDER) is False
+    return is_backwards(call, on_mixed=False)
+
+
+@hint("check_racko gives the opposite answer", "check_racko")
+def says_the_opposite(call: Call) -> bool:
+    """It says False for a rack that is in order, and True for racks that aren't."""
+    return is_backwards(call, on_mixed=True)
 
 
 @hint("check_racko assumes ten cards", "check_racko")
 def assumes_ten(call: Call) -> bool:
-    """It works only when the rack has exactly ten cards. A rack can be of any length."""
+    """It is right for exactly ten cards, but not for all other sizes. A rack can be any size."""
     wrong_pairs = [[*IN_ORDER[:i], 61, *IN_ORDER[i + 1 :]] for i in range(9)]
     right_at_ten = verdict(call, IN_ORDER) is True and all(
         verdict(call, rack) is False for rack in wrong_pairs
@@ -90,7 +117,9 @@ def assumes_ten(call: Call) -> bool:
 @hint("check_racko runs off the end", "check_racko")
 def runs_off_the_end(call: Call) -> bool:
     """It looks past the last card, which has no neighbour on its right."""
-    return call.student.call("check_racko", IN_ORDER).outcome.error == "IndexError"
+    # Each of these cards is also a valid position, so mistaking one for the other doesn't crash.
+    probe = call.student.call("check_racko", list(range(-12, 0))).outcome
+    return call.outcome.error == "IndexError" and probe.detail == "list index out of range"
 
 
 @hint("check_racko skips some pairs", "check_racko")
@@ -105,27 +134,27 @@ def skips_pairs(call: Call) -> bool:
 def card_as_index(call: Call) -> bool:
     """It uses card_to_be_replaced as a position in the rack. It is a card: you have to find
     which position holds it."""
-    rack = call.student.call("find_and_replace", 50, 2, [30, 40, 20, 10, 2], []).after["rack"]
-    return 50 in rack[1:3] and 2 in rack
+    probe = call.student.call("find_and_replace", 50, 2, [30, 40, 20, 10, 2], [])
+    return probe.after.get("rack") in ([30, 40, 50, 10, 2], [30, 50, 20, 10, 2])
 
 
 @hint("List not changed in place", "find_and_replace")
 def leaves_the_rack(call: Call) -> bool:
-    """The rack hasn't changed. Change an item of the list that you were given: a new value for
-    the name `rack`, or for a loop variable, leaves the caller's list as it was."""
-    return call.ending is Ending.RETURNED and call.after["rack"] == call.before["rack"]
+    """The rack hasn't changed. The new card must go into the very list that the function was
+    given."""
+    return left_cards(call) and call.after["rack"] == call.before["rack"]
+
+
+@hint("find_and_replace discards the new card", "find_and_replace")
+def discards_the_new_card(call: Call) -> bool:
+    """It discards the new card. The pile must get the card that was in the slot before."""
+    return call.after.get("discard") == [*call.before["discard"], call.before["new_card"]]
 
 
 @hint("find_and_replace never discards", "find_and_replace")
 def never_discards(call: Call) -> bool:
     """The card that left the rack has vanished. It belongs on top of the discard pile."""
-    return call.ending is Ending.RETURNED and call.after["discard"] == call.before["discard"]
-
-
-@hint("find_and_replace discards the new card", "find_and_replace")
-def discards_the_new_card(call: Call) -> bool:
-    """It discards the new card. Once the slot has been overwritten, the old card isn't in it."""
-    return call.before["new_card"] in call.after["discard"]
+    return left_cards(call) and call.before["card_to_be_replaced"] not in cards_in(call.after)
 
 
 def accepted_line(attempt: Call) -> tuple[int, str] | None:
@@ -143,30 +172,45 @@ def ends_turn(call: Call, typed: list[str]) -> bool:
     return outcome.ending is Ending.RETURNED and outcome.reads == len(typed)
 
 
-@hint("Brackets missing from a call", "play_hand")
-def forgets_brackets(call: Call) -> bool:
-    """Somewhere, sys.exit or a string method is named without round brackets after it. Without
-    them it isn't called, and does nothing."""
-    nodes = list(ast.walk(call.student.tree))
-    in_calls = [part for n in nodes if isinstance(n, ast.Call) for part in (n.func, *n.args)]
-    named = [
-        n for n in nodes if isinstance(n, ast.Attribute) and n.attr in ("exit", "lower", "strip")
-    ]
-    went_wrong = bool(accepted_line(call)) or not ends_turn(call, ["no", "no"])
-    return went_wrong and any(node not in in_calls for node in named)
-
-
 @hint("No taken for yes", "play_hand")
 def always_yes(call: Call) -> bool:
-    """It treats no as yes. Check the condition: each side of an `or` must be a whole comparison."""
-    return ends_turn(call, ["no", "5"]) and not ends_turn(call, ["no", "no"])
+    """It treats no as yes: after a no, it takes the discard all the same."""
+    return ends_turn(call, ["no", "5"]) and small_turn(call.student, ("no", "5")).after.get(
+        "rack"
+    ) == [4, 1]
+
+
+@hint("Old and new card swapped", "play_hand")
+def swaps_the_cards(call: Call) -> bool:
+    """It mixes up the card to keep and the card to kick out. find_and_replace takes the new card
+    first, then the old one."""
+    if call.outcome.error != "ValueError":
+        return False
+    # With the offered 4 in the rack too, the mix-up doesn't crash, and leaves two 5s.
+    turns = [([2], [4], ["yes", "5"]), ([4], [2], ["no", "yes", "5"])]
+    probes = [call.student.call("play_hand", [5, 4], *piles, typed=keys) for *piles, keys in turns]
+    return any(probe.after.get("rack") == [5, 5] for probe in probes)
+
+
+def stops_at_every_card(call: Call) -> bool:
+    turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
+    return all(turn.status and turn.reads == 2 for turn in turns)
+
+
+@hint("Card kept as text", "play_hand")
+def keeps_the_text(call: Call) -> bool:
+    """It looks for the card as text. input() gives text, and the text '5' never equals the
+    number 5."""
+    if not stops_at_every_card(call):
+        return False
+    probe = call.student.call("play_hand", ["5", "1"], [8, 2], [4], typed=["yes", "5"])
+    return bool(probe.after.get("rack") == [4, "1"])
 
 
 @hint("Every card refused", "play_hand")
 def refuses_every_card(call: Call) -> bool:
-    """It refuses every card. input() gives text, and the text '5' never equals the number 5."""
-    turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
-    return all(turn.ending is Ending.EXITED and turn.status and turn.reads == 2 for turn in turns)
+    """It ends the program even when the card that is typed is in the rack."""
+    return call.ending is Ending.EXITED and stops_at_every_card(call)
 
 
 @hint("Asks again on bad input", "play_hand")
@@ -193,10 +237,11 @@ def accepts_one_letter(call: Call) -> bool:
 
 def works_when_tidied(call: Call, tidied: list[str]) -> bool:
     """Whether a valid turn that went wrong goes differently once its lines are tidied."""
-    valid = isinstance(call.expected, Dialogue) and not call.expected.refused
+    if not isinstance(call.expected, Dialogue) or call.expected.refused or tidied == call.typed:
+        return False
     again = call.student.call("play_hand", *call.args, typed=tidied).outcome
     differs = (again.ending, again.pieces) != (call.ending, call.outcome.pieces)
-    return valid and differs and again.ending is Ending.RETURNED and again.reads == len(tidied)
+    return differs and again.ending is Ending.RETURNED and again.reads == len(tidied)
 
 
 @hint("Capital letters refused", "play_hand")
@@ -208,28 +253,25 @@ def minds_letter_case(call: Call) -> bool:
 @hint("Spaces around an answer refused", "play_hand")
 def minds_spaces(call: Call) -> bool:
     """Spaces before or after an answer must not matter, at any prompt."""
-    return works_when_tidied(call, ["".join(line.casefold().split()) for line in call.typed or []])
-
-
-def cards_in(lists: dict[str, list[int]]) -> list[int]:
-    return [card for cards in lists.values() for card in cards]
+    spaced = any(line != line.strip() for line in call.typed or [])
+    return spaced and works_when_tidied(call, [line.strip().lower() for line in call.typed or []])
 
 
 @hint("Discard lost after no", "play_hand")
 def loses_the_discard(call: Call) -> bool:
     """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
-    refused = "no" in (call.typed or [""])[0].casefold() and call.ending is Ending.RETURNED
+    refused = (call.typed or [""])[0].strip().lower() == "no" and left_cards(call)
     return refused and call.before["discard"][-1] not in cards_in(call.after)
 
 
 @hint("Drawn card lost", "play_hand")
 def loses_the_drawn_card(call: Call) -> bool:
     """The drawn card has vanished. If the player doesn't want it, it goes on the discard pile."""
-    passed = call.typed == ["no", "no"] and call.ending is Ending.RETURNED
+    passed = call.typed == ["no", "no"] and left_cards(call)
     return passed and call.before["deck"][-1] not in cards_in(call.after)
 
 
 @hint("Card in two places", "play_hand")
 def doubles_a_card(call: Call) -> bool:
     """A card is now in two places. When a card is taken, it must leave its pile."""
-    return len(set(cards_in(call.after))) < len(cards_in(call.after))
+    return left_cards(call) and len(set(cards_in(call.after))) < len(cards_in(call.after))

@@ -1,0 +1,53 @@
+"""The place of a crash, and what the student's file holds there."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+
+from autograder.explain.code import Statement, parsed, statement_at
+from autograder.explain.scopes import Function, bindings, function_at
+from autograder.find.submission import Submission
+from autograder.run.outcome import Frame, Outcome
+
+
+@dataclass
+class Scene:
+    outcome: Outcome
+    submission: Submission
+
+    @property
+    def frame(self) -> Frame:
+        return self.outcome.frames[-1] if self.outcome.frames else Frame("", 0, "")
+
+    @property
+    def source(self) -> str:
+        return self.submission.source(self.frame.file) if self.frame.file else ""
+
+    @property
+    def sources(self) -> list[str]:
+        files = self.submission.files
+        return [self.submission.source(name) for name in files if name.endswith(".py")]
+
+    @cached_property
+    def statement(self) -> Statement:
+        return statement_at(self.source, self.frame.line)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Those of the statement alone, without their true line numbers."""
+        tree = parsed(self.statement.text)
+        return list(ast.walk(tree)) if tree else []
+
+    @property
+    def tree(self) -> ast.Module | None:
+        """Only the main file is known to be safe to parse."""
+        return self.submission.tree if self.frame.file == self.submission.main else None
+
+    @cached_property
+    def function(self) -> Function | None:
+        return function_at(self.tree, self.frame.line) if self.tree else None
+
+    def scope_of(self, name: str) -> ast.AST | None:
+        """The function or module whose variable this name is, here."""
+        scopes = filter(None, [self.function, self.tree])
+        return next((scope for scope in scopes if bindings(scope, name)), None)
