@@ -44,6 +44,8 @@ def blame_provided_code(failure: Failure, attempt: Attempt) -> bool:
             f"The whole program needs code that was provided in {file}, and your file doesn't "
             f"have it: {', '.join(changes.missing)}.\nCopy it back {copy}"
         ) + (", with the last lines, which start the program." if changes.other_start else ".")
+        if changes.never_called:
+            failure.message += f" As it is, nothing calls {template.entry}()."
     elif changes.changed and not changes.never_called:
         failure.mistake = "Provided code changed"
         ran = [name for name in changes.changed if name in attempt.suspects()] or changes.changed

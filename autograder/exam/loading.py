@@ -1,8 +1,5 @@
 """Find a way to import the student's file, or say why there is none."""
 
-import ast
-import warnings
-
 from autograder.errors import Ungradable
 from autograder.explain.crashes import as_place
 from autograder.explain.endings import explain_ending
@@ -76,13 +73,10 @@ def gradescope_alerts(worker: Worker) -> list[str]:
         return []
     from autograder.explain.portability import gradescope_warnings
 
-    files = {submission.main: (submission.source(), submission.tree)}
-    modules = [name for name in submission.files if name.endswith(".py")]
-    for name in _compiled([n for n in modules if n not in (*files, *settings.provided)], worker):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            files[name] = submission.source(name), ast.parse(submission.source(name))
-    return gradescope_warnings(files, there)
+    given = (submission.main, *settings.provided)
+    helpers = [name for name in submission.files if name.endswith(".py") and name not in given]
+    names = [submission.main, *_compiled(helpers, worker)]
+    return gradescope_warnings(submission, {n: submission.tree_of(n) for n in names}, there)
 
 
 def _compiled(names: list[str], worker: Worker) -> list[str]:

@@ -22,9 +22,9 @@ def as_place(frame: Frame, submission: Submission, says: str = "") -> Place:
 def place(frame: Frame, submission: Submission) -> str:
     """Where a frame is, and below it the line of code."""
     code = code_at(frame.file, frame.line, submission)
-    line = f", line {frame.line}" if code else ""
+    where = submission.where(frame.file, frame.line) if code else frame.file
     inside = "" if frame.function == "<module>" else f", in {frame.function}"
-    return shortened(f"  {frame.file}{line}{inside}") + (f"\n    {code}" if code else "")
+    return shortened(f"  {where}{inside}") + (f"\n    {code}" if code else "")
 
 
 def own_frames(

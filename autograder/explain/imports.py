@@ -39,7 +39,7 @@ def failed_import(scene: Scene) -> str:
 
 
 def _file_in_other_case(scene: Scene, module: str) -> str:
-    arrived = [*scene.submission.files, *getattr(scene.submission, "unused", [])]
+    arrived = [*scene.submission.files, *scene.submission.unused]
     for path in map(PurePosixPath, arrived):
         if path.name.lower() == f"{module.lower()}.py" and path.name != f"{module}.py":
             return (

@@ -11,6 +11,7 @@ from autograder.explain.guards import Guards
 from autograder.explain.library import RUNNING, Python, gap
 from autograder.explain.newer import novelties
 from autograder.explain.scopes import bindings, bound_name, function_at, line_of, only_value
+from autograder.find.submission import Submission
 
 MAX_WARNINGS = 5
 LAZY_HINTS = 14  # the first Python that doesn't work out type hints as it goes
@@ -24,16 +25,16 @@ UNUSED = "Your code never uses that import, so delete it."
 
 
 def gradescope_warnings(
-    files: Mapping[str, tuple[str, ast.Module]], there: Python, here: Python = RUNNING
+    submission: Submission, trees: Mapping[str, ast.Module], there: Python, here: Python = RUNNING
 ) -> list[str]:
-    """`files` has the text and tree of each file that a case has compiled, by name."""
-    own = {name.partition("/")[0].removesuffix(".py") for name in files}
-    texts = [source for source, _ in files.values()]
+    """`trees` has each of the student's files that a case has compiled, by name."""
+    own = {name.partition("/")[0].removesuffix(".py") for name in submission.files}
+    texts = [submission.source(name) for name in trees]
     found = []
-    for name, (source, tree) in files.items():
+    for name, tree in trees.items():
         faults = list(_names(tree, own, there, texts))
         if here.minor > there.minor:
-            faults += _syntax(source, there)
+            faults += _syntax(submission.source(name), there)
         if here.minor >= LAZY_HINTS > there.minor and not are_postponed(tree):
             cure = "Correct the hint, or delete it."
             faults += [(n, f"a type hint {fault}. {cure}") for n, fault in faulty_hints(tree)]
@@ -41,10 +42,10 @@ def gradescope_warnings(
         for line, fault in sorted(set(faults)):
             lines.setdefault(fault, []).append(line)
         for fault, (first, *others) in lines.items():
-            more = f" The same goes for line {', '.join(map(str, others[:8]))}." if others else ""
+            more = f" So will line{'s' * (len(others) > 1)} {', '.join(map(str, others[:8]))}."
             found.append(
-                f"{name}, line {first} will fail on Gradescope, which has Python {there} on "
-                f"Linux: {fault}{more.replace(' line', ' lines' if others[1:] else ' line')}"
+                f"{submission.where(name, first)} will fail on Gradescope, which has "
+                f"Python {there} on Linux: {fault}{more if others else ''}"
             )
     return found[:MAX_WARNINGS]
 

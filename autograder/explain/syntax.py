@@ -95,7 +95,7 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> Ungradable:
     start = max(len(line) - len(line.lstrip()), column - 60)
     caret = " " * max(0, column - start) + "^"
     excerpt = line[start : start + 120].replace("\t", " ")
-    message = [f"Python can't read {file}, line {number}: {detail}"]
+    message = [f"Python can't read {submission.where(file, number)}: {detail}"]
     message += [f"    {excerpt}", f"    {caret}"] if excerpt.strip() else []
     return Ungradable("\n".join(filter(None, [*message, cure])), mistake)
 
