@@ -90,7 +90,7 @@ def _cases(assignment: Assignment, path: Path, names: Names) -> int:
         for name in cases:
             exam.restart_budget()
             if names.is_own(name):
-                passed += _own_case(Student(exam), name)
+                passed += _own_case(Student(exam), name, bool(names.cases) or len(cases) == 1)
             else:
                 tests = [(result, proof) for result, proof in graded if result.case == name]
                 passed += _transcript(exam, names.transcripts[name], tests, bool(names.cases))
@@ -134,15 +134,23 @@ def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) 
     return not faults
 
 
-def _own_case(student: Student, name: str) -> bool:
+def _own_case(student: Student, name: str, whole: bool) -> bool:
     """An assignment's replays.py yields the lines to show, and raises Failure for a fault."""
     own = student.assignment.module("replays")
     assert own
+    mark = Style.of(sys.stdout).mark
     try:
         for line in own.replay(student, name):
-            say(printable(line))
+            if whole:
+                say(printable(line))
     except Failure as failure:
         add_facts(failure, student.exam)
-        say(wrapped(failure.message))
+        say(
+            wrapped(failure.message)
+            if whole
+            else f"{mark(False)} {name}\n{wrapped(failure.message, 4)}"
+        )
         return False
+    if not whole:
+        say(f"{mark(True)} {name}")
     return True
