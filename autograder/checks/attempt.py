@@ -110,7 +110,7 @@ class Attempt:
     def accident(self, what: str) -> Failure:
         """Why it didn't come to its proper end, in sentences about `what`."""
         exam = self.student.exam
-        return explain_ending(what, self.outcome, exam.submission, exam.limits)
+        return explain_ending(what, self.outcome, exam.submission, exam.limits, exam.assignment)
 
     def expect_finished(self) -> None:
         """The program ended by itself, with exit status 0."""

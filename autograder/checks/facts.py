@@ -173,7 +173,7 @@ def add_facts(failure: Failure, exam: Exam) -> None:
         facts = Facts.of(attempt)
         attempt.outcome.used = facts.seen.used
         if facts.holds and attempt.ending is Ending.CRASHED and (values := facts.crash_variables()):
-            crash = traceback(attempt.outcome, exam.submission)
+            crash = traceback(attempt.outcome, exam.submission, exam.assignment)
             failure.message = failure.message.replace(crash, f"{crash}\n{values}", 1)
         moments = list(facts.about(failure, attempt)) if facts.holds else []
         told = [found for says, spot in moments if (found := _sentence(says, spot, lines))]

@@ -17,7 +17,7 @@ from autograder.harness.grade import grade
 from autograder.harness.scope import Scope
 from autograder.show import terminal
 from autograder.show.gradescope import REPLAY
-from autograder.show.words import points
+from autograder.show.words import alerts_of, points
 
 
 def main(folder: Path) -> int:
@@ -55,6 +55,8 @@ def check(folder: Path) -> int:
     if about["other_points"] and sheet.passed and not words:
         more = f"Another {points(about['other_points'])} points are in tests"
         terminal.say(f"{more} that only Gradescope runs. README.md says what they check.")
+    for alert in alerts_of(sheet):  # again, since the last lines are the ones that get read
+        terminal.say("\n" + style.paint(terminal.wrapped(alert), terminal.RED))
     if sheet.interrupted:
         raise KitError(f"{sheet.interrupted} Close other programs, and run this again.")
     if sheet.faults:

@@ -2,7 +2,9 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from autograder.commands.errors import plainly
 from autograder.course.assignment import Assignment, Course
@@ -14,6 +16,10 @@ from autograder.show.gradescope import results_json, unfinished_json, ungraded_j
 from autograder.show.terminal import say
 
 METADATA = "submission_metadata.json"
+OTHER_PYTHON = (
+    "Warning: this image has Python {actual}, but check.py tells students that it has {stated}. "
+    'Set gradescope_python = "{actual}" in settings.toml, and build again.'
+)
 
 
 def main(argument: str) -> int:
@@ -21,7 +27,14 @@ def main(argument: str) -> int:
     assignment = course.assignment(
         json.loads((course.root / "kit.json").read_bytes())["assignment"]
     )
+    stated = assignment.settings.gradescope_python
+    actual: Any = f"3.{sys.version_info.minor}"
+    # This is Gradescope's Python, whatever the setting says, so students get no warnings of it.
+    settings = replace(assignment.settings, gradescope_python=actual)
+    assignment = replace(assignment, settings=settings)
     if argument == "--self-check":
+        if actual != stated:
+            say(OTHER_PYTHON.format(actual=actual, stated=stated), sys.stderr)
         return plainly("setup.sh", lambda: self_check(assignment))
     return grade_submission(assignment, Path(argument))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.errors import MachineFault, Ungradable
-from autograder.exam.loading import load
+from autograder.exam.loading import LoadProblem, gradescope_alerts, load
 from autograder.explain.failure import Failure
 from autograder.find.submission import Submission, find_submission
 from autograder.results.sheet import ScoreSheet
@@ -69,6 +69,7 @@ class Exam:
             self._keep_written_answers()
             try:
                 self.sheet.notes += load(self.worker)
+                self.sheet.alerts += gradescope_alerts(self.worker)
             except Ungradable as problem:
                 self._give_up(problem)
             self.sheet.enforced = self.worker.enforced
@@ -143,3 +144,4 @@ class Exam:
 
     def _give_up(self, problem: Ungradable) -> None:
         self.sheet.problem, self.sheet.mistake = str(problem), problem.mistake
+        self.sheet.places = problem.places if isinstance(problem, LoadProblem) else []

@@ -140,7 +140,7 @@ class StudentSeat(Seat):
         functions = self.exam.assignment.functions
         failure = definition_fault(function, functions, submission.tree, outcome)
         if failure is None or function not in functions:
-            failure = explain_ending(what, outcome, submission, limits)
+            failure = explain_ending(what, outcome, submission, limits, self.exam.assignment)
         if outcome.ending is Ending.TIMEOUT:
             failure.message += "\nOr it may just be too slow: the limit is for a whole game."
         forfeit = Forfeit(self, failure.message, failure.mistake)

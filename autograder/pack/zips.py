@@ -13,6 +13,7 @@ from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
+from autograder.pack.library import library_files
 from autograder.pack.privacy import file_of, public_part
 from autograder.results.sheet import Result, total
 from autograder.run.packages import installed, package_name
@@ -80,7 +81,7 @@ def _kit(assignment: Assignment, for_students: bool) -> Files:
             _home(member), public_part(own, member.settings, []) if for_students else own
         )
     files |= _under(f"template/{assignment.settings.folder}", _template_files(assignment))
-    return files | _transcripts(assignment, for_students) | bundled_packages()
+    return files | _transcripts(assignment, for_students) | bundled_packages() | library_files()
 
 
 def _home(assignment: Assignment) -> str:

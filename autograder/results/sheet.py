@@ -128,6 +128,7 @@ class ScoreSheet:
     broken_hints: list[str] = field(default_factory=list)  # for `audit`
     kit: str = __version__
     enforced: list[str] = field(default_factory=list)  # the ways out that were closed to its code
+    alerts: list[str] = field(default_factory=list)  # what runs here but would fail on Gradescope
 
     @property
     def score(self) -> float:

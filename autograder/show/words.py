@@ -34,7 +34,11 @@ def interruption(sheet: ScoreSheet) -> str:
 @old_keywords
 def notes_of(sheet: ScoreSheet, results: list[Result]) -> list[str]:
     notes = sheet.notes + [note for result in results for note in result.notes]
-    return [f"Note: {note}" for note in dict.fromkeys(notes)]
+    return alerts_of(sheet) + [f"Note: {note}" for note in dict.fromkeys(notes)]
+
+
+def alerts_of(sheet: ScoreSheet) -> list[str]:
+    return [f"WARNING: {alert}" for alert in sheet.alerts]
 
 
 def causes_of(results: list[Result]) -> list[Result]:
