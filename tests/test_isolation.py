@@ -130,7 +130,7 @@ def test_unconfined_killing_the_starter_spares_the_next_submission(monkeypatch):
 import os
 def f():
     starter = int(open(f"/proc/{os.getppid()}/stat").read().split()[3])
-    assert b"inside.start" in open(f"/proc/{starter}/cmdline", "rb").read()
+    assert b"inside.boot" in open(f"/proc/{starter}/cmdline", "rb").read()
     os.kill(starter, 9)
 """
     with student_of(killer) as first:

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from functools import cache
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -32,7 +33,7 @@ def zipped(files: dict[str, bytes], executable: tuple[str, ...] = ()) -> bytes:
 
 @cache
 def bundled_packages() -> dict[str, bytes]:
-    """packages.zip, the exact versions in it, and their licences."""
+    """packages.zip, its importer, the exact versions in it, and their licences."""
     code, files = {}, {}
     pins = ["# The exact versions inside packages.zip. None of them is downloaded.\n"]
     for name, package in sorted(_needed().items()):
@@ -44,6 +45,7 @@ def bundled_packages() -> dict[str, bytes]:
                 files[f"licences/{name}/{file.name}"] = file.read_binary()
     if "pytest/__init__.py" not in code:
         raise KitError("pytest's files can't be listed here. Install racko-kit with pip.")
+    files["compiled_zip.py"] = (Path(__file__).parent / "scripts" / "compiled_zip.py").read_bytes()
     return {**files, "packages.zip": zipped(code), "requirements.txt": "".join(pins).encode()}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.course.assignment import ENGINE
 
-BOOT = "import sys; sys.path[0] = sys.argv[2]; from inside.start import main; main()"
+BOOT = "import sys; sys.path[0] = sys.argv[2]; from inside.boot import main; main()"
 INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
 
 
@@ -29,6 +29,8 @@ def new_interpreter(setup: dict[str, Any] | None, **streams: Any) -> "subprocess
     environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
     # Threads reserve address space, which the memory limit counts.
     environment |= {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+    if setup is None:  # link C functions once, and not again after each fork
+        environment["LD_BIND_NOW"] = "1"
     # A virtual environment's python.exe is only a launcher, and killing it would miss.
     python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
     # -S: no installed package is in sight, so a laptop gives the same verdict as Gradescope.

@@ -13,6 +13,7 @@ from autograder.errors import MachineFault
 from autograder.find.submission import Submission
 from autograder.run.case import Case
 from autograder.run.enforced import warnings_for
+from autograder.run.inside.program import PRELOADED
 from autograder.run.inside.protocol import NO_USER, READY, Ending, LoadRequest, Observation, Opening
 from autograder.run.interpreters import can_fork
 from autograder.run.launch import Forker, Launcher
@@ -24,9 +25,7 @@ START_SECONDS = 60
 IMPORT = re.compile(r"^(?:import|from) +(\w+)", re.MULTILINE)
 # The kit has changed these for every case, so no file of the student's may take their place.
 ESSENTIAL = {"io", "os", "random", "site", "time"}
-WORD = re.compile(rb"\w+")
-# Harmless modules that are slow to import. A warm worker imports them once for all its cases.
-PRELOADED = {"argparse", "copy", "dataclasses", "heapq", "string"}
+ANY_IMPORT = re.compile(rb"\bimport +[\w., ]+|\bfrom +\w+(?=[\w.]* +import)")
 # An interpreter that serves several cases needs these first too, as they can't be imported afresh.
 RENEWABLE = PRELOADED | {"array", "bisect", "fractions", "itertools", "math", "statistics"}
 
@@ -124,8 +123,7 @@ class Worker:
         if hiding:  # but not what the provided code needs
             hiding -= set(IMPORT.findall(self.assignment.template_file(settings.file)))
         packages, scratch = package_folders(tuple(settings.packages)), self._scratch
-        words = set(WORD.findall(b" ".join(files[name] for name in files if name[-3:] == ".py")))
-        named = {name for name in sys.stdlib_module_names if name.encode() in words}
+        named = _imported(files) & sys.stdlib_module_names
         renewable = self.limits.sealed and not can_fork()
         setup = {
             "main": self.submission.main,
@@ -188,6 +186,12 @@ class Worker:
                 self._scratch.do_without_user()
             self._launcher = self._launch()
         raise MachineFault("Python did not start on the grading machine.")
+
+
+def _imported(files: dict[str, bytes]) -> set[str]:
+    """The words in any file's import statements."""
+    found = [ANY_IMPORT.findall(data) for name, data in files.items() if name.endswith(".py")]
+    return {word for lines in found for word in re.findall(r"\w+", b" ".join(lines).decode())}
 
 
 def _hidden(assignment: Assignment, packages: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Compile and load the student's program."""
 
-import ast
+import _ast as ast  # the part that is built in, and so costs little to import
 import contextlib
 import gc
 import importlib
@@ -17,12 +17,14 @@ from typing import Any
 from .stack import FOLDER
 
 BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+# Harmless modules that are slow to import. One interpreter imports them for many cases.
+PRELOADED = {"argparse", "copy", "dataclasses", "heapq", "string", "typing"}
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 class Program:
     def __init__(self, file: str, libraries: list[str]) -> None:
-        self.file, self.libraries = file, libraries[::-1]
+        self.file, self.libraries = file, libraries
         self.skipped: list[int] = []  # lines of top-level statements left out of an import
         self._compiled: dict[tuple[int, ...], CodeType] = {}
 
@@ -35,19 +37,12 @@ class Program:
     def tree(self) -> ast.Module:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(self.source, FOLDER + self.file)
+            tree: Any = compile(self.source, FOLDER + self.file, "exec", ast.PyCF_ONLY_AST, True)
+        return tree  # type: ignore[no-any-return]
 
     def preload(self) -> None:
         """Import the libraries that all cases of this interpreter share."""
-        while self.libraries:
-            name = self.libraries.pop()
-            with contextlib.suppress(Exception):  # the program's own import will tell of it
-                module = importlib.import_module(name)
-                if name == "argparse":  # most of its cost comes with the first use
-                    parser = module.ArgumentParser()
-                    parser.add_argument("--value")
-                    parser.add_argument("--flag", action="store_true")
-                    parser.parse_args(["--value", "1", "--flag"])
+        preload(self.libraries)
 
     def precompile(self, skipped: list[int]) -> bytes:
         """Compile all that a case will need. Returns it, for `adopt` in another interpreter."""
@@ -130,6 +125,18 @@ class Program:
         return module
 
 
+def preload(libraries: list[str], rehearse: bool = False) -> None:
+    for name in libraries:
+        if name not in sys.modules:
+            with contextlib.suppress(Exception):  # the program's own import will tell of it
+                module = importlib.import_module(name)
+                if rehearse and name == "argparse":  # most of its cost comes with the first use
+                    parser = module.ArgumentParser()
+                    parser.add_argument("--value")
+                    parser.add_argument("--flag", action="store_true")
+                    parser.parse_args(["--value", "1", "--flag"])
+
+
 def mark_helper_modules(folder: str) -> None:
     """Compile the modules in `folder` under the name that marks frames as the student's."""
     original = SourceFileLoader.source_to_code
@@ -145,9 +152,23 @@ def mark_helper_modules(folder: str) -> None:
 def _kind(statement: ast.stmt) -> str:
     if isinstance(statement, DEFINITIONS):
         return "definition"
-    if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+    if isinstance(statement, ast.If) and any(map(_is_name_test, _walk(statement.test))):
         return "guard"
-    for node in ast.walk(statement):
+    for node in _walk(statement):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "main":
             return "main"
     return "assignment" if isinstance(statement, ast.Assign | ast.AnnAssign) else "action"
+
+
+def _is_name_test(node: ast.AST) -> bool:
+    return "__name__" in [getattr(node, field, None) for field in ("id", "attr", "value")]
+
+
+def _walk(top: ast.AST) -> list[ast.AST]:
+    nodes = [top]
+    for node in nodes:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            parts = value if isinstance(value, list) else [value]
+            nodes += [part for part in parts if isinstance(part, ast.AST)]
+    return nodes

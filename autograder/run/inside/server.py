@@ -16,6 +16,7 @@ from .box import kernel
 from .box.whole import Box
 from .case import Case
 from .channel import end_process
+from .program import PRELOADED, preload
 from .protocol import decode
 from .rlimits import set_limits
 from .watch import SignalWatch
@@ -25,16 +26,18 @@ def await_submission(orders_number: int) -> tuple[dict[str, Any], int]:
     """Fork a worker for each order. Returns only in a worker: its setup, and its control line."""
     orders = _socket.socket(fileno=orders_number)
     while True:
-        setup, control = _receive(orders)
+        order, control = _receive(orders)
         with contextlib.suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG if control else 0)[0]:
                 pass
         if not control:
             end_process(0)
+        setup = decode(order.decode())
+        preload(sorted(PRELOADED.intersection(setup["libraries"])), rehearse=True)
         if not os.fork():
             orders.close()
             os.setsid()
-            return decode(setup.decode()), control
+            return setup, control
         os.close(control)
 
 

@@ -44,7 +44,7 @@ class SpawnedCase(Case):
         if self.observer or not self.renewal or not self.renewal.undo(drivers):
             self.leave()
         self.watch.stop()
-        self.room = self.first_room
+        vars(self).update(self.counts)
         self.channel.send(self.greeting)
         self._open(self.channel.receive())
 
@@ -58,7 +58,8 @@ class SpawnedCase(Case):
 
     def _open(self, opening: Opening) -> None:
         if self.watched is not None and not self.renewal:
-            self.renewal, self.first_room = Renewal(self.watched, str(self.folder)), self.room
+            self.counts = {name: n for name, n in vars(self).items() if type(n) is int}
+            self.renewal = Renewal(self.watched, str(self.folder))
         super()._open(opening)
 
 

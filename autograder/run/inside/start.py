@@ -1,5 +1,6 @@
 """A worker's first steps."""
 
+import gc
 import os
 import sys
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -22,10 +23,8 @@ def main() -> NoReturn:
     os.close(nowhere)
     if setup is None:
         from .server import await_submission, serve
-        from .tools import import_tools
 
         os.close(outgoing)
-        import_tools()  # here once, not in each worker
         setup, control = await_submission(incoming)
         case, box = prepare(Case, setup, control)
         assert box
@@ -43,7 +42,7 @@ def prepare(kind: type[Case], setup: dict[str, Any], control: int | None) -> tup
     # The first entry led to the kit, and has done its job.
     sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
     os.chdir(setup["folder"])
-    case = kind({**setup, "user": 0})
+    case = kind(setup)
     sys.dont_write_bytecode = True
     box = Box(setup, control) if sys.platform == "linux" else None
     case.folder, temp = (box.folder, box.temp) if box else (os.getcwd(), setup["temp"])
@@ -55,4 +54,5 @@ def prepare(kind: type[Case], setup: dict[str, Any], control: int | None) -> tup
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     if setup["packages"]:
         os.environ["PYTHONPATH"] = os.pathsep.join(setup["packages"])
+    gc.enable()
     return case, box
