@@ -93,10 +93,6 @@ def test_a_broken_test_is_the_kits_fault_and_the_rest_still_count(course, body):
         ("import nowhere", "No module named 'nowhere'. Mend line 3"),
         ("def test_it(student, transcript): pass", "needs a visible case"),
         ("", "as test_ functions"),
-        (
-            f"import unittest\nclass Old(unittest.TestCase): pass\ndef test_it(student):\n{CHECK}",
-            "Old is a TestCase",
-        ),
         ("pytest.skip(allow_module_level=True)", "Skipped"),
     ],
 )

@@ -18,7 +18,8 @@ VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 
 def visibility_of(function: Any, assignment: Assignment, file: Path | None = None) -> str:
     """Hidden tests are shown when the settings say. A file with `hidden` in its name hides all."""
-    in_hidden_file = "hidden" in (file.name if file else function.__module__.rpartition(".")[2])
+    name = file.relative_to(assignment.package) if file else function.__module__.rpartition(".")[2]
+    in_hidden_file = "hidden" in str(name)
     stated = getattr(function, "__visibility__", "hidden" if in_hidden_file else "visible")
     if stated not in VISIBILITIES:
         raise KitError(f"{function.__name__}: @visibility takes one of {', '.join(VISIBILITIES)}.")
@@ -45,7 +46,7 @@ def blank_results(
                 name=item.nodeid,
                 number=f"{number}.{index + 1}" if params else number,
                 title=_title(title, item, params),
-                max_score=_share(function, index, len(siblings)),
+                max_score=_points(item, index, len(siblings)),
                 visibility=shown[item],
                 tags=list(map(str, getattr(function, "__tags__", []))),
                 case=transcript.name if isinstance(transcript, Transcript) else "",
@@ -86,6 +87,13 @@ def _title(title: str, item: pytest.Function, params: dict[str, Any]) -> str:
     return f"{title}: {item.callspec.id}" if params else title
 
 
+def _points(item: pytest.Function, index: int, count: int) -> float:
+    """An ordinary test with no weight is a point, as pytest counts them. A leaderboard is none."""
+    if item.get_closest_marker("ordinary") and not hasattr(item.function, "__weight__"):
+        return 0.0 if hasattr(item.function, "__leaderboard_column__") else 1.0
+    return _share(item.function, index, count)
+
+
 def _share(function: Any, index: int, count: int) -> float:
     """The cases of a parametrized test share its weight, so adding one leaves the total alone."""
     weight = getattr(function, "__weight__", 1)
@@ -97,6 +105,7 @@ def _share(function: Any, index: int, count: int) -> float:
 
 def _layers(function: Any) -> Iterator[Any]:
     """Stacked decorators each keep their value on their own wrapper."""
+    function = getattr(function, "__graded__", function)  # the method that a TestCase's test ran
     while function is not None:
         yield function
         function = getattr(function, "__wrapped__", None)

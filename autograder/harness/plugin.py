@@ -1,10 +1,9 @@
 """The pytest plugin: give tests the `student` fixture, and keep what each one raises."""
 
-import unittest
 from collections.abc import Callable, Generator
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -14,11 +13,15 @@ from autograder.errors import KitError
 from autograder.harness import decorators
 from autograder.harness.verdicts import located
 
+if TYPE_CHECKING:
+    from autograder.harness.ordinary import Ordinary
+
 
 class Plugin:
     """pytest collects the tests once. `work` may then run them any number of times."""
 
     student: Student
+    ordinary: "Ordinary | None" = None
 
     def __init__(
         self, assignment: Assignment, work: Callable[[list[pytest.Function]], None]
@@ -30,8 +33,26 @@ class Plugin:
     def run(self, item: pytest.Function, student: Student) -> BaseException | None:
         """Run one test. Returns what it raised."""
         self.student, self._raised = student, None
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-        return self._raised
+
+        def protocol() -> BaseException | None:
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            return self._raised
+
+        if self.ordinary and self.ordinary.has(item):
+            return self.ordinary.run(item, student, protocol)
+        return protocol()
+
+    def imported(self, load: Callable[[], ModuleType | None]) -> ModuleType:
+        """An empty module if that fails. The error is kept."""
+        try:
+            return load() or ModuleType("absent")
+        except (Exception, SystemExit, pytest.skip.Exception) as error:
+            self.error = self.error or located(error, self.assignment)
+            return ModuleType("broken")
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        if self.ordinary:
+            config.pluginmanager.register(self.ordinary)
 
     @pytest.fixture(name="student")
     def student_fixture(self) -> Student:
@@ -40,16 +61,21 @@ class Plugin:
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
         return pytest.Dir.from_parent(parent, path=path)  # a Package would import itself again
 
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
+        """pytest passes over a doctest file."""
+        if self.ordinary and file_path in self.ordinary.files and file_path.suffix != ".py":
+            return self.pytest_pycollect_makemodule(file_path, parent)
+        return None
+
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector
     ) -> pytest.Module:
         """The file is imported as part of its course, so that it can import its neighbours."""
         module = pytest.Module.from_parent(parent, path=module_path)
-        try:
-            module.obj = self.assignment.module(module_path.stem)
-        except (Exception, pytest.skip.Exception) as error:
-            self.error = self.error or located(error, self.assignment)
-            module.obj = ModuleType(module_path.stem)
+        if (ordinary := self.ordinary) and module_path in ordinary.files:
+            module.obj = self.imported(lambda: ordinary.module(module_path))
+        else:
+            module.obj = self.imported(lambda: self.assignment.module(module_path.stem))
         marks = getattr(module.obj, "pytestmark", [])
         for mark in marks if isinstance(marks, list) else [marks]:
             module.add_marker(mark)
@@ -62,17 +88,12 @@ class Plugin:
         """Refuse what pytest would drop without a word."""
         if name.startswith("test") and "gradescope_utils" in type(obj).__module__:
             raise KitError(f"{collector.path}: a decorator on {name} needs its (parentheses).")
-        if (
-            isinstance(obj, type)
-            and issubclass(obj, unittest.TestCase)
-            and obj is not unittest.TestCase
-        ):
-            raise KitError(f"{collector.path}: {name} is a TestCase. Write it as test_ functions.")
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         """A test that takes `transcript` runs once for each that is as hidden as itself."""
-        if "transcript" in metafunc.fixturenames:
-            file = metafunc.definition.path
+        file = metafunc.definition.path
+        is_kits = "student" in metafunc.fixturenames or not self.assignment.settings.tests
+        if "transcript" in metafunc.fixturenames and is_kits:
             hidden = decorators.visibility_of(metafunc.function, self.assignment, file) != "visible"
             chosen = [case for case in self.assignment.transcripts if case.hidden == hidden]
             if not chosen:
@@ -101,7 +122,7 @@ class Plugin:
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Keep the exception itself, and spare pytest the slow work of describing it."""
-        if call.excinfo and not self._raised:
+        if call.excinfo and self._raised is None:
             self._raised = call.excinfo.value
         failed, call.excinfo = bool(call.excinfo), None
         report = yield

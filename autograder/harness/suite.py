@@ -22,6 +22,7 @@ from autograder.exam.usage import USAGE
 from autograder.explain.failure import Failure
 from autograder.explain.text import shown_apart
 from autograder.harness import decorators
+from autograder.harness.ordinary_files import graded_files, is_ordinary
 from autograder.harness.plugin import Plugin
 from autograder.harness.scope import Scope
 from autograder.harness.timer import Timer
@@ -147,19 +148,24 @@ def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T
     """`work(suite)`, which has to happen while pytest is running."""
     answers: list[T] = []
     plugin = Plugin(assignment, lambda items: answers.append(work(Suite(plugin, items))))
-    patterns = ["test_*.py", "practice_*.py"] if practice else ["test_*.py"]
-    files = [str(path) for each in patterns for path in sorted(assignment.package.glob(each))]
+    files, unused = graded_files(assignment, practice), set(UNUSED_PLUGINS.split())
     if not files:
         raise KitError(f"Write the tests in {assignment.package} as test_ functions.")
     options = ["-c", str(Path(__file__).with_name("pytest.ini")), "--noconftest", "--assert=plain"]
     options += ["--disable-plugin-autoload", f"--rootdir={assignment.package}"]
     options += [f"--confcutdir={assignment.package}"]
     options += [f"--timeout={assignment.settings.limits.clock_budget + 30}"]
-    options += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
+    if ordinary := [file for file in files if is_ordinary(file, assignment)]:
+        from autograder.harness.ordinary import Ordinary
+
+        plugin.ordinary = Ordinary(assignment, ordinary, plugin.imported)
+        unused = unused - {"capture"} | {"tmpdir"}
+        options += ["--capture=no"]  # but capsys works
+    options += [f"-pno:{name}" for name in sorted(unused)]
     outside = {name: os.environ.pop(name) for name in list(os.environ) if name[:7] == "PYTEST_"}
     try:
         with assignment.course.modules.in_use():
-            status = pytest.main([*options, *files], [pytest_timeout, plugin, Timer()])
+            status = pytest.main([*options, *map(str, files)], [pytest_timeout, plugin, Timer()])
     finally:
         os.environ.update(outside)
     if plugin.error:

@@ -1,0 +1,101 @@
+"""A doctest text file is one test, since its examples build on each other."""
+
+import ast
+import doctest
+import re
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from autograder.course.text import read_text
+from autograder.errors import KitError
+from autograder.explain.failure import Failure
+from autograder.explain.text import shortened
+from autograder.live.asserts import noted
+from autograder.live.blame import blamed
+from autograder.live.stage import Stage
+from autograder.live.verdict import compared, story
+
+
+def doctest_module(stage: Stage, path: Path) -> ModuleType:
+    """As if it were a file with one test function, titled by the first line."""
+    text = read_text(path)
+    try:
+        examples = doctest.DocTestParser().get_examples(text, path.name)
+    except ValueError as error:
+        raise KitError(f"Mend {path}: {error}") from None
+    if not examples:
+        raise KitError(f"{path} has no >>> examples. Take it out of `tests` in settings.toml.")
+    stage.examples |= {example.source.strip() for example in examples}
+
+    def test_examples() -> None:
+        names = {"__name__": "__main__"}
+        test = doctest.DocTest(examples, names, path.name, None, 0, None)
+        _Runner(stage).run(test)
+
+    first = text.strip().split("\n")[0].strip("#= ")
+    test_examples.__doc__ = first if re.match(r"\w", first) else f"The examples in {path.name}"
+    module = ModuleType(path.stem)
+    vars(module).update(test_examples=test_examples)
+    return module
+
+
+class _Runner(doctest.DocTestRunner):
+    """Stops at the first example that fails. Like pytest's, it lets ... stand for any text."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(verbose=False, optionflags=doctest.ELLIPSIS)
+        self.session = stage.live
+
+    def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
+        self.session.stage.importing = "import" in example.source and not example.want
+        self.steps = len(self.session.student.attempts)
+
+    def report_success(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+        self.session.stage.importing = False
+        self._compare(example, got, passed=True)
+
+    def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+        self.session.stage.importing = False
+        with self.session.patches.lifted():
+            if check := self._compare(example, got, passed=False):
+                raise compared(self.session, check)
+            if example.exc_msg and "Traceback" in got:
+                got = "Traceback (most recent call last):\n" + got.rstrip().rpartition("\n")[2]
+            sides = [("yours", got), ("expected", example.want)]
+            rows = [row for label, text in sides for row in _rows(label, text)]
+            message = "\n".join(
+                [f"This example differs: {shortened(example.source.strip())}", *rows]
+            )
+            attempts = self.session.student.attempts
+            last = attempts[-1] if len(attempts) > self.steps else None
+            failure = Failure(message + story(self.session, last))
+            raise blamed(failure, attempts[-1]) if attempts else failure
+
+    def report_unexpected_exception(self, out: Any, test: Any, example: Any, info: Any) -> None:
+        self.session.stage.importing = False
+        raise info[1]
+
+    def _compare(self, example: doctest.Example, got: str, passed: bool) -> Any:
+        """If the example is one step that shows one plain value, treat it as an assertion."""
+        session = self.session
+        if len(session.student.attempts) == self.steps or not session.recent or example.exc_msg:
+            return None
+        result = session.recent[-1].result
+        copy, plain = session.names.copy(result)
+        if not plain or got != ("" if result is None else f"{copy!r}\n"):
+            return None
+        try:
+            is_value = isinstance(ast.parse(example.source).body[0], ast.Expr)
+            expected = ast.literal_eval(example.want.strip() or "None")
+        except (ValueError, SyntaxError):
+            return None
+        if not is_value or (result is None and example.source.startswith("print")):
+            return None
+        check = noted(session, "Eq", (("example", True), ("", False)), result, expected, passed)
+        return check if check.attempt and repr(copy) != repr(expected) else None
+
+
+def _rows(label: str, text: str) -> list[str]:
+    lines = text.rstrip("\n").split("\n")[:8] if text.strip() else ["(nothing)"]
+    return [f"{label if not n else '':>10} | {shortened(line)}" for n, line in enumerate(lines)]

@@ -1,0 +1,223 @@
+"""Have a test's assertions say what they compare. They decide exactly as before."""
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from autograder.checks.attempt import Attempt, Expectation
+from autograder.checks.values import same
+from autograder.errors import KitError
+from autograder.live.steps import FunctionCall
+from autograder.results.sheet import Aspect
+
+if TYPE_CHECKING:
+    from autograder.live.session import Session
+    from autograder.live.stage import Stage
+
+HOOK = "__checks__"
+# For each comparison: how to make it, and what the left side should then be.
+COMPARISONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
+    "Eq": (operator.eq, ""),
+    "Is": (operator.is_, ""),
+    "NotEq": (operator.ne, "anything but "),
+    "IsNot": (operator.is_not, "anything but "),
+    "Lt": (operator.lt, "less than "),
+    "LtE": (operator.le, "at most "),
+    "Gt": (operator.gt, "more than "),
+    "GtE": (operator.ge, "at least "),
+    "In": (lambda a, b: a in b, "in "),
+    "NotIn": (lambda a, b: a not in b, "anything that isn't in "),
+}
+METHODS = {f"assert{kind}Equal": "Eq" for kind in ("", "List", "Tuple", "Dict", "Set", "MultiLine")}
+METHODS |= {"assertIs": "Is", "assertNotEqual": "NotEq", "assertIsNot": "IsNot"}
+METHODS |= {"assertLess": "Lt", "assertLessEqual": "LtE", "assertGreater": "Gt"}
+METHODS |= {"assertGreaterEqual": "GtE", "assertIn": "In", "assertNotIn": "NotIn"}
+METHODS |= {"assertAlmostEqual": "about ", "assertCountEqual": "these in any order: "}
+AGAINST: dict[str, tuple[str, Any]] = {
+    "assertTrue": ("Truth", True),
+    "assertFalse": ("Truth", False),
+}
+AGAINST |= {"assertIsNone": ("Is", None), "assertIsNotNone": ("IsNot", None)}
+REFUSED = {"assertWarns", "assertWarnsRegex", "assertLogs", "assertNoLogs", "warns"}
+
+Side = tuple[str, bool]  # its source, and whether it could be just what a step gave
+
+
+@dataclass
+class Check:
+    """One comparison that a test made, turned so that the student's side is `actual`."""
+
+    relation: str
+    source: str  # of the actual side
+    actual: Any
+    expected: Any
+    steps: int  # how many had been taken
+    attempt: Attempt | None = None  # the one that gave `actual`, if one did
+    argument: str = ""  # or the one that was given it, under this name
+    says: Any = None  # the test's own message
+
+    @property
+    def is_equality(self) -> bool:
+        return self.relation in ("Eq", "Is", "Truth")
+
+
+class Said(str):
+    """An assert's message, which carries its check."""
+
+    check: Check | None = None
+
+
+class Checks:
+    """Rewritten tests know this as HOOK."""
+
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+        self._failed: Check | None = None
+
+    def compare(self, relation: str, sides: tuple[Side, Side], left: Any, right: Any) -> bool:
+        passed = bool(COMPARISONS[relation][0](left, right))
+        self._failed = self._note(relation, sides, left, right, passed)
+        return passed
+
+    def truth(self, wanted: bool, side: Side, value: Any) -> bool:
+        passed = bool(value) is wanted
+        self._failed = self._note("Truth", (side, ("", False)), value, wanted, passed)
+        return passed
+
+    def message(self, *says: Any) -> Said:
+        said = Said(*says)
+        if self._failed:
+            said.check, self._failed.says = self._failed, str(said)
+        return said
+
+    def method(self, method: Any, name: str, sides: tuple[Side, ...]) -> Callable[..., Any]:
+        def call(*args: Any, **keywords: Any) -> Any:
+            against = AGAINST.get(name)
+            relation, right = against or (METHODS[name], args[1])
+            both = (sides[0], ("", False) if against else sides[1])
+            try:
+                result = method(*args, **keywords)
+            except AssertionError as error:
+                if check := self._note(relation, both, args[0], right, passed=False):
+                    last = args[-1] if len(args) > len(sides) and type(args[-1]) is str else None
+                    check.says = keywords.get("msg", last)
+                    vars(error).setdefault(HOOK, check)
+                raise
+            self._note(relation, both, args[0], right, passed=True)
+            return result
+
+        return call
+
+    def _note(
+        self, relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
+    ) -> Check | None:
+        if not (session := self.stage.session) or session.verdict:
+            return None
+        with session.patches.lifted():
+            return noted(session, relation, sides, left, right, passed)
+
+
+def noted(
+    session: "Session", relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
+) -> Check:
+    """Find the step that a comparison is about, and tell that step what was expected of it."""
+    steps = len(session.student.attempts)
+    either = [Check(relation, sides[0][0], left, right, steps)]
+    if relation in ("Eq", "Is", "NotEq", "IsNot") or relation.endswith(" "):
+        either.append(Check(relation, sides[1][0], right, left, steps))
+    direct = [check for check, (_, could) in zip(either, sides, strict=False) if could]
+    # Small numbers are all one object, so `expected` can look like the result of an earlier step.
+    direct = [check for check in direct if not _is_literal(check.source)]
+    for recent in reversed(session.recent):
+        for check in direct:
+            if _traced(check, recent.attempt, recent.args, recent.result, session):
+                if check.is_equality:
+                    _expect(check, session, passed)
+                return check
+    is_literal = len(either) == 2 and _is_literal(sides[0][0])
+    return either[is_literal]
+
+
+def _traced(check: Check, attempt: Attempt, args: Any, result: Any, session: "Session") -> bool:
+    is_call = isinstance(attempt, FunctionCall)
+    if check.actual is result:
+        now, plain = session.names.copy(result)
+        if not plain or same(now, attempt.outcome.value) or now != now:
+            check.attempt = attempt
+    elif is_call and type(check.actual) in (list, dict, set):
+        assert isinstance(attempt, FunctionCall)
+        given = [*args[1], *(value for _, value in args[2])]
+        for name, value in zip(attempt.before, given, strict=False):
+            if value is check.actual and same(
+                session.names.copy(value)[0], attempt.after.get(name)
+            ):
+                check.attempt, check.argument = attempt, name
+    return check.attempt is not None
+
+
+def _expect(check: Check, session: "Session", passed: bool) -> None:
+    """An Expectation is strict about types, so a value that passed is its own best example."""
+    assert check.attempt
+    if check.relation == "Truth" and type(check.actual) is not bool and passed:
+        return
+    expected, plain = session.names.copy(check.actual if passed else check.expected)
+    if plain:
+        aspect = Aspect.ARGUMENT if check.argument else Aspect.RETURNED
+        check.attempt.expectations.append(Expectation(aspect, expected, check.argument))
+        check.attempt.expected = {check.argument: expected} if check.argument else expected
+
+
+def _is_literal(source: str) -> bool:
+    return (
+        not source[:1].isidentifier() or source in ("True", "False", "None") or "expect" in source
+    )
+
+
+def check_of(error: BaseException) -> Check | None:
+    said = error.args[0] if error.args else None
+    return said.check if type(said) is Said else vars(error).get(HOOK)
+
+
+def rewritten(tree: ast.Module, file: str) -> ast.Module:
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Assert):
+            _rewrite_assert(node)
+        elif isinstance(node, ast.AsyncFunctionDef) and node.name.startswith("test"):
+            raise KitError(f"An async test can't be graded. Mend line {node.lineno} of {file}.")
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            name = node.func.attr
+            if name in REFUSED:
+                why = f"{name} can't see the warnings or logs of student code."
+                raise KitError(f"{why} Mend line {node.lineno} of {file}.")
+            count = 2 if name in METHODS else 1 if name in AGAINST else 0
+            sides = node.args[:count]
+            if count == len(sides) > 0 and not any(isinstance(s, ast.Starred) for s in sides):
+                node.func = _hook(node, "method", node.func, name, tuple(map(_side, sides)))
+    return tree
+
+
+def _rewrite_assert(node: ast.Assert) -> None:
+    test = node.test
+    if isinstance(test, ast.Compare) and len(test.ops) == 1:
+        relation, sides = type(test.ops[0]).__name__, (test.left, test.comparators[0])
+        node.test = _hook(node, "compare", relation, tuple(map(_side, sides)), *sides)
+    elif isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        node.test = _hook(node, "truth", False, _side(test.operand), test.operand)
+    else:
+        node.test = _hook(node, "truth", True, _side(test), test)
+    node.msg = _hook(node, "message", *filter(None, [node.msg]))
+
+
+def _side(node: ast.expr) -> Side:
+    return ast.unparse(node), isinstance(node, ast.Call | ast.Name | ast.Attribute)
+
+
+def _hook(at: ast.AST, name: str, *args: Any) -> ast.expr:
+    def placed(node: ast.expr) -> ast.expr:
+        return ast.copy_location(node, at)
+
+    function = placed(ast.Attribute(placed(ast.Name(HOOK, ast.Load())), name, ast.Load()))
+    nodes = [arg if isinstance(arg, ast.expr) else placed(ast.Constant(arg)) for arg in args]
+    return placed(ast.Call(function, nodes, []))

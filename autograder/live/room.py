@@ -1,0 +1,82 @@
+"""The folder that an ordinary test works in. A case never sees it, but is told of its changes."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.run.inside.tools._live_folder import FOLDER, Changes, Folder
+
+PRIVATE = re.compile("hidden|secret")  # in the name of a file that students never get
+TEMPORARY = "racko-kit-temp"
+
+
+class Room:
+    """Holds copies of the tests' own files and the submission's, as Gradescope's folder would."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.settings, package = assignment.settings, assignment.package
+        self.path = Path(tempfile.mkdtemp(prefix="racko-kit-tests-")).resolve()
+        self.temporary = self.path / TEMPORARY
+        self.own = {
+            path.relative_to(package).as_posix(): path.read_bytes()
+            for path in sorted(package.rglob("*"))
+            if path.is_file() and "__pycache__" not in path.relative_to(package).parts
+        }
+        del self.own["settings.toml"]
+        self.submitted: dict[str, bytes] = {}
+        self.log: list[Changes] = []  # what every case of this test has to catch up with
+        self.written = True  # whether it may have changed since it was filled
+        self._named: set[str] = set()
+
+    def reset(self, submitted: dict[str, bytes]) -> None:
+        if self.written or submitted != self.submitted:
+            self._fill(submitted)
+        self.written, self._named = False, set()
+        self.log = [self._given]
+
+    def look(self) -> None:
+        """Note what the test has written."""
+        if self.written and (changes := self._folder.changes()):
+            self.log.append(changes)
+
+    def name(self, texts: Iterable[str]) -> None:
+        """A file of the tests' own that they name to student code is handed over, to change too."""
+        for text in texts if self._data else ():
+            name = os.path.normpath(os.path.join(os.getcwd(), text)).replace(os.sep, "/")
+            name = name.removeprefix(self.path.as_posix() + "/")
+            if name in self._data and name not in self._named:
+                self._named.add(name)
+                if name not in self._given:
+                    self.log.append({name: self.own[name].hex()})
+
+    def take(self, changes: Changes) -> None:
+        """Student code can't rewrite its own source, or what the tests compare it with."""
+        fixed = self.own.keys() - self._named - set(self.settings.provided)
+        fixed |= {name for name in self.submitted if name.endswith(".py")}
+        fixed = {name.casefold().rstrip(". ") for name in fixed}
+        changes = {n: data for n, data in changes.items() if n.casefold().rstrip(". ") not in fixed}
+        self.written = True
+        self._folder.apply(changes)
+        self.log.append(changes)
+
+    def holds(self, path: str) -> bool:
+        return Path(os.path.abspath(path)).is_relative_to(self.path)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def _fill(self, submitted: dict[str, bytes]) -> None:
+        self.remove()
+        self.path.mkdir(mode=0o700, exist_ok=True)
+        self.submitted, self._folder = submitted, Folder(str(self.path))
+        handed_in = {name: submitted[name] for name in self.settings.files if name in submitted}
+        files = {name: data.hex() for name, data in (submitted | self.own | handed_in).items()}
+        self._folder.apply({TEMPORARY: FOLDER, **files})
+        tests = {*self.settings.tests, *self.settings.files}
+        self._data = {name for name in self.own if not name.endswith(".py")} - tests
+        self._given: Changes = {n: files[n] for n in sorted(self._data) if not PRIVATE.search(n)}
+        self._given[TEMPORARY] = FOLDER

@@ -1,0 +1,107 @@
+"""Write down each thing that a test does with student code, as the student would type it."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
+from autograder.explain.text import shortened, shown
+from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
+from autograder.run.inside.values import Packer, unpack
+
+SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
+SIGNS |= {"pow": "**", "and": "&", "or": "|", "xor": "^", "matmul": "@"}
+SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+FORMS = {"getitem": "{}[{}]", "setitem": "{}[{}] = {}", "contains": "{1} in {0}", "neg": "-{}"}
+FORMS |= {"delitem": "del {}[{}]", "enter": "with {}:", "exit": "the end of `with {}`"}
+
+
+class FunctionCall(Call):
+    """A call of one of the student's functions on plain data, which the template may not have."""
+
+    def _names(self) -> list[str]:
+        numbered = [f"argument {n + 1}" for n in range(len(self.args))]
+        named = self.student.assignment.parameters.get(self.subject, [])
+        return [*named, *numbered[len(named) :]]
+
+
+class Operation(Attempt):
+    """Anything else: a method, an operator, an attribute, or a call that involves objects."""
+
+
+class Names:
+    """What to call each stand-in. None of the student's code runs to find that."""
+
+    def __init__(self) -> None:
+        self._names: dict[int, str] = {}
+        self._counts: dict[str, int] = {}
+        self.functions: set[int] = set()  # those that came straight from a module
+        self.modules: set[int] = set()
+        self.gave: dict[Attempt, str] = {}  # the name that later steps know a result by
+
+    def of(self, item: Any) -> str:
+        if id(item) in self._names:
+            return self._names[id(item)]
+        if type(item) is Mirror:
+            return shortened(item.__name__)
+        if is_mirror(item):
+            word = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(item).__name__[:40]).lower()
+            count = self._counts[word] = self._counts.get(word, 0) + 1
+            return self._names.setdefault(id(item), f"{word}{count}" if count > 1 else word)
+        name = item.__name__ if isinstance(item, type | type(len) | type(shown)) else ""
+        return f"<the test's {name.strip('<>') or type(item).__name__}>"
+
+    def note_attribute(self, owner: Any, name: str, value: Any) -> None:
+        if is_mirror(value):
+            self._names.setdefault(id(value), self.path(owner, name))
+            if id(owner) in self.modules and type(value).__name__ == "function":
+                self.functions.add(id(value))
+
+    def path(self, owner: Any, name: str) -> str:
+        return name if id(owner) in self.modules else f"{self.of(owner)}.{name}"
+
+    def copy(self, value: Any) -> tuple[Any, bool]:
+        """The value as it is now, with names for its objects, and whether it is all plain data."""
+        packer = _Naming(self)
+        return unpack(packer.pack(value)), not packer.left_out
+
+    def describe(self, action: str, args: tuple[Any, ...]) -> tuple[str, str]:
+        """The student's function that it is about, and the step in Python."""
+        item, *more = args
+        if action == "call":
+            values, keywords = self.copy((more[0], more[1]))[0]
+            given = [*map(shown, values), *(f"{key}={shown(value)}" for key, value in keywords)]
+            subject = "__init__" if type(item) is Mirror else self.of(item).rpartition(".")[2]
+            return subject, f"{self.of(item)}({', '.join(given)})"
+        if action == "operate":
+            word, parts = more[1].strip("_"), [self.of(item), *map(shown, self.copy(more[2])[0])]
+            if word in FORMS:
+                return more[1], FORMS[word].format(*parts)
+            if word in SIGNS or word[1:] in SIGNS:
+                sign = SIGNS.get(word) or SIGNS[word[1:]] + "=" * (word[0] == "i")
+                return more[1], f" {sign} ".join(parts[::-1] if word[0] == "r" else parts)
+            return more[1], f"{word}({', '.join(parts)})"
+        if action == "set":
+            return more[0], f"{self.path(item, more[0])} = {shown(self.copy(more[1])[0])}"
+        if action in ("get", "delete"):
+            return more[0], "del " * (action == "delete") + self.path(item, more[0])
+        if action in ("import", "run"):
+            return "", f"import {item}" if action == "import" else f"python {item}"
+        return "", f"{action}({item if type(item) is str else self.of(item)})"
+
+
+class _Naming(Packer):
+    def __init__(self, names: Names) -> None:
+        super().__init__()
+        self.names = names
+
+    def pack(self, item: Any) -> Any:
+        if is_mirror(item) and not issubclass(type(item), list | dict | set | tuple):
+            return self.other(item)
+        return super().pack(item)
+
+    def other(self, item: Any) -> Any:
+        return self.opaque(
+            repr(str(item)) if issubclass(type(item), PurePath) else self.names.of(item)
+        )

@@ -1,0 +1,208 @@
+"""Say, in the student's terms, why an ordinary test failed."""
+
+import ast
+import re
+import traceback
+import unittest
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from autograder.checks.attempt import Attempt
+from autograder.errors import KitError
+from autograder.explain.failure import Failure
+from autograder.explain.signatures import definition_fault
+from autograder.explain.text import shortened, shown, shown_apart
+from autograder.live.asserts import COMPARISONS, Check, check_of
+from autograder.live.blame import accident, blamed
+from autograder.live.session import Session, Stopped
+from autograder.live.steps import FunctionCall
+from autograder.results.sheet import Aspect, Mismatch
+from autograder.run.inside.protocol import Ending
+from autograder.run.inside.tools._live_mirrors import is_mirror
+from autograder.run.inside.values import Opaque
+from autograder.run.outcome import Outcome
+
+MOST_STEPS_SHOWN = 8
+NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
+SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
+
+
+def verdict(session: Session, error: BaseException | None) -> BaseException | None:
+    """A Failure if the submission is to blame, and otherwise the error as it is."""
+    if session.verdict:
+        error = session.verdict
+        if isinstance(error, Failure) and error.attempt:
+            error.message += story(session, error.attempt)
+    elif error and not _is_the_courses(session, error):
+        error = _explained(session, error)
+    if isinstance(error, Failure):
+        error.message = _tidied(session, error.message)
+    return error
+
+
+def missing_name(session: Session, name: str, module: str) -> Failure:
+    student = session.student
+    file, functions = module.replace(".", "/") + ".py", student.assignment.functions
+    failure = Failure(f"{file} has nothing called {name}. Check its spelling.", "Name missing")
+    if file == student.assignment.settings.file and name in functions:
+        failure = (
+            definition_fault(name, functions, student.tree, Outcome(Ending.MISSING)) or failure
+        )
+    failure.subject = name
+    return failure
+
+
+def _is_the_courses(session: Session, error: BaseException) -> bool:
+    if id(error) in session.raised:
+        return False
+    if isinstance(error, KitError | Failure | KeyboardInterrupt | pytest.FixtureLookupError):
+        return True
+    is_verdict = isinstance(error, (AssertionError, pytest.fail.Exception, *SKIPS))
+    return session.ends_the_test(error) or not (session.touched or is_verdict)
+
+
+def _explained(session: Session, error: BaseException) -> Failure:
+    attempts = session.student.attempts
+    if name := _name_missed(session, error):
+        return missing_name(session, name, session.missing.get(name, session.stage.main))
+    if id(error) in session.raised:
+        attempt = session.raised[id(error)][1]
+        failure = accident(attempt)
+        failure.message += story(session, attempt) * bool(failure.evidence)
+        return failure
+    if check := check_of(error):
+        return compared(session, check)
+    text, line = _text_of(error), _line_of(session, error)
+    if isinstance(error, SKIPS):
+        return Failure(f"This test skipped itself, so it earns nothing: {text}", "Test skipped")
+    if attempts and (wanted := NOT_RAISED.search(text)):
+        name, last = (wanted[1] or wanted[2]).rpartition(".")[2], attempts[-1]
+        message = f"{last.what} {_did(last, last.outcome.value)}, but it should raise {name}."
+        failure = Failure(message + story(session, last), "No exception raised")
+        return blamed(failure, last, Mismatch(Aspect.ENDING, name, last.ending))
+    if isinstance(error, AssertionError | pytest.fail.Exception):
+        message = f"This check failed: {line}\n{text}".rstrip()
+    else:
+        message = f"The test couldn't go on with what your code gave it, at: {line}\n"
+        message += f"{type(error).__name__}: {text}"
+    failure = Failure(message + story(session, None))
+    return blamed(failure, attempts[-1]) if attempts else failure
+
+
+def _name_missed(session: Session, error: BaseException) -> str:
+    found = re.search(r"'(\w+)'(?: is not defined| from|$)", _text_of(error))
+    if not (found and isinstance(error, NameError | ImportError | AttributeError)):
+        return ""
+    if id(error) in session.raised:
+        is_module = "module" in _text_of(error) and not session.raised[id(error)][1].outcome.frames
+        return found[1] if is_module and found[1] in session.missing else ""
+    return found[1] if found[1] in session.missing or isinstance(error, NameError) else ""
+
+
+def compared(session: Session, check: Check) -> Failure:
+    actual, expected = _showable(session, check.actual), _showable(session, check.expected)
+    wanted, got = shown_apart(expected, actual)
+    if not check.is_equality:
+        words = COMPARISONS[check.relation][1] if check.relation in COMPARISONS else check.relation
+        wanted, got = words + shown(expected), shown(actual)
+    elif check.relation == "Is" and shown(expected) == shown(actual):
+        wanted, got = "that very object, not a copy of it", shown(actual)
+    attempt, mismatch = check.attempt, None
+    if attempt and check.argument:
+        message = f"After {attempt.what}, {check.argument} is {got}, but it should be {wanted}."
+        mismatch = Mismatch(Aspect.ARGUMENT, expected, actual, check.argument)
+    elif attempt:
+        is_call = attempt.what.endswith(")")
+        did, should = ("returned", "return") if is_call else ("is", "be")
+        message = f"{attempt.what} {did} {got}, but it should {should} {wanted}."
+        mismatch = Mismatch(Aspect.RETURNED, expected, actual) if is_call else None
+    elif check.relation in ("In", "NotIn"):
+        negation = "isn't" if check.relation == "In" else "is"
+        message = (
+            f"{got} {negation} in {shown(expected)}, but it should{' not' * (negation == 'is')} be."
+        )
+    else:
+        message = f"`{shortened(check.source)}` is {got}, but it should be {wanted}."
+    if check.says:
+        message += f"\nThe test says: {str(check.says).strip()[:1000]}"
+    failure = Failure(message + story(session, attempt, check.steps))
+    if mismatch and mismatch.aspect is Aspect.RETURNED and actual is None:
+        failure.mistake = failure.symptom = "Returns None"
+    earlier = session.student.attempts[: check.steps]
+    if culprit := attempt or next((a for a in earlier[::-1] if a.what.endswith(")")), None):
+        return blamed(failure, culprit, mismatch)
+    return failure
+
+
+def story(session: Session, told: Attempt | None, steps: int | None = None) -> str:
+    """The steps that led up to the one that has been `told`, or else all of them."""
+    attempts = session.student.attempts[:steps]
+    if told in attempts:
+        attempts = attempts[: attempts.index(told)]
+    if isinstance(told, FunctionCall):  # earlier calls of the same function are just other cases
+        attempts = [attempt for attempt in attempts if attempt.subject != told.subject]
+    attempts = [attempt for attempt in attempts if attempt.subject not in ("__repr__", "__hash__")]
+    lines = [shortened(_step(session, attempt)) for attempt in attempts[-MOST_STEPS_SHOWN:]]
+    if (left_out := len(attempts) - len(lines)) > 0:
+        lines.insert(0, f"... {left_out} earlier step{'s' * (left_out > 1)}")
+    heading = "Before that, the test did:" if told else "The test did:"
+    return "\n  ".join([f"\n{heading}", *lines]) if lines else ""
+
+
+def _step(session: Session, attempt: Attempt) -> str:
+    outcome = attempt.outcome
+    if name := session.names.gave.get(attempt):
+        return f"{name} = {attempt.what}"
+    notes = [f"raised {outcome.error}"] if outcome.error else []
+    notes += [f"gave {shown(outcome.value)}"] * (outcome.value is not None)
+    notes += [f"printed {shown(attempt.printed)}"] * bool(attempt.printed)
+    return f"{attempt.what}  # {', '.join(notes)}" if notes else attempt.what
+
+
+def _did(attempt: Attempt, value: Any) -> str:
+    return f"returned {shown(value)}" if attempt.ending is Ending.RETURNED else "ended"
+
+
+def _showable(session: Session, value: Any) -> Any:
+    """Plain data as it is now. An object is asked how it shows itself."""
+    copy, plain = session.names.copy(value)
+    if plain:
+        return copy
+    try:
+        text = repr(value)
+    except (Exception, Stopped):
+        return copy
+    text = re.sub(r" at 0x\w+", "", text)
+    return copy if is_mirror(value) and text.endswith(" object>") else Opaque(text)
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return "\n".join(map(shortened, str(error).strip().split("\n")[:12]))
+    except (Exception, Stopped):
+        return ""
+
+
+def _line_of(session: Session, error: BaseException) -> str:
+    """The test's own statement that raised it."""
+    package = session.student.assignment.package
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(f, n) for f, n in frames if Path(f.f_code.co_filename).is_relative_to(package)]
+    if not own or not (file := Path(own[-1][0].f_code.co_filename)).is_file():
+        return ""
+    around = [
+        node
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.stmt) and node.lineno <= own[-1][1] <= (node.end_lineno or 0)
+    ]
+    return shortened(ast.unparse(around[-1]).split("\n")[0]) if around else ""
+
+
+def _tidied(session: Session, message: str) -> str:
+    """Without what varies from run to run."""
+    room = str(session.stage.room.path)
+    for form in (room, repr(room)[1:-1]):
+        message = re.sub(re.escape(form) + r"[/\\]*", "", message)
+    return re.sub(r" at 0x[0-9a-fA-F]+| id='\d+'", "", message)

@@ -1,0 +1,37 @@
+"""All that one end can ask the other to do with an object."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+
+def member(item: Any, owner: type | None, name: str) -> Any:
+    """Looked up as Python looks up an operator: on the class, from `owner` upwards."""
+    for base in (owner or type(item)).__mro__:
+        if name in vars(base):
+            found = vars(base)[name]
+            bind = getattr(type(found), "__get__", None)
+            return bind(found, item, type(item)) if bind else found
+    raise TypeError(f"{type(item).__name__!r} object has no {name}")
+
+
+def signature(item: Any) -> tuple[Any, ...]:
+    parts = []
+    for each in importlib.import_module("inspect").signature(item).parameters.values():
+        more = [("default", each.default), ("annotation", each.annotation)]
+        parts.append((each.name, int(each.kind), tuple(m for m in more if m[1] is not each.empty)))
+    return tuple(parts)
+
+
+ACTIONS: dict[str, Callable[..., Any]] = {
+    "call": lambda function, args, keywords: function(*args, **dict(keywords)),
+    "get": getattr,
+    "set": setattr,
+    "delete": delattr,
+    "dir": lambda item: tuple(dir(item)),
+    "operate": lambda item, owner, name, args: member(item, owner, name)(*args),
+    "member": member,
+    "signature": signature,
+    "copy": lambda item: importlib.import_module("copy").copy(item),
+    "deepcopy": lambda item: importlib.import_module("copy").deepcopy(item),
+}

@@ -1,0 +1,188 @@
+"""The case's end of an ordinary test: do what it asks of the student's objects.
+
+A request's body has a `message` of _live_peer.py, `seconds`, and perhaps `room` and `files`.
+A reply has the same in `seen["live"]`. One that is WAITING asks something of the test in turn.
+"""
+
+import _thread
+import importlib
+import os
+import sys
+import types
+from functools import partial
+from typing import Any
+
+from ..protocol import Ending, Reply
+from ..stack import FOLDER
+from ..values import Packer
+from ._live_actions import ACTIONS
+from ._live_changes import Changes, named
+from ._live_folder import Folder
+from ._live_peer import Peer
+
+SPARE_READS = 2
+_ends: list["CaseEnd"] = []
+
+
+def serve(case: Any, body: dict[str, Any]) -> None:
+    if not _ends:
+        _ends.append(CaseEnd(case, body["room"]))
+    _ends[0].answer(body, *_ends[0].take(body))
+
+
+class Described(Packer):
+    """For the record of a step. It runs none of the student's code."""
+
+    def other(self, item: Any) -> Any:
+        return self.opaque(f"<{type(item).__name__[:100]} object>")
+
+
+class CaseEnd(Peer):
+    def __init__(self, case: Any, room: str) -> None:
+        super().__init__("s")
+        self.case, self.room = case, room  # the test's folder, which ours takes the place of
+        self.folder, self.changes = Folder(case.folder), Changes()
+        self.seconds_left = 0.0
+        self.lock = _thread.RLock()
+        self.actions: dict[str, Any] = ACTIONS | {
+            "import": self._import,
+            "run": self._run,
+            "subclass": _subclass,
+        }
+        self.actions |= {"program": self._program, "source": self._source, "globals": _globals}
+
+    def take(self, body: dict[str, Any]) -> tuple[str, Any]:
+        """Catch up with the test. Returns the kind of its message, and what that holds."""
+        if "files" in body:
+            self.folder.apply(body["files"])
+        try:
+            kind, content, changes = self.read(body["message"])
+            self.changes.apply(changes)
+        except Exception:  # a rerun that has gone another way
+            self.case.stop(Ending.DIED)
+        return kind, content
+
+    def answer(self, body: dict[str, Any], kind: str, content: Any) -> None:
+        case, outer = self.case, self.seconds_left
+        if kind != "ask":
+            case.stop(Ending.DIED)
+        action, args = content
+        if action == "import" and args == (case.program.file.removesuffix(".py"), False):
+            case.loaded()
+        raised: list[BaseException] = []
+
+        def act() -> Any:
+            try:
+                return self.actions[action](*args)
+            except BaseException as error:
+                raised.append(error)
+                raise
+
+        case.console.reset(body.get("typed", []), body.get("spare_reads", SPARE_READS))
+        self.seconds_left = body["seconds"]
+        case.start(body["seconds"], observed=body.get("observed", True))
+        reply = case.run(act)
+        if action == "program":
+            case.run(case.program.shut_down)
+        reply.update(case.finish())
+        self.seconds_left, value, packer = outer, reply.pop("value", None), Described(20_000)
+        reply["value"] = packer.pack(value)
+        if body.get("plain"):
+            reply["args"] = [packer.pack(arg) for arg in args[1]]
+            reply["keywords"] = {name: packer.pack(arg) for name, arg in args[2]}
+        self._send(reply, *(("raise", raised.pop()) if raised else ("return", value)))
+
+    def ask(self, action: str, *args: Any) -> Any:
+        """Student code uses an object of the test's. Its clock waits, and then runs on."""
+        case = self.case
+        with self.lock:
+            reply, printed = case.finish(), case.console.size
+            self.seconds_left -= reply["cpu"] / case.slack
+            if self.seconds_left <= 0:
+                case.stop(Ending.TIMEOUT)
+            reply["ending"] = Ending.WAITING
+            self._send(reply, "ask", (action, args))
+            while (taken := self.take(body := case.channel.receive()["body"]))[0] == "ask":
+                self.answer(body, *taken)
+            case.console.reset([], case.console.spare_reads)
+            case.console.size = printed
+            case.start(max(self.seconds_left, 0.05))
+        if taken[0] == "raise":
+            raise taken[1]
+        return taken[1]
+
+    def unpack(self, data: Any) -> Any:
+        """The test may also name what both ends can import."""
+        if type(data) is dict and "named" in data:
+            return named(*data["named"])
+        if type(data) is dict and "made" in data:
+            maker, args = self.unpack(data["made"])
+            return maker(*args)
+        return super().unpack(data)
+
+    def text_in(self, text: str) -> str:
+        return text.replace(self.room, self.folder.root)
+
+    def text_out(self, text: str) -> str:
+        return text.replace(self.folder.root, self.room)
+
+    def _class_called(self, module: str, name: str) -> Any:
+        return named(module, name)
+
+    def _send(self, reply: Reply, kind: str, content: Any) -> None:
+        written = self.case.run(partial(self.write, (kind, content, self.changes.new_chance())))
+        if "value" not in written:
+            self.case.send({**written, "last": True})
+            self.case.leave()
+        live = {"message": written["value"], "files": self.folder.changes()}
+        reply["seen"] = {**reply.get("seen", {}), "live": live}
+        if "pieces" in reply:
+            reply["pieces"] = list(map(self.text_out, reply["pieces"]))
+        self.case.send(reply)
+
+    def _import(self, name: str, whole: bool) -> Any:
+        """With `whole`, afresh and with the lines that start the program."""
+        if not whole:
+            return importlib.import_module(name)
+        module = sys.modules.setdefault(name, types.ModuleType(name))
+        self._execute(name.replace(".", "/") + ".py", module)
+        return module
+
+    def _run(self, file: str, name: str) -> Any:
+        module = types.ModuleType(name)
+        self._execute(file, sys.modules.setdefault(name, module) if name != "__main__" else module)
+        return _globals(sys.modules[name] if name != "__main__" else module)
+
+    def _program(self, file: str, args: tuple[str, ...], folder: str, variables: Any) -> None:
+        sys.argv = [file, *args]
+        os.chdir(folder)
+        os.environ.update(variables)
+        sys.modules["__main__"] = types.ModuleType("__main__")
+        self._execute(file, sys.modules["__main__"])
+
+    def _execute(self, file: str, module: types.ModuleType) -> None:
+        module.__file__ = os.path.join(self.folder.root, file)
+        if file == self.case.program.file:
+            code = self.case.program.code([])
+        else:
+            with open(module.__file__, "rb") as source:
+                code = compile(source.read(), FOLDER + file, "exec", dont_inherit=True)
+        exec(code, vars(module))
+
+    def _source(self, item: Any) -> tuple[list[str], int]:
+        """As inspect.getsourcelines. The files are compiled under names that it can't open."""
+        inspect, linecache = map(importlib.import_module, ["inspect", "linecache"])
+        for name in self.folder.known:
+            if name.endswith(".py"):
+                lines = linecache.getlines(os.path.join(self.folder.root, name))
+                linecache.cache[FOLDER + name] = (0, None, lines, FOLDER + name)
+        found: tuple[list[str], int] = inspect.getsourcelines(item)
+        return found
+
+
+def _globals(module: types.ModuleType) -> dict[str, Any]:
+    return {name: value for name, value in vars(module).items() if name != "__builtins__"}
+
+
+def _subclass(name: str, bases: tuple[type, ...], body: tuple[tuple[str, Any], ...]) -> type:
+    return types.new_class(name, bases, exec_body=lambda namespace: namespace.update(body))
