@@ -71,6 +71,7 @@ def play_game(
     order = [*seats[shift:], *seats[:shift]]
     try:
         for place, seat in enumerate(order):
+            seat.moves = 0
             # Seeding from text hashes it, so a strategy's own seed tells nothing of the deal.
             seat.begin(random.Random(f"{deals}/{deal}/seat {place}").getrandbits(32))
         return game.play(order, random.Random(f"{deals}/{deal}"), watch)

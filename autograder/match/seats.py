@@ -54,6 +54,8 @@ class Seat(ABC):
             def ask(self, function, *args, driver=None): return None
     """
 
+    moves = 0  # in this game
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -108,6 +110,7 @@ class StudentSeat(Seat):
         process, seconds = self._worker or self.student.case, max(self.seconds_left, 0.01)
         [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
         if isinstance(process, Case):
+            self.moves += 1
             self.latest = partial(self._move, function, args, outcome, process.recording)
             self.exam.latest = self.latest
         self.seconds_left -= outcome.cpu
@@ -128,6 +131,7 @@ class StudentSeat(Seat):
     def _move(self, name: str, args: tuple[Any, ...], outcome: Outcome, asked: Recording) -> Call:
         move = Call(self.student, name, args, [], outcome)
         move.recording, move.blamed_line, move.driven = asked, 0, True
+        move.series = self.moves
         return move
 
     def _forfeit(self, function: str, what: str, outcome: Outcome) -> Forfeit:
