@@ -1,10 +1,12 @@
 """`racko-kit build`"""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
+from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.harness.grade import check_reference, check_template, list_tests
 from autograder.pack.goldens import stale_files
@@ -33,6 +35,10 @@ def run(options: Namespace) -> int:
     stated = assignment.settings.reference_points
     best = f"at least {stated:g}" if stated else f"{most:g}"
     say(f"The reference gets {best}/{most:g} and the template {earned:g}.")
+    if listed := assignment.settings.tests:
+        for path in sorted(assignment.package.glob("test_*.py")):
+            if path.name not in listed and "def test" in read_text(path):
+                say(f"Warning: {path.name} isn't graded: `tests` doesn't list it.", sys.stderr)
     for kind, content in zips.items():
         path = options.out / f"{assignment.name}-{kind}.zip"
         write_whole(path, content)

@@ -30,7 +30,9 @@ def run(options: Namespace) -> int:
             continue
         most = total([test.max_score for test in tests])
         hidden = total([test.max_score for test in tests if not test.visible])
-        say(ROW.format(name, points(most), points(hidden), settings.file, settings.title))
+        say(
+            ROW.format(name, points(most), points(hidden), " ".join(settings.files), settings.title)
+        )
     if options.course != Course():
         say(f"\nFrom the course in {options.course.root}")
     for line in broken:

@@ -122,6 +122,7 @@ def _settings(name: str, draft: Draft, seconds: float, stated: dict[str, float])
         "other_files": draft.files[1:],
         "provided": draft.provided,
         "tests": draft.tests,
+        "private": draft.private,
         "packages": draft.packages,
         "run_only": draft.run_only,
         **stated,
@@ -179,6 +180,10 @@ def _report(
         say("Some test gives even the solution only part marks, so `reference_points` allows that.")
     if earning := [result.title for result in template.results if result.score]:
         say(f'The template earns points on "{earning[0]}", so `template_points` allows that.')
+    if template.problem:
+        say(f"Mend the template, which can't be loaded: {template.problem}")
+    if draft.private:
+        say(f"As they may give answers away, students won't get {', '.join(draft.private)}.")
     if draft.stubs:
         say("The template keeps the solution's docstrings. Read it before you hand it out.")
     say(f"Say what the task is in {handout}/README.md, then run: racko-kit build {name}")

@@ -55,6 +55,7 @@ class Settings:
     staff_marks: list[StaffPart] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)
+    private: list[str] = field(default_factory=list)
     template_points: float = between(0, 100_000, default=0)
     reference_points: float = between(0, 100_000, default=0)
     gradescope_python: Literal["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"] = "3.10"
@@ -77,7 +78,7 @@ def read_settings(path: Path) -> Settings:
     settings = fill(Settings, table, path)
     if not re.fullmatch(r"[\w-]+\.py", settings.file):
         raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
-    for key in ("other_files", "tests"):
+    for key in ("other_files", "tests", "private"):
         for name in getattr(settings, key):
             if re.search(r"[\\:]", name) or {"", ".", ".."} & set(name.split("/")):
                 raise KitError(

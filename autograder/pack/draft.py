@@ -7,14 +7,14 @@ import os
 import re
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from autograder.course.markers import derive_template
 from autograder.course.text import decode, parse, read_text
 from autograder.errors import KitError
 from autograder.pack.doctests import doctest_files
 from autograder.pack.privacy import PRIVATE
-from autograder.pack.stubs import is_script, names_in, stubbed
+from autograder.pack.stubs import Definition, is_script, names_in, stubbed
 from autograder.pack.zips import files_in
 
 Files = dict[str, bytes]
@@ -34,6 +34,7 @@ class Draft:
     files: list[str] = field(default_factory=list)  # to hand in
     provided: list[str] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)
+    private: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     run_only: bool = False
     stubs: list[str] = field(default_factory=list)  # the templates that the kit made up
@@ -60,13 +61,9 @@ def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) ->
     if not re.fullmatch(r"[\w-]+\.py", draft.files[0]):
         raise KitError(f"Rename {solved[draft.files[0]]} to something like game.py.")
     code = {name: parse(read_text(solved[name]), solved[name]) for name in draft.files}
-    copies = {draft.reference[name] for name in draft.files}
-    draft.package = {
-        name: data
-        for name, data in _read(testing).items()
-        if PurePosixPath(name).name not in draft.files and not (data and data in copies)
-    }
+    draft.package = _read({n: p for n, p in testing.items() if p.name not in draft.files})
     _list_tests(draft, code, testing if tests else None)
+    draft.private = [name for name in draft.package if _is_answer(draft, name, code)]
     _add_templates(draft, code, solved)
     _add_provided(draft)
     draft.run_only = is_script(code[draft.files[0]])
@@ -172,6 +169,17 @@ def _list_tests(draft: Draft, code: dict[str, ast.Module], testing: Paths | None
             parse(decode(draft.package[name]), testing[name])
 
 
+def _is_answer(draft: Draft, name: str, code: dict[str, ast.Module]) -> bool:
+    """Whether a file among the tests is a solution too, such as one that they compare with."""
+    if name in draft.tests or not draft.package[name].strip():
+        return False
+    if draft.package[name] in (draft.reference[file] for file in draft.files):
+        return True
+    own = {n.name for tree in code.values() for n in tree.body if isinstance(n, Definition)}
+    defined = re.findall(r"(?m)^(?:async +def|def|class) +(\w+)", decode(draft.package[name]))
+    return bool(own.intersection(defined) - {"main"} or re.search("solution|soln", name.lower()))
+
+
 def _add_templates(draft: Draft, code: dict[str, ast.Module], solved: Paths) -> None:
     users = [
         data for name, data in draft.package.items() if name.endswith(".py") or name in draft.tests
@@ -233,7 +241,8 @@ def _add_provided(draft: Draft) -> None:
             is_code = name.endswith(".py")
             named = re.search(f"""["'/]{re.escape(name)}["']""", source)
             used = name.partition("/")[0].removesuffix(".py") in imported if is_code else named
-            if used and name not in draft.template and not PRIVATE.search(name):
+            is_private = name in draft.private or PRIVATE.search(name)
+            if used and name not in draft.template and not is_private:
                 draft.template[name] = data
                 users += [data] if is_code else []
     draft.provided = [name for name in draft.template if name not in (*draft.files, "README.md")]

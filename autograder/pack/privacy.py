@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from autograder.course.settings import Settings
-from autograder.course.text import decode, parse
+from autograder.course.text import decode_python, parse
+from autograder.find.choice import imported
 from autograder.results.sheet import Result
 
 Files = dict[str, bytes]
+Line = tuple[str, int]
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
-PRIVATE = re.compile(
-    "hidden|secret", re.IGNORECASE
-)  # in the name of a file that students never get
+PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 NOT_VISIBLE = re.compile(r"visibility\((?!(\w+=)?'visible'\))")
-# The kit or pytest finds these by name, so they are needed though no file mentions them.
-FOUND_BY_NAME = re.compile(
-    r"(?i)test|.*test$|settings$|hints$|game$|replays$|practice_|set_?up|tear|__"
-)
+# The kit or pytest finds these by name, so they are needed though nothing mentions them.
+FOUND_FILE = re.compile(r"(conftest|hints|game|replays|practice_.*|.*__init__)\.py|settings.toml")
+FOUND_FUNCTION = re.compile(r"(?i)test|set_?up|tear_?down|pytest_|__")
+WORDS = [re.compile(r"\w+"), re.compile(r"[\w-]+\.\w+(?=[\"'])")]  # the second for files' names
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Part:
     """A file, or a statement in one."""
 
     file: str
-    names: frozenset[str]  # by which other code would use it
+    names: tuple[str, ...]  # by which other code would use it
     lines: range | None = None
 
 
@@ -39,34 +39,34 @@ def file_of(test: Result) -> str:
 
 def public_part(files: Files, settings: Settings, tests: list[Result]) -> Files:
     """Leaves out private files, tests that aren't visible, and whatever only those use."""
-    code = {name: decode(data).split("\n") for name, data in files.items() if name.endswith(".py")}
+    graded = {*settings.tests, *map(file_of, tests)}
+    texts = {
+        n: decode_python(files[n]).split("\n") for n in files if n[-3:] == ".py" or n in graded
+    }
     hidden = {test.test for test in tests if not test.visible}
     cuts = [_whole(name) for name in files if _is_private(name, settings)]
-    spare = [_whole(name) for name in files if name not in settings.tests]
-    for name, lines in code.items():
-        for path, node in _statements(parse("\n".join(lines), name).body, name):
-            part = Part(name, _names(node), _lines_of(node, lines))
+    spare = [_whole(n) for n in files if n not in graded and not FOUND_FILE.fullmatch(n)]
+    for name, lines in texts.items():
+        body = parse("\n".join(lines), name).body if name.endswith(".py") else []
+        for path, node in _statements(body, name):
+            part = Part(name, _names(node, lines), _lines_of(node, lines))
             (cuts if path in hidden or _is_marked(node) else spare).append(part)
             hidden.discard(path)
     # A test that was inherited or generated has no lines of its own to cut.
     cuts += [_whole(test.partition("::")[0]) for test in hidden]
-    spare = [p for p in spare if p.names and not any(map(FOUND_BY_NAME.match, p.names))]
-    words = {name: [Counter(re.findall(r"\w+", line)) for line in code[name]] for name in code}
-    for name in set(settings.tests) & set(files) - set(code):
-        words[name] = [Counter(re.findall(r"\w+", decode(files[name])))]
-    while more := _orphans(spare, cuts, words):
+    while more := _orphans(spare, cuts, texts) or (settings.tests and _dependants(cuts, texts)):
         cuts += more
     public = {}
     for name, data in files.items():
         own = [cut.lines for cut in cuts if cut.file == name]
         if None not in own:
-            public[name] = _without(code[name], [c for c in own if c]).encode() if own else data
-        elif name in settings.tests:
-            public[name] = b""  # the settings list it
+            public[name] = _without(texts[name], [c for c in own if c]).encode() if own else data
     return public
 
 
 def _is_private(name: str, settings: Settings) -> bool:
+    if name in settings.private:
+        return True
     if name in settings.tests:  # secret_code_test.py is no secret if it tests secret_code.py
         for file in settings.files:
             name = name.replace(PurePosixPath(file).stem, "")
@@ -74,30 +74,42 @@ def _is_private(name: str, settings: Settings) -> bool:
 
 
 def _whole(file: str) -> Part:
-    return Part(file, frozenset(re.findall(r"\w+", PurePosixPath(file).stem)))
+    """Its own name comes first. Data may also be read by the folder."""
+    *folders, name = file.split("/")
+    if name.endswith(".py"):
+        return Part(file, (name.removesuffix(".py"),))
+    return Part(file, ((WORDS[1].findall(name + "'") or [name])[0], *folders))
 
 
 def _statements(body: list[ast.stmt], owner: str) -> Iterator[tuple[str, ast.stmt]]:
-    """Those of a module and its classes, each with its id as pytest would write it."""
+    """Those of a module, its classes and their setUp, each with its id as pytest would write it."""
     for node in body:
         path = f"{owner}::{node.name if isinstance(node, Definition) else ''}"
         yield path, node
-        if isinstance(node, ast.ClassDef):
+        is_setup = re.search(r"(?i)::set_?up\w*$", path)
+        if isinstance(node, ast.ClassDef) or (isinstance(node, ast.FunctionDef) and is_setup):
             yield from _statements(node.body, path)
 
 
-def _names(node: ast.stmt) -> frozenset[str]:
+def _names(node: ast.stmt, lines: list[str]) -> tuple[str, ...]:
+    """Those that a statement defines. None if it has to stay, whoever uses it."""
+    before = lines[node.lineno - 1].encode()[: node.col_offset]
+    after = lines[(node.end_lineno or 0) - 1].encode()[node.end_col_offset :]
+    if before.strip() or after.strip().startswith(b";"):  # it shares a line
+        return ()
     if isinstance(node, Definition):
-        found_by_pytest = any("autouse" in ast.unparse(d) for d in node.decorator_list)
-        holds_tests = isinstance(node, ast.ClassDef) and "def test" in ast.unparse(node)
-        return frozenset([] if found_by_pytest or holds_tests else [node.name])
+        code = ast.unparse(node)
+        runs_anyway = FOUND_FUNCTION.match(node.name) or re.search(
+            "autouse|def test|TestCase", code
+        )
+        return () if runs_anyway else (node.name,)
     if isinstance(node, ast.Import | ast.ImportFrom):
-        names = [alias.asname or alias.name.partition(".")[0] for alias in node.names]
-        return frozenset([] if "*" in names else names)
+        return tuple(a.asname or a.name.partition(".")[0] for a in node.names if a.name != "*")
     if isinstance(node, ast.Assign | ast.AnnAssign):
-        inside = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-        return frozenset(each.id for each in inside if isinstance(each.ctx, ast.Store))
-    return frozenset()
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        stored = [each for target in targets for each in getattr(target, "elts", [target])]
+        return tuple(getattr(each, "id", "") or getattr(each, "attr", "") for each in stored)
+    return ()
 
 
 def _is_marked(node: ast.stmt) -> bool:
@@ -106,7 +118,7 @@ def _is_marked(node: ast.stmt) -> bool:
 
 
 def _lines_of(node: ast.stmt, lines: list[str]) -> range:
-    """Counted from 0, with the decorators and comments above it."""
+    """Counted from 0, with its decorators, and the comments above it and at its end."""
     start = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]) - 1
     while start and lines[start - 1].lstrip().startswith("#"):
         start -= 1
@@ -116,32 +128,39 @@ def _lines_of(node: ast.stmt, lines: list[str]) -> range:
     return range(start, end)
 
 
-def _orphans(
-    spare: list[Part], cuts: list[Part], words: dict[str, list[Counter[str]]]
-) -> list[Part]:
+def _covered(parts: list[Part], texts: dict[str, list[str]]) -> set[Line]:
+    return {(p.file, n) for p in parts for n in p.lines or range(len(texts.get(p.file, [])))}
+
+
+def _orphans(spare: list[Part], cuts: list[Part], texts: dict[str, list[str]]) -> list[Part]:
     """The parts that are named by what was cut, and by nothing that is left."""
 
-    def lines(part: Part) -> set[tuple[str, int]]:
-        return {(part.file, n) for n in part.lines or range(len(words.get(part.file, [])))}
+    def words(lines: set[Line]) -> Counter[str]:
+        text = "\n".join(texts[file][number] for file, number in lines)
+        return Counter(word for pattern in WORDS for word in pattern.findall(text))
 
-    def count(places: set[tuple[str, int]]) -> Counter[str]:
-        found: Counter[str] = Counter()
-        for file, number in places:
-            found.update(words[file][number])
-        return found
-
-    cut = {line for part in cuts for line in lines(part)}
-    named = count(cut)
-    left = count({(file, n) for file in words for n in range(len(words[file]))} - cut)
+    cut = _covered(cuts, texts)
+    named, left = words(cut), words(_covered(list(map(_whole, texts)), texts) - cut)
     orphans = []
     for part in spare:
-        if part not in cuts and part.names <= named.keys():
-            itself = count(lines(part) - cut)
-            unused = [left[name] == itself[name] for name in part.names]
-            # A file's name needs all its words, but a statement may be used by any of its names.
-            if all(unused) if part.lines else any(unused):
+        if any(name in named for name in part.names) and part not in cuts:
+            itself = words(_covered([part], texts) - cut)
+            unused = [name for name in part.names if left[name] == itself[name]]
+            needed = set(part.names if part.lines else part.names[:1]).difference(unused)
+            if not needed and any(name in named for name in unused):
                 orphans.append(part)
     return orphans
+
+
+def _dependants(cuts: list[Part], texts: dict[str, list[str]]) -> list[Part]:
+    """The files that can't run without one that is left out, such as a model answer."""
+    gone, cut = {part.file: part.names[0] for part in cuts if not part.lines}, _covered(cuts, texts)
+    found = []
+    for name, lines in texts.items():
+        text = "\n".join(line for n, line in enumerate(lines) if (name, n) not in cut)
+        if {*imported(text), *WORDS[1].findall(text)}.intersection(gone.values()):
+            found.append(_whole(name))
+    return found
 
 
 def _without(lines: list[str], cuts: list[range]) -> str:

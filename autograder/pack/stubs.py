@@ -22,21 +22,20 @@ def stubbed(solution: ast.Module, needed: set[str]) -> str:
     statements = list(_unconditional(solution.body))
     own = {node.name for node in statements if isinstance(node, Definition)}
     kept: dict[ast.stmt, str] = {}
-    in_headers: set[str] = set()  # these must work, or the template couldn't be imported
+    needed = set(needed)
+    in_headers: set[str] = set()  # these must have their values, or the template can't be imported
     while True:
         for node in statements:
             if text := _stub(node, needed | in_headers, in_headers, own):
                 kept[node] = text
-        used = {name for text in kept.values() for name in _needed_to_import(text)}
-        if used <= in_headers:
+        evaluated, defaults = _looked_up(ast.parse("\n".join(kept.values())))
+        if evaluated <= in_headers and defaults <= needed:
             break
-        in_headers |= used
-    in_order = list(dict.fromkeys(kept[node] for node in statements if node in kept))
-    imports = [text for text in in_order if re.match("(from|import) ", text)]
-    parts = [text for text in in_order if text not in imports]
+        in_headers, needed = in_headers | evaluated, needed | defaults
+    imports = [kept[node] for node in statements if node in kept and isinstance(node, Import)]
+    rest = _joined([(n, kept.get(n, "")) for n in statements if not isinstance(n, Import)], 3)
     opening = "\n\n".join(filter(None, [_docstring(solution), "\n".join(imports)]))
-    ending = _program(solution, own)
-    return "\n\n\n".join(filter(None, [opening, *parts, ending])) + "\n"
+    return "\n\n\n".join(filter(None, [opening, rest, _program(solution, own)])) + "\n"
 
 
 def is_script(solution: ast.Module) -> bool:
@@ -73,7 +72,9 @@ def _stub(node: ast.stmt, needed: set[str], in_headers: set[str], own: set[str])
         return ast.unparse(node) if node.names else ""
     if isinstance(node, Definition):
         private = node.name.startswith("_") and not node.name.endswith("__")
-        return _definition(node, needed, own) if node.name in needed or not private else ""
+        return (
+            _definition(node, needed, in_headers, own) if node.name in needed or not private else ""
+        )
     if type(node).__name__ == "TypeAlias":
         return ast.unparse(node)
     if isinstance(node, ast.Assign | ast.AnnAssign):
@@ -92,8 +93,8 @@ def _stub(node: ast.stmt, needed: set[str], in_headers: set[str], own: set[str])
     return ""
 
 
-def _definition(node: Definition, needed: set[str], own: set[str]) -> str:
-    header = copy.copy(node)
+def _definition(node: Definition, needed: set[str], in_headers: set[str], own: set[str]) -> str:
+    header = copy.deepcopy(node)
     # A decorator that the solution defines is part of the answer, and its stub would raise.
     header.decorator_list = [d for d in node.decorator_list if not names_in(d) & own]
     header.body = [ast.Pass()]
@@ -103,28 +104,51 @@ def _definition(node: Definition, needed: set[str], own: set[str]) -> str:
         members = [
             ast.unparse(member)
             if is_record and isinstance(member, ast.AnnAssign)
-            else _stub(member, needed, set(), own)
+            else _stub(member, needed, in_headers, own)
             for member in node.body
         ]
-        body = "\n\n".join(filter(None, [_docstring(node), *members])) or "pass"
+        inside = _joined(list(zip(node.body, members, strict=True)), 2)
+        body = "\n\n".join(filter(None, [_docstring(node), inside])) or "pass"
     else:
+        _drop_defaults(header, own)
         body = "\n".join(filter(None, [_docstring(node), unwritten(node.name)]))
     first_lines = ast.unparse(header).strip().removesuffix("    pass")
     return first_lines + re.sub(r"(?m)^(?=.)", "    ", body)
+
+
+def _drop_defaults(header: ast.AST, own: set[str]) -> None:
+    """One such as Colour.RED or Point(0, 0) needs code that the template lacks."""
+    for arguments in [node for node in ast.walk(header) if isinstance(node, ast.arguments)]:
+        for defaults in (arguments.defaults, arguments.kw_defaults):
+            for index, default in enumerate(defaults):
+                if default and names_in(default) & own:
+                    defaults[index] = ast.Constant(None)
 
 
 def _makes_record(base: ast.expr) -> bool:
     return ast.unparse(base).endswith(("NamedTuple", "TypedDict"))
 
 
-def _needed_to_import(text: str) -> set[str]:
-    """The names that are looked up when a stub is defined."""
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
+def _joined(stubs: list[tuple[ast.stmt, str]], breaks: int) -> str:
+    """Definitions stand apart, and other statements together."""
+    whole, gap = "", ""
+    for text, node in {text: node for node, text in stubs if text}.items():
+        apart = "\n" * (breaks if isinstance(node, Definition) else 1)
+        whole, gap = whole + (max(gap, apart) if whole else "") + text, apart
+    return whole
+
+
+def _looked_up(template: ast.Module) -> tuple[set[str], set[str]]:
+    """The names that importing it looks up: those that must work, and mere default values."""
+    defaults = []
+    for node in ast.walk(template):
         if isinstance(node, Function):
             node.body = []
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+            defaults += [*node.args.defaults, *node.args.kw_defaults]
+    names = [
+        n for n in ast.walk(template) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+    ]
+    return {n.id for n in names if n not in defaults}, {n.id for n in names if n in defaults}
 
 
 def _docstring(node: Definition | ast.Module) -> str:

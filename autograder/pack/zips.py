@@ -9,6 +9,7 @@ from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
 from autograder.course.settings import Settings
 from autograder.course.text import read_text
 from autograder.course.transcripts import read_entries
+from autograder.errors import KitError
 from autograder.find.submission import find_submission
 from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
@@ -40,8 +41,11 @@ def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
     settings = assignment.settings
     files = _transcripts(assignment, for_students=True) | _template_files(assignment)
     files["README.md"] = assignment.template_file(settings.readme).encode()
+    for name in settings.private:
+        if not (assignment.package / name).is_file():  # a misspelling would hand the real one out
+            raise KitError(f"`private` lists {name}, but {assignment.package} has no such file.")
     own = public_part(files_in(assignment.package), settings, tests)
-    kept_back = [test for test in tests if not test.visible or not own.get(file_of(test))]
+    kept_back = [test for test in tests if not test.visible or file_of(test) not in own]
     if len(kept_back) < len(tests):  # or there would be nothing for check.py to run
         about = _about(assignment, other_points=total([test.max_score for test in kept_back]))
         kit = _kit(assignment, for_students=True) | _under(_home(assignment), own)
