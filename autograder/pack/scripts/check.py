@@ -56,6 +56,9 @@ sys.path[:0] = [KIT, os.path.join(KIT, "packages.zip")]
 if __name__ == "__main__":
     from pathlib import Path
 
+    import compiled_zip  # type: ignore[import-not-found]
+
+    compiled_zip.install(os.path.join(KIT, "packages.zip"))
     from autograder.commands.check import main
 
     sys.exit(main(Path(HERE)))
