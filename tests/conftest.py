@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,3 +72,33 @@ def unpack(tmp_path_factory):
 @pytest.fixture(params=["fork", "spawn"])
 def either_way(request, monkeypatch):
     monkeypatch.setenv("RACKO_KIT_PORTABLE", "1" if request.param == "spawn" else "")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file, and fails the test if the page fetches anything or a script goes wrong."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("pageerror", trouble.append)
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda r: None if r.is_navigation_request() else trouble.append(r.url))
+
+    def go(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield go
+    page.close()
+    assert not trouble

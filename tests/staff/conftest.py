@@ -1,8 +1,7 @@
-"""Downloads to read, a tiny course that grades quickly, and a browser."""
+"""Downloads to read, and a tiny course that grades quickly."""
 
 import csv
 import os
-import shutil
 import tempfile
 import zipfile
 from pathlib import Path
@@ -103,33 +102,3 @@ def open_folder():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         yield Path(folder)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    flags = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file, and fails the test if the page fetches anything or a script goes wrong."""
-    page, trouble = browser.new_page(offline=True), []
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda r: None if r.is_navigation_request() else trouble.append(r.url))
-
-    def go(path):
-        page.goto(path.as_uri())
-        return page
-
-    yield go
-    page.close()
-    assert not trouble
