@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 from helpers import ROOT, assignment, edited, failures, grade_source, kit, reference
 
-from autograder.assignments.solitaire import labels, luck, referee, steering
+from autograder.assignments.solitaire import labels, luck, near_misses, referee, steering
 from autograder.course.tables import read_toml
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
@@ -88,7 +88,41 @@ def test_a_replay_shows_the_game_that_failed(tmp_path):
     ],
 )
 def test_reading_a_label(label, screen, numbers):
-    assert labels.read(label, screen) == numbers
+    assert (labels.read(label, screen) or [None])[0] == numbers
+
+
+@pytest.mark.parametrize("card", [1, 2, 10, 17, 40])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Your rack is {rack}\nFace-up card: {card}",
+        "Slots 1 2 3 4 5 6 7 8 9 10\nCards {rack}\nOn the table: {card}",
+        "Rack:\n{rack}\nDiscard:\n{card}",
+        "Turn 2. Hand={rack} top={card} deck=29",
+        "You discarded the 33.\n{rack}\nCards in the discard pile: 1\nThe pile shows a {card}.",
+        "rack {rack}\ndiscard_pile [{card}]",
+    ],
+)
+@pytest.mark.parametrize(
+    "menu",
+    [
+        "1 takes the face-up card, 2 draws, 0 quits: ",
+        "1) Take the discard\n2) Draw from the top of the deck\n0) Quit\nChoice (0-2): ",
+        "Take the face-up card: 1\nDraw: 2\nQuit: 0\n",
+        "Discard pile (1), draw pile (2) or stop (0)? ",
+    ],
+)
+def test_a_near_miss_is_read_whatever_the_menu_and_the_card(table, menu, card):
+    rack = [25, 27, 3, 18, 33, 32, 26, 20, 31, 12]
+    screen = table.format(rack=rack, card=card) + "\n" + menu
+    assert near_misses.read("Rack", screen).numbers == rack
+    assert near_misses.read("Discard", screen).numbers == [card]
+
+
+@pytest.mark.once
+def test_beginners_get_the_score_and_the_words_on_their_first_line(unexpected):
+    paths = sorted((FOLDER / "beginners").glob("*.py"))
+    assert unexpected("solitaire", paths) == {}
 
 
 def test_bad_luck_is_as_rare_as_the_docs_say():
@@ -99,4 +133,5 @@ def test_bad_luck_is_as_rare_as_the_docs_say():
     stalled = chance(steering.MOST_TURNS, 1 / 15, range(10))
     same_deal = 2 * (1 / 3_628_800) ** (referee.DEALS - 1)
     waits = (len(luck.WAYS) + 40 + 1) * luck.UNLUCKY
-    assert 5 * too_often + 12 * stalled + same_deal + waits < 1e-10
+    always = 13 * (1 / 30) ** (referee.ALWAYS - 1)
+    assert 5 * too_often + 12 * stalled + same_deal + waits + always < 1e-10

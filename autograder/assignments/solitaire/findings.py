@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from .clues import Clue
+from .moments import Moment
+
 CARDS = range(1, 41)
 SLOTS = range(1, 11)
 
@@ -38,18 +41,31 @@ class Fault(Exception):
     rule: Rule
     mistake: str
     message: str
-    screen: str  # the whole game so far
+    moment: Moment | None
     symptom: str = ""  # equal for one crash that is met under several rules
+    clue: Clue | None = None
 
 
 @dataclass
 class Findings:
+    answers_asides: bool = False  # whether questions that look like "Press Enter" are answered
+    met_aside: bool = False
+    slips: dict[str, Fault] = field(default_factory=dict)  # of the screen; play goes on after them
     broken: dict[Rule, Fault] = field(default_factory=dict)  # each rule's first fault
     blocked: dict[Rule, Fault] = field(default_factory=dict)  # what kept it from being checked
     cards: set[int] = field(default_factory=set)  # shown in any game
     turns: int = 0  # in any game, with a proper screen after them
     counted: bool = False  # a game of some length ended with the right count
     messages: dict[str, str] = field(default_factory=dict)  # answers to illegal values
+    first_questions: set[str] = field(default_factory=set)  # of a turn
+    slot_questions: set[str] = field(default_factory=set)
+    openings: dict[str, list[int]] = field(default_factory=dict)  # a place's first card, by game
+    face_up_changes: bool = False
+    unchanged: Moment | None = None  # a turn after which the face-up card was the same
+
+    @property
+    def failed(self) -> set[Rule]:
+        return {*self.broken, *self.blocked}
 
     @property
     def moves(self) -> list[Rule]:

@@ -1,46 +1,56 @@
-"""Read the labelled lines off a screen on which everything else is the student's to choose."""
+"""Read the labelled lines off a screen, as the handout defines them."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from .findings import SLOTS
 
 COUNTS = {"Rack": len(SLOTS), "Discard": 1, "Drawn": 1, "Turns": 1}
-LINES = {label: re.compile(rf"^[^\S\n]*{label}[ \t]*:(.*)", re.I | re.M) for label in COUNTS}
+LINES = {label: re.compile(rf"^([^\S\n]*{label}[ \t]*:(.*))", re.I | re.M) for label in COUNTS}
 NUMBER = re.compile(r"[0-9]{1,18}")
 LETTER = re.compile(r"[^\W\d_]")
 NEGATIVE = re.compile(r"\s*-[0-9]{1,18}\s*")
 
 
-def read(label: str, screen: str, words: bool = True) -> list[int] | None:
-    """The numbers on the last line that has this label, the right count of them, and no words.
+class Reading(NamedTuple):
+    numbers: list[int]
+    line: str  # the line of the screen that they start on
+
+
+@lru_cache(8)  # several checks read each screen
+def read(label: str, screen: str, words: bool = True) -> Reading | None:
+    """The last line that has this label, the right count of numbers, and no words.
 
     Menus and rules may start with a label too, so a line with words is only a second choice.
     """
-    rests = LINES[label].findall(screen.replace("\r", "\n"))[::-1]
-    choices = [rest for rest in rests if not LETTER.search(rest)]
+    found = LINES[label].findall(screen.replace("\r", "\n"))[::-1]
+    choices = [(line, rest) for line, rest in found if not LETTER.search(rest)]
     if words:
-        choices += [LETTER.split(rest, maxsplit=1)[0] for rest in rests] + rests
-    for choice in choices:
-        numbers = _numbers(choice)
+        choices += [(line, LETTER.split(rest, maxsplit=1)[0]) for line, rest in found] + found
+    for line, choice in choices:
+        numbers = numbers_in(choice)
         if label == "Turns" and NEGATIVE.fullmatch(choice):
-            return [int(choice)]
+            return Reading([int(choice)], line)
         if len(numbers) == COUNTS[label]:
-            return numbers
+            return Reading(numbers, line)
         if label == "Rack" and len(numbers) == 2 * len(SLOTS) and numbers[::2] == list(SLOTS):
-            return numbers[1::2]  # each card behind its slot number
+            return Reading(numbers[1::2], line)  # each card behind its slot number
     return None
 
 
 def lack(label: str, screen: str) -> str:
     """Why `read` found nothing."""
-    if rests := LINES[label].findall(screen):
-        found = len(_numbers(rests[-1]))
-        has = f"{found} number{'' if found == 1 else 's'}"
+    if found := LINES[label].findall(screen):
+        count = len(numbers_in(found[-1][1]))
+        has = f"{count} number{'' if count == 1 else 's'}"
         return f"The `{label}:` line has {has} on it, but it should have {COUNTS[label]}."
     if re.search(rf"\b{label}\s*:", screen, re.I):
         return f"`{label}:` must start its line, with nothing but spaces before it."
+    if re.search(rf"^\s*{label}\W*\d", screen, re.I | re.M):
+        return f"The colon after `{label}` is missing."
     return f"No line starts with `{label}:`."
 
 
-def _numbers(text: str) -> list[int]:
-    return [int(number) for number in NUMBER.findall(text)]
+def numbers_in(text: str) -> list[int]:
+    return list(map(int, NUMBER.findall(text)))

@@ -3,14 +3,16 @@
 import contextlib
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count, cycle
 
 from autograder.api import Failure, Student
 
-from . import labels, luck
+from . import clues, luck
 from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule
+from .racks import drops, spaced
 from .steering import MOST_TURNS, pick_up, play, safe_slot, steer
-from .table import Table, drops, spaced
+from .table import Table
 
 SEED = 1  # any other gives other games, and the same score to a correct program
 DEALS = 4
@@ -18,7 +20,9 @@ REDEALS = 12
 TRIES = 8
 STALLED = "Cards never come"
 LONG_TURNS = 240
+ALWAYS = 10  # times in a row that make a coincidence too unlikely; see luck.py
 SHORT_GAMES = 40
+MOST_SLIPS = 6
 ILLEGAL = {
     Rule.BAD_CHOICE: [3, -1, 4, 10, 12, -2, 100],
     Rule.BAD_TAKE: [11, 0, -1, 12, -10, 40, 100],
@@ -26,26 +30,12 @@ ILLEGAL = {
 }
 
 
-def expect(student: Student, rule: Rule) -> None:
-    """Fail unless the program was seen to keep this rule."""
-    fault = student.once(Referee).fault_under(rule)
-    if fault is None:
-        return
-    failure = Failure(fault.message, fault.mistake, fault.rule.value, case=rule.value)
-    # The record lists a failure under the one whose subject it has used.
-    if fault.rule is rule:
-        failure.subject = rule.value
-    else:
-        failure.used = [fault.rule.value]
-        failure.message = f"Another fault keeps this from being checked. {fault.message}"
-    raise failure
-
-
 class Referee:
     """Making one plays all the games. Later ones step round the faults that earlier ones found."""
 
-    def __init__(self, student: Student) -> None:
-        self.student, self.findings = student, Findings()
+    def __init__(self, student: Student, answers_asides: bool) -> None:
+        self.student, self.findings = student, Findings(answers_asides)
+        self.out_of_time = False
         self.seeds, self.dice = count(SEED * 10_000), random.Random(SEED)
         self.tables: dict[Rule, Table] = {}  # the last game played for each rule
         self.dealt: list[int] = []  # the last game's first rack
@@ -68,7 +58,10 @@ class Referee:
         self._check(Rule.RESHUFFLE, self._first_turns)
         for rule in ILLEGAL:
             self._check(rule, self._illegal_values)
+        self._check_openings()
+        self._check_face_up_changes()
         self._settle_the_rest()
+        self._add_slips()
 
     def fault_under(self, rule: Rule) -> Fault | None:
         broken = self.findings.broken
@@ -91,8 +84,8 @@ class Referee:
                     self.findings.blocked.setdefault(rule, fault)
                     return
             except Failure as late:  # the total time limit
-                self.no_game = Fault(rule, late.mistake, late.message, "")
-                self.findings.blocked[rule] = self.no_game
+                self.no_game = Fault(rule, late.mistake, late.message, None)
+                self.findings.blocked[rule], self.out_of_time = self.no_game, True
                 return
 
     def _deal(self, aim: Rule) -> Table:
@@ -108,12 +101,13 @@ class Referee:
                     play(table, Rule.TAKE, 1)
                 return table
         message = f"{REDEALS} games in a row were over before the first question. "
-        rack = labels.read("Rack", table.talk.latest)
-        if rack and not drops(rack):
-            message += "Each rack was dealt in order. Shuffle the deck, and don't sort the rack."
-            self.no_game = table.fault(Rule.DEAL, "Rack dealt in order", message)
+        rack = table.read("Rack")
+        if rack and not drops(rack.numbers):
+            message += "The last rack was dealt in order. Deal the cards of a shuffled deck in the "
+            message += "order in which they come."
+            self.no_game = table.fault(Rule.DEAL, "Rack dealt in order", message, line=rack.line)
         else:
-            message += "Is the deck shuffled? Does the check for a win say yes too easily?"
+            message += "A game goes on until the player quits or the rack is in order."
             self.no_game = table.fault(Rule.NEAR_WIN, "Game ends too soon", message)
         raise self.no_game
 
@@ -137,8 +131,9 @@ class Referee:
         if len({frozenset(rack) for rack in racks}) == 1 or len(orders) == 1:
             lines = [f"The program was started {DEALS} times, and dealt these racks:"]
             lines += [f"  {spaced(rack)}" for rack in racks]
-            lines.append("Shuffle the whole deck before you deal, and remove any random.seed(...).")
-            table.fault(Rule.DEAL, "Same deal every game", "\n".join(lines))
+            if not (seed := table.clue(clues.fixed_seed)):
+                lines.append("Each game needs other cards in another order, from a shuffled deck.")
+            table.fault(Rule.DEAL, "Same deal every game", "\n".join(lines), clue=seed)
 
     def _quit(self, table: Table, times: list[int]) -> None:
         for move, turns in zip(MOVES, times, strict=False):
@@ -154,7 +149,8 @@ class Referee:
 
     def _long_game(self, table: Table) -> None:
         moves, self.watch = self._need(*MOVES), luck.Watch(table)
-        while table.turns < LONG_TURNS or (moves := self.watch.awaited):
+        turns = max(LONG_TURNS, clues.turn_limit(self.student.tree) + 3)
+        while table.turns < turns or (moves := self.watch.awaited):
             self._watched_turns(self.watch, moves)
         if Rule.QUIT not in self.findings.broken:
             with contextlib.suppress(Fault):  # which is recorded, under its own rule
@@ -218,6 +214,38 @@ class Referee:
                 if rule is Rule.BAD_CHOICE:
                     table.refuse(ILLEGAL[rule][0])
                 table.quit()
+
+    def _check_openings(self) -> None:
+        """No place may start every game with one card, as when it is filled before the shuffle."""
+        for what, cards in self.findings.openings.items():
+            if len(cards) >= ALWAYS and len(set(cards)) == 1 and Rule.DEAL in self.tables:
+                message = f"The first {what} was the {cards[0]} in all {len(cards)} games. "
+                message += "Every card must come from the shuffled deck."
+                self.tables[Rule.DEAL].fault(Rule.DEAL, "Same card every game", message)
+
+    def _check_face_up_changes(self) -> None:
+        """A stale face-up card looks like a double and like a bad take, so it goes before them."""
+        findings = self.findings
+        if findings.face_up_changes or not findings.unchanged or findings.turns < ALWAYS:
+            return
+        message = f"The face-up card never changes: it was the same after all {findings.turns} "
+        message += "turns that were played. After every turn, turn up a new card and show that one."
+        stale = Fault(Rule.RESHUFFLE, "Face-up card never changes", message, findings.unchanged)
+        seeming = [findings.broken.pop(rule, None) for rule in (Rule.DOUBLES, Rule.RESHUFFLE)]
+        if (take := findings.broken.get(Rule.TAKE)) and Rule.SWAP not in findings.broken:
+            seeming.append(findings.broken.pop(take.rule))
+        for fault in filter(None, seeming):
+            findings.blocked[fault.rule] = fault
+        findings.blocked = {r: stale if f in seeming else f for r, f in findings.blocked.items()}
+        findings.broken[Rule.RESHUFFLE] = stale
+
+    def _add_slips(self) -> None:
+        """However many there are, they cost the one test about the screen."""
+        findings = self.findings
+        faults = [*filter(None, [findings.broken.get(Rule.SCREEN)]), *findings.slips.values()]
+        if faults:
+            message = "\nAlso: ".join(fault.message for fault in faults[:MOST_SLIPS])
+            findings.broken[Rule.SCREEN] = replace(faults[0], message=message)
 
     def _settle_the_rest(self) -> None:
         """Four rules are checked in every game. They are kept if enough was seen."""

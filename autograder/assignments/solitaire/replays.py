@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from autograder.api import Failure, Student, last_lines
+from autograder.api import Student, last_lines
 
 from .findings import Rule
-from .referee import Referee
+from .verdicts import failure_of, refereed
 
 NAMES = [rule.value for rule in Rule]
 CASES = ", ".join(NAMES)
@@ -17,12 +17,19 @@ def knows(name: str) -> bool:
 
 
 def replay(student: Student, name: str) -> Iterator[str]:
-    referee, rule = student.once(Referee), Rule(name)
+    referee, rule = student.once(refereed), Rule(name)
     fault = referee.fault_under(rule)
-    screen = fault.screen if fault else referee.tables[rule].talk.dialogue.screen()
+    if fault and not fault.moment:  # time ran out before this game
+        raise failure_of(student, fault, rule)
+    screen = (
+        fault.moment if fault and fault.moment else referee.tables[rule]
+    ).talk.dialogue.screen()
     cut = screen.count("\n") >= MOST_LINES
     yield f"The referee's game for `{name}`" + (f", its last {MOST_LINES} lines:" if cut else ":")
     yield last_lines(screen, MOST_LINES) or "(The program printed nothing.)"
     if fault:
-        raise Failure(fault.message.partition("\nThe game up to there:")[0])
-    yield "The program keeps this rule.\n"
+        raise failure_of(student, fault, rule, with_game=False)
+    yield "The program keeps this rule."
+    if others := [each.value for each in Rule if referee.fault_under(each)]:
+        yield f"It fails these others: {', '.join(others)}."
+    yield ""

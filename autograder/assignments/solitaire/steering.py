@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from .findings import CARDS, SLOTS, Rule
-from .table import Table, changed, drops
+from .racks import changed, drops
+from .table import Table
 
 # Ten useful cards make any rack, and one comes up in at least 1 turn of 15.
 MOST_TURNS = 900

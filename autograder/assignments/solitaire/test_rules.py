@@ -3,12 +3,12 @@
 from gradescope_utils.autograder_utils.decorators import weight
 
 from .findings import Rule
-from .referee import Referee, expect
+from .verdicts import expect, refereed
 
 
 @weight(5)
 def test_screen(student):
-    """Each turn starts with a Rack: line and a Discard: line"""
+    """The screen has its labelled lines, and no extra question"""
     expect(student, Rule.SCREEN)
 
 
@@ -87,7 +87,7 @@ def test_turns(student):
 @weight(5)
 def test_illegal_choice(student):
     """An illegal choice is asked for again"""
-    if messages := student.once(Referee).findings.messages:
+    if messages := student.once(refereed).findings.messages:
         lines = [f"  {question}: {message}" for question, message in messages.items()]
         student.show_staff("Are the messages for illegal values helpful?", "\n".join(lines))
     expect(student, Rule.BAD_CHOICE)

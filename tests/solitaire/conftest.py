@@ -1,0 +1,26 @@
+"""Grade files whose first line is `# SCORE: words that the student must be told`."""
+
+import pytest
+from helpers import assignment, failures
+
+from autograder.find.submission import submission_of
+from autograder.harness.grade import grade_each
+
+
+@pytest.fixture
+def unexpected():
+    return _unexpected
+
+
+def _unexpected(name, paths):
+    """The files that got something else, with what they got."""
+    assert paths
+    sources = [path.read_text("utf-8") for path in paths]
+    sheets = grade_each(assignment(name), [submission_of(assignment(name), s) for s in sources])
+    wrong = {}
+    for path, source, sheet in zip(paths, sources, sheets, strict=True):
+        score, _, words = source.partition("\n")[0].removeprefix("# ").partition(":")
+        told = "\n".join([failures(sheet), *(note for r in sheet.results for note in r.notes)])
+        if sheet.faults or sheet.score != float(score) or words.strip() not in told:
+            wrong[path.stem] = (sheet.score, sheet.faults, told.strip())
+    return wrong
