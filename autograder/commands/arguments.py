@@ -23,8 +23,13 @@ class Parser(argparse.ArgumentParser):
 
     def add_class(self) -> None:
         self.add_assignment("export")
-        self.epilog = "EXPORT is a Gradescope or Canvas download, or a folder of students' work."
+        self.epilog = "EXPORT is a learning system's download, or a folder of students' work."
         self.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+        self.add_argument(
+            "--layout",
+            choices=["gradescope", "canvas", "moodle", "blackboard", "brightspace", "plain"],
+            help="where EXPORT is from, if its names leave a doubt",
+        )
         self.add_jobs()
 
 

@@ -25,19 +25,20 @@ def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
     tournament = Tournament(assignment, options.seed, options.deals, options.jobs)
     by_wins, disguised = tournament.by_wins, options.pseudonyms
-    export = read_export(assignment, options.export, options.out)
+    export = read_export(assignment, options.export, options.out, vars(options).get("layout"))
     entries = export.entries
     if len(entries) < 2:
         raise KitError(f"A tournament needs two entries or more, and {options.export} has one.")
     aliases = standings.pseudonyms(entries, tournament)  # a missing secret.txt shows here, early
     output.prepare(options.out, ["standings.csv", "report.html", "key.csv"])
+    say(export.described())
     output.warn(export.warnings + exposure_warnings(assignment, options.export))
 
     output.warn(tournament.admit(entries))
     totals, faults = tournament.play(entries)
     names = aliases if disguised else {entry.id: entry.label for entry in entries}
     places = standings.ranked(entries, totals, names, tournament)
-    leaders = [(place.name, place.entry) for place in places if not place.entry.problem][:2]
+    leaders = [(p.name, p.entry) for p in places if not (p.entry.problem or p.entry.fault)][:2]
     game = tournament.show(leaders) if len(leaders) == 2 else None
 
     page = standings.standings_page(places, tournament, game, disguised, len(faults))
@@ -50,7 +51,8 @@ def run(options: Namespace) -> int:
         say(f"  {place.rank}. {place.name}: {standings.figure(place.value, by_wins)}")
     for place in places:
         if place.tally.forfeits:
-            say(f"{place.name} forfeited {counted(place.tally.forfeits, 'game')}: {place.mistake}")
+            why = "; ".join(f"{each.mistake} ({each.games})" for each in place.forfeits)
+            say(f"{place.name} forfeited {counted(place.tally.forfeits, 'game')}: {why}")
     say(written + (" Keep key.csv to staff: it says who is who." if disguised else ""))
     output.warn(output.id_warnings(entries))
     if faults:

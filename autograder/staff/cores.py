@@ -3,6 +3,7 @@
 import contextlib
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -120,13 +121,15 @@ class Crew:
 def _crew() -> Iterator[Crew]:
     handlers = _stop_once()
     try:
-        with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as folder:
-            os.chmod(folder, 0o711)  # each student's user must get through to their own copy
-            crew = Crew(folder)
-            try:
-                yield crew
-            finally:
-                crew.stop()
+        crew = Crew(tempfile.mkdtemp(prefix="racko-kit-"))
+        try:
+            os.chmod(crew.folder, 0o711)  # each student's user must get through to their own copy
+            yield crew
+        finally:
+            crew.stop()
+            # Whatever a student left there must not cost the class its results.
+            with contextlib.suppress(OSError, RecursionError):
+                shutil.rmtree(crew.folder, ignore_errors=True)
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)

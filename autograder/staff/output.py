@@ -1,11 +1,13 @@
 """The files that staff get: spreadsheets and one-file pages, readable by their owner alone."""
 
 import csv
+import errno
 import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,6 @@ import jinja2
 
 from autograder.errors import KitError
 from autograder.show import words
-from autograder.show.files import write_whole
 from autograder.show.terminal import say
 from autograder.staff.downloads.export import Entry
 
@@ -21,6 +22,10 @@ Cell = str | int | float
 PERSON_HEADINGS = ["Name", "ID", "Email", "Submission"]
 # Where Excel splits lines at semicolons instead of commas, a cell can begin after one.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
+
+
+class Verbatim(str):
+    """A cell that staff typed, which is written back as it was even if it is a formula."""
 
 
 def prepare(folder: Path, names: Iterable[str]) -> None:
@@ -39,15 +44,47 @@ def prepare(folder: Path, names: Iterable[str]) -> None:
             raise KitError(f"Can't replace {path}: {error.strerror}. {cure}") from None
 
 
-def write_all(folder: Path, files: dict[str, str]) -> str:
-    """Returns a sentence that says so."""
-    usual = os.umask(0o077)
+def write_all(folder: Path, files: Mapping[str, str | bytes], stale: Iterable[str] = ()) -> str:
+    """Replace the files, and remove the `stale` ones, together or not at all.
+
+    Returns a sentence that says so.
+    """
+    usual, path = os.umask(0o077), folder
     try:
-        for name, text in files.items():
-            write_whole(folder / name, text.encode(errors="backslashreplace"))
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as staging:
+            moves = [(folder / name, Path(staging, f"stale {n}")) for n, name in enumerate(stale)]
+            for number, (name, text) in enumerate(files.items()):
+                path, new = folder / name, Path(staging, f"new {number}")
+                if path.is_dir():
+                    raise IsADirectoryError(errno.EISDIR, "It is a folder")
+                path.parent.mkdir(exist_ok=True)
+                data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
+                new.write_bytes(data)
+                moves += [(path, Path(staging, f"old {number}")), (new, path)]
+            path = folder
+            _move_all([(source, target) for source, target in moves if os.path.lexists(source)])
+    except OSError as error:
+        cure = "Nothing was replaced. Close whatever has it open, or choose another --out."
+        raise KitError(f"Can't write {path}: {error.strerror}. {cure}") from None
     finally:
         os.umask(usual)
-    return f"Wrote {', '.join(str(folder / name) for name in files)}."
+    tops = dict.fromkeys(name.partition("/")[0] for name in files if name[0] != ".")
+    return f"Wrote {', '.join(str(folder / name) for name in tops)}."
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """If one fails, or Ctrl-C comes, those already made are undone."""
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            os.replace(source, target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not os.path.lexists(source):
+                os.replace(target, source)
+        raise
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -60,6 +97,11 @@ def spreadsheet(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in (headings, *rows))
     return "\ufeff" + text.getvalue()
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophes that `spreadsheet` puts before what looks like a formula."""
+    return re.sub(r"(^|[;\t\r\n])'(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])", r"\1", cell)
 
 
 def members(entry: Entry) -> list[list[Cell]]:
@@ -84,10 +126,11 @@ def page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(points=words.points, counted=words.counted, text=words.printable)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": vars}
     return environment.get_template(template).render(values)
 
 
 def _cell(value: Cell) -> str:
     if isinstance(value, str):
-        return FORMULA.sub(r"\1'", value)
+        return value if isinstance(value, Verbatim) else FORMULA.sub(r"\1'", value)
     return f"{value:.4f}".rstrip("0").rstrip(".")

@@ -1,17 +1,23 @@
-"""Grade every entry, keeping of each record only what the spreadsheet and the page show."""
+"""Grade every entry, keeping of each score sheet only what the results show."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from autograder.course.assignment import Assignment
+from autograder.find.submission import Submission
 from autograder.harness.grade import grade_each, list_tests
 from autograder.results.sheet import Result, ScoreSheet, total
 from autograder.show import terminal, words
+from autograder.staff.classroom.losses import Loss, losses_of
+from autograder.staff.classroom.store import Store, key_of
 from autograder.staff.cores import chunks, on_all_cores
 from autograder.staff.downloads.export import Entry
 
 MAX_FEEDBACK = 30_000  # characters
+# The visibilities that students get to see. To hand feedback back is to publish the grades.
+BEFORE_DUE = ("visible", "after_published")
+AFTER_DUE = (*BEFORE_DUE, "after_due_date")
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,10 @@ class Row:
     answers: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # with any, the score can't be trusted
+    losses: list[Loss] = field(default_factory=list)
+    told: str = ""  # the feedback for the student
+    told_early: str = ""  # the same before the deadline, where that differs
+    reused: bool = False  # from an earlier run
 
 
 def graded_parts(assignment: Assignment) -> list[Part]:
@@ -51,43 +61,88 @@ def graded_parts(assignment: Assignment) -> list[Part]:
     return parts
 
 
-def grade_all(assignment: Assignment, entries: list[Entry], jobs: int | None) -> dict[str, Row]:
-    """By each entry's id."""
-    grades = [
-        Row(entry.id, terminal.wrapped(entry.problem), mistakes=[entry.mistake])
-        for entry in entries
-        if not entry.submission
-    ]
-    parts = chunks([entry for entry in entries if entry.submission])
-    for some in on_all_cores(partial(_grade, assignment), parts, "Grading", jobs, _not_graded):
-        grades += some
-    return {grade.id: grade for grade in grades}
+def saved_parts(assignment: Assignment, store: Store) -> list[Part]:
+    """Spares an unchanged class the start of pytest."""
+    parts = store.get("tests", list[Part])
+    if not parts:
+        store.put("tests", parts := graded_parts(assignment))
+    return parts
 
 
-def _grade(assignment: Assignment, entries: list[Entry]) -> list[Row]:
-    sheets = grade_each(assignment, [entry.submission for entry in entries if entry.submission])
+def grade_all(
+    assignment: Assignment, entries: list[Entry], jobs: int | None, store: Store | None = None
+) -> dict[str, Row]:
+    """By each entry's id. What `store` has is not graded again, and nor is a copy of another."""
+    keys = {entry.id: key_of(entry.submission) for entry in entries if entry.submission}
+    distinct = {keys[entry.id]: entry.submission for entry in entries if entry.submission}
+    saved = {key: store.get(key, Row) for key in distinct} if store else {}
+    done = {key: replace(row, reused=True) for key, row in saved.items() if row}
+    parts = chunks([(key, each) for key, each in distinct.items() if key not in done])
+    work = partial(_grade, assignment, store)
+    for some in on_all_cores(work, parts, "Grading", jobs, _not_graded) if parts else []:
+        done |= {row.id: row for row in some}
+    rows = {id: replace(done[key], id=id) for id, key in keys.items()}
+    if missing := [entry for entry in entries if not entry.submission]:
+        tests = saved_parts(assignment, store) if store else graded_parts(assignment)
+        most = total([part.max_score for part in tests])
+        for entry in missing:
+            text, loss = terminal.wrapped(entry.problem), Loss(entry.mistake, most, entry.problem)
+            rows[entry.id] = Row(entry.id, text, mistakes=[entry.mistake], losses=[loss], told=text)
+    return rows
+
+
+def _grade(
+    assignment: Assignment, store: Store | None, work: list[tuple[str, Submission]]
+) -> list[Row]:
+    """Each row has its submission's key for an id."""
     replay = f"racko-kit replay {assignment.name} {assignment.settings.file}"
-    return [_kept(e.id, sheet, replay) for e, sheet in zip(entries, sheets, strict=True)]
+    rows: list[Row] = []
+
+    def keep(sheet: ScoreSheet) -> None:
+        rows.append(row := row_of(work[len(rows)][0], sheet, replay))
+        if store and not row.faults:
+            store.put(row.id, row)
+
+    for sheet in grade_each(assignment, [submission for _, submission in work]):
+        keep(sheet)
+    return rows
 
 
-def _kept(id: str, sheet: ScoreSheet, replay: str) -> Row:
-    feedback = terminal.feedback(sheet, replay, terminal.Style()).removeprefix(sheet.title)
-    if len(feedback) > MAX_FEEDBACK:
-        feedback = feedback[:MAX_FEEDBACK] + "\n... `racko-kit grade` shows the rest."
-    parts = _by_part(sheet.results)
-    named = {sheet.mistake, *(cause.mistake for cause in words.causes_of(sheet.results))}
+def row_of(id: str, sheet: ScoreSheet, replay: str) -> Row:
+    parts, losses = _by_part(sheet.results), losses_of(sheet)
+    waits = any(result.visibility == "after_due_date" for result in sheet.results)
     return Row(
         id,
-        feedback.strip("\n"),
+        _feedback(sheet, replay),
         ran=not sheet.problem,
         score=sheet.score,
         scores={key: total([case.score for case in cases]) for key, cases in parts.items()},
         failed={key for key, cases in parts.items() if not all(case.passed for case in cases)},
-        mistakes=sorted(named - {""}),
+        mistakes=sorted({loss.cause for loss in losses}),
         answers=sheet.answers,
         warnings=sheet.warnings,
         faults=sheet.faults,
+        losses=losses,
+        told=_told(sheet, AFTER_DUE),
+        told_early=_told(sheet, BEFORE_DUE) if waits else "",
     )
+
+
+def _told(sheet: ScoreSheet, shown: tuple[str, ...]) -> str:
+    """check.py can replay only the visible tests."""
+    ids = {result.id for result in sheet.results if result.visibility in shown}
+    results = [
+        replace(r, follows=r.follows * (r.follows in ids), case=r.case * r.visible)
+        for r in sheet.results
+        if r.id in ids
+    ]
+    places = sheet.places if sheet.problem or len(results) == len(sheet.results) else []
+    return _feedback(replace(sheet, results=results, places=places), "python check.py")
+
+
+def _feedback(sheet: ScoreSheet, replay: str) -> str:
+    text = terminal.feedback(sheet, replay, terminal.Style()).removeprefix(sheet.title).strip("\n")
+    return text[:MAX_FEEDBACK] + "\n... The rest is left out." * (len(text) > MAX_FEEDBACK)
 
 
 def _by_part(results: list[Result]) -> dict[str, list[Result]]:
@@ -97,5 +152,5 @@ def _by_part(results: list[Result]) -> dict[str, list[Result]]:
     return parts
 
 
-def _not_graded(entry: Entry, why: str) -> list[Row]:
-    return [Row(entry.id, "The kit failed on this submission.", faults=[why])]
+def _not_graded(work: tuple[str, Submission], why: str) -> list[Row]:
+    return [Row(work[0], "The kit failed on this submission.", faults=[why])]

@@ -2,14 +2,20 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from autograder.course.assignment import Assignment
 from autograder.results.sheet import total
 from autograder.show.words import points, printable
-from autograder.staff.classroom.rows import Part, Row
+from autograder.staff.classroom import report
+from autograder.staff.classroom.earlier import Earlier
+from autograder.staff.classroom.finals import Final, Rules
+from autograder.staff.classroom.lessons import Lesson, lessons_of
+from autograder.staff.classroom.marks import Marks, heading_of, read_marks
+from autograder.staff.classroom.rows import AFTER_DUE, Part, Row
 from autograder.staff.downloads.export import Entry
-from autograder.staff.output import PERSON_HEADINGS, Cell, members, page, spreadsheet
+from autograder.staff.output import PERSON_HEADINGS, Cell, page, spreadsheet
 
 BANDS = 10
 
@@ -21,6 +27,28 @@ class ClassSummary:
     title: str
     parts: list[Part]
     rows: list[tuple[Entry, Row]]
+    rules: Rules = field(default_factory=Rules)
+    given: Marks | None = None
+    assignment: Assignment | None = None
+    shown: tuple[str, ...] = AFTER_DUE  # the visibilities that students may see
+    emails: dict[int, str] = field(default_factory=dict)  # from a gradebook, by student
+
+    @cached_property
+    def marks(self) -> Marks:
+        entries = [entry for entry, _ in self.rows]
+        return self.given or read_marks(None, entries, self.rules.parts, self.max_final)
+
+    @cached_property
+    def finals(self) -> list[Final]:
+        return self.rules.finals(self.rows, self.marks.students)
+
+    @cached_property
+    def max_final(self) -> float:
+        return total([self.max_score, *(part.points for part in self.rules.parts)])
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        return lessons_of(self.rows, self.assignment, self.shown)
 
     @cached_property
     def max_score(self) -> float:
@@ -60,23 +88,48 @@ class ClassSummary:
         made = Counter(mistake for grade in self.students for mistake in grade.mistakes)
         return sorted(made.items(), key=lambda count: (-count[1], count[0]))
 
-    def as_csv(self) -> str:
-        headings = [*PERSON_HEADINGS, "Submitted", "Late", "Total"]
-        headings += [*(part.heading for part in self.parts), "Notes"]
-        rows: list[list[Cell]] = []
-        for entry, grade in self.rows:
-            scores: list[Cell] = [grade.score, *(grade.scores.get(p.key, 0) for p in self.parts)]
-            notes = [entry.remark, *([] if grade.ran else grade.mistakes)]
-            if grade.faults:  # left blank, so that a wrong score can't be uploaded unnoticed
-                scores, notes = [""] * len(scores), [f"GRADER ERROR: {grade.faults[0]}"]
-            rest = [
-                entry.submitted,
-                "yes" * entry.late,
-                *scores,
-                printable(" ".join(notes).strip()),
+    def columns(self) -> dict[str, list[Cell]]:
+        """Of grades.csv, by heading. Those after Notes appear only where they say something."""
+        finals, people = self.finals, [final.person for final in self.finals]
+        who = [[p.name for p in people], [p.id for p in people], [p.email for p in people]]
+        who.append([final.entry.id for final in finals])
+        columns = {
+            heading: list[Cell](cells) for heading, cells in zip(PERSON_HEADINGS, who, strict=True)
+        }
+        columns["Submitted"] = [final.entry.submitted for final in finals]
+        columns["Late"] = ["yes" * final.late for final in finals]
+        # Blank after a fault, so that a wrong score can't be uploaded unnoticed.
+        columns["Total"] = ["" if f.row.faults else f.row.score for f in finals]
+        for part in self.parts:
+            scores = (f.row.scores.get(part.key, 0) for f in finals)
+            columns[part.heading] = [
+                "" if f.row.faults else s for f, s in zip(finals, scores, strict=True)
             ]
-            rows += [who + rest for who in members(entry)]
-        return spreadsheet(headings, rows)
+        columns["Notes"] = [printable(_note(final.entry, final.row)) for final in finals]
+        if not (self.rules.due or any(final.items for final in finals)):
+            return columns
+        for marked in self.rules.parts:
+            cells = [final.mark(marked) for final in finals]
+            if any(cell != "" for cell in cells):
+                columns[f"Mark: {heading_of(marked)}"] = cells
+        columns["Late penalty"] = [final.penalty or "" for final in finals]
+        columns["Final"] = [f.shown if f.score is None else f.score for f in finals]
+        return columns
 
-    def as_page(self, warnings: list[str]) -> str:
-        return page("class.html", title=self.title, book=self, warnings=warnings)
+    def as_csv(self, earlier: Earlier | None = None) -> str:
+        """With `earlier`, what staff added to the last one is kept."""
+        columns = self.columns()
+        rows = [list(row) for row in zip(*columns.values(), strict=True)]
+        return spreadsheet(*(earlier or Earlier()).merged(list(columns), rows))
+
+    def as_page(self, warnings: list[str], moved: list[str] | None = None) -> str:
+        data = report.data(self.finals, self.rules.parts, self.marks, self.lessons, self.emails)
+        data["files"] = [report.files(entry, self.assignment) for entry, _ in self.rows]
+        values = {"book": self, "warnings": warnings, "moved": moved, "data": data}
+        return page("class.html", title=self.title, **values)
+
+
+def _note(entry: Entry, row: Row) -> str:
+    if row.faults:
+        return f"GRADER ERROR: {row.faults[0]}"
+    return " ".join([entry.remark, *([] if row.ran else row.mistakes)]).strip()

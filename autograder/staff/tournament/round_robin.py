@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import cast
 
 from autograder.course.assignment import Assignment
-from autograder.errors import KitError
+from autograder.errors import KitError, MachineFault
 from autograder.exam.exam import Exam
 from autograder.match import Game, Step, StudentSeat, Tally, play_deals, play_game
 from autograder.match.tally import Z
+from autograder.results.sheet import ScoreSheet
 from autograder.staff.cores import chunks, on_all_cores
 from autograder.staff.downloads.export import Entry
+from autograder.staff.tournament.forfeits import Noting, Reason, add_reasons
 
 HOSTS = 6  # a core keeps about this many workers warm
 PART_GAMES = 1000  # enough to pay for starting them
@@ -26,6 +28,7 @@ class Played:
     ids: tuple[str, str]
     tallies: list[Tally]
     fault: str = ""  # why there are no tallies
+    reasons: dict[str, list[Reason]] = field(default_factory=dict)  # of forfeits, by id
 
 
 @dataclass
@@ -36,6 +39,8 @@ class Totals:
     against: dict[str, float] = field(default_factory=dict)
     forfeited_to: str = ""  # the opponent in the game that `tally.reason` is about
     spread: int = 0  # of the deals' points about each pairing's own mean, times its deals
+    margins: dict[str, float] = field(default_factory=dict)  # wins less losses, per game
+    reasons: dict[str, Reason] = field(default_factory=dict)  # of forfeits, by mistake
 
     def points_interval(self, deals: int) -> tuple[float, float]:
         """Everyone meets the same opponents, so only the luck within each pairing counts."""
@@ -80,13 +85,14 @@ class Tournament:
         return game_of(self.assignment).RANK_BY == "wins"
 
     def admit(self, entries: list[Entry]) -> list[str]:
-        """Give each entry that can't load its problem. Returns warnings for staff."""
+        """Give each entry that can't load its problem or fault. Returns warnings for staff."""
         by_id, warnings = {entry.id: entry for entry in entries}, set()
         parts = chunks([entry for entry in entries if entry.submission])
         for some in on_all_cores(self._load, parts, "Loading", self.jobs, _not_loaded):
-            for id, problem, mistake, said in some:
-                by_id[id].problem, by_id[id].mistake = problem, mistake
-                warnings.update(said)
+            for id, sheet in some:
+                by_id[id].problem, by_id[id].mistake = sheet.problem, sheet.mistake
+                by_id[id].fault = " ".join(sheet.faults)
+                warnings.update(sheet.warnings)
         return sorted(warnings)
 
     def play(self, entries: list[Entry]) -> tuple[dict[str, Totals], list[str]]:
@@ -103,6 +109,8 @@ class Tournament:
                 ):
                     _add(totals[own], other, tally)
                     totals[own].against[other] = tally.win_rate if by_wins else tally.mean_points
+                    totals[own].margins[other] = (tally.wins - tally.losses) / tally.games
+                    add_reasons(totals[own].reasons, played.reasons[own], other)
         return totals, sorted(faults)
 
     def show(self, contenders: list[tuple[str, Entry]]) -> Shown | None:
@@ -110,18 +118,33 @@ class Tournament:
         [shown] = on_all_cores(self._show, [[contenders]], "", 1, lambda item, why: None)
         return shown  # if the kit fails on this pair, `play` has already said so
 
-    def _load(self, entries: list[Entry]) -> list[tuple[str, str, str, list[str]]]:
+    def _load(self, entries: list[Entry]) -> list[tuple[str, ScoreSheet]]:
         found = []
         for entry in entries:
-            with ExitStack() as stack:
-                sheet = self._seat(entry.id, entry, stack).exam.sheet
-                found.append((entry.id, sheet.problem, sheet.mistake, sheet.warnings))
+            with self._loaded(entry) as exam:
+                found.append((entry.id, exam.sheet))
         return found
 
-    def _seat(self, name: str, entry: Entry, stack: ExitStack) -> StudentSeat:
+    @contextmanager
+    def _loaded(self, entry: Entry) -> Iterator[Exam]:
+        """The system may kill a process that is loading, so one failure proves nothing."""
         assert entry.submission
-        exam = stack.enter_context(Exam(self.assignment, entry.submission))
-        exam.load()
+        for last in (False, True):
+            with Exam(self.assignment, entry.submission) as exam:
+                try:
+                    settled = exam.load() or last
+                except MachineFault:
+                    if last:
+                        raise
+                    continue
+                if settled:
+                    yield exam
+                    return
+
+    def _seat(self, name: str, entry: Entry, stack: ExitStack) -> StudentSeat:
+        exam = stack.enter_context(self._loaded(entry))
+        if exam.sheet.problem:
+            raise MachineFault(f"{entry.id} loaded at first, but not now: {exam.sheet.mistake}.")
         return StudentSeat(name, exam)
 
     def _play(self, pairings: list[Pairing]) -> list[Played]:
@@ -131,8 +154,15 @@ class Tournament:
         with ExitStack() as stack:
             for pairing in pairings:
                 ids = pairing[0].id, pairing[1].id
-                if any(entry.problem for entry in pairing):
+                if fault := pairing[0].fault or pairing[1].fault:
+                    played.append(Played(ids, [], fault))
+                elif any(entry.problem for entry in pairing):
                     tallies = [self._unplayed(game, entry) for entry in pairing]
+                    reasons = {
+                        e.id: [Reason(e.mistake, e.problem, 2 * self.deals)] * bool(e.problem)
+                        for e in pairing
+                    }
+                    played.append(Played(ids, tallies, reasons=reasons))
                 else:
                     for entry in pairing:
                         if entry.id not in seats:
@@ -140,8 +170,10 @@ class Tournament:
                         # The total budget is for grading one submission. Each game has its own.
                         seats[entry.id].exam.restart_budget()
                     deals = series(self.assignment, self.seed, *ids)
-                    tallies = play_deals(game, [seats[id] for id in ids], deals, self.deals)
-                played.append(Played(ids, tallies))
+                    noting = Noting(game)
+                    tallies = play_deals(noting, [seats[id] for id in ids], deals, self.deals)
+                    reasons = dict(zip(ids, map(noting.reasons, ids, tallies), strict=True))
+                    played.append(Played(ids, tallies, reasons=reasons))
                 for id in ids:
                     if id in seats and last_needed[id] is pairing:
                         seats.pop(id).exam.close()
@@ -196,9 +228,11 @@ def _add(totals: Totals, opponent: str, tally: Tally) -> None:
     totals.spread += tally.deals * tally.squares - tally.points**2
 
 
-def _not_loaded(entry: Entry, why: str) -> list[tuple[str, str, str, list[str]]]:
-    warning = f"{entry.id} forfeits, because the kit failed while loading it. {why}"
-    return [(entry.id, why, "Grader error", [warning])]
+def _not_loaded(entry: Entry, why: str) -> list[tuple[str, ScoreSheet]]:
+    warning = f"{entry.id} is left out, because the kit failed while loading it. {why}"
+    return [
+        (entry.id, ScoreSheet("", "", mistake="Grader error", warnings=[warning], faults=[why]))
+    ]
 
 
 def _not_played(pairing: Pairing, why: str) -> list[Played]:

@@ -1,12 +1,13 @@
 """Rank a tournament's entries, and show them as a spreadsheet and a page."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.match import Tally
 from autograder.show.words import printable
 from autograder.staff.downloads.export import Entry
 from autograder.staff.output import PERSON_HEADINGS, Cell, members, page, spreadsheet
+from autograder.staff.tournament.forfeits import Reason
 from autograder.staff.tournament.round_robin import Shown, Totals, Tournament
 
 GRID_SIZE = 60
@@ -31,6 +32,8 @@ class Place:
     mistake: str  # why it forfeited, without a word of the student's
     reason: str
     rank: int = 0
+    forfeits: list[Reason] = field(default_factory=list)  # the commonest first
+    margins: dict[str, float] = field(default_factory=dict)
 
 
 def pseudonyms(entries: list[Entry], tournament: Tournament) -> dict[str, str]:
@@ -55,9 +58,15 @@ def ranked(
         interval = (
             tally.win_interval if by_wins else totals[entry.id].points_interval(tournament.deals)
         )
-        why = entry.mistake or tally.mistake, printable(entry.problem or tally.reason)
+        why = (
+            entry.mistake or tally.mistake,
+            printable(entry.fault or entry.problem or tally.reason),
+        )
         places.append(Place(names[entry.id], entry, tally, against, value, interval, *why))
-    places.sort(key=lambda place: (-place.value, place.name))
+        places[-1].margins = totals[entry.id].margins
+        reasons = totals[entry.id].reasons.values()
+        places[-1].forfeits = sorted(reasons, key=lambda each: (-each.games, each.mistake))
+    places.sort(key=lambda place: (not place.tally.games, -place.value, place.name))
     for index, place in enumerate(places):
         tied = index and place.value == places[index - 1].value
         place.rank = places[index - 1].rank if tied else index + 1
@@ -98,6 +107,14 @@ def standings_page(
     )
     ends = [end for place in places for end in place.interval]
     low, high = (0.0, 1.0) if by_wins else (min(-1, *ends), max(1, *ends))
+    rows = [row for step in (game.steps if game else []) for row in step.rows.values()]
+
+    def lead(place: Place, other: Place) -> float:
+        """From -1 for the heaviest defeat to 1 for the clearest win. Draws count for neither."""
+        if by_wins:
+            return place.margins.get(other.entry.id, 0)
+        return max(-1, min(1, place.against[other.entry.id] / (most or 1)))
+
     return page(
         "tournament.html",
         title=tournament.assignment.settings.title,
@@ -113,6 +130,6 @@ def standings_page(
             f"{100 * value:.0f}" if by_wins else f"{round(value):+}".replace("+0", "0")
         ),
         along=lambda value: f"{100 * (value - low) / (high - low):.1f}%",
-        # From -1 for the heaviest defeat to 1 for the clearest win.
-        lead=lambda value: 2 * value - 1 if by_wins else max(-1, min(1, value / (most or 1))),
+        lead=lead,
+        widest=max([1, *map(len, rows)]),
     )
