@@ -23,6 +23,8 @@ total_seconds = 60
     "autograder/assignments/tiny/test_tiny.py": '''
 import os
 import signal
+import tempfile
+import time
 
 import pytest
 from gradescope_utils.autograder_utils.decorators import weight
@@ -32,6 +34,8 @@ from gradescope_utils.autograder_utils.decorators import weight
 @pytest.mark.parametrize("number", [0, 1, 2])
 def test_double(student, number):
     """double: small numbers"""
+    if "SAYS_IT_STARTED" in student.source and number:
+        open(os.path.join(tempfile.gettempdir(), "started"), "w").close()
     student.call("double", number).expect_returned(2 * number)
 
 
@@ -43,6 +47,9 @@ def test_large(student):
         raise KeyError("oops")
     if "KILLS_THE_JUDGE" in student.source:
         os.kill(os.getpid(), signal.SIGKILL)
+    if "INTERRUPTS_THE_RUN" in student.source:
+        os.kill(os.getppid(), signal.SIGTERM)
+        time.sleep(30)
     student.call("double", 100).expect_returned(200)
 ''',
     # Each picks a number and adds a die. The higher total wins the difference.

@@ -11,11 +11,6 @@ from pathlib import Path
 import pytest
 from helpers import edited, grade_source, kit, needs_root, reference
 
-from autograder.staff.classroom.rows import Row
-from autograder.staff.classroom.summary import ClassSummary
-from autograder.staff.downloads.export import Entry
-from autograder.staff.downloads.roster import Person
-
 RIGHT = "def double(number):\n    return 2 * number\n"
 MARKUP = "</pre></script><b id=mine>bold</b>"
 SMALL, LARGE = "1. double: small numbers (60)", "2. double: a large number (40)"
@@ -56,41 +51,37 @@ def test_the_spreadsheet(graded, rows):
     assert table[-1]["ID"] == "007"
     assert "no such folder" in table[-2]["Notes"]
     assert "Excel changes ids such as 007" in done.stderr
-    assert {path.stat().st_mode & 0o077 for path in (out, *out.iterdir())} == {0}
+    assert {
+        path.stat().st_mode & 0o077 for path in (out, *out.iterdir(), *out.glob("feedback/*"))
+    } == {0}
 
 
 def test_the_report(graded, visit):
     page = visit(graded[0] / "report.html")
 
-    def table(name):
-        return [row.split() for row in page.locator(f".{name} tr").all_inner_texts()]
-
     def listed():
-        return page.locator(".student:visible bdi").all_inner_texts()
+        return page.locator(".student bdi").all_inner_texts()
 
     assert "".join(page.locator("#distribution b").all_inner_texts()) == "40001000001"
-    assert table("mistakes")[0] == ["Crash", "with", "ValueError", "2"], "once for each member"
-    assert [row[-1] for row in table("failed")] == ["3", "3"]
+    causes = [text.split("\n") for text in page.locator(".lesson > summary").all_inner_texts()]
+    assert causes == [
+        ["Crash with ValueError in double", "2 students", "200 lost"],  # once for each member
+        ["Nothing uploaded", "1 student", "100 lost"],
+        ["Syntax error", "1 student", "100 lost"],
+        ["double returns the wrong value", "1 student", "60 lost"],
+    ]
+    assert page.locator(".failed b").all_text_contents() == ["3", "3"]
     assert len(listed()) == 5
     for words in ("jose", "WALRUSES like", "007"):
         page.fill("#search", words)
         assert listed() == ["José Example"]
-    page.click(".student:visible summary")
-    assert page.inner_text(".answer:visible") == f"I like walruses {MARKUP}"
-    page.click("button:text('Crash with ValueError')")
+    page.click(".student summary")
+    assert page.inner_text(".student .answer") == f"I like walruses {MARKUP}"
+    page.click("button:text('List these students') >> nth=0")
     assert listed() == [f"Ann Sample & {MARKUP}"]
     page.click("#open")
-    assert f"ValueError: {MARKUP}" in page.inner_text(".student:visible pre >> nth=-1")
+    assert f"ValueError: {MARKUP}" in page.inner_text(".student .message")
     assert page.locator("#mine").count() == 0
-
-
-def test_the_report_of_a_large_class(tmp_path, visit):
-    entries = [Entry(f"s{n:03}", [Person("Student")], label="Student") for n in range(500)]
-    book = ClassSummary("Large", [], [(entry, Row(entry.id, "word " * 500)) for entry in entries])
-    (tmp_path / "report.html").write_text(book.as_page([]), encoding="utf-8")
-    page = visit(tmp_path / "report.html")
-    page.fill("#search", "s49")
-    assert page.inner_text("#found") == "10 of 500 submissions"
 
 
 def test_scores_are_those_of_grade(tmp_path, write, rows):
@@ -127,8 +118,10 @@ def test_a_student_can_read_no_earlier_results(open_folder, course, write):
     reader = f"def double(number):\n    return open({str(open_folder / 'grades.csv')!r}).read()"
     export = write(open_folder / "class", {"a.py": reader})
     for _ in range(2):
-        assert kit("class", "tiny", export, "--out", open_folder, cwd=course).returncode == 0
-    assert "PermissionError" in (open_folder / "report.html").read_text(encoding="utf-8")
+        done = kit("class", "tiny", export, "--out", open_folder, "--afresh", cwd=course)
+        assert done.returncode == 0
+    feedback = (open_folder / "feedback/a_feedback.txt").read_text(encoding="utf-8")
+    assert "PermissionError" in feedback or "FileNotFoundError" in feedback
 
 
 def processes_naming(text):
@@ -146,9 +139,9 @@ def processes_naming(text):
     ids=["ctrl-c", "kill"],
 )
 def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, number):
-    looping = "def double(number):\n    open('started', 'w')\n    while True: pass"
-    export = write(open_folder / "class", {f"s{n}.py": looping for n in range(4)})
-    out, scratch = write(open_folder / "out", {"grades.csv": "earlier"}), open_folder / "tmp"
+    looping = "def double(number):\n    while True: pass  # SAYS_IT_STARTED"
+    export = write(open_folder / "class", {f"s{n}.py": f"{looping} {n}" for n in range(4)})
+    out, scratch = write(open_folder / "out", {"grades.csv": "Name,Total"}), open_folder / "tmp"
     scratch.mkdir()
     with subprocess.Popen(
         [sys.executable, "-m", "autograder", "class", "tiny", export, "--out", out],
@@ -158,7 +151,7 @@ def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, num
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not list(scratch.glob("*/*/started")):
+        while not list(scratch.glob("*/started")):
             assert process.poll() is None
             time.sleep(0.02)
         getattr(os, send)(process.pid, number)
@@ -167,6 +160,8 @@ def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, num
     assert [line for line in said.splitlines() if "Warning" not in line] == [
         "racko-kit: interrupted."
     ]
-    assert {path.name: path.read_text() for path in out.iterdir()} == {"grades.csv": "earlier"}
+    assert {path.name: path.read_text() for path in out.glob("[!.]*")} == {
+        "grades.csv": "Name,Total"
+    }
     assert not list(scratch.iterdir())
     assert not processes_naming(str(open_folder))

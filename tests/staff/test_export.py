@@ -49,8 +49,8 @@ def zipped(files):
     return data.getvalue()
 
 
-def read(path):
-    return read_export(assignment("checkpoint-a"), path, path / "out")
+def read(path, layout=None):
+    return read_export(assignment("checkpoint-a"), path, path / "out", layout)
 
 
 def found(export):
@@ -74,7 +74,7 @@ def test_gradescope(download):
     files = {f"submission_{n}/racko.py": f"x = {n}" for n in (1, 2, 3, 5)}
     export = read(download({**files, "submission_metadata.yml": METADATA}))
     assert found(export) == {
-        "Absent Example": "Wrong file",
+        "Absent Example": "Nothing uploaded",
         "No (submission_2)": "x = 2",
         "No (submission_3)": "x = 3",
         "submission_5": "x = 5",
@@ -133,6 +133,107 @@ def test_a_folder_file_or_zip_for_each_student(download):
     assert export.warnings == ["Not taken for any student's work: roster.csv."]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "exampleann_1001_5001_racko.py",
+        "Ann Example_4821_assignsubmission_file/src/racko.py",
+        "Lab_1_aex_attempt_2030-10-05-14-03-22_racko.py",
+        "101-900 - Ann Example - Oct 5, 2030 203 PM/main.py",
+    ],
+)
+def test_a_systems_download_of_one(download, name):
+    export = read(download({name: "x = 1"}))
+    assert export.layout != "plain"
+    assert list(found(export).values()) == ["x = 1"]
+
+
+def test_anonymous_canvas(download):
+    files = {
+        "anon_aB3xZ_99001_racko.py": "import cards",
+        "anon_aB3xZ_99002_cards.py": "",
+        "LATE_anon_12345_99003_racko-1.py": "x = 2",
+        "anon_Ab3Xz_99004_racko.py": "x = 3",
+    }
+    export = read(download(files))
+    assert found(export) == {
+        "anon_12345": "x = 2",
+        "anon_aB3xZ": "import cards",
+        "anon_Ab3Xz": "x = 3",
+    }
+    assert [(entry.late, entry.returned_as) for entry in export.entries[::2]] == [
+        (True, "anon_12345_99003"),
+        (False, "anon_aB3xZ_99001"),
+    ]
+
+
+def test_moodle_without_folders(download):
+    files = {
+        "Participant_1_assignsubmission_file_racko.py": "import my_cards",
+        "Participant_1_assignsubmission_file_my_cards.py": "",
+        "Participant_1_assignsubmission_onlinetext_onlinetext.html": "",
+        "Participant_2_assignsubmission_onlinetext_onlinetext.html": "",
+    }
+    export = read(download(files))
+    assert list(found(export).values()) == ["import my_cards", "Wrong file"]
+    assert sorted(export.entries[0].submission.files) == ["my_cards.py", "racko.py"]
+
+
+def test_blackboards_receipt_knows_a_mangled_name(download):
+    start = "Lab_1_a_ex_attempt_2030-10-05-14-03-22"
+    receipt = "Name: Ann (Annie) Example (a_ex)\r\nComments:\r\nName: Bo (bo)\r\n\r\nFiles:\r\n"
+    receipt += f"\tOriginal filename: racko.py\r\n\tFilename: {start}_ra2ko.py\r\n"
+    receipt += "\tOriginal filename: cards.py\r\n\tFilename: a81f.py\r\n"
+    files = {f"{start}.txt": receipt, f"{start}_ra2ko.py": "import cards", "a81f.py": ""}
+    files["Lab_1_bo_attempt_2030-10-05-14-03-22_racko.py"] = "x = 2"
+    files["Lab_1_cy_attempt_2030-10-05-14-03-22.txt"] = "Name: Cy Sample (cy)\n"
+    export = read(download(files))
+    assert [(entry.people, entry.mistake) for entry in export.entries] == [
+        ([Person("Ann (Annie) Example", "a_ex")], ""),
+        ([Person("bo", "bo")], ""),
+        ([Person("Cy Sample", "cy")], "Nothing uploaded"),
+    ]
+    assert sorted(export.entries[0].submission.files) == ["cards.py", "racko.py"]
+    assert not export.warnings
+
+
+def test_brightspace_goes_by_the_time_and_not_the_alphabet(download):
+    files = {
+        "1-9 - Ann Example-Sample - Oct 9, 2030 959 AM - racko.py": "x = 'old'",
+        "1-9 - Ann Example-Sample - Oct 10, 2030 1205 AM - racko.py": "x = 'older'",
+        "1-9 - Ann Example-Sample - Oct 10, 2030 1205 PM - racko.py": "x = 'new'",
+        "1-9 - Ann Example-Sample - 11 October 2030 1405 - notes - final.pdf": "%PDF",
+    }
+    [entry] = read(download(files)).entries
+    assert (entry.submission.source(), entry.submitted) == ("x = 'new'", "2030-10-10 12:05")
+    assert entry.remark == "Of 4 attempts, the last that holds a program is graded."
+
+
+def test_names_that_only_look_like_canvas(download):
+    names = ["CS_115_01_alice", "CS_115_01_bob", "CS_115_02_carol"]
+    path = download({f"{name}.py": "x = 1" for name in names})
+    export = read(path)
+    assert list(found(export)) == names
+    assert "--layout canvas" in export.warnings[0]
+    assert (len(read(path, "canvas").entries), read(path, "plain").warnings) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["cs_115_1_alice.py", "cs_115_2_bob.py"],
+        ["ann_2030_10_racko.py", "bo_2030_10_racko.py"],
+        ["lab_1_2_ann.py", "bo.py", "cy.py"],
+        ["a_1001_5001_racko.py", "Bo_4821_assignsubmission_file/racko.py"],
+    ],
+)
+def test_a_doubtful_layout_asks_for_the_flag(tmp_path, write, names):
+    write(tmp_path, dict.fromkeys(names, "x = 1"))
+    with pytest.raises(KitError, match="in doubt.*--layout plain"):
+        read(tmp_path)
+    assert len(read(tmp_path, "plain").entries) == len(names)
+
+
 def test_a_class_of_one(download):
     assert found(read(download({"ann/racko.py": "x = 1"}))) == {"ann": "x = 1"}
 
@@ -153,7 +254,7 @@ def test_bad_zip_entries_cost_only_their_owner(tmp_path, write):
     assert found(export) == {
         "climbs": "Upload past a limit",
         "damaged": "Wrong file",
-        "empty": "Wrong file",
+        "empty": "Nothing uploaded",
         "good": "x = 1",
         "huge": "Upload past a limit",
         "link": "Upload past a limit",

@@ -1,11 +1,13 @@
 """Spreadsheets, and the warnings about what is left unprotected."""
 
+import os
+
 import pytest
 from helpers import assignment, needs_root
 
 from autograder.errors import KitError
 from autograder.staff import exposure
-from autograder.staff.output import prepare, spreadsheet
+from autograder.staff.output import prepare, spreadsheet, write_all
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,30 @@ from autograder.staff.output import prepare, spreadsheet
 )
 def test_cells(value, written):
     assert spreadsheet(["Name"], [[value]]) == f"\ufeffName\r\n{written}\r\n"
+
+
+@pytest.mark.parametrize("error", [PermissionError(13, "In use"), KeyboardInterrupt()])
+@pytest.mark.parametrize("failing", range(6))
+def test_files_are_replaced_together_or_not_at_all(tmp_path, write, monkeypatch, failing, error):
+    def contents():
+        files = [path for path in tmp_path.rglob("*") if path.is_file()]
+        return {path.relative_to(tmp_path).as_posix(): path.read_text() for path in files}
+
+    def replace(source, target):
+        if next(count) == failing:
+            raise error
+        real(source, target)
+
+    old = {"grades.csv": "old", "report.html": "old", "feedback/gone.txt": "old"}
+    new = {"grades.csv": "new", "report.html": "new", "feedback/a.txt": "new"}
+    write(tmp_path, old)
+    real, count = os.replace, iter(range(100))
+    monkeypatch.setattr(os, "replace", replace)
+    with pytest.raises((KitError, KeyboardInterrupt)):
+        write_all(tmp_path, new, ["feedback/gone.txt"])
+    assert contents() == old
+    write_all(tmp_path, new, ["feedback/gone.txt"])
+    assert contents() == new
 
 
 def test_an_unusable_out_is_found_before_the_run(tmp_path):

@@ -1,15 +1,21 @@
 """`racko-kit tournament`, and its report in a browser."""
 
+import re
 import shutil
+import sys
 from itertools import combinations
 
 import pytest
 from helpers import assignment, kit
 
+from autograder.cli import main
+from autograder.errors import MachineFault, Ungradable
+from autograder.exam import exam
 from autograder.match import Tally
 from autograder.staff.cores import chunks
 from autograder.staff.downloads.export import Entry
-from autograder.staff.tournament.round_robin import HOSTS, Totals, _add, _pairings
+from autograder.staff.tournament import standings
+from autograder.staff.tournament.round_robin import HOSTS, Totals, Tournament, _add, _pairings
 
 MARKUP = "<b id=mine>=Annika"
 CRASH = "class CyrilError(Exception): pass\ndef pick():\n    raise CyrilError('by Cyril')"
@@ -90,6 +96,65 @@ def test_pseudonyms_leave_real_names_to_the_key(out, play, rows):
     assert all(pseudonym in files["report.html"] for pseudonym in real)
     points = {real[r["Name"]]: r["Points per game"] for r in rows(disguised / "standings.csv")}
     assert points == {r["Name"]: r["Points per game"] for r in rows(out / "standings.csv")}
+
+
+def test_each_forfeit_has_its_own_reason(play, visit):
+    moody = (
+        "import random\ndef pick():\n    return [1 // random.randint(0, 1)][random.randint(0, 1)]"
+    )
+    entries = {"moody.py": moody, "same.py": "def pick():\n    return 1"}
+    page = visit(play("--deals", 8, entries=entries) / "report.html")
+    forfeited = int(re.search(r"forfeited (\d+)", page.inner_text(".forfeits"))[1])
+    reasons = dict(re.findall(r"(.+) in (\d+) game", page.inner_text(".forfeits")))
+    assert {"Crash with ZeroDivisionError", "Crash with IndexError"} <= set(reasons)
+    assert sum(map(int, reasons.values())) == forfeited
+
+
+def test_a_draw_is_not_coloured_as_a_defeat():
+    entries = [Entry(id, []) for id in "ab"]
+    totals = {a: Totals(Tally(2, draws=2), {b: 0}, margins={b: 0}) for a, b in ("ab", "ba")}
+    tournament = Tournament(assignment("checkpoint-c"), 0, 1, 1)
+    places = standings.ranked(entries, totals, {"a": "a", "b": "b"}, tournament)
+    page = standings.standings_page(places, tournament, None, False, 0)
+    assert re.findall(r'<td class="(\w+)" style="--lead', page) == ["level", "level"]
+
+
+@pytest.mark.parametrize(
+    ("failing", "error", "status"),
+    [
+        ([1], Ungradable("Killed.", "Python stopped"), 0),
+        ([1], MachineFault("No worker."), 0),
+        (range(1, 99), MachineFault("No worker."), 2),
+        (range(2, 99), Ungradable("Killed.", "Python stopped"), 2),
+    ],
+    ids=["killed once", "slow once", "never starts", "killed after admission"],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches others only by a fork")
+def test_nobody_forfeits_for_the_machine(
+    tmp_path, course, write, rows, monkeypatch, failing, error, status
+):
+    def load(worker):
+        if "unlucky" in worker.submission.source():
+            with (tmp_path / "loads").open("a") as file:
+                file.write("x")
+            if (tmp_path / "loads").stat().st_size in failing:
+                raise error
+        return real(worker)
+
+    real = exam.load
+    monkeypatch.setattr(exam, "load", load)
+    monkeypatch.chdir(course)
+    files = {f"{name}.py": f"def pick():\n    return 1  # {name}" for name in ("a", "b", "unlucky")}
+    export = write(tmp_path / "class", files)
+    assert (
+        main(["tournament", "tiny", str(export), "--out", str(tmp_path), "--deals", "1"]) == status
+    )
+    table = {row["Name"]: row for row in rows(tmp_path / "standings.csv")}
+    assert (table["unlucky"]["Forfeits"], table["unlucky"]["Games"]) == (
+        "0",
+        "0" if status else "4",
+    )
+    assert table["a"]["Games"] == ("2" if status else "4")
 
 
 def test_a_broken_referee_is_loud(play, rows):

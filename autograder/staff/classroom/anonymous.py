@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.text import read_text
 from autograder.staff.classroom.matching import folded
 from autograder.staff.downloads.export import Entry
@@ -17,7 +17,8 @@ PROSE = re.compile(
     r"|(?P<comment>[ \t]*#.*)",
     re.M,
 )
-WORD = re.compile(r"[^\W\d_]+|\d{4,}")
+# An escape, a word or one hump of a camelCase name, or a number as long as an id.
+WORD = re.compile(r"\\[nt]|[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d{4,}")
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
 
 
@@ -27,13 +28,14 @@ def without_comments(source: str) -> str:
 
 
 class Disguise:
-    """Masks the names of a whole class, but not the words that the assignment itself uses."""
+    """Masks the names of a whole class, but not words that the assignment or the kit uses."""
 
     def __init__(self, entries: list[Entry], assignment: Assignment | None) -> None:
         texts = []
         if assignment:
             folders = (assignment.template.parent, assignment.reference.parent, assignment.package)
-            paths = [path for folder in folders for path in folder.glob("*")]
+            messages = (ENGINE / "explain", ENGINE / "checks")
+            paths = [path for folder in folders + messages for path in folder.glob("*")]
             texts = [read_text(p) for p in paths if p.suffix in (".py", ".md") and p.is_file()]
         self.usual = set(WORD.findall(" ".join(texts)))
         self.usual_folded = set(map(folded, self.usual))
@@ -48,7 +50,7 @@ class Disguise:
         for comment in sorted({m["comment"] or "" for m in prose}, key=len, reverse=True):
             text = text.replace(comment.strip(), "") if len(comment.strip()) > 2 else text
         # A download may give no names, so any unusual capitalised word of the author's counts.
-        written = WORD.findall(re.sub(r"\\\w", " ", " ".join(match[0] for match in prose)))
+        written = WORD.findall(" ".join(match[0] for match in prose))
         private = _words(
             word for word in written if word.istitle() or len(word) > 5 and word.isdigit()
         )

@@ -75,7 +75,8 @@ def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]
             if lost:
                 yield lost, next(test.title for test in loss.tests if test.visibility in shown)
         else:
-            where = [f" (line {p.line} of {p.file})" for p in loss.places[:1] if p.proven]
+            proven, code = [p for p in loss.places[:1] if p.proven], final.entry.submission
+            where = [f" ({code.where(place.file, place.line)})" for place in proven if code]
             yield lost, loss.cause + "".join(where)
     if total(withheld):
         yield total(withheld), "Hidden tests, whose details are not given out"

@@ -143,7 +143,8 @@ class Gradebook:
             MOODLE: re.sub(r"\D", "", cell(row, *IDENTIFIERS) or row[0]),
             BLACKBOARD: cell(row, "Username"),
         }.get(self.system, "")
-        return [own, *(cell(row, title) for title in (*SCHOOL_IDS, *EMAILS))]
+        school = [*SCHOOL_IDS, *EMAILS, *["ID"] * (self.system == PLAIN)]
+        return [own, *(cell(row, title) for title in school)]
 
     def _is_named(self, row: list[str]) -> bool:
         return self.system != CANVAS and bool(self._name(row))
@@ -220,7 +221,7 @@ def _system(table: Table) -> str:
         if any(re.search(ENDINGS[system] + r"\s*$", heading, re.I) for heading in table.headings):
             return system
     identifiers = [table.cell(row, *IDENTIFIERS) or row[0].strip() for row in table.rows]
-    numbered = sum(bool(re.fullmatch(r"\D+\s\d+", each)) for each in identifiers)
+    numbered = sum(bool(re.fullmatch(r"\D{8,}\d+", each)) for each in identifiers)
     return MOODLE if 2 * numbered > len(identifiers) else PLAIN
 
 

@@ -46,7 +46,7 @@ def files(entry: Entry, assignment: Assignment | None) -> list[tuple[str, str]]:
         return []
     shown, provided = [], assignment.settings.provided if assignment else []
     for name in sorted(submission.files, key=lambda name: (name != submission.main, name)):
-        if name not in provided:
+        if name not in (*provided, *submission.missing):
             text = submission.source(name).replace("\r\n", "\n")
             text = "(This is not a text file.)" if "\0" in text else text
             shown.append((name, _cut(text, MAX_PROGRAM if name.endswith(".py") else MAX_DATA)))
