@@ -5,6 +5,8 @@ import copy
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from autograder.course.source import Source
+
 SWAPS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt],
     ast.LtE: [ast.Lt, ast.GtE],
@@ -53,13 +55,13 @@ def plant_bugs(source: str) -> Iterator[Bug]:
     Example:
         bugs = [bug for bug in plant_bugs(source) if bug.function != "main"]
     """
-    seen = {source}
-    for function in _functions(ast.parse(source)):
+    seen, parsed = {source}, Source(source)
+    for function in _functions(parsed.tree):
         parameters = [arg.arg for arg in function.args.args if arg.arg != "self"]
         body = function.body[1:] if ast.get_docstring(function) else function.body
         for node in _parts(body):
             for slip in _slips(node, parameters):
-                changed = _spliced(source, node, slip)
+                changed = _spliced(parsed, node, slip)
                 if changed not in seen:
                     seen.add(changed)
                     change = f"`{_brief(ast.unparse(node))}` -> `{_brief(slip)}`"
@@ -133,15 +135,10 @@ def _with(node: ast.AST, **changes: Any) -> str:
     return ast.unparse(changed)
 
 
-def _spliced(source: str, node: ast.expr | ast.stmt, slip: str) -> str:
+def _spliced(source: Source, node: ast.expr | ast.stmt, slip: str) -> str:
     if slip == ast.unparse(node):
-        return source
-    lines = source.encode().split(b"\n")  # columns count bytes
-    before = [*lines[: node.lineno - 1], lines[node.lineno - 1][: node.col_offset]]
-    last = node.end_lineno or node.lineno
-    after = [lines[last - 1][node.end_col_offset :], *lines[last:]]
-    text = f"({slip})" if isinstance(node, ast.expr) else slip
-    return b"\n".join(before).decode() + text + b"\n".join(after).decode()
+        return source.text
+    return source.replaced(node, f"({slip})" if isinstance(node, ast.expr) else slip)
 
 
 def _brief(code: str) -> str:

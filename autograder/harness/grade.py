@@ -18,20 +18,33 @@ def grade(
     assignment: Assignment, handed_in: Path | Submission, scope: Scope = EVERYTHING
 ) -> ScoreSheet:
     with Exam(assignment, handed_in) as exam:
-        # Imported only now, so that the worker warms up meanwhile.
-        from autograder.harness.suite import run_tests
-
-        return run_tests(assignment, [exam], scope)[1][0]
+        return _grade_all(assignment, [exam], scope)[0]
 
 
 def grade_each(
     assignment: Assignment, handed_in: Iterable[Path | Submission], scope: Scope = EVERYTHING
 ) -> list[ScoreSheet]:
     """Like `grade` on each in turn, but pytest and the workers' Python start only once."""
-    from autograder.harness.suite import run_tests
-
     with shared_starter() if can_fork() else contextlib.nullcontext():
-        return run_tests(assignment, (Exam(assignment, each) for each in handed_in), scope)[1]
+        return _grade_all(assignment, (Exam(assignment, each) for each in handed_in), scope)
+
+
+def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> list[ScoreSheet]:
+    # Imported only now, so that a worker warms up meanwhile.
+    from autograder.harness.faulty_line import point_to_faults
+    from autograder.harness.suite import Suite, with_suite
+
+    def work(suite: Suite) -> list[ScoreSheet]:
+        sheets = []
+        for exam in exams:
+            with exam:
+                evidence = suite.grade(exam, scope)
+                if scope.searches and assignment.settings.find_faulty_line:
+                    point_to_faults(suite, exam, evidence)
+                sheets.append(exam.sheet)
+        return sheets
+
+    return with_suite(assignment, scope.practice, work)
 
 
 def list_tests(assignment: Assignment) -> list[Result]:
@@ -42,7 +55,7 @@ def list_tests(assignment: Assignment) -> list[Result]:
 
 def check_reference(assignment: Assignment) -> ScoreSheet:
     """Raises KitError unless the reference gets full marks, or what the settings state."""
-    sheet = without_faults(grade(assignment, assignment.reference))
+    sheet = without_faults(grade(assignment, assignment.reference, Scope(search=False)))
     failed = [result for result in sheet.results if not result.passed]
     if failed and not 0 < assignment.settings.reference_points <= sheet.score:
         path, name = assignment.reference, assignment.name

@@ -12,6 +12,11 @@ class Scope:
     only: tuple[str, ...] = ()  # just the tests that have one of these as id or number, or in title
     explain: bool = True  # look into each failure, with hints and reruns
     observe: bool = False  # note the functions that run, which is too slow for a real score
+    search: bool = True  # when explaining, look for the line at fault
+
+    @property
+    def searches(self) -> bool:
+        return self.search and self.explain and not (self.until_failure or self.observe)
 
     def includes(self, test: Result) -> bool:
         return not self.only or any(_selects(word, test) for word in self.only)

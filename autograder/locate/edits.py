@@ -1,0 +1,101 @@
+"""Every small edit of one piece of a program."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.course.source import Source
+from autograder.locate import expressions, statements, wording
+from autograder.locate.advice import Look
+from autograder.locate.blocks import blocks
+from autograder.locate.program import Edit
+from autograder.locate.site import Change, Facts, Site
+
+
+def edits_of(piece: int, text: str, facts: Facts, ran: set[int], dearest: float) -> list[Edit]:
+    """Those that could matter when just these lines run. No two give the same text."""
+    source = Source(text)
+    found = [
+        edit for site in _sites(source, source.tree, facts) for edit in _edits(site, ran, dearest)
+    ]
+    distinct: dict[str, Edit] = {}
+    for edit in sorted(found, key=lambda edit: edit.cost):
+        distinct.setdefault(text[: edit.start] + edit.text + text[edit.end :], edit)
+    distinct.pop(text, None)
+    return [edit._replace(piece=piece) for edit in distinct.values()]
+
+
+def facts_of(tree: ast.Module) -> Facts:
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    outer = {getattr(node, "name", "") for node in tree.body}
+    for top in tree.body:
+        for node in [] if hasattr(top, "name") else ast.walk(top):
+            if isinstance(node, ast.alias):
+                outer.add((node.asname or node.name).partition(".")[0])
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                outer.add(node.id)
+    return Facts({node.name: [arg.arg for arg in node.args.args] for node in functions}, outer)
+
+
+def _sites(source: Source, scope: Any, facts: Facts, around: Site | None = None) -> Iterator[Site]:
+    site = Site(source, scope, facts, around)
+    yield site
+    for node in site.statements:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield from _sites(source, node, facts, site)
+
+
+def _edits(site: Site, ran: set[int], dearest: float) -> Iterator[Edit]:
+    source = site.source
+    for node in site.nodes:
+        if isinstance(node, ast.expr | ast.stmt | ast.ExceptHandler):
+            statement = site.statement_of(node)
+            if (needs := statement.lineno) in ran or node.lineno in ran:
+                needs = needs if needs in ran else node.lineno
+                start, end = source.span(node)
+                margin = source.lines[statement.lineno - 1][: statement.col_offset]
+                for cost, look, text in _changes(node, site):
+                    if node is statement and "\n" not in site.of(node):
+                        text = text.replace("\n", "; " if margin.strip() else "\n" + margin)
+                    if cost <= dearest:
+                        yield Edit(0, start, end, text, cost, node.lineno, needs, look)
+    yield from (edit for edit in _renamings(site) if edit.needs in ran)
+    for block in blocks(site):
+        for cost, look, line, needs, first, last, lines in (
+            block.rewrites() if block.entry in ran else ()
+        ):
+            if needs in ran and cost <= dearest:
+                start, end = source.start_of(first), source.start_of(last + 1)
+                text = "".join(line + "\n" for line in lines)
+                if start > len(source.text):  # the file's last line has no line break
+                    text = "\n" + text
+                yield Edit(0, start, end, text, cost, line, needs, look)
+
+
+def _changes(node: ast.expr | ast.stmt | ast.ExceptHandler, site: Site) -> Iterator[Change]:
+    if isinstance(node, ast.stmt):
+        yield from statements.changes(node, site)
+    elif isinstance(node, ast.ExceptHandler):
+        if node.type:
+            yield 2, Look.EXCEPT, site.with_parts(node, (node.type, "Exception"))
+        else:
+            yield 2, Look.EXCEPT, site.of(node).replace("except", "except Exception", 1)
+    else:
+        yield from expressions.changes(node, site)
+        if isinstance(node, ast.Constant | ast.JoinedStr) and site.kinds(node) == {"str"}:
+            yield from wording.changes(node, site)
+
+
+def _renamings(site: Site) -> Iterator[Edit]:
+    """A name that means nothing here is one slip, however often it is used."""
+    unknown: dict[str, list[ast.Name]] = {}
+    for node in site.nodes:
+        if isinstance(node, ast.Name) and node.id not in site.known:
+            unknown.setdefault(node.id, []).append(node)
+    for name, uses in unknown.items():
+        spans, line = sorted(map(site.source.span, uses)), min(use.lineno for use in uses)
+        start, end, entry = spans[0][0], spans[-1][1], site.body[0].lineno
+        for other in [*site.spelt_like(name), *site.variables] if len(uses) > 1 else []:
+            text = re.sub(rf"(?<![\w.'\"]){name}\b", other, site.source.text[start:end])
+            yield Edit(0, start, end, text, 1.25, line, entry, Look.NAME)

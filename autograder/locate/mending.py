@@ -1,0 +1,170 @@
+"""Find one edit, or two, with which a program passes some probes and keeps passing others."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+from autograder.locate import nearness
+from autograder.locate.edits import edits_of, facts_of
+from autograder.locate.probes import Probe, outcome_of, replies, spread
+from autograder.locate.program import Edit, Program, edited
+from autograder.locate.screen import LOST, RUN, Screen
+
+TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
+SECOND_EDITS = (3, 2.75, 2.25)  # the dearest to try after the best first edits, the next, the rest
+MOST_FIRST_EDITS = 30
+GIVEN = 1.5  # the further cost of editing a line that the template has too
+PER_EDIT = 40  # the price of working one out
+
+
+class Mender:
+    def __init__(self, screen: Screen) -> None:
+        self.screen, self.layout = screen, screen.layout
+        self.facts = {file: facts_of(tree) for file, tree in self.layout.trees.items()}
+        self.refuted: set[Program] = set()  # by the real tests
+        self._edits: dict[object, list[Edit]] = {}
+
+    def edits(
+        self, program: Program, goals: list[Probe], guards: list[Probe], dearest: float = math.inf
+    ) -> list[Edit]:
+        """The edits of code that the goals run, the likeliest first."""
+        surveys = self.screen.surveys(program, goals + guards)
+        failing, passing = surveys[: len(goals)], surveys[len(goals) :]
+        outcomes = [outcome_of(replies(self.screen.result(program, goal))) for goal in goals[:3]]
+        trials = map(nearness.with_outcome, (goal.attempt for goal in goals), outcomes)
+        screens = list(
+            dict.fromkeys(p for trial in trials for p in nearness.differing_lines(trial))
+        )
+        found = []
+        for piece, text in enumerate(program):
+            ran = {line for survey in failing for line in survey.lines.get(piece, ())}
+            about = self.layout.pieces[piece]
+            if about.provided or not ran or (about.name and 0 not in ran):
+                continue
+            key = (piece, text, frozenset(ran), dearest, *screens)
+            if key not in self._edits:
+                kinds: dict[str, set[str]] = {}
+                for _, variable, kind in (k for s in surveys for k in s.kinds if k[0] == piece):
+                    kinds.setdefault(variable, set()).add(kind)
+                facts = replace(self.facts[about.file], kinds=kinds, screens=screens)
+                self._edits[key] = edits_of(piece, text, facts, ran, dearest)
+                self.screen.left -= PER_EDIT * len(self._edits[key])
+            lines = text.split("\n")
+            runs = [
+                Counter(n for s in each for n in s.lines.get(piece, ()))
+                for each in (failing, passing)
+            ]
+            for edit in self._edits[key]:
+                # A line is suspect if failing probes run it and passing ones don't.
+                bad, good = (each[edit.line] or each[edit.needs] for each in runs)
+                cost = edit.cost + GIVEN * (lines[edit.line - 1].strip() in about.given)
+                found.append((cost + 0.4 * good / (bad + good), edit))
+        return [edit for _, edit in sorted(found, key=lambda pair: pair[0])]
+
+    def passing(
+        self, program: Program, edits: list[Edit], probes: list[Probe]
+    ) -> dict[Edit, float]:
+        """Those that pass every probe, each with its doubt. Most fall at the first few."""
+        doubts = dict.fromkeys(edits, 0.0)
+        done, size = 0, 1
+        while doubts and done < len(probes):
+            batch = probes[done : done + size]
+            for edit, row in zip(
+                [*doubts], self.screen.results(program, [*doubts], batch), strict=True
+            ):
+                if all(map(Probe.passes, batch, row)):
+                    doubts[edit] += sum(map(Probe.doubt, batch, row))
+                else:
+                    del doubts[edit]
+            done, size = done + size, max(1, min(done * 2, 200 // (len(doubts) + 1)))
+        return {e: doubt for e, doubt in doubts.items() if edited(program, e) not in self.refuted}
+
+
+class Fault:
+    """Probes that a program fails (`goals`), beside those that it must go on passing."""
+
+    def __init__(
+        self, mender: Mender, program: Program, goals: list[Probe], guards: list[Probe]
+    ) -> None:
+        self.mender, self.screen, self.program = mender, mender.screen, program
+        self.goals = sorted(goals, key=lambda probe: probe.price)
+        subjects = {goal.subject for goal in goals}
+        self.guards = sorted(guards, key=lambda p: (p.subject not in subjects, p.price))
+        self.near = [probe for probe in self.guards if probe.subject in subjects or probe.blind]
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        cheap = [probe for probe in self.guards if probe.price < RUN]
+        return self.mender.edits(self.program, self.goals, spread(self.near, 6) + spread(cheap, 12))
+
+    def one_edit(self, floor: float) -> list[Edit]:
+        """It stops when the budget is down to `floor`."""
+        return self._best(self.program, self.edits, self.goals, floor)
+
+    def two_edits(self, floor: float) -> list[Edit]:
+        if any(goal.blind for goal in self.goals):  # nothing would say which first edit is nearer
+            return []
+        sample = spread(self.goals, 6) + spread(self.near, 6)
+        for rank, first in enumerate(self._first_edits(floor)):
+            program = edited(self.program, first)
+            [row] = self.screen.results(self.program, [first], sample)
+            goals = [p for p, result in zip(sample, row, strict=True) if not p.passes(result)]
+            if not goals or self.screen.left <= floor:
+                continue
+            dearest = SECOND_EDITS[min(rank // 3, len(SECOND_EDITS) - 1)]
+            edits = self.mender.edits(
+                program, goals, [p for p in sample if p not in goals], dearest
+            )
+            if second := self._best(program, edits, goals[::-1], floor):
+                return [first, *second]
+        return []
+
+    def _best(
+        self, program: Program, edits: list[Edit], goals: list[Probe], floor: float
+    ) -> list[Edit]:
+        surveys, passing = self.screen.surveys(program, goals), self.mender.passing
+        edits = [e for e in edits if all(e.needs in s.lines.get(e.piece, ()) for s in surveys)]
+        telling = list(dict.fromkeys([*goals[:4], *spread(self.near, 12), *spread(self.goals, 8)]))
+        rest = [probe for probe in self.goals + self.guards if probe not in telling]
+        for low, high in pairwise(TIERS):
+            tier, kept = [edit for edit in edits if low < edit.cost <= high], {}
+            for first in range(0, len(tier), 200):
+                if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
+                    kept |= passing(program, tier[first : first + 200], telling)
+            for edit in sorted(kept, key=kept.__getitem__):
+                if passing(program, [edit], rest):
+                    return [edit]
+        return []
+
+    def _first_edits(self, floor: float) -> Iterator[Edit]:
+        """Those that bring the outcomes nearest, and only a few that bring the very same ones."""
+        goals, guards = spread(self.goals, 3), spread(self.near, 3)
+        own = [self.screen.result(self.program, probe) for probe in goals]
+        edits = [edit for edit in self.edits if edit.cost <= 3.5]
+        edits = edits[
+            : int(max(0, self.screen.left - floor) / 2 / (sum(p.price for p in goals) + 1))
+        ]
+        rows = dict(zip(edits, self.screen.results(self.program, edits, goals), strict=True))
+        changed = [edit for edit, row in rows.items() if row != own and LOST not in row]
+        changed.sort(key=lambda edit: sum(map(Probe.gap, goals, rows[edit])) + edit.cost / 5)
+        changed = changed[:120]
+        ranked = []
+        for edit, row in zip(
+            changed, self.screen.results(self.program, changed, guards), strict=True
+        ):
+            gaps = [*map(Probe.gap, goals + guards, rows[edit] + row)]
+            ranked.append((sum(gaps) / len(gaps) + edit.cost / 12, edit, (*rows[edit], *row)))
+        alike: Counter[object] = Counter()
+        for place, (score, edit, results) in enumerate(sorted(ranked, key=lambda each: each[0])):
+            ranked[place] = (
+                score + alike[results] / 10 + alike[edit.piece, edit.line] / 30,
+                edit,
+                results,
+            )
+            alike.update([results, (edit.piece, edit.line)])
+        yield from (
+            edit for _, edit, _ in sorted(ranked, key=lambda each: each[0])[:MOST_FIRST_EDITS]
+        )

@@ -1,0 +1,118 @@
+"""How far an outcome is from what a test expects. 0 is right, and about 1 is hopeless."""
+
+import copy
+from collections import Counter
+from itertools import pairwise
+from typing import Any
+
+from autograder.checks import dialogues, files, screens
+from autograder.checks.attempt import Attempt, Expectation
+from autograder.checks.calls import Call
+from autograder.course.text import decode
+from autograder.course.transcripts import Dialogue
+from autograder.results.sheet import Aspect
+from autograder.run.inside.protocol import Ending
+from autograder.run.outcome import Outcome
+
+SLIP = 0.1  # up to here, only wording or a stray print is wrong
+WRONG, CRASH, STOPPED = 0.2, 1.1, 1.3
+
+
+def gap(attempt: Attempt, outcome: Outcome) -> float:
+    """If the attempt had come out like this, by the checks that were made on it."""
+    if outcome.ending.is_limit or outcome.ending is Ending.MISSING:
+        return STOPPED
+    trial = with_outcome(attempt, outcome)
+    aspects = {wanted.aspect for wanted in attempt.expectations}
+    if not aspects & {Aspect.SCREEN, Aspect.RAISED}:
+        ended = outcome.ending is Ending.RETURNED or not attempt.subject and not outcome.status
+        if not ended or outcome.ending is Ending.STARVED:
+            return CRASH
+    gaps = [_gap(trial, wanted) for wanted in attempt.expectations]
+    silent = isinstance(trial, Call) and trial.typed is None and not trial.may_print
+    if silent and trial.printed.strip():
+        gaps.append(SLIP / 10 if attempt.student.assignment.settings.output.print_points else WRONG)
+    return max(gaps, default=0)
+
+
+def _gap(trial: Attempt, wanted: Expectation) -> float:
+    outcome, expected = trial.outcome, wanted.expected
+    match wanted.aspect:
+        case Aspect.RETURNED | Aspect.ARGUMENT if isinstance(trial, Call):
+            found = trial.mismatch(wanted)
+            return WRONG + 0.8 * _unlike(found.expected, found.actual) if found else 0
+        case Aspect.SCREEN:
+            return _screen_gap(trial, expected)
+        case Aspect.RAISED:
+            exited = outcome.ending is Ending.EXITED and expected == "SystemExit"
+            return 0 if exited or expected in outcome.error_kinds else 1
+        case Aspect.PRINTED:
+            text, start = screens.without_prompts(trial.dialogue), 0
+            for count, each in enumerate(expected):
+                if not (span := screens.find(each, text, start, wanted.within)):
+                    return 1 - 0.8 * count / len(expected)
+                start = span[1]
+        case Aspect.NOT_PRINTED:
+            text = screens.without_prompts(trial.dialogue)
+            return any(screens.find(each, text, 0, 0) for each in expected)
+        case Aspect.FILE:
+            theirs = (outcome.files.get(wanted.name) or "").encode("latin-1", errors="replace")
+            right, written = (decode(data).split() for data in (files.as_bytes(expected), theirs))
+            return 0 if right == written else WRONG + 0.8 * _unlike(right, written)
+    return 0
+
+
+def with_outcome(attempt: Attempt, outcome: Outcome) -> Attempt:
+    trial = copy.copy(attempt)
+    trial.outcome = outcome
+    return trial
+
+
+def differing_lines(attempt: Attempt) -> list[tuple[str, str]]:
+    """The first line of the screen that is wrong: as it was printed, and as it is expected."""
+    rules = attempt.student.assignment.settings.output
+    wanted = [e.expected for e in attempt.expectations if e.aspect is Aspect.SCREEN]
+    found = [dialogues.first_difference(screen, attempt.dialogue, rules) for screen in wanted]
+    return [(each.actual_line, each.expected_line) for each in found if each]
+
+
+def _screen_gap(trial: Attempt, expected: Dialogue) -> float:
+    outcome = trial.outcome
+    difference, forgiven = trial.compare_screen(expected)
+    if difference:
+        reached = difference.wanted.line / (expected.screen().count("\n") + 2)
+        return WRONG + (0.9 if outcome.ending is Ending.CRASHED else 0.8) * (1 - reached)
+    if expected.refused:
+        rules = trial.student.assignment.settings.output
+        tidy = outcome.ending is not Ending.CRASHED or rules.traceback_is_error_exit
+        ended = tidy and bool(outcome.status) and outcome.reads <= expected.reads
+    else:
+        ended = outcome.ending.is_orderly and outcome.status == expected.status
+    slips = len(forgiven.rewordings) + len(forgiven.extras) if forgiven else 0
+    return SLIP * slips / (slips + 9) if ended else WRONG
+
+
+def _unlike(expected: Any, actual: Any) -> float:
+    """From 0 to 1, for two values that differ."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        expected, actual = list(expected.items()), list(actual.items())
+    many = (list, tuple, set, str)
+    if isinstance(expected, many) and isinstance(actual, many):
+        one, other = ([repr(item)[:200] for item in [*each][:200]] for each in (expected, actual))
+        items = _apart(one, other)
+        neighbours = _apart(*([*map(frozenset, pairwise(each))] for each in (one, other)))
+        places = _apart([*enumerate(one)], [*enumerate(other)])
+        return (
+            0.4 * items
+            + 0.2 * neighbours
+            + 0.2 * places
+            + 0.1 * (type(expected) is not type(actual))
+        )
+    if type(expected) in (int, float) and type(actual) in (int, float):
+        return 0.4 if expected - 1 <= actual <= expected + 1 else 0.6
+    return 0.6 if type(expected) is type(actual) else 1
+
+
+def _apart(one: list[Any], other: list[Any]) -> float:
+    shared = sum((Counter(one) & Counter(other)).values())
+    return 1 - shared / max(len(one), len(other)) if one or other else 0
