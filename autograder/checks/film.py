@@ -4,23 +4,26 @@ import json
 from typing import Any
 
 from autograder.checks.attempt import Attempt
-from autograder.checks.calls import Call
-from autograder.checks.facts import Facts, finished
+from autograder.checks.moments import Moments
+from autograder.checks.runs import Conversation
 from autograder.exam.sightings import Sighting, of_kind, watch_again
 from autograder.explain.failure import Failure
 from autograder.run.inside.protocol import Ending
 
 MOST_STEPS = 50_000  # that are counted in one call, or between two lines of a conversation
 MOST_PICTURES = 1500
-MOST_REPLIES = 60
+MOST_REPLIES = 60  # of a conversation: the latest
 MOST_BYTES = 1_500_000
 
 
 def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     """Where the part worth watching starts, among all that the attempt's process was asked."""
     assert attempt.recording
-    alone = isinstance(attempt, Call) and (failure or attempt.slips)
-    return max(attempt.recording.replies - (1 if alone else MOST_REPLIES), 0)
+    replies = attempt.recording.replies
+    if isinstance(attempt, Conversation):
+        return max(replies - MOST_REPLIES, 0)
+    # Of calls, the one at fault. If none is, then all of the test's, or of the game's.
+    return max(replies - (1 if failure or attempt.slips else attempt.series or replies), 0)
 
 
 class Film:
@@ -34,8 +37,8 @@ class Film:
         self.endless = attempt.ending.is_limit or attempt.outcome.error == "RecursionError"
         seen = self._watch(0, MOST_PICTURES)
         path = [of_kind(int, line) for line in _all(seen, "path")]
-        facts = Facts(attempt, seen, self.since)
-        self.wrong, self.says = self._fault(facts, failure, path)
+        moments = Moments(attempt, seen, self.since)
+        self.wrong, self.says = self._fault(moments, failure, path)
         # With large values the room runs out, so try fewer steps until the wrong one is there.
         for size in (MOST_PICTURES, MOST_PICTURES // 10, 8):
             if self.wrong < 0 or min(self.wrong + size // 10, len(path) - 1) in self._numbers():
@@ -43,10 +46,10 @@ class Film:
             first = max(self.wrong - size * 3 // 4, 0)
             seen = self._watch(first, first + size)
         numbers = self._numbers()
-        self.screen = facts.screen
+        self.screen = moments.screen
         self.writes = [w for w in seen.writes if not numbers or w.step <= numbers[-1]]
         self.files = [name for part in self.parts if part[:1] == ["frame"] for name in part[1:2]]
-        self.notes = self._notes(facts, seen, len(path))
+        self.notes = self._notes(moments, seen, len(path))
 
     def _watch(self, first: int, last: int) -> Sighting:
         exam, recording = self.attempt.student.exam, self.attempt.recording
@@ -64,8 +67,8 @@ class Film:
     def _numbers(self) -> list[int]:
         return [picture[0] for picture in self.pictures]
 
-    def _fault(self, facts: Facts, failure: Failure | None, path: list[int]) -> tuple[int, str]:
-        attempt, seen = self.attempt, facts.seen
+    def _fault(self, moments: Moments, failure: Failure | None, path: list[int]) -> tuple[int, str]:
+        attempt, seen = self.attempt, moments.seen
         if not path:
             return -1, ""
         if self.endless:
@@ -73,14 +76,14 @@ class Film:
             return _start_of_repeating(
                 path, lines
             ), "From here on, the same lines run again and again."
-        if not facts.holds:
+        if not moments.holds:
             return -1, ""
-        found = list(facts.about(failure, attempt)) if failure else []
+        found = moments.behind(failure) if failure else []
         for _, line, word in attempt.slips if not failure else []:
-            found += facts.printing(line, word)
+            found += moments.printing(line, word)
         for says, spot in found:
-            if spot and spot.step >= 0 and not seen.cut:
-                return spot.step, finished(says).replace("`", "") + "."
+            if spot.step >= 0 and not seen.cut:
+                return spot.step, says.replace("{}", "here").replace("`", "") + "."
         if not failure or seen.cut:
             return -1, ""
         if attempt.ending in (Ending.CRASHED, Ending.EXITED) and seen.unwound:
@@ -88,20 +91,20 @@ class Film:
             return seen.unwound[0].step, f"It {did} here."
         return len(path) - 1, "This is where the test stopped. Step back to see what led to it."
 
-    def _notes(self, facts: Facts, seen: Sighting, count: int) -> list[str]:
+    def _notes(self, moments: Moments, seen: Sighting, count: int) -> list[str]:
         numbers, notes = self._numbers(), []
         if not numbers:
             return [
                 "There are no steps to show: no line of yours ran, or the run couldn't be watched."
             ]
-        if self.since and not isinstance(self.attempt, Call):
+        if self.since and isinstance(self.attempt, Conversation):
             notes.append("The start of this run is left out.")
         if len(numbers) < count:
             total = (
                 "a run that had to be stopped" if self.endless else f"{'over ' * seen.cut}{count:,}"
             )
             notes.append(f"These are steps {numbers[0] + 1:,} to {numbers[-1] + 1:,} of {total}.")
-        if not (facts.holds or self.endless):
+        if not (moments.holds or self.endless):
             notes.append("This run ended otherwise than the graded one did.")
         return notes
 

@@ -37,8 +37,9 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
     exam, recording = attempt.student.exam, attempt.recording
     assert recording
     files, settings = exam.submission.files, exam.assignment.settings
-    typing = ", with the test's input typed for you" * bool(attempt.typed)
-    say(wrapped(f"Running {attempt.what}{typing}."))
+    say(wrapped(f"Running: {attempt.what}"))
+    if attempt.typed:
+        say("The test's input is typed for you.")
     say(wrapped(f"To look inside, put print(...) or breakpoint() in {settings.file}."))
     say("=" * WIDTH)
     with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as name:

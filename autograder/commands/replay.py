@@ -135,13 +135,16 @@ def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) 
 
 
 def _own_case(student: Student, name: str, whole: bool) -> bool:
-    """An assignment's replays.py yields the lines to show, and raises Failure for a fault."""
+    """An assignment's replays.py yields the lines to show, and raises Failure for a fault.
+
+    It may also yield the attempt that they are about, for --trace and --debug.
+    """
     own = student.assignment.module("replays")
     assert own
     mark = Style.of(sys.stdout).mark
     try:
         for line in own.replay(student, name):
-            if whole:
+            if whole and isinstance(line, str):
                 say(printable(line))
     except Failure as failure:
         add_facts(failure, student.exam)

@@ -50,8 +50,8 @@ def watch(assignment: Assignment, path: Path, names: Names, show: Show, practice
         if not attempt:
             say(wrapped(NO_RUN))
             attempt, failure = Student(exam).converse(), None
-        elif result.passed:
-            say("Nothing is wrong here, so what follows is the last thing that ran.")
+        elif result.passed and not names.cases:
+            say("No test of these fails, so what follows is the first of them.")
         show(attempt, failure)
     return 0 if result.passed else 1
 
@@ -73,16 +73,20 @@ def _case(exam: Exam, names: Names) -> Found:
     """One of the assignment's own, or a transcript that no test uses."""
     [name], own = names.cases, exam.assignment.module("replays")
     result = Result(name, "", name, 0, passed=True)
+    shown = None
     try:
         if own and names.is_own(name):
-            list(own.replay(Student(exam), name))
+            for each in own.replay(Student(exam), name):
+                shown = each if isinstance(each, Attempt) else shown
         else:
             Student(exam).replay(names.transcripts[name])
     except Failure as failure:
         add_facts(failure, exam)
         result.passed, result.message = False, failure.message
-        return failure.attempt or _latest(exam), failure, result
-    return _latest(exam), None, result
+        return failure.attempt or shown or _latest(exam), failure, result
+    if attempt := shown or _latest(exam):
+        attempt.what = name if attempt.subject else attempt.what  # all the moves of a game
+    return attempt, None, result
 
 
 def _test(suite: Suite, exam: Exam, names: Names) -> Found:

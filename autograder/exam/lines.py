@@ -1,9 +1,9 @@
 """What stands on a line of the submission, and whether the student wrote it."""
 
 import ast
-import warnings
 
 from autograder.exam.exam import Exam
+from autograder.explain.provided import is_provided
 from autograder.run.outcome import Frame
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -13,10 +13,6 @@ CHOICES = (ast.If, ast.While, ast.For)
 class Lines:
     def __init__(self, exam: Exam) -> None:
         self.assignment, self.submission = exam.assignment, exam.submission
-
-    def code(self, frame: Frame) -> str:
-        lines = self.submission.source(frame.file).split("\n")
-        return lines[frame.line - 1].strip() if 0 < frame.line <= len(lines) else ""
 
     def own(self, frames: list[Frame]) -> Frame | None:
         """The innermost that isn't in code which the course provided."""
@@ -58,20 +54,17 @@ class Lines:
         return not worded and any(getattr(n, "id", "") in ("print", "input") for n in nodes)
 
     def _is_own(self, frame: Frame) -> bool:
-        if frame.file in self.assignment.settings.provided or not (around := self._around(frame)):
+        if not (around := self._around(frame)) or is_provided(
+            frame, self.submission, self.assignment
+        ):
             return False
-        top = around[0]
-        if frame.file != self.submission.main:
-            return True
-        if isinstance(top, ast.If) and "__name__" in ast.dump(top.test):
-            return len(top.body) > 1  # a lone call of main() tells nobody anything
-        given = self.assignment.functions.get(getattr(top, "name", ""))
-        return not (given and ast.dump(given) == ast.dump(top))
+        # A lone call of main() tells nobody anything.
+        return ast.unparse(around[-1]) != "main()" if isinstance(around[-1], ast.Expr) else True
 
     def _around(self, frame: Frame) -> list[ast.stmt]:
         """The statements that hold the line, outermost first."""
         found: list[ast.stmt] = []
-        nodes = list(ast.iter_child_nodes(self._tree(frame.file)))
+        nodes = list(ast.iter_child_nodes(self.submission.tree_of(frame.file)))
         for node in nodes:
             if not isinstance(node, ast.stmt):  # such as an `except` clause
                 nodes += [] if isinstance(node, ast.expr) else ast.iter_child_nodes(node)
@@ -79,16 +72,6 @@ class Lines:
                 found.append(node)
                 nodes += ast.iter_child_nodes(node)
         return found
-
-    def _tree(self, file: str) -> ast.Module:
-        if file == self.submission.main:
-            return self.submission.tree
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return ast.parse(self.submission.source(file))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return ast.Module([], [])
 
 
 def _names(statements: list[ast.stmt]) -> list[str]:

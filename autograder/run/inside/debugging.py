@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from . import stack
 from .case import Case
 from .program import mark_helper_modules
-from .protocol import Ending, Reply
+from .protocol import CallRequest, Ending, Reply
 from .spawned import peak_above
 from .values import unpack
 from .watch import ThreadWatch
@@ -53,7 +53,7 @@ class DebugCase(Case):
         self.since, self.last = setup["since"], setup["replies"] - 1
         self.files = {os.path.normpath(stack.FOLDER + name) for name in setup["sources"]}
         self.mid_line = self.has_stopped = False
-        self.crash = ""
+        self.crash = self.calling = ""
         most = self.limits["memory_mb"] << 21
         self.watch = PatientWatch(
             self.stop, (lambda: False) if os.name == "nt" else peak_above(most)
@@ -64,6 +64,10 @@ class DebugCase(Case):
             path, lines = os.path.normpath(stack.FOLDER + name), source.split("\n")
             entry = len(source), None, [line + "\n" for line in lines], path
             linecache.cache[path] = linecache.cache[os.path.normcase(path)] = entry
+
+    def do_call(self, request: CallRequest) -> None:
+        self.calling = "" if request.get("driver") else request["name"]
+        super().do_call(request)
 
     def run(self, action: Callable[[], Any]) -> Reply:
         def reporting() -> Any:
@@ -101,7 +105,9 @@ class DebugCase(Case):
         if ending is Ending.RETURNED and reply.get("last"):
             return "[The program ended.]"
         if ending is Ending.RETURNED:
-            return f"[It returned {unpack(reply.get('value'))!r:.300}.]"
+            # What a driver gives back would mean nothing to the student.
+            value = unpack(reply.get("value"))
+            return f"[{self.calling} returned {value!r:.300}.]" if self.calling else ""
         trail = [(stack.FOLDER + file, line, name) for file, line, name in reply.get("frames", [])]
         own = [traceback.FrameSummary(*place) for place in trail if self._own(place[0])]
         why = STOPS.get(ending, "It was stopped.")
@@ -118,7 +124,8 @@ class DebugCase(Case):
                 self.screen.flush()
 
     def _say(self, text: str) -> None:
-        self._show("\n" * self.mid_line + text + "\n", False)
+        if text:
+            self._show("\n" * self.mid_line + text + "\n", False)
 
     def _breakpoint(self, *args: Any, **options: Any) -> None:
         if self.replies >= self.since:

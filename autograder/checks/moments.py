@@ -1,0 +1,160 @@
+"""Pick out of a watched rerun the moments at which an attempt went wrong."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from autograder.checks import dialogues
+from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
+from autograder.checks.runs import Conversation
+from autograder.course.transcripts import Dialogue
+from autograder.exam.lines import Lines
+from autograder.exam.sightings import Sighting, Spot, watch_again
+from autograder.explain.failure import Failure
+from autograder.explain.text import plain
+from autograder.results.sheet import Aspect
+from autograder.run.inside.protocol import Ending
+
+MOST_STEPS = 20_000  # that are watched in one call, or between two lines of a conversation
+MOST_REPLIES = 12  # of a conversation: the latest
+
+
+class Moment(NamedTuple):
+    says: str  # with {} where "here" goes
+    spot: Spot
+
+
+class Moments:
+    """`holds` is false if the rerun ended otherwise than the attempt. Then there are none."""
+
+    def __init__(self, attempt: Attempt, seen: Sighting, since: int) -> None:
+        self.attempt, self.seen, self.lines = attempt, seen, Lines(attempt.student.exam)
+        before, again = attempt.outcome, seen.outcomes[-1]
+        self.holds = (before.ending, before.frames) == (again.ending, again.frames)
+        self.screen = ""  # as it was when the watching began
+        if isinstance(attempt, Conversation) and since:
+            self.screen = Dialogue(attempt.dialogue.pieces[:since], attempt.typed or []).screen()
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> "Moments":
+        """Tests that share an attempt share its rerun."""
+        exam, recording = attempt.student.exam, attempt.recording
+        assert recording
+        watched = MOST_REPLIES if isinstance(attempt, Conversation) else 1
+        since, key = max(recording.replies - watched, 0), (id(recording.sent), recording.replies)
+        if key not in exam.remembered:  # the recording is kept too, so that its id stays its own
+            exam.remembered[key] = recording, watch_again(exam, recording, since, MOST_STEPS)
+        return cls(attempt, exam.remembered[key][1], since)
+
+    def behind(self, failure: Failure) -> list[Moment]:
+        """The best first."""
+        return list(self._behind(failure)) if self.holds else []
+
+    def printing(self, line: int, word: str = "", values: bool = False) -> list[Moment]:
+        """For a line of the screen, or with 0 the first that has any text.
+
+        Where several statements share the line, `word` chooses. With `values`, what it shows is
+        wrong, so the last change to that is of interest too.
+        """
+        row, printed, typed = self.screen.count("\n") + 1, [], []
+        for write in self.seen.writes if self.holds else []:
+            if write.typed:
+                typed += [write] * (row == line)
+            else:
+                rows = enumerate(plain(write.text).split("\n"), row)
+                printed += [(write, text) for n, text in rows if line in (0, n) and text.strip()]
+            row += write.text.count("\n")
+        if word == dialogues.ASK:
+            return [Moment("It asked for input {}", write) for write in typed]
+        if not printed:
+            return []
+        write = next((write for write, text in printed if word in text), printed[0][0])
+        found = [Moment("That was printed {}", write)]
+        shown = self.lines.names(write.frames[-1]) if values and write.frames else []
+        if len(names := [name for name in shown if name in write.changes]) == 1:
+            found.append(
+                Moment(f"It shows `{names[0]}`, last changed {{}}", write.changes[names[0]])
+            )
+        return sorted(found, key=lambda moment: not self.lines.own(moment.spot.frames))
+
+    def _behind(self, failure: Failure) -> Iterator[Moment]:
+        attempt, mismatch = self.attempt, failure.mismatch
+        aspect = mismatch.aspect if mismatch else None
+        expected = attempt.expected if isinstance(attempt.expected, Dialogue) else None
+        silent = isinstance(attempt, Call) and attempt.typed is None
+        if attempt.blamed_line:
+            yield from self.printing(attempt.blamed_line, values=True)
+        elif mismatch and aspect is Aspect.ARGUMENT:
+            yield from self._change(mismatch.name)
+        elif aspect is Aspect.RETURNED:
+            yield from self._return()
+        elif aspect is Aspect.SCREEN and expected:
+            yield from self._difference(expected)
+        elif aspect is Aspect.ENDING and expected and expected.refused:
+            yield from self._refusal(expected)
+        elif not aspect and silent and attempt.printed.strip():
+            yield from self.printing(0)
+        elif attempt.blamed_line is not None:
+            yield from self._return() if isinstance(attempt, Call) else self._end()
+
+    def _difference(self, expected: Dialogue) -> Iterator[Moment]:
+        found, _ = self.attempt.compare_screen(expected)
+        if found and found.got.text == dialogues.END:
+            yield from self._end()
+        elif found:
+            right, theirs = (
+                re.findall(r"\d+", s) for s in (found.expected_line, found.actual_line)
+            )
+            yield from self.printing(found.got.line, found.got.text, values=right != theirs)
+
+    def _refusal(self, expected: Dialogue) -> Iterator[Moment]:
+        outcome, last = self.attempt.outcome, self.seen.last
+        reads = [write for write in self.seen.writes if write.typed]
+        if outcome.reads > expected.reads or outcome.ending is Ending.RETURNED:
+            bad = reads[expected.reads - 1 : expected.reads]
+            yield from (Moment("That input was read {}", read) for read in bad)
+        elif outcome.ending is Ending.EXITED and last:
+            step = self.seen.unwound[0].step if self.seen.unwound else last.step
+            yield Moment("It exited {}", Spot(outcome.frames, step))
+
+    def _change(self, name: str) -> Iterator[Moment]:
+        attempt, end = self.attempt, self.seen.returned
+        if not (isinstance(attempt, Call) and end and end.frames) or attempt.driven:
+            return
+        # By position, since the student may have given the parameter another name.
+        given = list(attempt.before)[: len(attempt.args)]
+        key = str(given.index(name)) if name in given else name
+        if spot := self.seen.arguments.get(key):
+            yield Moment(f"`{name}` was last changed {{}}", spot)
+        elif key in self.seen.arguments:
+            spot = Spot([self.lines.definition(end.frames[-1])], end.step)
+            yield Moment(f"No line changed the `{name}` that was given to this function", spot)
+
+    def _return(self) -> Iterator[Moment]:
+        spot = self.seen.returned
+        if not (spot and spot.frames and self.attempt.ending is Ending.RETURNED):
+            return
+        last = spot.frames[-1]
+        # `finally` and `with` run further lines after a return.
+        for frame in [last, *(last._replace(line=line) for line in reversed(spot.lines))]:
+            if isinstance(statement := self.lines.statement(frame), ast.Return):
+                frames = [frame._replace(line=statement.lineno)]
+                yield Moment("It returned {}", replace(spot, frames=frames))
+                return
+        if last.function.isidentifier() and not self.seen.cut:
+            yield Moment(
+                "It reached no `return`. The last line to run was {}", Spot([last], spot.step)
+            )
+
+    def _end(self) -> Iterator[Moment]:
+        ending, end = self.attempt.ending, self.seen.returned
+        writes = [write for write in self.seen.writes if write.text.strip()]
+        if ending is Ending.WAITING and self.seen.last:
+            yield Moment("It is waiting for input {}", self.seen.last)
+        elif ending is Ending.RETURNED and writes and not self.attempt.subject:
+            yield Moment(f"It last {'read' if writes[-1].typed else 'printed'} {{}}", writes[-1])
+        elif ending is Ending.RETURNED and end:
+            yield Moment("The last line to run was {}", Spot(end.frames, end.step))
