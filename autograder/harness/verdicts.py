@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from autograder.checks.diagnoses import diagnose
-from autograder.checks.facts import add_facts
+from autograder.checks.facts import add_facts, rerun_once
 from autograder.checks.hints import Hint, add_hint
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
@@ -32,6 +32,7 @@ def as_failure(error: BaseException, test: str, exam: Exam) -> Failure:
 
 def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     """Add what further calls and reruns show. None of it changes this test's score."""
+    rerun_once(failure)
     if failure.attempt:
         diagnose(failure, failure.attempt)
     for error in add_hint(failure, hints):
