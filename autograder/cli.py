@@ -18,6 +18,7 @@ COMMANDS = {
     "list": ("listing", "show the assignments, their points and files"),
     "grade": ("grade", "grade a file, folder or zip"),
     "replay": ("replay", "replay transcripts on a program"),
+    "explain": ("explain", "find the faulty line, and the smallest change that mends it"),
     "record": ("record", "rewrite the template and goldens"),
     "audit": ("audit", "check that planted bugs lose points"),
     "build": ("build", "write the Gradescope and handout zips"),

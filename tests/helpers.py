@@ -40,6 +40,7 @@ def edited(source, old, new):
 
 
 def grade_source(name, source, **scope):
+    scope.setdefault("search", False)  # it costs as much again, and has tests of its own
     return grade(assignment(name), submission_of(assignment(name), source), Scope(**scope))
 
 
