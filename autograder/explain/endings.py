@@ -56,8 +56,14 @@ def explain_ending(
                 message += (
                     f"{growing} keeps growing. Look for a loop that adds to it and never ends."
                 )
-            else:
+            elif frame or outcome.detail:
                 message += f"{growing} has become far too large."
+            else:
+                message += f"The limit is {limits.memory_mb} MB, for it and all that it starts."
+        case Ending.DISK:
+            mistake = "Too many files"
+            message = f"{what} wrote more than the {limits.disk_mb} MB of files that it may.\n"
+            message += "Look for a loop that writes and never ends."
         case Ending.FLOODED:
             mistake, where = "Endless printing", ""
             start = numbered(plain(outcome.printed[:5000]), 1, 8)

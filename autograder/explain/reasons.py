@@ -104,6 +104,21 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"RecursionError": "Calls went too deep. Look for endless recursion.",
     r"EOFError: EOF when reading": "It asked for more input than there is.",
     r"NotImplementedError": _unwritten,
+    # What the kit refuses. Each layer of the confinement has its own way to say no.
+    r"gaierror|(OSError|URLError): .*\[Errno (101|-\d)\]": (
+        "Your code can't use the network while it is being graded."
+    ),
+    r"\w+Error: \[Errno (2|13|30)\] [\w -]+: '(/|\.\./|[A-Z]:[\\/])(?!.*racko-kit-)": (
+        "While it is being graded, your code can use only the files in its own folder. "
+        "Give just the file's name, with no folder of your computer's before it."
+    ),
+    r"ProcessLookupError|PermissionError: \[Errno 1\] [\w ]+$": (
+        "While it is being graded, your code can't signal or control programs that it didn't start."
+    ),
+    r"OSError: \[Errno 27\]": "While your code is being graded, no file may grow past 5 MB.",
+    r"BlockingIOError: \[Errno 11\] Resource|RuntimeError: can't start new thread": (
+        "Your code has more processes and threads at once than this assignment allows."
+    ),
 }
 
 
