@@ -9,7 +9,6 @@ from autograder.show.terminal import say
 from autograder.show.words import counted
 from autograder.staff import output
 from autograder.staff.downloads.export import read_export
-from autograder.staff.exposure import exposure_warnings
 from autograder.staff.tournament import standings
 from autograder.staff.tournament.round_robin import Tournament
 
@@ -32,7 +31,7 @@ def run(options: Namespace) -> int:
     aliases = standings.pseudonyms(entries, tournament)  # a missing secret.txt shows here, early
     output.prepare(options.out, ["standings.csv", "report.html", "key.csv"])
     say(export.described())
-    output.warn(export.warnings + exposure_warnings(assignment, options.export))
+    output.warn(export.warnings)
 
     output.warn(tournament.admit(entries))
     totals, faults = tournament.play(entries)

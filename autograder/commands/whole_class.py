@@ -111,6 +111,7 @@ def _publish(
             f"{out / GRADEBOOK} is from before. Add --gradebook to bring it up to date."
         )
     moved = earlier.moved(book.finals)
+    warnings = [line for line in warnings if line not in warned]
     files[REPORT] = book.as_page(warned + warnings, moved)
     feedback = feedback_files(book.title, book.finals, book.max_final, book.shown, export.layout)
     files |= feedback

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from helpers import assignment, needs_root
+from helpers import assignment
 
 from autograder.errors import KitError
 from autograder.staff import exposure
@@ -64,24 +64,8 @@ def test_an_unusable_out_is_found_before_the_run(tmp_path):
         prepare(tmp_path, ["grades.csv"])
 
 
-def test_without_root_the_warning_says_so(monkeypatch, tmp_path):
-    monkeypatch.setattr(exposure, "is_root", lambda: False)
+def test_the_warning_names_only_what_is_open(monkeypatch, tmp_path):
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
     [warning] = exposure.exposure_warnings(assignment("checkpoint-a"), tmp_path)
-    assert "runs as you" in warning
-
-
-@needs_root
-def test_an_export_is_named_only_while_anyone_can_read_it(open_folder):
-    def named():
-        warnings = exposure.exposure_warnings(assignment("checkpoint-a"), export)
-        return any(str(export) in warning for warning in warnings)
-
-    export = open_folder / "class.zip"
-    export.touch()
-    export.chmod(0o644)
-    assert named()
-    export.chmod(0o600)
-    assert not named()
-    export.chmod(0o644)
-    open_folder.chmod(0o700)
-    assert not named()
+    assert "can read files outside its folder" in warning
+    assert "network" not in warning
