@@ -1,12 +1,16 @@
-"""Follow docs/customise.md to the letter, and try the hint in docs/writing-tests.md."""
+"""Follow docs/customise.md to the letter, and try each example in docs/writing-tests.md."""
 
 import re
 import shlex
 import sys
 
+import pytest
 from helpers import ROOT, kit, run
 
-from autograder.course.assignment import ENGINE
+from autograder.cli import main
+from autograder.course.assignment import ENGINE, Course
+from autograder.find.submission import submission_of
+from autograder.harness.grade import grade
 
 
 def blocks(page):
@@ -37,6 +41,7 @@ def apply_diff(body, path):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
+@pytest.mark.once
 def test_the_guide_works_and_changes_no_engine_file(tmp_path):
     engine = {path: path.read_bytes() for path in ENGINE.rglob("*.py")}
     folder = tmp_path
@@ -54,10 +59,8 @@ def test_the_guide_works_and_changes_no_engine_file(tmp_path):
     graded = kit("grade", "checkpoint-a", "reference/racko", cwd=folder).stdout
     assert re.search(r"show_top_card returns .* 4/4", graded)
     assert re.search(r"Whole game \(17 cases\) +15/15", graded)
-    assert (
-        "`Do` should be `Keep`"
-        in kit("grade", "checkpoint-b", ROOT / "reference/racko", cwd=folder).stdout
-    )
+    graded = kit("grade", "checkpoint-b", ROOT / "reference/racko", cwd=folder).stdout
+    assert "expected | Keep this card?" in graded
 
     run(
         sys.executable,
@@ -72,8 +75,45 @@ def test_the_guide_works_and_changes_no_engine_file(tmp_path):
     (tmp_path / "handout/vowels.py").write_text(solution)
     assert "Visible tests: 60/60" in run(sys.executable, "-S", tmp_path / "handout/check.py").stdout
 
-    [(_, _, hint)] = blocks("writing-tests.md")
+    [hint] = [body for _, _, body in blocks("writing-tests.md") if "@hint" in body]
     (folder / "autograder/assignments/vowels/hints.py").write_text(hint)
     graded = kit("grade", "vowels", tmp_path / "handout", cwd=folder).stdout
     assert "Capital vowels count too." in graded
     assert "Score: 60/100" in graded
+
+
+def examples():
+    """The files of each section that has any, by its heading."""
+    text = (ROOT / "docs/writing-tests.md").read_text(encoding="utf-8")
+    for heading, section in re.findall(r"(?m)^### (.*)\n((?:(?!##).*\n)*)", text):
+        if files := dict(re.findall(r"`(\w+\.py)`:\n\n```python\n((?:.*\n)*?)```", section)):
+            yield heading, files
+
+
+# For each example: a mistake in its first file, and what the student is told.
+MISTAKES = {
+    "Numbers and exceptions": ("math.pi", "3.14", "should return 12.566, give or take 0.001"),
+    "A program that asks and prints": ("0.15", "0.2", "should print the number 6.165"),
+    "Files": ("sum(", "max(", "yours, line 1 | Ada 7"),
+    "Required and banned": ("smallest(numbers[1:])", "min(numbers)", "must use recursion"),
+    "Several files": ("sum(", "max(", "returned 3, but it should return 5"),
+    "Classes": ("+=", "=", "7"),
+    "Doctests": ("word[0]", "word[-1]", "'AK'"),
+}
+
+
+@pytest.mark.parametrize("heading", [heading for heading, _ in examples()])
+def test_each_example_passes_its_solution_and_catches_a_mistake(heading, tmp_path, monkeypatch):
+    files = dict(examples())[heading]
+    monkeypatch.chdir(tmp_path)
+    assert main(["init", ".", "--empty"]) == 0
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    tests = [name for name in files if name.startswith("test_")]
+    solution = [name for name in files if name not in tests]
+    assert main(["new", "lab", "--solution", *solution, *["--tests"] * len(tests), *tests]) == 0
+    lab = Course.at(tmp_path).assignment("lab")
+    assert (lab.settings.template_points, lab.settings.reference_points) == (0, 0)
+    right, wrong, told = MISTAKES[heading]
+    sheet = grade(lab, submission_of(lab, files[solution[0]].replace(right, wrong)))
+    assert told in "".join(result.message for result in sheet.results if not result.passed)

@@ -6,6 +6,7 @@ import importlib.util
 import os
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -108,8 +109,8 @@ def _named_as_handed_in(solved: Paths, testing: Paths, given: Paths) -> Paths:
     programs = [name for name in solved if name.endswith(".py")]
     if len(programs) != 1 or programs[0] in given:
         return solved
-    sources = [read_text(path) for name, path in testing.items() if _is_test(name, path)]
-    imported = {name for source in sources for name in _imported(source)}
+    tests = [name for name, path in testing.items() if _is_test(name, path)]
+    imported = {name for test in tests for name in _imported(read_text(testing[test]))}
     if programs[0].removesuffix(".py") in imported:
         return solved
     names = [name for name in given if name.endswith(".py")]
@@ -117,7 +118,10 @@ def _named_as_handed_in(solved: Paths, testing: Paths, given: Paths) -> Paths:
         needed = _imported(read_text(solved[programs[0]]))
         names = [name for name in names if name[:-3] in imported - needed]
     elif not names:
-        unknown = imported - _modules(testing) - sys.stdlib_module_names
+        folders = {"", *(os.path.dirname(name) for name in tests)}
+        helpers = [name for name in testing if os.path.dirname(name) in folders]
+        tops = [name.partition("/")[0] for name in testing]
+        unknown = imported - _modules(helpers + tops) - sys.stdlib_module_names
         names = [f"{name}.py" for name in unknown if not importlib.util.find_spec(name)]
     if len(names) != 1:
         return solved
@@ -135,7 +139,7 @@ def _imported(source: str) -> set[str]:
     return set(names)
 
 
-def _modules(names: Paths | Files) -> set[str]:
+def _modules(names: Iterable[str]) -> set[str]:
     return {part.removesuffix(".py") for name in names for part in name.split("/")}
 
 

@@ -1,0 +1,317 @@
+"""`racko-kit new`: what it makes of an instructor's files, and what students get to see of them."""
+
+import ast
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from helpers import assignment
+
+from autograder.cli import main
+from autograder.course.assignment import Course
+from autograder.course.settings import Settings
+from autograder.errors import KitError
+from autograder.find.submission import find_submission
+from autograder.find.uploads import list_uploads
+from autograder.harness.grade import check_template, grade, list_tests
+from autograder.pack.draft import make_draft
+from autograder.pack.privacy import public_part
+from autograder.pack.stubs import stubbed
+from autograder.pack.zips import gradescope_zip, handout_zip
+from autograder.results.sheet import Result
+from autograder.run.packages import import_name, installed
+
+DOUBLE = "def double(n):\n    return 2 * n\n"
+TEST = "from twice import double\n\ndef test_double():\n    assert double(2) == 4\n"
+DECORATORS = "from gradescope_utils.autograder_utils.decorators import *\n"
+
+
+def put(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return [folder / name for name in files]
+
+
+def unzipped(content):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+@pytest.fixture
+def empty(tmp_path, monkeypatch):
+    """An empty course, as the working folder. The instructor's files go in its parent."""
+    assert main(["init", str(tmp_path / "course"), "--empty"]) == 0
+    monkeypatch.chdir(tmp_path / "course")
+    return Course.at(tmp_path / "course")
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "said"),
+    [
+        ({}, "lab --solution ../absent.py", "no file or folder"),
+        ({}, "../lab --solution ../twice.py", "letters, digits and hyphens"),
+        ({}, "lab --solution ../twice.py", "no doctests"),
+        ({"t.py": "x = 1"}, "lab --solution ../twice.py --tests ../t.py", "names no file with"),
+        ({"t.py": "def test_a(:"}, "lab --solution ../twice.py --tests ../t.py", "Mend line 1"),
+        ({"a.txt": ""}, "lab --solution ../a.txt", "has no Python file"),
+        ({}, "lab --solution ../twice.py --template ../twice.py", "same as the template"),
+        ({"t.py": TEST.replace("4", "5")}, "lab --solution ../twice.py --tests ../t.py", "1 of 1"),
+        ({"t.py": "import nil\n" + TEST}, "lab --solution ../twice.py --tests ../t.py", "nil"),
+    ],
+)
+def test_a_failure_says_why_and_leaves_nothing(files, arguments, said, empty, capsys):
+    put(empty.root.parent, {"twice.py": DOUBLE, **files})
+    before = sorted(empty.root.rglob("*"))
+    assert main(["new", *arguments.split()]) == 2
+    assert said in capsys.readouterr().err
+    assert sorted(empty.root.rglob("*")) == before
+
+
+def test_it_changes_neither_the_built_in_course_nor_an_assignment(empty, capsys, monkeypatch):
+    put(empty.root, {"twice.py": DOUBLE, "t.py": TEST, "template/lab/mine.txt": "mine"})
+    assert main(["new", "lab", "--solution", "twice.py", "--tests", "t.py"]) == 2
+    assert "already there" in capsys.readouterr().err
+    monkeypatch.chdir(empty.root.parent)
+    assert main(["new", "lab", "--solution", "course/twice.py", "--tests", "course/t.py"]) == 2
+    assert "racko-kit init DIR --empty" in capsys.readouterr().err
+
+
+def test_a_project_folder_is_sorted_and_its_solutions_stay_private(tmp_path):
+    solution = "import units\n" + DOUBLE + "NAMES = 'names.txt'\n"
+    files = {
+        "solution.py": solution,
+        "twice_test.py": "import yaml\n" + TEST,
+        "more/tests.py": TEST,
+        "test_tools.py": "def close(a, b): ...",
+        "units.py": "",
+        "names.txt": "",
+        "examples.md": ">>> 1\n1\n",
+        "model.py": "def double(n): return n + n",
+        "wrong/twice.py": "",
+        "__pycache__/x.pyc": "",
+    }
+    draft = make_draft(put(tmp_path, files)[:1], [tmp_path], [])
+    assert draft.reference == {"twice.py": solution.encode()}
+    assert draft.tests == ["examples.md", "more/tests.py", "twice_test.py"]
+    assert set(draft.package) - {*draft.tests} == {*draft.provided, "test_tools.py", "model.py"}
+    assert (draft.provided, draft.private) == (["names.txt", "units.py"], ["model.py"])
+    assert draft.packages == ["PyYAML"]
+
+
+def test_tests_in_a_package_keep_it(tmp_path):
+    paths = put(tmp_path, {"twice.py": DOUBLE, "tests/__init__.py": "", "tests/test_a.py": TEST})
+    for tests in ([tmp_path / "tests"], paths[1:]):
+        assert make_draft(paths[:1], tests, []).tests == ["tests/test_a.py"]
+
+
+SOLUTION = '''\
+"""A shop."""
+import heapq  # LEAK
+import random
+from dataclasses import dataclass
+from enum import Enum
+from typing import Optional
+
+TABLE = {"LEAK": 1}
+RATE = "LEAK"
+LIMIT = len("LEAK")
+Money = Optional[float]
+
+def _leak(): return "LEAK"
+
+def _asked_for(x): return "LEAK"
+
+def cached(function): return function
+
+class Size(Enum):
+    SMALL = "LEAK"
+
+@dataclass
+class Item:
+    name: str
+    count: int = 1
+
+class Cart:
+    """Holds things."""
+    _LEAK = 2
+
+    def __len__(self): return len("LEAK")
+
+    @property
+    def total(self) -> Money:
+        # LEAK
+        return 0
+
+    def _leak(self): ...
+
+@cached
+async def pay(cart, most=LIMIT, *, size=Size.SMALL):
+    """Pay for it.
+
+    Say "thanks" \\\\ twice.
+    """
+    def leak(): ...
+
+print("LEAK")
+if __name__ == "__main__":
+    print("LEAK")
+'''
+
+
+def test_a_stub_keeps_the_interface_and_none_of_the_answer():
+    template, names = stubbed(ast.parse(SOLUTION), {"RATE", "_asked_for", "random"}), {}
+    assert "leak" not in template.lower()
+    assert "heapq" not in template
+    exec(template, names)
+    assert (names["RATE"], names["Item"]("tea").count, names["random"].__name__) == (
+        None,
+        1,
+        "random",
+    )
+    assert 'Say "thanks" \\ twice.' in names["pay"].__doc__
+    for use in ("_asked_for(1)", "len(Cart())", "Cart().total"):
+        with pytest.raises(NotImplementedError):
+            eval(use, names)
+
+
+def test_a_script_leaves_only_its_docstring(tmp_path):
+    script = '"""Greet."""\nname = input()\nfor c in name:\n    print(c)\n'
+    test = "def test_it(student):\n    student.run(typed=['a']).expect_printed('a')\n"
+    paths = put(tmp_path, {"greet.py": script, "test_greet.py": test})
+    draft = make_draft(paths[:1], paths[1:], [])
+    assert draft.template["greet.py"] == b'"""Greet."""\n\n\n# Write your program here.\n'
+    assert draft.run_only
+
+
+MIXED = f"""\
+import unittest
+{DECORATORS}
+import answers
+SHARED, SHOWN = 1, 2
+TEST_CASES = ["LEAK"]
+
+def check(data):
+    return answers.LEAK, TEST_CASES, open("data.txt"), glob("cases/*")
+
+class Some(unittest.TestCase):
+    def setUp(self):
+        self.wanted = "LEAK"
+
+    def test_shown(self):
+        data = SHARED, open("open.txt")
+
+    # LEAK
+    @visibility("after_due_date")
+    def test_late(self):
+        check(self.wanted + SHARED)
+        # LEAK
+
+class Only(unittest.TestCase):
+    @visibility("hidden")
+    def test_shown(self): "LEAK"
+"""
+
+
+def test_hidden_tests_take_with_them_all_that_only_they_use():
+    files = {
+        "t.py": MIXED,
+        "answers.py": "LEAK = 1",
+        "data.txt": "LEAK",
+        "cases/1.txt": "LEAK",
+        "open.txt": "",
+        "model.py": "LEAK",
+        "compare.py": "import model\ndef test_a(): 'LEAK'",
+        "made.py": "globals()['test_b'] = 'LEAK'",
+        "secret_code_test.py": "def test_c(): ...",
+    }
+    listed = ["t.py", "compare.py", "made.py", "secret_code_test.py"]
+    settings = Settings("", "", "secret_code.py", tests=listed, private=["model.py"])
+    tests = [Result("made.py::test_b", "1", "", 1, "hidden")]
+    public = public_part({name: text.encode() for name, text in files.items()}, settings, tests)
+    assert list(public) == ["t.py", "open.txt", "secret_code_test.py"]
+    assert b"LEAK" not in public["t.py"]
+    assert b"SHARED, SHOWN = 1, 2" in public["t.py"]
+    assert ast.unparse(ast.parse(public["t.py"])).count("def test_shown") == 1
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    """Two files to hand in, a hidden test among visible ones, and a point for the template."""
+    folder = tmp_path_factory.mktemp("shop")
+    tests = f"""{DECORATORS}import shop, twice
+def test_name():
+    assert callable(shop.pair)
+@weight(2)
+def test_double():
+    assert twice.double(2) == 4
+@visibility("hidden")
+def test_pair():
+    assert shop.pair(4321) == 8642
+"""
+    main_file = "from twice import double\ndef pair(price):\n    return double(price)\n"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        assert main(["init", ".", "--empty"]) == 0
+        put(folder, {"shop.py": main_file, "twice.py": DOUBLE, "checks.py": tests})
+        assert (
+            main(["new", "a_1", "--solution", "shop.py", "twice.py", "--tests", "checks.py"]) == 0
+        )
+    return Course.at(folder).assignment("a-1")
+
+
+def test_the_template_may_earn_what_is_stated_and_no_more(shop):
+    assert check_template(shop).score == shop.settings.template_points == 1
+    with pytest.raises(KitError, match="`template_points = 1`"):
+        check_template(replace(shop, settings=replace(shop.settings, template_points=0.5)))
+
+
+def test_the_handout_has_each_template_and_no_hidden_test(shop):
+    files = unzipped(handout_zip(shop, list_tests(shop)))
+    assert b"Write double" in files["twice.py"]
+    assert b"Write pair" in files["shop.py"]
+    assert not any(b"8642" in files[name] for name in files if "a_1" in name)
+    assert json.loads(files["_kit/kit.json"])["other_points"] == 1
+    hidden = [replace(test, visibility="hidden") for test in list_tests(shop)]
+    assert sorted(unzipped(handout_zip(shop, hidden))) == ["README.md", "shop.py", "twice.py"]
+
+
+@pytest.mark.once
+def test_build_takes_it_at_once(shop, monkeypatch, capsys):
+    monkeypatch.chdir(shop.course.root)
+    assert main(["build", "a-1"]) == 0
+    assert "The reference gets 4/4 and the template 1." in capsys.readouterr().out
+
+
+def test_a_missing_file_costs_only_its_own_points(shop, tmp_path):
+    put(tmp_path, {"Twice (1).py": DOUBLE})
+    sheet = grade(shop, find_submission(shop, list_uploads(tmp_path)))
+    assert [result.passed for result in sheet.results] == [True, True, False]
+    assert sheet.notes[0] == "shop.py is missing. Hand it in together with your other files."
+    assert sheet.notes[1] == "Graded Twice (1).py. The file should be named twice.py."
+
+
+@pytest.mark.parametrize("path", [".", "work/twice.py", "work/shop.py"])
+def test_each_file_is_taken_from_beside_the_others(path, shop, tmp_path):
+    put(tmp_path, {"work/shop.py": "a = 1", "work/twice.py": "b = 2", "old/twice.py": "b = 0"})
+    assert find_submission(shop, tmp_path / path).files == {
+        "shop.py": b"a = 1",
+        "twice.py": b"b = 2",
+    }
+
+
+def requirements(**settings):
+    gin = assignment("gin")
+    files = unzipped(gradescope_zip(replace(gin, settings=replace(gin.settings, **settings))))
+    return [files.get(f"extra-{kind}.txt") for kind in ("requirements", "constraints")]
+
+
+def test_a_package_brings_what_it_needs_with_todays_versions_as_ceilings():
+    versions = {name: package.version for name, package in installed(("Jinja2",)).items()}
+    ceilings = "jinja2<={jinja2}\nmarkupsafe<={markupsafe}\n".format(**versions).encode()
+    assert requirements(packages=["Jinja2"]) == [b"Jinja2\n", ceilings]
+    assert requirements(packages=["jinja2>=99"])[1].startswith(b"markupsafe<=")
+    assert requirements(packages=["a==1", "b==2"], version=1) == [b"a==1\nb==2\n", None]
+    assert [import_name(name) for name in ("PyYAML", "python-absent==1")] == ["yaml", "absent"]
