@@ -5,6 +5,7 @@ from helpers import ROOT, assignment, edited, failures, grade_source, reference
 
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
+from autograder.show.words import causes_of
 
 NAME = "solitaire-design"
 DESIGN = reference(NAME)
@@ -20,7 +21,7 @@ FLAWED = {
     "unset": ("turns += 1", "turns += step", "main", "turns += step"),
     "unreached": (
         "def main",
-        "def spare(rack):\n    # Spare.\n    return\ndef main",
+        "def spare(rack):\n    # Not needed.\n    return\ndef main",
         "reached",
         "def spare",
     ),
@@ -59,9 +60,9 @@ FLAWED = {
         "pile=",
     ),
     "no def": ("turns += 1", "turns = count(turns)", "calls", "count(turns)"),
-    "no brackets": ("take_face_up(rack, discard)", "take_face_up  # oops", "calls", "# oops"),
+    "no brackets": ("take_face_up(rack, discard)", "take_face_up  # oops", "reached", "# oops"),
     "thrown away": ("turns += 1", "in_order(rack)  # oops", "results_kept", "# oops"),
-    "crash": ("[7, 31, 12]", "[]", "runs", "deck.pop()"),
+    "crash": ("[7, 31, 12]", "0", "runs", "deck.pop()"),
     "main not called": ("    main()", "    pass", "runs", "def main"),
 }
 
@@ -83,6 +84,12 @@ def test_reasonable_designs_get_full_marks():
     assert [failures(sheet).strip() for sheet in graded(*sources)] == [""] * 5
 
 
+@pytest.mark.once
+def test_beginners_get_the_score_and_the_words_on_their_first_line(unexpected):
+    paths = sorted((ROOT / "tests/submissions/solitaire_design/beginners").glob("*.py"))
+    assert unexpected(NAME, paths) == {}
+
+
 def test_each_flaw_fails_its_own_check_and_names_its_line():
     sources = [edited(DESIGN, old, new) for old, new, _, _ in FLAWED.values()]
     for name, source, sheet in zip(FLAWED, sources, graded(*sources), strict=True):
@@ -90,13 +97,14 @@ def test_each_flaw_fails_its_own_check_and_names_its_line():
         line = source[: source.index(code)].count("\n") + 1
         assert failed(sheet) == [test], name
         assert f"line {line}" in failures(sheet).lower(), name
+        assert [place.line for result in sheet.results for place in result.places][0] == line, name
 
 
 @pytest.mark.parametrize(
     "body", ["turn(rack, deck, discard)", "if turn(rack, deck, discard) or in_order(rack): break"]
 )
 def test_a_loop_that_only_calls_one_or_two_functions(body):
-    source = edited(DESIGN, LOOP, f"    while turns:\n        {body}\n")
+    source = edited(DESIGN, LOOP, f"    while deck:\n        {body}\n")
     turn = TURN.replace("turns += 1", "return" + " True" * ("if" in body))
     sheet = grade_source(NAME, edited(source, "def main", turn))
     assert failed(sheet) == ["main"]
@@ -104,9 +112,11 @@ def test_a_loop_that_only_calls_one_or_two_functions(body):
 
 
 def test_too_few_functions():
-    source = "def a(x):\n    'A.'\n    return\n"
-    source += "def main():\n    while 0:\n        a(1); a(2); a(3)\nmain()"
-    assert failed(grade_source(NAME, source)) == ["several_functions"]
+    source = "def a(x):\n    'Deals.'\n    return\n"
+    source += "def main():\n    while input():\n        a(1); a(2); a(3)\nmain()"
+    sheet = grade_source(NAME, source)
+    assert [cause.mistake for cause in causes_of(sheet.results)] == ["Too few functions"]
+    assert sheet.score < 60
 
 
 def test_the_skeleton_and_the_worked_example_get_nothing():

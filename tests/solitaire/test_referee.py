@@ -43,6 +43,25 @@ def test_the_broken_rule_is_named_first(name):
     assert case["says"] in first.message
 
 
+@pytest.mark.parametrize(
+    ("name", "test", "code"),
+    [
+        ("label", "test_screen", "print(row)"),
+        ("swap-off-by-one", "test_swap", "print(row)"),
+        ("last-pair", "test_near_win", "if rack[position] > rack[position + 1]:"),
+        ("counts-from-1", "test_turns", 'print("Turns:", turns)'),
+        ("draw-into-11", "test_illegal_draw", "discard.append(rack[slot - 1])"),
+        ("fixed-seed", "test_deal", "random.seed(3)"),
+    ],
+)
+@pytest.mark.once
+def test_a_failure_names_a_line(name, test, code):
+    [result] = grade_source("solitaire", broken(name), only=(f"test_rules.py::{test}",)).results
+    lines = [broken(name).split("\n")[place.line - 1].strip() for place in result.places]
+    assert code in lines, result.message
+    assert f"line {result.places[0].line}" in result.message
+
+
 def test_every_rule_has_a_broken_program():
     assert {BROKEN[name]["rule"] for name in QUICK} == {rule.value for rule in referee.Rule}
 

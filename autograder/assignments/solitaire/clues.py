@@ -49,6 +49,20 @@ def answer_left_as_text(tree: ast.Module) -> Clue | None:
     return None
 
 
+def order_check(tree: ast.Module) -> Clue | None:
+    """The comparison of neighbours, or with a sorted copy, if the file has just one."""
+    found = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(ast.Subscript(one), [ast.cmpop()], [ast.Subscript(other)]):
+                found += [node.lineno] * (ast.dump(one) == ast.dump(other))
+            case ast.Compare(left, _, [right]):
+                calls = [side.func for side in (left, right) if isinstance(side, ast.Call)]
+                found += [node.lineno for call in calls if _name(call) in ("sorted", "sort")]
+    says = "This is where the program looks at the order of the cards."
+    return Clue(found[0], says) if len(found) == 1 else None
+
+
 def turn_limit(tree: ast.Module) -> int:
     """The largest number within reach that the file compares with, counts to or counts down."""
     limits: list[ast.expr] = []

@@ -10,7 +10,7 @@ from . import asides, clues, labels, near_misses
 from .clues import Clue
 from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule
 from .labels import Reading
-from .moments import Moment
+from .moments import WHERE_IT_STANDS, Moment
 from .racks import changed, drops, spaced, wrong_rack
 
 Way = tuple[Rule, str]  # how a card reached the discard pile: the move, and which card it was
@@ -90,9 +90,8 @@ class Table:
         if (drawn := self._required("Drawn")) is None:
             message = "After 2 is typed, the drawn card must be shown before the next question. "
             message += labels.lack("Drawn", self.screen)
-            raise self._stuck(
-                Rule.SWAP, "No Drawn: line", message, clue=self.clue(clues.answer_left_as_text)
-            )
+            clue = self.clue(clues.answer_left_as_text)
+            raise self._stuck(Rule.SWAP, "No Drawn: line", message, "", WHERE_IT_STANDS, clue)
         [self.held] = drawn.numbers
         self._see(self.held, "drawn card", [*self.rack, self.face_up], drawn)
 
@@ -135,7 +134,7 @@ class Table:
         self.refusals += 1
         self._type(value, self.aim)
         if not self.talk.waiting:
-            raise self.fault(self.aim, "", "Instead the game ended.")
+            raise self.fault(self.aim, "", "Instead the game ended.", line=WHERE_IT_STANDS)
         lines = (self.screen + "\n" + self.talk.outcome.stderr).splitlines()
         new = [line.strip() for line in lines if line.strip() not in self._asked]
         self._note_another_question(new)
@@ -149,7 +148,9 @@ class Table:
                 raise self.fault(self.aim, "", message, line=now.line)
         if not new:
             message = "It only repeated what was on the screen. Add a line that says what is wrong."
-            raise self.fault(self.aim, "No message for an illegal value", message)
+            raise self.fault(
+                self.aim, "No message for an illegal value", message, "", WHERE_IT_STANDS
+            )
         self.findings.messages.setdefault(self.aim.value, f"{value} -> {new[0][:200]}")
 
     def read(self, label: str) -> Reading | None:
@@ -252,8 +253,8 @@ class Table:
         said = [line for line in new_lines if asides.question(line) not in usual]
         went = "went on to ask for a slot" if at_first else "went to the first question of a turn"
         refused = "it" if said else f"{self.illegal} was accepted: it"
-        line = asides.last_line(self.screen)
-        self._mishap = self.described(self.aim, "", f"Instead {refused} {went}.", line=line)
+        message = f"Instead {refused} {went}."
+        self._mishap = self.described(self.aim, "", message, line=WHERE_IT_STANDS)
 
     def _expect_no_accident(self, rule: Rule) -> None:
         if not (self.talk.waiting or self.talk.ending.is_orderly):
@@ -264,9 +265,8 @@ class Table:
     def _expect_slot_question(self, typed: str) -> None:
         if not self.talk.waiting:
             message = f"After {typed} is typed, the program should ask for a slot, but it ended."
-            raise self._stuck(
-                self.move, "Ends in mid-turn", message, clue=self.clue(clues.answer_left_as_text)
-            )
+            clue = self.clue(clues.answer_left_as_text)
+            raise self._stuck(self.move, "Ends in mid-turn", message, "", WHERE_IT_STANDS, clue)
         if not self.illegal:
             self.findings.slot_questions.add(asides.question(self.screen))
 
@@ -278,11 +278,11 @@ class Table:
             if self._asks_known_question() or not self.read("Turns"):
                 message = f"{reason}, so the program should end. It asked for more input instead."
                 if rule is Rule.WIN:
-                    raise self.fault(
-                        rule, "Win missed", message, line=asides.last_line(self.screen)
-                    )
-                clue, line = self.clue(clues.answer_left_as_text), asides.last_line(self.screen)
-                raise self.fault(rule, "Can't quit", message, "text" if clue else "", line, clue)
+                    clue = self.clue(clues.order_check)
+                    raise self.fault(rule, "Win missed", message, "", WHERE_IT_STANDS, clue)
+                clue = self.clue(clues.answer_left_as_text)
+                symptom = "text" if clue else ""
+                raise self.fault(rule, "Can't quit", message, symptom, WHERE_IT_STANDS, clue)
             self._slip_of_asking(asides.last_line(self.talk.latest))
         elif status := self.talk.outcome.status:
             message = f"{reason}, and the program ended, but its exit status was {status}, not 0. "
@@ -293,7 +293,8 @@ class Table:
     def _expect_count(self, reason: str) -> None:
         if (count := self._required("Turns")) is None:
             message = f"{reason}, so the program should say how many turns were played. "
-            self.fault(Rule.TURNS, "No Turns: line", message + labels.lack("Turns", self.screen))
+            message += labels.lack("Turns", self.screen)
+            self.fault(Rule.TURNS, "No Turns: line", message, line=WHERE_IT_STANDS)
             return
         if count.numbers == [self.turns]:
             self.findings.counted |= self.turns > 0
@@ -328,7 +329,7 @@ class Table:
             message = "Each turn must show the rack and the face-up card before its first question."
             message += " " + labels.lack("Discard" if rack else "Rack", self.screen)
             found = labels.LINES["Discard" if rack else "Rack"].findall(self.screen)
-            line = found[-1][0] if found else asides.last_line(self.screen)
+            line = found[-1][0] if found else WHERE_IT_STANDS
             raise self._stuck(Rule.SCREEN, "No Rack: or Discard: line", message, line=line)
         if self.turns and face_up.numbers != [self.face_up]:
             self.findings.face_up_changes = True
@@ -373,7 +374,8 @@ class Table:
             rule, message = move, f"{message}\nAfter a draw, 0 discards the card. It doesn't quit."
         if self.aim is Rule.LONG and rule not in self.findings.broken:
             rule, message = Rule.LONG, f"This happened after {self.turns} turns. {message}"
-        return self._stuck(rule, "Game ends too soon", message)
+        clue = self.clue(clues.order_check) if rule is Rule.NEAR_WIN else None
+        return self._stuck(rule, "Game ends too soon", message, "", WHERE_IT_STANDS, clue)
 
     def _stuck(
         self,

@@ -32,6 +32,10 @@ def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = Tru
         message += fault.moment.last_turn()
     failure = Failure(message, fault.mistake, fault.rule.value, case=rule.value)
     failure.places = places
+    if (moment := fault.moment) and moment.has_culprit and not fault.clue:
+        moment.talk.blame(failure, printed=moment.line.strip())
+    elif moment:  # no line is to blame, but the game can be traced
+        failure.attempt = moment.talk
     # The sheet lists a failure under the one whose subject it has used.
     if fault.rule is rule:
         failure.subject = rule.value

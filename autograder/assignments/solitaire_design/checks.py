@@ -1,124 +1,146 @@
-"""The checks of a design. Each yields its findings: a line's number, and what is wrong there."""
+"""The checks of a design's functions, and of the calls of them."""
 
 import ast
 import difflib
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from .outline import Function, Outline, names_read, own_nodes
-
-Findings = Iterator[tuple[int, str]]
+from .comments import says_something
+from .findings import Finding, Findings, counted
+from .outline import Function, Outline
+from .syntax import head, names_bound, names_read, own_nodes
 
 FEWEST_FUNCTIONS = 3
-FEWEST_STEPS = 3
-NO_STEP = (ast.Break, ast.Continue, ast.Pass, ast.Return)
-
-
-def main_is_complete(design: Outline) -> Findings:
-    if not (main := design.main):
-        yield 1, "There is no function called main."
-        return
-    for node in main.nodes:
-        if isinstance(node, ast.stmt) and _is_placeholder(node, design):
-            yield node.lineno, "This stands in for code that is missing. main must be complete."
-    for name in _unknown_names(design, main):
-        if not _is_called(name, design):
-            yield name.lineno, f"main uses {name.id}, but never gives it a value."
-    loops = [n for n in main.nodes if isinstance(n, ast.While | ast.For) and _is_open_ended(n)]
-    if not loops:
-        yield main.line, "main has no game loop. It needs a `while` loop that plays the turns."
-    elif not any(_is_game_loop(loop, design, main) for loop in loops):
-        message = f"The game loop should show what a turn is made of: {FEWEST_STEPS} or more steps"
-        yield loops[-1].lineno, f"{message}, with calls of your own functions among them."
 
 
 def several_functions(design: Outline) -> Findings:
-    if len(design.others) < FEWEST_FUNCTIONS:
-        has = counted(len(design.others), "function")
-        message = f"The design has {has} besides main, and needs at least {FEWEST_FUNCTIONS}."
-        yield design.main.line if design.main else 1, message
+    count = len(design.reached.intersection(design.others))
+    if count < FEWEST_FUNCTIONS:
+        has = f"The design has {counted(len(design.others), 'function')} besides main"
+        has += f", but {count} of them can run. It" if count < len(design.others) else ", and"
+        line, cost = design.main.line if design.main else 1, 5 * (FEWEST_FUNCTIONS - count)
+        yield Finding(line, f"{has} needs at least {FEWEST_FUNCTIONS}.", cost)
 
 
 def all_reached(design: Outline) -> Findings:
-    reached = {function for _, function in design.call_tree()}
+    callers = [function for function in design.all if function in design.reached]
     for function in design.others:
-        if function not in reached:
+        if function not in design.reached:
             message = f"{function.name} is never called by main, nor by a function that main calls."
-            yield function.line, f"{message} Call it, or remove it."
+            plain = Finding(function.line, f"{message} Call it, or remove it.")
+            yield why_not_called(function, callers, design) or plain
+
+
+def why_not_called(
+    function: Function, callers: Iterable[Function | None], design: Outline
+) -> Finding | None:
+    """For a function that these callers don't reach: a place where it looks as if they did."""
+    for caller in callers:
+        for node in [node for node, named in design.mentions_in(caller) if named is function]:
+            if cutter := design.flow.dead.get(node):
+                why = f"because of line {getattr(cutter, 'lineno', 0)}"
+                return Finding(node.lineno, f"This call of {function.name} can never run, {why}.")
+            return _not_a_call(node)
+    return None
+
+
+def _not_a_call(node: ast.expr) -> Finding:
+    message = f"This names {head(node)}, but doesn't call it: a call needs round brackets."
+    return Finding(node.lineno, message)
 
 
 def have_parameters(design: Outline) -> Findings:
     if not any(function.parameters for function in design.others):
         message = "None of your functions has a parameter. Give each one the values that it needs."
-        yield design.others[0].line, message
-    for function in design.others:
-        for name in _unknown_names(design, function):
-            if not _is_called(name, design):
+        yield Finding(design.others[0].line, message)
+    for function in [f for f in design.functions.values() if f is not design.main]:
+        for name in unknown_names(design, function):
+            if not is_called(name, design):
                 message = f"{function.name} uses {name.id}, which is not one of its parameters."
-                yield name.lineno, f"{message} A function can't see another one's variables."
+                if any(name.id in other.variables for other in design.all):
+                    message += " A function can't see another one's variables."
+                yield Finding(name.lineno, message)
+        for name in unset_names(function):
+            message = f"{function.name} uses {name.id} here before it has a value."
+            yield Finding(name.lineno, f"{message} It is not one of its parameters.")
 
 
 def have_comments(design: Outline) -> Findings:
+    first_with: dict[str, Function] = {}
     for function in design.others:
-        if not design.comment(function):
-            message = f"{function.name} has no comment or docstring that says what it will do."
-            yield function.line, message
+        comment, name = design.comment(function), function.name
+        first = first_with.setdefault(comment.lower(), function)
+        if not any(map(str.isalpha, comment)):
+            message = f"{name} has no comment or docstring that says what it will do."
+        elif not says_something(comment, function.node.name):
+            message = f"`{comment[:60]}` doesn't say what {name} will do. Describe its job."
+        elif first.node.name != function.node.name:
+            message = f"{name} has the same comment as {first.name}. Say what this one will do."
+        else:
+            continue
+        yield Finding(function.line, message)
 
 
 def have_returns(design: Outline) -> Findings:
     for function in design.others:
         if not function.returns:
-            cure = "If it has nothing to give back, end it with `return` alone."
-            yield function.line, f"{function.name} has no `return`. {cure}"
+            used = any(_is_used(call, design) for call, f in design.calls if f is function)
+            cure = "Its result is used, so return a made-up value of the right kind."
+            cure = cure if used else "If it has nothing to give back, end it with `return` alone."
+            yield Finding(function.line, f"{function.name} has no `return`. {cure}")
 
 
 def used_results_exist(design: Outline) -> Findings:
     for call, function in design.calls:
         parent = design.parents[call]
-        if function is design.main or isinstance(parent, ast.Expr | ast.Return | ast.Lambda):
+        if function not in design.others or not _is_used(call, design):
             continue
         if not _gives_value(function, design, nothing=("print",)):
             message = f"This uses the result of {function.name} (line {function.line}), which "
-            yield call.lineno, f"{message}returns no value. Return one of the right kind."
+            yield Finding(call.lineno, f"{message}returns no value. Return one of the right kind.")
         elif isinstance(parent, ast.Assign) and (wanted := _length(parent.targets[0])):
             lengths = {_length(each.value) for each in function.returns} - {0, wanted}
             for length in sorted(lengths):
                 message = f"This expects {wanted} values, but {function.name} returns {length}."
-                yield call.lineno, message
+                yield Finding(call.lineno, message)
 
 
 def calls_match(design: Outline) -> Findings:
     for function in design.all:
         last = design.functions[function.name]
-        if last is not function and last.outer is function.outer:
+        if last is not function and last.outer is function.outer and not last.decorators:
             message = f"{function.name} is defined again on line {last.line}. Keep only one."
-            yield function.line, message
-        for name in _unknown_names(design, function):
-            if _is_called(name, design):
+            yield Finding(function.line, message)
+        for name in unknown_names(design, function):
+            if is_called(name, design):
                 close = difflib.get_close_matches(name.id, design.functions, n=1, cutoff=0.8)
-                cure = f"Did you mean {close[0]}?" if close else "Write a stub for it."
-                yield name.lineno, f"{name.id} is called here, but it has no `def`. {cure}"
+                cure = f"The nearest name is {close[0]}." if close else "Write a stub for it."
+                yield Finding(name.lineno, f"{name.id} is called here, but has no `def`. {cure}")
+        for node, named in design.mentions_in(function):
+            certain = isinstance(node, ast.Name) or isinstance(design.parents[node], ast.Expr)
+            if certain and named in design.reached and not design.is_called(node, named):
+                yield _not_a_call(node)
     for call, function in design.calls:
-        if not _fits(call, function.node.args):
+        header = f"{function.name}({', '.join(function.parameters)}) on line {function.line}"
+        if not _fits(call, function.node.args, _implied(call, function, design)):
             given = counted(len(call.args) + len(call.keywords), "argument")
-            header = f"{function.name}({', '.join(function.parameters)})"
-            message = f"This call, with {given}, doesn't match {header} on line {function.line}."
-            yield call.lineno, message
-    for node, parent in design.parents.items():
-        alone = isinstance(parent, ast.Expr)
-        if alone and isinstance(node, ast.Name) and node.id in design.functions:
-            yield node.lineno, f"This doesn't call {node.id}: a call needs round brackets."
+            given += " besides the object itself" * _implied(call, function, design)
+            yield Finding(call.lineno, f"This call, with {given}, doesn't match {header}.")
+        elif crossed := _crossed(call, function, design):
+            yield Finding(
+                call.lineno, f"This call has {crossed} the other way round from {header}."
+            )
 
 
 def results_are_kept(design: Outline) -> Findings:
     for call, function in design.calls:
-        dropped = isinstance(design.parents[call], ast.Expr) and function is not design.main
+        dropped = isinstance(design.parents[call], ast.Expr) and function in design.others
         if dropped and _gives_value(function, design, nothing=("print", "None")):
             message = f"{function.name} returns a value, but this call throws it away. "
-            yield call.lineno, f"{message}Keep it in a variable, or use `return` with no value."
+            message += "Keep it in a variable, or use `return` with no value."
+            yield Finding(call.lineno, message)
 
 
-def _unknown_names(design: Outline, function: Function) -> list[ast.Name]:
+def unknown_names(design: Outline, function: Function) -> list[ast.Name]:
     """The first use of each name that nothing gives a value."""
     names = [name for name in names_read(function.nodes) if name.id not in design.known]
     if "*" in design.known:  # it may have brought any name, but hardly another function's own
@@ -126,47 +148,53 @@ def _unknown_names(design: Outline, function: Function) -> list[ast.Name]:
     return list({name.id: name for name in names[::-1] if not function.has(name.id)}.values())
 
 
-def _is_called(name: ast.Name, design: Outline) -> bool:
+def unset_names(function: Function) -> list[ast.Name]:
+    """Variables that only ever get a value from themselves, as in `turns += 1`."""
+    circular: list[ast.Name] = []
+    for node in function.nodes:
+        match node:
+            case ast.AugAssign(ast.Name() as name):
+                circular.append(name)
+            case ast.Assign([ast.Name() as name], value):
+                inside = list(own_nodes([value]))
+                read = {each.id for each in names_read(inside)} - names_bound(inside)
+                circular += [name] * (name.id in read)
+    proper = names_bound(node for node in function.nodes if node not in circular)
+    proper |= {*function.parameters, *function.shared}
+    return list({name.id: name for name in circular[::-1] if name.id not in proper}.values())
+
+
+def is_called(name: ast.Name, design: Outline) -> bool:
     parent = design.parents[name]
     return isinstance(parent, ast.Call) and parent.func is name
 
 
-def _is_placeholder(statement: ast.stmt, design: Outline) -> bool:
-    match statement:
-        case ast.Raise(exc=ast.expr() as error):
-            return _head(error).startswith("NotImplemented")
-        case ast.Expr(value=ast.Constant(value=value)):
-            return value is Ellipsis
-        case ast.Pass(lineno=line):  # under an `if`, it may mean just what it says
-            near = " ".join(design.source.split("\n")[line - 2 : line])
-            return bool(re.search(r"#.*\b(TO ?DO|[Tt]odo)\b", near))
-    return False
+def _is_used(call: ast.Call, design: Outline) -> bool:
+    return not isinstance(design.parents[call], ast.Expr | ast.Return | ast.Lambda)
 
 
-def _head(value: ast.expr) -> str:
-    """The name that it is or calls, or `None`. Empty for anything else."""
-    match value:
-        case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)):
-            return name
-        case ast.Constant(value=None):
-            return "None"
+def _implied(call: ast.Call, function: Function, design: Outline) -> bool:
+    """Whether Python fills in the first parameter."""
+    if not function.owner or "staticmethod" in function.decorators:
+        return False
+    on_class = (
+        isinstance(call.func, ast.Attribute) and ast.unparse(call.func.value) in design.classes
+    )
+    return not on_class or "classmethod" in function.decorators
+
+
+def _crossed(call: ast.Call, function: Function, design: Outline) -> str:
+    """Two arguments that each have the other's parameter's name, in every call."""
+    names = function.parameters[_implied(call, function, design) :]
+
+    def given(call: ast.Call) -> dict[str, str]:
+        return dict(zip(names, (getattr(arg, "id", "") for arg in call.args), strict=False))
+
+    everywhere = [given(each) for each, callee in design.calls if callee is function]
+    for name, other in given(call).items():
+        if name != other and all((g.get(name), g.get(other)) == (other, name) for g in everywhere):
+            return f"{other} and {name}"
     return ""
-
-
-def _is_open_ended(loop: ast.While | ast.For) -> bool:
-    """A `for` loop that deals ten cards is not the game loop. One that can be left may be."""
-    leaves = any(isinstance(node, ast.Break | ast.Return) for node in own_nodes(loop.body))
-    return isinstance(loop, ast.While) or leaves
-
-
-def _is_game_loop(loop: ast.While | ast.For, design: Outline, main: Function) -> bool:
-    """A step is a call of one of the design's functions, or a simple statement without one."""
-    calls = {call for call, _ in design.calls_in(main)}
-    nodes = list(own_nodes(loop.body))
-    simple = [n for n in nodes if isinstance(n, ast.stmt) and not hasattr(n, "body")]
-    simple = [n for n in simple if not isinstance(n, NO_STEP) and calls.isdisjoint(ast.walk(n))]
-    own = len(calls.intersection(nodes))
-    return own > 0 and own + len(simple) >= FEWEST_STEPS
 
 
 def _length(node: ast.expr | None) -> int:
@@ -176,15 +204,16 @@ def _length(node: ast.expr | None) -> int:
     return 0
 
 
-def _fits(call: ast.Call, parameters: ast.arguments) -> bool:
+def _fits(call: ast.Call, parameters: ast.arguments, implied: bool) -> bool:
     keywords = {keyword.arg for keyword in call.keywords}
     if None in keywords or any(isinstance(arg, ast.Starred) for arg in call.args):
         return True
     names = [arg.arg for arg in parameters.posonlyargs + parameters.args]
-    filled, rest = names[: len(call.args)], names[len(call.args) :]
+    given = len(call.args) + implied
+    filled, rest = names[:given], names[given:]
     needed = names[len(filled) : len(names) - len(parameters.defaults)]
     allowed = {*rest, *(arg.arg for arg in parameters.kwonlyargs)}
-    too_many = len(call.args) > len(names) and not parameters.vararg
+    too_many = given > len(names) and not parameters.vararg
     unknown = not keywords <= allowed and not parameters.kwarg
     return not too_many and not unknown and keywords >= set(needed)
 
@@ -196,10 +225,6 @@ def _gives_value(function: Function, design: Outline, nothing: tuple[str, ...]) 
         for value in (statement.value for statement in each.returns if statement.value):
             if isinstance(value, ast.Call) and value in callees:
                 functions += [] if callees[value] in functions else [callees[value]]
-            elif _head(value) not in nothing:
+            elif head(value) not in nothing:
                 return True
     return False
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -1,61 +1,38 @@
-"""A design's functions, with their comments, returns and calls. Nothing here judges them."""
+"""A design's functions and methods, and what calls what. Nothing here judges them."""
 
 import ast
 import builtins
-import io
 import math
 import random
-import tokenize
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
-SCOPES = (ast.FunctionDef, ast.ClassDef)
+from .comments import Comments
+from .flow import Flow
+from .syntax import head, names_bound, names_read, own_nodes
+
 ALWAYS_THERE = {*dir(builtins), "__file__", "exit", "quit"}
-
-
-def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """These nodes and all inside them, in order, without entering a `def` or a `class`."""
-    stack = list(nodes)[::-1]
-    while stack:
-        yield (node := stack.pop())
-        if not isinstance(node, SCOPES):
-            stack += list(ast.iter_child_nodes(node))[::-1]
-
-
-def names_read(nodes: Iterable[ast.AST]) -> list[ast.Name]:
-    return [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
-
-
-def names_bound(nodes: Iterable[ast.AST]) -> set[str]:
-    names = set()
-    for node in nodes:
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
-        elif isinstance(node, ast.arg):
-            names.add(node.arg)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.partition(".")[0])
-        elif name := getattr(node, "name", None) or getattr(node, "rest", None):
-            names.add(name)
-    return names
-
-
-def text_of(statement: ast.stmt) -> str:
-    """What it says, if it is only a text in quotes."""
-    match statement:
-        case ast.Expr(value=ast.Constant(value=str(text))):
-            return text
-    return ""
+# After a dot, one of these may just as well belong to a list or to the random module.
+LIBRARY_METHODS = {name for kind in (list, dict, set, str, random) for name in dir(kind)}
+HOLDERS = (ast.Dict, ast.List, ast.Tuple, ast.Subscript, ast.IfExp)
 
 
 class Function:
-    def __init__(self, node: ast.FunctionDef, outer: "Function | None") -> None:
-        self.node, self.outer, self.name, self.line = node, outer, node.name, node.lineno
+    def __init__(self, node: ast.FunctionDef, outer: "Function | None", owner: str = "") -> None:
+        self.node, self.outer, self.line = node, outer, node.lineno
+        self.owner, self.name = owner, f"{owner}.{node.name}" if owner else node.name
         self.nodes = list(own_nodes(node.body))
+        self.decorators = set(map(head, node.decorator_list))
         self.parameters = [n.arg for n in ast.walk(node.args) if isinstance(n, ast.arg)]
         self.returns = [n for n in self.nodes if isinstance(n, ast.Return)]
-        self.shared = {name for n in self.nodes if isinstance(n, ast.Global) for name in n.names}
+        declared = [n for n in self.nodes if isinstance(n, ast.Global | ast.Nonlocal)]
+        self.shared = {name for statement in declared for name in statement.names}
         self.variables = (names_bound(self.nodes) | set(self.parameters)) - self.shared
+
+    @property
+    def is_special(self) -> bool:
+        """Such as __init__, which Python calls by itself."""
+        return bool(self.owner) and self.node.name.startswith("__") and self.name.endswith("__")
 
     def has(self, name: str) -> bool:
         """Whether the name is its own, or belongs to a function that it is inside."""
@@ -64,17 +41,17 @@ class Function:
 
 class Outline:
     def __init__(self, source: str, tree: ast.Module, skeleton: str) -> None:
-        self.source, self.tree = source, tree
-        self.skeleton = {line.strip() for line in skeleton.split("\n")}
-        self.top = list(own_nodes(tree.body))
-        self.all = [Function(n, None) for n in self.top if isinstance(n, ast.FunctionDef)]
-        for function in self.all:  # grows, as functions inside functions are found
-            inner = [n for n in function.nodes if isinstance(n, ast.FunctionDef)]
-            self.all += [Function(node, function) for node in inner]
-        self.functions = {function.name: function for function in self.all}
-        self.main = self.functions.get("main")
-        self.others = [f for f in self.functions.values() if f is not self.main]
+        self.source, self.tree, self.comments = source, tree, Comments(source, skeleton)
         self.parents = {c: node for node in ast.walk(tree) for c in ast.iter_child_nodes(node)}
+        self.top, self.flow = list(own_nodes(tree.body)), Flow(tree)
+        self.classes: dict[str, ast.ClassDef] = {}
+        self.all = list(self._defined_in(self.top, None))
+        for function in self.all:  # grows, as functions inside functions are found
+            self.all += self._defined_in(function.nodes, function)
+        self.functions = {function.name: function for function in self.all}
+        self.methods = [function for function in self.functions.values() if function.owner]
+        self.main = self.functions.get("main") or next(iter(self._methods("main")), None)
+        self.others = [f for f in self.functions.values() if not (f is self.main or f.is_special)]
 
     @cached_property
     def known(self) -> set[str]:
@@ -84,31 +61,65 @@ class Outline:
 
     @cached_property
     def calls(self) -> list[tuple[ast.Call, Function]]:
-        """Each call of one of the design's functions, in the order of the file."""
+        """Each call that is certainly of one of the design's functions, in the file's order."""
         found = [pair for caller in [None, *self.all] for pair in self.calls_in(caller)]
         return sorted(found, key=lambda pair: pair[0].lineno)
 
+    @cached_property
+    def reached(self) -> set[Function]:
+        return {function for _, function in self.call_tree()}
+
+    def comment(self, function: Function) -> str:
+        return self.comments.of(function.node, self.parents[function.node])
+
     def calls_in(self, caller: Function | None) -> Iterator[tuple[ast.Call, Function]]:
+        for node, function in self.mentions_in(caller):
+            call = self.parents[node]
+            if not (isinstance(call, ast.Call) and call.func is node):
+                continue
+            if isinstance(node, ast.Name):
+                if not function.is_special or function.node.name == "__init__":
+                    yield call, function
+            elif self._methods(head(node)) == [function] and head(node) not in LIBRARY_METHODS:
+                yield call, function
+
+    def mentions_in(self, caller: Function | None) -> Iterator[tuple[ast.expr, Function]]:
+        """Each name in it that may stand for one of the design's functions."""
         for node in caller.nodes if caller else self.top:
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                callee = self.functions.get(node.func.id)
-                if callee and (callee.outer or not (caller and caller.has(callee.name))):
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+                if head(node.value) != "random" and node.attr[:2] + node.attr[-2:] != "____":
+                    yield from ((node, method) for method in self._methods(node.attr))
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                callee = self.functions.get(node.id)
+                if callee and (callee.outer or not (caller and caller.has(node.id))):
                     yield node, callee
+                yield from ((node, m) for m in self.methods if m.is_special and m.owner == node.id)
 
-    def used_by(self, function: Function) -> list[Function]:
-        """The functions that it calls or hands on, also through a table or a class."""
-        names = [name.id for name in names_read(function.nodes)]
-        for name in names:  # grows
-            for statement in self.tree.body:
-                holds = isinstance(statement, ast.Assign | ast.AnnAssign | ast.ClassDef)
-                if holds and name in names_bound(own_nodes([statement])):
-                    names += [n.id for n in names_read(ast.walk(statement)) if n.id not in names]
-        return [self.functions[name] for name in dict.fromkeys(names) if name in self.functions]
+    def used_by(self, caller: Function | None) -> list[Function]:
+        """The functions that it can call, also through a table. None is the top of the file."""
+        nodes = caller.nodes if caller else self.top
+        mentions = [pair for pair in self.mentions_in(caller) if pair[0] not in self.flow.dead]
+        names = {name.id for name in names_read(nodes) if name not in self.flow.dead}
+        for statement in reversed(self.tree.body) if caller else []:
+            if isinstance(statement, ast.Assign | ast.AnnAssign):
+                table = set(own_nodes([statement]))
+                if names & names_bound(table):
+                    names |= {name.id for name in names_read(table)}
+                    mentions += [pair for pair in self.mentions_in(None) if pair[0] in table]
+        return list(dict.fromkeys(f for node, f in mentions if self.is_called(node, f)))
 
-    def call_tree(self) -> list[tuple[int, Function]]:
+    def is_called(self, mention: ast.expr, function: Function) -> bool:
+        """At once, or after it has been handed on."""
+        automatic = function.is_special or {"property", "cached_property"} & function.decorators
+        return bool(automatic) or self._reaches_a_call(mention, set())
+
+    def call_tree(self, from_top: bool = False) -> list[tuple[int, Function]]:
         """What main reaches, each function at its depth. Only its first mention has branches."""
+        roots = [self.main] if self.main and not from_top else []
+        if from_top or not self.main or self.main.owner:
+            roots += [function for function in self.used_by(None) if function not in roots]
         rows: list[tuple[int, Function]] = []
-        seen, stack = set(), [(0, self.main)] if self.main else []
+        seen, stack = set(), [(0, root) for root in reversed(roots)]
         while stack:
             depth, function = stack.pop()
             rows.append((depth, function))
@@ -117,39 +128,38 @@ class Outline:
                 stack += [(depth + 1, callee) for callee in reversed(self.used_by(function))]
         return rows
 
-    def comment(self, function: Function) -> str:
-        """Its docstring, or else the comment above it, or else the comments inside it."""
-        node = function.node
-        lines = range(node.lineno, (node.end_lineno or 0) + 1)
-        inside = [text for line, (_, text) in self._comments.items() if line in lines]
-        inside += map(text_of, node.body)
-        for texts in ([text_of(node.body[0])], self._above(node), inside):
-            if any(map(str.isalpha, text := " ".join(" ".join(texts).split()))):
-                return text
-        return ""
+    def _defined_in(self, nodes: list[ast.AST], outer: Function | None) -> Iterator[Function]:
+        for node in nodes:
+            if isinstance(node, ast.FunctionDef):
+                yield Function(node, outer)
+            elif isinstance(node, ast.ClassDef):
+                self.classes[node.name] = node
+                methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+                yield from (Function(method, outer, node.name) for method in methods)
 
-    def _above(self, node: ast.FunctionDef) -> list[str]:
-        """The comments, or the text in quotes, between it and the statement before it."""
-        parent = self.parents[node]
-        before = [n for n in ast.iter_child_nodes(parent) if isinstance(n, ast.stmt)]
-        before = [n for n in before if n.lineno < node.lineno]
-        start = (before[-1].end_lineno or 0) if before else getattr(parent, "lineno", 0)
-        texts = [
-            text
-            for line, (column, text) in self._comments.items()
-            if start < line < node.lineno and column <= node.col_offset
-        ]
-        # The first text in a file is about the file, unless it touches the def.
-        if len(before) > 1 or (before and start + 1 == node.lineno):
-            texts.append(text_of(before[-1]))
-        return texts
+    def _methods(self, name: str) -> list[Function]:
+        return [method for method in self.methods if method.node.name == name]
 
-    @cached_property
-    def _comments(self) -> dict[int, tuple[int, str]]:
-        """Each line's comment and its column, apart from those that came with the skeleton."""
-        tokens = tokenize.generate_tokens(io.StringIO(self.source).readline)
-        return {
-            token.start[0]: (token.start[1], token.string.strip("#-=* \t"))
-            for token in tokens
-            if token.type == tokenize.COMMENT and token.string.strip() not in self.skeleton
-        }
+    def _reaches_a_call(self, node: ast.AST, followed: set[str]) -> bool:
+        """Follows a value through tables, variables and parameters."""
+        parent, names = self.parents[node], set()
+        match parent:
+            case ast.Call(func=function) if function is node:
+                return True
+            case ast.Attribute(attr="get" | "values" | "items"):
+                return self._reaches_a_call(self.parents[parent], followed)
+            case ast.Call(func=function) if head(function) in self.functions:
+                names = set(self.functions[head(function)].parameters)
+            case ast.Call(func=function):
+                return head(function) in ("map", "filter", "partial", "append", "get")
+            case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target) | ast.For(target):
+                names = names_bound(ast.walk(target)) | {head(target)}
+            case ast.keyword() | ast.Return() | ast.Lambda() | ast.FunctionDef() | ast.arguments():
+                return True
+            case _:
+                return isinstance(parent, HOLDERS) and self._reaches_a_call(parent, followed)
+        names -= followed
+        followed |= names
+        uses = [n for n in self.parents if isinstance(n, ast.Name | ast.Attribute)]
+        uses = [n for n in uses if head(n) in names and isinstance(n.ctx, ast.Load)]
+        return any(self._reaches_a_call(use, followed) for use in uses)

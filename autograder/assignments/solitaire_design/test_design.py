@@ -1,16 +1,18 @@
-"""The design is read from its syntax tree, then run once."""
+"""The design is read from its syntax tree, then run."""
 
-from gradescope_utils.autograder_utils.decorators import weight
+from gradescope_utils.autograder_utils.decorators import partial_credit, weight
 
-from autograder.api import Ending, Failure, shortened
+from autograder.api import Failure, shortened
 
-from . import checks
+from . import checks, main_checks, trials
+from .findings import counted, failure_for
 from .outline import Outline
 
-MOST_FINDINGS = 8
 QUESTION = "Is each function worth having, and does it have one purpose?"
 NO_DESIGN = "There is no design to check yet. Write main, and a stub for each function it calls."
 EXAMPLE = "These are the functions of the guessing game. Hand in a design for Solitaire Rack-O."
+OF_THE_WHOLE = (main_checks.main_is_complete, checks.several_functions)
+OF_CALLS = (checks.calls_match, checks.used_results_exist, checks.all_reached)
 
 
 def outline_of(student):
@@ -29,24 +31,27 @@ def design_of(student):
     return design
 
 
-def expect_none(student, check, mistake):
-    findings = sorted(set(check(design_of(student))))
-    source, lines = student.source.split("\n"), []
-    for line, finding in findings[:MOST_FINDINGS]:
-        lines += [
-            f"Line {line}: {shortened(finding)}",
-            f"    {shortened(source[line - 1].strip())}",
-        ]
-    if len(findings) > MOST_FINDINGS:
-        lines.append(f"There are {len(findings) - MOST_FINDINGS} more like these.")
+def judge(student, set_score, points, check, mistake):
+    """Each finding has its cost. A check of the functions needs enough of them to check."""
+    design = design_of(student)
+    findings = sorted(set(check(design)))
+    share = 1 if check in OF_THE_WHOLE else min(len(design.others) / checks.FEWEST_FUNCTIONS, 1)
+    set_score(int(share * max(points - sum(finding.cost for finding in findings), 0)))
     if findings:
-        raise Failure("\n".join(lines), mistake)
+        failure = failure_for(student, findings, mistake)
+        failure.subject = check.__name__
+        raise failure
+    if share < 1:
+        has = counted(len(design.others), "function")
+        failure = Failure(f"With only {has} to check, this test earns only part of its points.")
+        failure.mistake, failure.used = "Too few functions", [checks.several_functions.__name__]
+        raise failure
 
 
 def call_tree(design):
     rows, shown = [], set()
     reached = design.call_tree()
-    unreached = [f for f in design.others if f not in {function for _, function in reached}]
+    unreached = [function for function in design.others if function not in design.reached]
     for depth, function in reached + [(0, function) for function in unreached]:
         indent = "    " * min(depth, 8) + "  "
         where = "see above" if function in shown else f"line {function.line}"
@@ -58,71 +63,65 @@ def call_tree(design):
     return "\n".join(rows)
 
 
-@weight(25)
-def test_main(student):
+@partial_credit(25)
+def test_main(student, set_score=None):
     """main is complete, and has the game loop"""
     student.show_staff(QUESTION, call_tree(design_of(student)))
-    expect_none(student, checks.main_is_complete, "main is incomplete")
+    judge(student, set_score, 25, main_checks.main_is_complete, "main is incomplete")
 
 
-@weight(15)
-def test_several_functions(student):
+@partial_credit(15)
+def test_several_functions(student, set_score=None):
     """There are at least three other functions"""
-    expect_none(student, checks.several_functions, "Too few functions")
+    judge(student, set_score, 15, checks.several_functions, "Too few functions")
 
 
-@weight(10)
-def test_reached(student):
+@partial_credit(10)
+def test_reached(student, set_score=None):
     """main reaches every function"""
-    expect_none(student, checks.all_reached, "Function never called")
+    judge(student, set_score, 10, checks.all_reached, "Function never called")
 
 
-@weight(5)
-def test_parameters(student):
+@partial_credit(5)
+def test_parameters(student, set_score=None):
     """Functions get what they need through parameters"""
-    expect_none(student, checks.have_parameters, "Parameter missing")
+    judge(student, set_score, 5, checks.have_parameters, "Parameter missing")
 
 
-@weight(15)
-def test_comments(student):
+@partial_credit(15)
+def test_comments(student, set_score=None):
     """Each function has a comment or a docstring"""
-    expect_none(student, checks.have_comments, "Comment missing")
+    judge(student, set_score, 15, checks.have_comments, "Comment missing")
 
 
-@weight(5)
-def test_returns(student):
+@partial_credit(5)
+def test_returns(student, set_score=None):
     """Each function has a return"""
-    expect_none(student, checks.have_returns, "return missing")
+    judge(student, set_score, 5, checks.have_returns, "return missing")
 
 
-@weight(5)
-def test_used_results(student):
+@partial_credit(5)
+def test_used_results(student, set_score=None):
     """A function whose result is used returns a value"""
-    expect_none(student, checks.used_results_exist, "Result used but not returned")
+    judge(student, set_score, 5, checks.used_results_exist, "Result used but not returned")
 
 
-@weight(5)
-def test_calls(student):
+@partial_credit(5)
+def test_calls(student, set_score=None):
     """Each call matches its def"""
-    expect_none(student, checks.calls_match, "Call doesn't match its def")
+    judge(student, set_score, 5, checks.calls_match, "Call doesn't match its def")
 
 
-@weight(5)
-def test_results_kept(student):
+@partial_credit(5)
+def test_results_kept(student, set_score=None):
     """Returned values are kept or used"""
-    expect_none(student, checks.results_are_kept, "Returned value thrown away")
+    judge(student, set_score, 5, checks.results_are_kept, "Returned value thrown away")
 
 
 @weight(10)
 def test_runs(student):
     """The file runs without an error"""
     design = design_of(student)
-    run = student.converse()
-    # Stubs give the same answer every time, so a game that never ends is no fault.
-    if run.ending in (Ending.WAITING, Ending.TIMEOUT, Ending.FLOODED, Ending.MEMORY):
-        return
-    run.expect_finished()
-    if "main" not in run.used:
-        where = f"Line {design.main.line}: " if design.main else ""
-        cure = "End the file with a call of main(), as design-guess.py does."
-        run.fail(f"{where}main never runs. {cure}", "main never called")
+    trials.run_as_it_is(student, design)
+    told = {finding.line for check in OF_CALLS for finding in check(design)}
+    trials.run_with_other_answers(student, sorted(told))

@@ -1,0 +1,21 @@
+# 75: There is no function called main
+
+def deal():
+    """Ten cards."""
+    return [2, 1]
+
+def show(rack):
+    """Print them."""
+    return
+
+def ask():
+    """The choice."""
+    return 0
+
+rack = deal()
+turns = 0
+while True:
+    show(rack)
+    if ask() == 0:
+        break
+    turns += 1

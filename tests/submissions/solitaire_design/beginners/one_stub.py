@@ -1,0 +1,7 @@
+# 27: main has no game loop
+def f():
+    # does the game
+    return
+def main():
+    f()
+main()
