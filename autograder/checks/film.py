@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
 from autograder.checks.moments import Moments
 from autograder.checks.runs import Conversation
 from autograder.exam.sightings import Sighting, of_kind, watch_again
@@ -12,7 +13,7 @@ from autograder.run.inside.protocol import Ending
 
 MOST_STEPS = 50_000  # that are counted in one call, or between two lines of a conversation
 MOST_PICTURES = 1500
-MOST_REPLIES = 60  # of a conversation: the latest
+MOST_REPLIES = 60  # the latest of a conversation, or of what a test did with its objects
 MOST_BYTES = 1_500_000
 
 
@@ -20,7 +21,7 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     """Where the part worth watching starts, among all that the attempt's process was asked."""
     assert attempt.recording
     replies = attempt.recording.replies
-    if isinstance(attempt, Conversation):
+    if not isinstance(attempt, Call):
         return max(replies - MOST_REPLIES, 0)
     # Of calls, the one at fault. If none is, then all of the test's, or of the game's.
     return max(replies - (1 if failure or attempt.slips else attempt.series or replies), 0)

@@ -19,7 +19,7 @@ from autograder.results.sheet import Aspect
 from autograder.run.inside.protocol import Ending
 
 MOST_STEPS = 20_000  # that are watched in one call, or between two lines of a conversation
-MOST_REPLIES = 12  # of a conversation: the latest
+MOST_REPLIES = 20  # the latest of a conversation, or of what a test did with its objects
 
 
 class Moment(NamedTuple):
@@ -43,7 +43,7 @@ class Moments:
         """Tests that share an attempt share its rerun."""
         exam, recording = attempt.student.exam, attempt.recording
         assert recording
-        watched = MOST_REPLIES if isinstance(attempt, Conversation) else 1
+        watched = 1 if isinstance(attempt, Call) else MOST_REPLIES
         since, key = max(recording.replies - watched, 0), (id(recording.sent), recording.replies)
         if key not in exam.remembered:  # the recording is kept too, so that its id stays its own
             exam.remembered[key] = recording, watch_again(exam, recording, since, MOST_STEPS)
@@ -73,12 +73,15 @@ class Moments:
             return []
         write = next((write for write, text in printed if word in text), printed[0][0])
         found = [Moment("That was printed {}", write)]
-        shown = self.lines.names(write.frames[-1]) if values and write.frames else []
-        if len(names := [name for name in shown if name in write.changes]) == 1:
-            found.append(
-                Moment(f"It shows `{names[0]}`, last changed {{}}", write.changes[names[0]])
-            )
+        found += self._last_change(write, "It shows") if values else []
         return sorted(found, key=lambda moment: not self.lines.own(moment.spot.frames))
+
+    def _last_change(self, spot: Spot, verb: str) -> list[Moment]:
+        """If the line reads just one thing that is known to have changed, the line that did so."""
+        read = self.lines.names(spot.frames[-1]) if spot.frames else []
+        names = [name for name in read if name in spot.changes]
+        found = [Moment(f"{verb} `{n}`, last changed {{}}", spot.changes[n]) for n in names]
+        return found if len(found) == 1 else []
 
     def _behind(self, failure: Failure) -> Iterator[Moment]:
         attempt, mismatch = self.attempt, failure.mismatch
@@ -143,6 +146,7 @@ class Moments:
             if isinstance(statement := self.lines.statement(frame), ast.Return):
                 frames = [frame._replace(line=statement.lineno)]
                 yield Moment("It returned {}", replace(spot, frames=frames))
+                yield from self._last_change(replace(spot, frames=frames), "It uses")
                 return
         if last.function.isidentifier() and not self.seen.cut:
             yield Moment(

@@ -28,7 +28,7 @@ class Spot:
 
 @dataclass
 class Sighting:
-    """All but `outcomes` and `writes` is of the last reply."""
+    """All but the first three are of the last reply."""
 
     outcomes: list[Outcome]
     writes: list[Spot]
@@ -53,7 +53,7 @@ def watch_again(
     return Sighting(
         outcomes,
         list(filter(None, map(_spot, writes))),
-        used_in(outcomes[-1]),
+        sorted({name for outcome in outcomes for name in used_in(outcome)}),
         _spot(seen.get("returned")),
         _spot(seen.get("last")),
         list(filter(None, map(_spot, of_kind(list, seen.get("unwound"))))),

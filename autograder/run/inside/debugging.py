@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from . import stack
 from .case import Case
 from .program import mark_helper_modules
-from .protocol import CallRequest, Ending, Reply
+from .protocol import CallRequest, Ending, Reply, ToolRequest
 from .spawned import peak_above
 from .values import unpack
 from .watch import ThreadWatch
@@ -69,6 +69,10 @@ class DebugCase(Case):
         self.calling = "" if request.get("driver") else request["name"]
         super().do_call(request)
 
+    def do_tool(self, request: ToolRequest) -> None:
+        self.calling = "It" * (self.replies == self.last)
+        super().do_tool(request)
+
     def run(self, action: Callable[[], Any]) -> Reply:
         def reporting() -> Any:
             try:
@@ -80,6 +84,8 @@ class DebugCase(Case):
                 frames = [f for f in traceback.extract_tb(error.__traceback__) if self._own(f[0])]
                 said = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
                 self.crash = "Traceback (most recent call last):\n" + "".join(said).rstrip()
+                if not frames and self.replies < self.last:  # as when a test only looks for a name
+                    self.crash = ""
                 if isinstance(error, KeyboardInterrupt):
                     self._say(self.crash)
                     self.leave()

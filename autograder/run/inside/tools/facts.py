@@ -1,13 +1,14 @@
 """Note which line printed, read, returned and changed what, and which functions ran."""
 
 import sys
+from collections.abc import Mapping
 from operator import is_
 from types import FrameType
 from typing import Any
 
 from ..stack import FOLDER, frames_from, places
 from . import _variables
-from ._variables import container_of, described, in_sight
+from ._variables import attributes, container_of, described, in_sight
 
 MOST_WRITES = 3000
 MOST_WATCHED = 12
@@ -16,16 +17,20 @@ INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
 class Watched:
-    """A list, dictionary or set, and the line that last changed it or anything inside it."""
+    """A container, and the line that last changed it or anything inside it.
 
-    def __init__(self, value: Any) -> None:
-        self.value = value
+    With `name`, just that attribute is watched, and `value` is the __dict__ that holds it.
+    """
+
+    def __init__(self, value: Any, name: str = "") -> None:
+        self.value, self.name = value, name
         self.change: dict[str, Any] | None = None
         self._remember()
 
     def _remember(self) -> None:
         self.copies: list[tuple[Any, list[Any]]] = []
-        self.whole, queue, room = True, [self.value], MOST_ITEMS
+        self.held = self.value.get(self.name) if self.name else self.value
+        self.whole, queue, room = True, [self.held] * bool(container_of(self.held)), MOST_ITEMS
         for part in queue:
             base = container_of(part)
             room -= base.__len__(part) + 10
@@ -37,6 +42,9 @@ class Watched:
             queue += [item for item in items if type(item) is not int and container_of(item)]
 
     def has_changed(self) -> bool:
+        if self.name and self.value.get(self.name) is not self.held:
+            self._remember()
+            return True
         for part, before in self.copies if self.whole else []:
             now = part if type(part) is list else _items(part)
             if len(now) != len(before) or not all(map(is_, now, before)):
@@ -48,6 +56,12 @@ class Watched:
 def _items(value: Any) -> list[Any]:
     base = container_of(value)
     return [*dict.keys(value), *dict.values(value)] if base is dict else [*base.__iter__(value)]
+
+
+def _changes(watched: Mapping[str, Watched | None]) -> dict[str, Any]:
+    return {
+        name: each.change for name, each in watched.items() if each and each.whole and each.change
+    }
 
 
 class Observer:
@@ -62,7 +76,7 @@ class Observer:
         self.case, self.most, self.halt = case, most, halt
         self.since = case.replies + since  # the process may have served other cases before
         _variables.provided = {FOLDER + name.replace("/", FOLDER[-1]) for name in provided}
-        self.watched: dict[int, Watched] = {}
+        self.watched: dict[tuple[int, str], Watched] = {}
         self.step = -1  # counted over all replies
         self.active = False
 
@@ -138,6 +152,7 @@ class Observer:
         for position, name in enumerate(names):
             if (watched := self._watch(given.get(name))) and not self.running:
                 self.arguments[str(position)] = self.arguments[name] = watched
+        self._watch_attributes(frame)
         self.running.append((frame, frame.f_lineno, self.step))
         return self._event
 
@@ -164,7 +179,8 @@ class Observer:
         elif event == "return":
             self.running.pop()
             if frame is self.outermost and is_step:
-                extra = {"lines": self.lines, "variables": described(frame)}
+                extra: dict[str, Any] = {"lines": self.lines, "variables": described(frame)}
+                extra["changes"] = _changes(self._watch_attributes(frame))
                 self.returned = self._spot([frame]) | extra
         if self.left <= 0:
             sys.settrace(None)
@@ -172,16 +188,22 @@ class Observer:
                 self.case.stop("timeout")
         return self._event
 
-    def _watch(self, value: Any) -> Watched | None:
+    def _watch(self, value: Any, name: str = "") -> Watched | None:
         if container_of(value) not in (list, dict, set):
             return None
-        if id(value) not in self.watched:
+        if not (watched := self.watched.pop((id(value), name), None)):
             spare = [key for key, w in self.watched.items() if w not in self.arguments.values()]
             if len(spare) >= MOST_WATCHED:
-                del self.watched[spare[0]]
-            self.watched[id(value)] = Watched(value)
-        self.watched[id(value)] = watched = self.watched.pop(id(value))  # now the latest in use
-        return watched
+                del self.watched[spare[0]]  # the longest out of use
+        self.watched[id(value), name] = watched or Watched(value, name)
+        return self.watched[id(value), name]
+
+    def _watch_attributes(self, frame: FrameType) -> dict[str, Watched | None]:
+        """In a method: those of its object that it names."""
+        owner, code = frame.f_locals.get("self"), frame.f_code
+        fields = attributes(owner) if owner is not None and not container_of(owner) else {}
+        held = object.__getattribute__(owner, "__dict__") if fields else None
+        return {f"self.{name}": self._watch(held, name) for name in code.co_names if name in fields}
 
     def _look_for_changes(self) -> None:
         for watched in self.watched.values() if self.left > 0 else ():
@@ -202,6 +224,5 @@ class Observer:
             self.writes[-1]["text"] += text
             return
         variables = in_sight(frames[-1]) if frames and self.left > 0 else {}
-        watched = [(name, self._watch(value)) for name, value in variables.items()]
-        changes = {name: each.change for name, each in watched if each and each.change}
+        changes = _changes({name: self._watch(value) for name, value in variables.items()})
         self.writes.append(write | {"text": text, "changes": changes})

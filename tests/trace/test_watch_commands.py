@@ -1,0 +1,159 @@
+"""`check.py NAME --trace`, `check.py NAME --debug` and `racko-kit replay`."""
+
+import json
+import re
+import sys
+
+import pytest
+from examples import example
+from helpers import HALVES, ROOT, assignment, edited, kit, reference, run, unpack_handout
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    return unpack_handout(assignment("checkpoint-a"), tmp_path_factory.mktemp("a handout"))
+
+
+def check(folder, source, *args, file="racko.py", typed=""):
+    (folder / file).write_text(source, encoding="utf-8")
+    return run(sys.executable, "check.py", *args, cwd=folder, typed=typed)
+
+
+def page_data(folder):
+    page = (folder / "trace.html").read_text(encoding="utf-8")
+    return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+
+
+def test_the_commands_that_a_failure_gives_work(handout):
+    source = example("runs_off_the_end")[2]
+    said = check(handout, source, "check_racko").stdout
+    trace, debug = (
+        re.search(rf"python check.py (\S+ --{how})", said)[1] for how in ("trace", "debug")
+    )
+    assert check(handout, source, *trace.split()).returncode == 1
+    assert page_data(handout)["says"] == "It crashes here."
+    done = check(handout, source, *debug.split())
+    assert done.returncode == 1
+    assert f'(most recent call last):\n  File "{handout / "racko.py"}", line' in done.stdout
+    assert "_kit" not in done.stdout + done.stderr
+
+
+def test_debug_types_the_input_and_leaves_the_keyboard_to_the_breakpoint(handout):
+    source = edited(
+        example("drawn_card_lost")[2],
+        "        card = get_top_card(deck)\n        print(",
+        "        card = get_top_card(deck)\n        breakpoint()\n        print('mine')\n        print(",
+    )
+    done = check(handout, source, "--debug", "play_hand", typed="p card * 1000\nc\n")
+    assert done.stdout.count("Stopped at breakpoint") == 1
+    screen = r"\(yes or no\): no\n.*\(Pdb\) 2000\n.*mine\n.*\(yes or no\): no\nYour new rack"
+    assert re.search(screen, done.stdout.partition("=====")[2], re.DOTALL)
+
+
+def test_debug_stops_only_in_the_call_that_fails(handout):
+    body = "def show_top_card(pile):\n    breakpoint()\n    print('given', pile)\n    return pile[-1] % 5\n"
+    done = check(handout, body, "show_top_card", "--debug")
+    screen = done.stdout.partition("=====")[2]
+    assert re.findall("given .*", screen) == ["given [2, 8, 5]"]
+    assert screen.count("(Pdb)") == 1
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        ("sampel --trace", "Try: sample"),
+        ("check_rako --debug", "Did you mean check_racko?"),
+        ("1 2 --trace", "Name just one"),
+    ],
+)
+def test_a_wrong_name_gets_one_line(handout, args, said):
+    done = check(handout, reference("checkpoint-a"), *args.split())
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert said in done.stderr
+
+
+def test_a_file_that_crashes_as_it_loads_is_traced_too(handout):
+    done = check(handout, "cards = [1]\nTOP = cards[1]\n", "--trace")
+    assert (done.returncode, page_data(handout)["says"]) == (1, "It crashes here.")
+
+
+@pytest.mark.once
+def test_debug_ends_an_endless_loop(handout):
+    done = check(handout, example("endless_loop")[2], "4", "--debug")
+    assert "seemed to run for ever" in done.stdout
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("name", "case", "old", "new", "shows"),
+    [
+        (
+            "checkpoint-b",
+            "refill_deck",
+            "discard.clear()",
+            "discard.clear(); 1 / 0",
+            "ZeroDivision",
+        ),
+        (
+            "checkpoint-c",
+            "game-2",
+            "def take_discard",
+            "def take_discard(*a): return 1 / 0\ndef _",
+            "ZeroDivision",
+        ),
+        ("solitaire", "take", "def main", "def main(): print(1 / 0)\ndef _", "ZeroDivision"),
+        ("solitaire-design", "runs", "def main", "def main(): print(1 / 0)\ndef _", "ZeroDivision"),
+        (
+            "gin",
+            "hand-2",
+            "return gin.min_deadwood(view.hand) == 0",
+            "return 1 / 0",
+            "ZeroDivision",
+        ),
+    ],
+)
+def test_both_work_on_each_other_assignment(tmp_path, name, case, old, new, shows):
+    folder, source = unpack_handout(assignment(name), tmp_path), edited(reference(name), old, new)
+    done = check(folder, source, case, "--trace", "--debug", file=assignment(name).settings.file)
+    assert done.returncode == 1, done.stderr
+    assert shows in done.stdout.partition("=====")[2]
+    data = page_data(folder)
+    [step] = [step for step in data["steps"] if step[0] == data["wrong"]]
+    assert "1 / 0" in source.split("\n")[data["parts"][step[2][-1]][2] - 1]
+
+
+def test_a_test_that_hides_its_errors_gives_no_facts_and_no_trace(course):
+    test = "def test_half(student):\n    student.call('half', 987).expect_returned(493)\n"
+    course.write("test_half.py", "@hide_errors('No details.')\n" + test)
+    done, results = course.grade(edited(HALVES, "number // 2", "[][number]"))
+    assert not re.search("987|line|--trace", done.stdout + results["tests"][0]["output"])
+    done = course.kit("replay", "halves", "student", "1", "--trace")
+    assert (done.returncode, "987" in done.stdout) == (2, False)
+    assert not (course.root / "trace.html").exists()
+
+
+def test_replay_takes_a_function_or_a_number(tmp_path):
+    (tmp_path / "racko.py").write_text(example("top_is_index_0")[2], encoding="utf-8")
+    done = kit("replay", "checkpoint-a", tmp_path, "get_top_card")
+    assert (done.returncode, "It returned here" in done.stdout) == (1, True)
+    assert kit("replay", "checkpoint-a", tmp_path, "4").returncode == 0
+
+
+def test_replay_fails_a_game_that_matches_but_whose_test_asks_for_more(course):
+    course.put("sample_io/halves/cases.toml", '[four]\ntitle = "Four"\n')
+    course.put("sample_io/halves/four.in", "4\n")
+    test = "def test_it(student, transcript):\n    student.replay(transcript)\n"
+    course.write("test_game.py", test + "    assert '>>' not in student.source, 'Use division.'\n")
+    assert course.kit("record", "halves").returncode == 0
+    course.put("student/half.py", edited(HALVES, "number // 2", "number >> 1"))
+    for names in ([], ["four"]):
+        done = course.kit("replay", "halves", "student", *names)
+        assert (done.returncode, "Use division." in done.stdout) == (1, True)
+
+
+@pytest.mark.once
+def test_replay_fails_a_program_that_only_the_referee_catches():
+    done = kit("replay", "solitaire", ROOT / "tests/submissions/near_win_passes.py")
+    assert done.returncode == 1
+    assert "near-win" in done.stdout
+    assert "are right" not in done.stdout
