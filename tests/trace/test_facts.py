@@ -222,7 +222,7 @@ class Till:
     def total(self):
         return self.sum
 """
-    test = "def test_it():\n    till = Till(); till.add(1); till.add(2)\n    assert till.total() == 3\n"
+    test = "def test_it():\n    it = Till(); it.add(1); it.add(2)\n    assert it.total() == 3\n"
     course.write("test_half.py", "from half import Till\n" + test)
     course.configure("find_faulty_line = false\n")
     _, results = course.grade(source)

@@ -144,5 +144,6 @@ def test_student_text_stays_text_and_fits_a_phone(trace):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     for button in page.locator("button").all():
         box = button.bounding_box()
-        assert 0 <= box["x"] <= 390 - box["width"] and 0 <= box["y"] <= 700 - box["height"]
+        assert 0 <= box["x"] <= 390 - box["width"]
+        assert 0 <= box["y"] <= 700 - box["height"]
         assert box["height"] >= 44

@@ -41,8 +41,8 @@ def test_the_commands_that_a_failure_gives_work(handout):
 def test_debug_types_the_input_and_leaves_the_keyboard_to_the_breakpoint(handout):
     source = edited(
         example("drawn_card_lost")[2],
-        "        card = get_top_card(deck)\n        print(",
-        "        card = get_top_card(deck)\n        breakpoint()\n        print('mine')\n        print(",
+        "get_top_card(deck)\n        print(",
+        "get_top_card(deck)\n        breakpoint()\n        print('mine')\n        print(",
     )
     done = check(handout, source, "--debug", "play_hand", typed="p card * 1000\nc\n")
     assert done.stdout.count("Stopped at breakpoint") == 1
@@ -51,7 +51,8 @@ def test_debug_types_the_input_and_leaves_the_keyboard_to_the_breakpoint(handout
 
 
 def test_debug_stops_only_in_the_call_that_fails(handout):
-    body = "def show_top_card(pile):\n    breakpoint()\n    print('given', pile)\n    return pile[-1] % 5\n"
+    body = "def show_top_card(pile):\n    breakpoint()\n    print('given', pile)\n"
+    body += "    return pile[-1] % 5\n"
     done = check(handout, body, "show_top_card", "--debug")
     screen = done.stdout.partition("=====")[2]
     assert re.findall("given .*", screen) == ["given [2, 8, 5]"]
