@@ -18,6 +18,13 @@ class Notebook:
     code: str
     starts: dict[int, int]  # by cell, counting text cells too: its first line in `code`
 
+    @property
+    def key(self) -> str:
+        """How to read a line number that comes without its cell."""
+        later = [f"cell {cell} at {start}" for cell, start in list(self.starts.items())[1:40]]
+        counting = "A line number without a cell counts through them all, starting"
+        return f"{counting} {', '.join(later)}." if later else ""
+
     def where(self, line: int) -> str:
         cell = max((cell for cell, start in self.starts.items() if start <= line), default=1)
         return f"{self.name}, cell {cell}, line {line - self.starts.get(cell, 1) + 1}"

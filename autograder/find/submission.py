@@ -122,8 +122,9 @@ def _add_asked_for(
         raise Ungradable(message, "Empty file")
     submission.files[name] = text.encode()
     if upload in arrivals.notebooks:
-        submission.notebooks[name] = arrivals.notebooks[upload]
-        submission.notes.append(f"Graded the code cells of {upload.path}, from top to bottom.")
+        notebook = submission.notebooks[name] = arrivals.notebooks[upload]
+        graded = f"Graded the code cells of {upload.path}, from top to bottom."
+        submission.notes.append(f"{graded} {notebook.key}".strip())
     elif upload.path.name != own_name:
         submission.notes.append(f"Graded {upload.path}. The file should be named {own_name}.")
     elif name == submission.main and sum(u.path.name == name for u in arrivals.files) > 1:

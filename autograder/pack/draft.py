@@ -62,6 +62,7 @@ def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) ->
     if not re.fullmatch(r"[\w-]+\.py", draft.files[0]):
         raise KitError(f"Rename {solved[draft.files[0]]} to something like game.py.")
     code = {name: parse(read_text(solved[name]), solved[name]) for name in draft.files}
+    _add_other_work(draft, [n for n, path in solved.items() if path in solution and n not in same])
     draft.package = _read({n: p for n, p in testing.items() if p.name not in draft.files})
     _list_tests(draft, code, testing if tests else None)
     draft.private = [name for name in draft.package if _is_answer(draft, name, code)]
@@ -173,6 +174,23 @@ def _list_tests(draft: Draft, code: dict[str, ast.Module], testing: Paths | None
             parse(decode(draft.package[name]), testing[name])
 
 
+def _add_other_work(draft: Draft, named: list[str]) -> None:
+    """Students get the data that the solution reads. Any other file that was named is an answer."""
+    code = "\n".join(decode(draft.reference[name]) for name in draft.files)
+    for name, data in draft.reference.items():
+        if name in draft.files:
+            continue
+        if name not in draft.template and (_names(code, name) or _names(code, name.split("/")[0])):
+            draft.template[name] = data
+        elif name in named:
+            draft.files.append(name)
+            draft.template |= {} if name in (*draft.template, "README.md") else {name: b""}
+
+
+def _names(source: str, file: str) -> bool:
+    return bool(re.search(f"""["'/]{re.escape(file)}["'/]""", source))
+
+
 def _is_answer(draft: Draft, name: str, code: dict[str, ast.Module]) -> bool:
     """Whether a file among the tests is a solution too, such as one that they compare with."""
     if name in draft.tests or not draft.package[name].strip():
@@ -233,18 +251,18 @@ def _asked_for(source: str, only_imports: bool = False) -> set[str]:
 
 
 def _add_provided(draft: Draft) -> None:
-    """Students get the solution's data, and what it uses of the tests' files."""
-    draft.template = {
-        n: d for n, d in draft.reference.items() if n not in draft.files
-    } | draft.template
-    users = [draft.reference[name] for name in draft.files]
+    """Students get what the solution or the template uses of the tests' files."""
+    users = [draft.reference[name] for name in draft.files if name.endswith(".py")]
     users += [data for name, data in draft.template.items() if name.endswith(".py")]
     for source in map(decode, users):  # grows, since a helper may have helpers
         imported = _imported(source)
         for name, data in draft.package.items():
             is_code = name.endswith(".py")
-            named = re.search(f"""["'/]{re.escape(name)}["']""", source)
-            used = name.partition("/")[0].removesuffix(".py") in imported if is_code else named
+            used = (
+                name.partition("/")[0].removesuffix(".py") in imported
+                if is_code
+                else _names(source, name)
+            )
             is_private = name in draft.private or PRIVATE.search(name)
             if used and name not in draft.template and not is_private:
                 draft.template[name] = data

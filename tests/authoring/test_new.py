@@ -101,6 +101,14 @@ def test_a_project_folder_is_sorted_and_its_solutions_stay_private(tmp_path):
     assert draft.packages == ["PyYAML"]
 
 
+def test_the_solutions_data_is_provided_and_its_written_answers_are_not(tmp_path):
+    files = {"t.py": TEST, "twice.py": DOUBLE + "open('a.csv')", "a.csv": "1", "why.txt": "Because"}
+    tests, *solution = put(tmp_path, files)
+    draft = make_draft(solution, [tests], [])
+    assert (draft.files, draft.provided) == (["twice.py", "why.txt"], ["a.csv"])
+    assert (draft.template["why.txt"], draft.template["a.csv"]) == (b"", b"1")
+
+
 def test_tests_in_a_package_keep_it(tmp_path):
     paths = put(tmp_path, {"twice.py": DOUBLE, "tests/__init__.py": "", "tests/test_a.py": TEST})
     for tests in ([tmp_path / "tests"], paths[1:]):
