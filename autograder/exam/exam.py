@@ -138,8 +138,9 @@ class Exam:
                 self.sheet.answers.setdefault(heading, text[:5000])
 
     def _missing_packages(self) -> list[str]:
-        """The first package is the one for students. Any others are what it needs."""
-        wanted = self.assignment.settings.packages[:1]
+        """In version 1, only the first package is for students. The others are what it needs."""
+        settings = self.assignment.settings
+        wanted = settings.packages[:1] if settings.version == 1 else settings.packages
         return [import_name(pin) for pin in wanted if not package_folders((pin,))]
 
     def _give_up(self, problem: Ungradable) -> None:
