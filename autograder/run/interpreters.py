@@ -74,8 +74,12 @@ class Starter:
         self._start()
 
     def close(self) -> None:
-        self._orders.close()
-        wait_or_kill(self._process, seconds=10)
+        with self._orders, contextlib.suppress(OSError):
+            self._orders.settimeout(10)
+            self._orders.shutdown(socket.SHUT_WR)
+            if not self._orders.recv(1):  # it has gone, and a wait with a time limit would poll
+                self._process.wait()
+        wait_or_kill(self._process, seconds=0)
 
 
 _starters: dict[int, Starter] = {}  # by process, since a fork must not use its parent's

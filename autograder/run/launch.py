@@ -111,6 +111,7 @@ class Forker(Launcher):
                 for group in filter(None, (self._child, self._server)):
                     with contextlib.suppress(OSError):
                         os.killpg(group, signal.SIGKILL)
+                self.setup["compile_first"] = False  # in case it was that
                 self._stop_server()
                 self._starter.restart()
                 self._start_server()

@@ -143,7 +143,8 @@ class Spawner(Launcher):
             program.source = self.source
             draft = Path(self.setup["compiled"] + ".new")
             with contextlib.suppress(OSError, SyntaxError, RecursionError, ValueError):
-                draft.write_bytes(program.precompile(self.skipped))
+                program.precompile(self.skipped)
+                draft.write_bytes(program.saved())
                 draft.replace(self.setup["compiled"])
 
     def _read(self, seconds: float) -> bytes:

@@ -22,6 +22,7 @@ from autograder.run.packages import import_name, package_folders
 from autograder.run.scratch import Scratch, is_root
 
 START_SECONDS = 60
+QUICK_TO_COMPILE = 50_000  # bytes; a longer program is first compiled in a case, under its limits
 IMPORT = re.compile(r"^(?:import|from) +(\w+)", re.MULTILINE)
 # The kit has changed these for every case, so no file of the student's may take their place.
 ESSENTIAL = {"io", "os", "random", "site", "time"}
@@ -138,6 +139,7 @@ class Worker:
             "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
             "libraries": self._libraries(named & (RENEWABLE if renewable else PRELOADED)),
             "helpers": sorted(hiding),
+            "compile_first": len(files[self.submission.main]) < QUICK_TO_COMPILE,
             "multiprocessing": bool(named & {"multiprocessing", "concurrent"}),
             "renewable": sorted(named) if renewable else None,
         }

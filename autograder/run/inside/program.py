@@ -44,16 +44,19 @@ class Program:
         """Import the libraries that all cases of this interpreter share."""
         preload(self.libraries)
 
-    def precompile(self, skipped: list[int]) -> bytes:
-        """Compile all that a case will need. Returns it, for `adopt` in another interpreter."""
+    def precompile(self, skipped: list[int]) -> None:
+        """Compile all that a case will need, and let go of the syntax tree."""
         self.code(skipped)
-        self.code([])
-        compiled = marshal.dumps((self._compiled, self.imports))
+        self.outline()
+        self.imports  # noqa: B018
         vars(self).pop("tree", None)
-        return compiled
 
-    def adopt(self, compiled: bytes) -> None:
-        self._compiled, self.imports = marshal.loads(compiled)
+    def saved(self) -> bytes:
+        """What has been compiled, for `adopt` in another interpreter."""
+        return marshal.dumps((self._compiled, self.imports, self._outline))
+
+    def adopt(self, saved: bytes) -> None:
+        self._compiled, self.imports, self._outline = marshal.loads(saved)
 
     def code(self, skipped: list[int]) -> CodeType:
         key = tuple(skipped)
@@ -65,6 +68,10 @@ class Program:
     def outline(self) -> list[list[Any]]:
         """[first line, last line, kind] of each top-level statement. Runs none of them."""
         self.code([])
+        return self._outline
+
+    @cached_property
+    def _outline(self) -> list[list[Any]]:
         return [[node.lineno, node.end_lineno, _kind(node)] for node in self.tree.body]
 
     @cached_property

@@ -50,6 +50,9 @@ def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> N
     with contextlib.suppress(OSError):  # a process that leaves its case's group stays our child
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     case.program.preload()
+    if setup.get("compile_first"):
+        with contextlib.suppress(Exception):  # the first case will tell of it
+            case.program.precompile([])
     case.watch = SignalWatch(case.stop)
     case.free_memory = set_limits(case.limits, alone=bool(box.user))
     child, compiled = 0, b"null"
