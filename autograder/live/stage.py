@@ -168,7 +168,9 @@ class Stage:
 
         def submitted(paths: list[str], base: str = "") -> list[str]:
             session.touched = True
-            return [path for path in paths if Path(path).as_posix() not in self.room.submitted]
+            submission = session.student.exam.submission
+            arrived = {*submission.files, *submission.unused}.difference(submission.missing)
+            return [path for path in paths if Path(path).as_posix() not in arrived]
 
         before(random, "seed", seed)
         before(random, "setstate", seed)
