@@ -8,6 +8,7 @@ from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
 from autograder.exam.exam import Exam
 from autograder.find.submission import Submission
+from autograder.harness.quick_start import import_pytest
 from autograder.harness.scope import EVERYTHING, Scope
 from autograder.released import old_keywords
 from autograder.results.sheet import Result, ScoreSheet
@@ -30,7 +31,7 @@ def grade_each(
 
 
 def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> list[ScoreSheet]:
-    # Imported only now, so that a worker warms up meanwhile.
+    import_pytest()  # only now, so that a worker warms up meanwhile
     from autograder.harness.faulty_line import point_to_faults
     from autograder.harness.suite import Suite, with_suite
 
