@@ -73,14 +73,19 @@ class Moments:
             return []
         write = next((write for write, text in printed if word in text), printed[0][0])
         found = [Moment("That was printed {}", write)]
-        found += self._last_change(write, "It shows") if values else []
+        for change in (
+            self._last_change(write, "The `NAME` on the screen was last changed {}") * values
+        ):
+            # A statement that printed the right thing before the change is hardly to blame.
+            same = [each for each in self.seen.writes if each.frames[-1:] == write.frames[-1:]]
+            found.insert(0 if same[0].step < change.spot.step else 1, change)
         return sorted(found, key=lambda moment: not self.lines.own(moment.spot.frames))
 
-    def _last_change(self, spot: Spot, verb: str) -> list[Moment]:
+    def _last_change(self, spot: Spot, says: str) -> list[Moment]:
         """If the line reads just one thing that is known to have changed, the line that did so."""
         read = self.lines.names(spot.frames[-1]) if spot.frames else []
         names = [name for name in read if name in spot.changes]
-        found = [Moment(f"{verb} `{n}`, last changed {{}}", spot.changes[n]) for n in names]
+        found = [Moment(says.replace("NAME", name), spot.changes[name]) for name in names]
         return found if len(found) == 1 else []
 
     def _behind(self, failure: Failure) -> Iterator[Moment]:
@@ -144,9 +149,9 @@ class Moments:
         # `finally` and `with` run further lines after a return.
         for frame in [last, *(last._replace(line=line) for line in reversed(spot.lines))]:
             if isinstance(statement := self.lines.statement(frame), ast.Return):
-                frames = [frame._replace(line=statement.lineno)]
-                yield Moment("It returned {}", replace(spot, frames=frames))
-                yield from self._last_change(replace(spot, frames=frames), "It uses")
+                spot = replace(spot, frames=[frame._replace(line=statement.lineno)])
+                yield Moment("It returned {}", spot)
+                yield from self._last_change(spot, "It uses `NAME`, last changed {}")
                 return
         if last.function.isidentifier() and not self.seen.cut:
             yield Moment(

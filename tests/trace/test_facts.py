@@ -133,7 +133,7 @@ while True:
 @pytest.mark.parametrize(
     ("printed", "lines"),
     [
-        ("SEEN:", ['print("Seen:", seen)', 'seen.append(input("? "))']),
+        ("SEEN:", ['seen.append(input("? "))', 'print("Seen:", seen)']),
         (92, ['print("-")']),
         (0, ['seen.append(input("? "))']),
     ],

@@ -147,3 +147,5 @@ def test_student_text_stays_text_and_fits_a_phone(trace):
         assert 0 <= box["x"] <= 390 - box["width"]
         assert 0 <= box["y"] <= 700 - box["height"]
         assert box["height"] >= 44
+    page.click("#first", timeout=20_000)  # nothing lies over the buttons
+    assert page.inner_text("#status").startswith("Step 1 of")

@@ -40,6 +40,8 @@ function listing(file) {
       if (text) rows[rows.length - 1].append(kind ? make("span", kind, text) : text);
     });
   }
+  // A line that wraps goes on further in than it starts, so that its indent stays plain to see.
+  for (const row of rows) row.style.setProperty("--hang", `${Math.min(row.textContent.search(/\S|$/), 16) + 4}ch`);
   const lines = rows.map((row, index) => make("div", "line", make("span", "at", index + 1), row));
   const isAt = (index, line) => innermost(index).file === file && innermost(index).line === line;
   steps.forEach((_, index) => {
@@ -118,12 +120,12 @@ function drawn(position, things, before) {
 }
 
 function boxes([kind, identity, labels, items, size], things, before) {
-  const old = before.get(identity)?.part[3], row = make("div", "boxes");
+  const old = before.get(identity)?.part[3], row = make("div", labels.length ? "fields" : "boxes");
   items.forEach((item, index) => {
     const changed = old && !(kind.endsWith("set") ? old.includes(item) : sameAs(item, old[index]));
-    const label = kind.endsWith("set") ? "" : labels[index] ?? index;
     const value = make("div", changed ? "new" : "", drawn(item, things, before));
-    row.append(make("div", "box", value, make("small", "", label)));
+    if (labels.length) row.append(make("small", "", labels[index]), value);
+    else row.append(make("div", "box", value, make("small", "", kind.endsWith("set") ? "" : index)));
   });
   if (size > items.length) row.append(make("small", "", `… ${size} in all`));
   if (!size) row.append(make("small", "", "empty"));
@@ -184,7 +186,7 @@ function go(index) {
   const does = {
     line: `Line ${frame.line} runs now.`,
     return: result < 0 ? "The program ends." : `${frame.name} returns.`,
-    exception: `Line ${frame.line} raises ${parts[result]?.[1]}`,
+    exception: `Line ${frame.line} raises ${parts[result]?.[1]}.`,
   }[event];
   const count = `Step ${now + 1} of ${steps.length}. `;
   get("status").replaceChildren(make("b", "", count), does, " ", make("strong", "", now === wrong ? data.says : ""));
@@ -205,7 +207,7 @@ function start() {
   get("message").textContent = rest.join("\n");
   get("message").hidden = !rest.length;
   get("verdict").hidden = !data.message;
-  get("verdict").open = !steps.length || (innerWidth > 760 && innerHeight > 640);
+  get("verdict").open = !steps.length || innerWidth > 760;
   get("notes").textContent = data.notes.join(" ");
   get("wrong").hidden = wrong < 0;
   if (!steps.length) {

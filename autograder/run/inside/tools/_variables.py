@@ -45,7 +45,7 @@ def as_provided(value: Any) -> str:
     method = type(value).__repr__
     if type(method) is FunctionType and method.__code__.co_filename in provided:
         try:
-            return repr(value)[:MOST_CHARACTERS]
+            return min(repr(value), str(value), key=len)[:MOST_CHARACTERS]
         except Exception:  # it isn't set up yet
             return ""
     return ""
