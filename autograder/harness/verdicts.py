@@ -42,7 +42,7 @@ def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     add_facts(failure, exam)
     attempt = failure.attempt
     if failure.evidence or (attempt and attempt.ending.is_limit and attempt.blamed_line is None):
-        failure.used = attempt.suspects()
+        failure.used = [*failure.used, *attempt.suspects()]
     # With no evidence to compare, two failures can't be called the same problem.
     failure.symptom = failure.symptom or ("" if failure.subject else words)
 

@@ -111,7 +111,9 @@ class StudentSeat(Seat):
         [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
         if isinstance(process, Case):
             self.moves += 1
-            self.latest = partial(self._move, function, args, outcome, process.recording)
+            self.latest = partial(
+                self._move, function, () if driver else args, outcome, process.recording
+            )
             self.exam.latest = self.latest
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
@@ -129,7 +131,7 @@ class StudentSeat(Seat):
         return self.exam.has_time()
 
     def _move(self, name: str, args: tuple[Any, ...], outcome: Outcome, asked: Recording) -> Call:
-        move = Call(self.student, name, args, [], outcome)
+        move = Call(self.student, name, args, [], outcome, "" if args else name)
         move.recording, move.blamed_line, move.driven = asked, 0, True
         move.series = self.moves
         return move
