@@ -16,14 +16,14 @@ def knows(name: str) -> bool:
     return name in NAMES
 
 
-def replay(student: Student, name: str) -> Iterator[str]:
+def replay(student: Student, name: str) -> Iterator[object]:
     referee, rule = student.once(refereed), Rule(name)
     fault = referee.fault_under(rule)
     if fault and not fault.moment:  # time ran out before this game
         raise failure_of(student, fault, rule)
-    screen = (
-        fault.moment if fault and fault.moment else referee.tables[rule]
-    ).talk.dialogue.screen()
+    talk = (fault.moment if fault and fault.moment else referee.tables[rule]).talk
+    yield talk  # for --trace and --debug
+    screen = talk.dialogue.screen()
     cut = screen.count("\n") >= MOST_LINES
     yield f"The referee's game for `{name}`" + (f", its last {MOST_LINES} lines:" if cut else ":")
     yield last_lines(screen, MOST_LINES) or "(The program printed nothing.)"
