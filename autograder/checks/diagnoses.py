@@ -3,16 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
 from autograder.checks.provided import blame_provided_code, findings_for
+from autograder.explain.code import first_call
 from autograder.explain.crashes import as_place
 from autograder.explain.failure import Failure
 from autograder.explain.idle import idle_lines
-from autograder.explain.nones import why_returned_none
+from autograder.explain.nones import nones_used, why_returned_none
 from autograder.explain.scopes import bindings, line_of, own_nodes, top_functions
-from autograder.explain.signatures import both_headings
+from autograder.explain.signatures import both_headings, reachable
 from autograder.explain.text import shortened, shown
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending
@@ -32,24 +34,22 @@ def diagnose(failure: Failure, attempt: Attempt) -> None:
             findings += _of_call(failure.mismatch, attempt)
             findings += _of_code_that_ran(attempt)
     for line, sentence in findings:
+        reason = sentence.partition(" uses a result, but ")[2]
+        if reason and reason in failure.message:
+            continue
         failure.message += "\n" + sentence
         if line:
             failure.places.append(as_place(Frame(submission.main, line, ""), submission, sentence))
 
 
 def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
-    """breakpoint() prints and reads, so what was on the screen is beside the point."""
-    if not re.search(r"\(Pdb\)", attempt.printed):
-        return
-    pauses = re.compile(r"^[^#\n]*\b(breakpoint|set_trace)\(", re.MULTILINE)
-    for found in pauses.finditer(source := attempt.student.source):
-        line = source.count("\n", 0, found.start()) + 1
+    """pdb prints and reads, so what was on the screen is beside the point."""
+    if "(Pdb)" in attempt.printed and (line := first_call(attempt.student.source, "set_trace")):
         failure.message = f"{attempt.what} stopped in Python's debugger."
-        failure.mistake = failure.symptom = "breakpoint() left in"
+        failure.mistake = failure.symptom = "Debugger left in"
         failure.used, failure.places = attempt.suspects(), []
         failure.evidence = None
-        yield line, f"Line {line} calls {found[1]}(). Delete that call before you hand in."
-        return
+        yield line, f"Line {line} calls set_trace(). Delete that call before you hand in."
 
 
 def _of_screen(mismatch: Mismatch, attempt: Attempt) -> Iterator[Finding]:
@@ -75,8 +75,8 @@ def _of_call(mismatch: Mismatch, call: Call) -> Iterator[Finding]:
         )
         if last != function.lineno:
             return
-    parameters = [arg.arg for arg in function.args.args]
-    given = dict(zip(call.before, parameters, strict=False))
+    names = call.student.assignment.parameters.get(call.subject, [])[: len(call.args)]
+    given = dict(zip(names, (arg.arg for arg in function.args.args), strict=False))
     if mismatch.aspect is Aspect.RETURNED and mismatch.actual is None:
         if why := why_returned_none(function, tree):
             yield 0, why
@@ -116,14 +116,30 @@ def _of_renamed_parameters(
 
 
 def _of_code_that_ran(call: Call) -> Iterator[Finding]:
-    changes, tree = findings_for(call).changes, call.student.tree
+    findings, tree = findings_for(call), call.student.tree
+    changes = findings.changes
     if call.ending is Ending.CRASHED:
         for name in changes.missing:
             if call.outcome.detail == f"name '{name}' is not defined":
                 yield 0, f"{name} was provided. Copy it back from the file in the handout."
+        # Only a None can lead to a crash at a distance.
+        functions = top_functions(tree)
+        for name in {
+            frame.function: None for frame in call.outcome.frames if frame.function in functions
+        }:
+            yield from list(nones_used(functions[name], tree))[:1]
         return
+    for name in reachable(tree, call.subject):
+        last = next(reversed(bindings(tree, name)), None)
+        if name in changes.template.functions and isinstance(last, ast.alias):
+            yield (
+                last.lineno,
+                f"Line {last.lineno} imports another {name}, which hides the provided one.",
+            )
     for name, function in top_functions(tree).items():
-        idle = list(idle_lines(function, tree))[:2]
+        if name not in findings.idle:
+            findings.idle[name] = list(islice(idle_lines(function, tree), 2))
+        idle = findings.idle[name]
         if (idle or name in changes.changed) and name in call.used:
             yield from idle
             if name in changes.changed and name != call.subject:

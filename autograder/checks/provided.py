@@ -19,6 +19,7 @@ MAX_TRIALS = 4  # for one submission, since each starts a worker
 @dataclass
 class Findings:
     changes: Changes
+    idle: dict[str, list[tuple[int, str]]] = field(default_factory=dict)  # by function
     trials: dict[str, bool] = field(default_factory=dict)  # by symptom
 
 

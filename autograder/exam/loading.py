@@ -1,14 +1,16 @@
 """Find a way to import the student's file, or say why there is none."""
 
 from autograder.errors import Ungradable
-from autograder.explain.crashes import as_place
+from autograder.explain.code import first_call
 from autograder.explain.endings import explain_ending
+from autograder.explain.failure import LoadProblem
 from autograder.explain.library import RUNNING, Python
-from autograder.results.sheet import Place
 from autograder.run.inside.protocol import Ending, ToolRequest
 from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name
 from autograder.run.worker import Worker
+
+__all__ = ["LoadProblem", "gradescope_alerts", "load"]
 
 MAX_SKIPPED = 40
 MAX_TIMEOUTS = 2
@@ -16,19 +18,15 @@ GUARD = (
     "{file} starts running at line {line} as soon as it is imported. Put such lines under the "
     'guard `if __name__ == "__main__":` at the end of the file.'
 )
+PAUSE = (
+    "{where} calls breakpoint(). The tests pass over it, but it stops your program for anyone "
+    "who runs it. Delete it before you hand in."
+)
 NOT_HERE = (
     "Your code imports {name}, and this Python doesn't have it. Install it with "
     "`python -m pip install {name}`, or remove the import if you don't use it. "
     "Gradescope has {name}, so either way is fine there."
 )
-
-
-class LoadProblem(Ungradable):
-    """A file that was found but can't be loaded."""
-
-    def __init__(self, message: str, mistake: str, places: list[Place]) -> None:
-        super().__init__(message, mistake)
-        self.places = places
 
 
 def load(worker: Worker) -> list[str]:
@@ -58,11 +56,14 @@ def load(worker: Worker) -> list[str]:
         if outcome.ending is Ending.CRASHED and outcome.error != "EOFError" and not worker.skipped:
             crash = str(_problem(outcome, worker))
         worker.skipped = [*worker.skipped, culprit]
-    if not worker.skipped:
-        return []
+    notes, submission = [], worker.submission
     if crash:
-        return [f"{crash}\nThe tests of your functions leave that line out."]
-    return [GUARD.format(file=worker.submission.main, line=min(worker.skipped))]
+        notes.append(f"{crash}\nThe tests of your functions leave that line out.")
+    elif worker.skipped:
+        notes.append(GUARD.format(file=submission.main, line=min(worker.skipped)))
+    if line := first_call(submission.source(), "breakpoint"):
+        notes.append(PAUSE.format(where=submission.where(submission.main, line)))
+    return notes
 
 
 def gradescope_alerts(worker: Worker) -> list[str]:
@@ -109,9 +110,7 @@ def _problem(outcome: Outcome, worker: Worker, compiling: bool = False) -> Ungra
     if outcome.column and outcome.frames:
         from autograder.explain.syntax import explain_syntax
 
-        problem = explain_syntax(outcome, submission)
-        places = [as_place(outcome.frames[-1], submission)]
-        return LoadProblem(str(problem), problem.mistake, places)
+        return explain_syntax(outcome, submission)
     if compiling:
         message = f"Python can't read {submission.main}: its code is too long, or nested past "
         return Ungradable(f"{message}Python's limit. Split it into simpler steps.", "Syntax error")

@@ -59,7 +59,8 @@ def _undefined(part: ast.AST, user: ast.AST, scope: ast.AST, tree: ast.Module) -
     unrun = [
         inner
         for node in tree.body
-        if isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)
+        if isinstance(node, ast.If)
+        and getattr(node.test, "attr", getattr(node.test, "id", "")) == "TYPE_CHECKING"
         for statement in node.body
         for inner in ast.walk(statement)
     ]

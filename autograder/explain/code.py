@@ -87,6 +87,12 @@ def statement_at(source: str, line: int) -> Statement:
     return Statement(line, "", "", "")
 
 
+def first_call(source: str, name: str) -> int:
+    """The first line that calls a function of this name, or 0."""
+    found = name in source and re.search(rf"(?<!def )\b{name} *\(", scan(source).masked)
+    return source.count("\n", 0, found.start()) + 1 if found else 0
+
+
 def compiles(text: str) -> bool:
     return parsed(text) is not None
 

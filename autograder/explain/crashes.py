@@ -1,5 +1,7 @@
 """Show a crash to a beginner: their own line first, then what it means, then its callers."""
 
+import re
+
 from autograder.course.assignment import Assignment
 from autograder.explain.provided import is_provided
 from autograder.explain.text import shortened
@@ -39,16 +41,24 @@ def own_frames(
 def traceback(
     outcome: Outcome, submission: Submission, assignment: Assignment | None = None
 ) -> str:
+    callers = own_frames(outcome, submission, assignment)[1 : 1 + MAX_CALLERS]
+    lines = [_crash_site(outcome, submission, assignment)] + ["It was called from:"] * bool(callers)
+    return "\n".join(lines + [place(frame, submission) for frame in callers])
+
+
+def _crash_site(outcome: Outcome, submission: Submission, assignment: Assignment | None) -> str:
+    """The start of the traceback: the line, the error and its meaning."""
     # Imported only now, since a program that doesn't crash needs none of it.
     from autograder.explain.reasons import reason_for
     from autograder.explain.scene import Scene
 
-    headline = f"{outcome.error}: {outcome.detail}" if outcome.detail else outcome.error
+    detail = outcome.detail
+    if outcome.error == "ImportError":  # it ends with a path on the grading machine
+        detail = re.sub(r" \([^()]*[/\\].*", "", detail)
+    headline = f"{outcome.error}: {detail}" if detail else outcome.error
     frames = own_frames(outcome, submission, assignment)
     lines = [place(frame, submission) for frame in frames[:1]]
     if frames and frames[0] != outcome.frames[-1]:
         lines += ["That led into the provided code:", place(outcome.frames[-1], submission)]
     lines += ["  " + shortened(headline), reason_for(Scene(outcome, submission), headline)]
-    if callers := frames[1 : 1 + MAX_CALLERS]:
-        lines += ["It was called from:", *(place(frame, submission) for frame in callers)]
     return "\n".join(filter(None, lines))

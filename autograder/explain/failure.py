@@ -1,7 +1,8 @@
-"""What a graded test raises."""
+"""What a graded test raises, and what loading a file does."""
 
 from typing import Any
 
+from autograder.errors import Ungradable
 from autograder.results.sheet import Mismatch, Place
 
 
@@ -25,3 +26,11 @@ class Failure(AssertionError):
         self.evidence: object = None  # the same, if hints may look at it
         self.mismatch: Mismatch | None = None
         self.places: list[Place] = []  # the best first
+
+
+class LoadProblem(Ungradable):
+    """A file that was found but can't be loaded."""
+
+    def __init__(self, message: str, mistake: str, places: list[Place]) -> None:
+        super().__init__(message, mistake)
+        self.places = places

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from pathlib import PurePosixPath
 
 from autograder.explain.library import RUNNING, SYSTEMS, gap
@@ -23,16 +24,20 @@ def lacking_here(dotted: str, only: str = "") -> str:
 def failed_import(scene: Scene) -> str:
     imports = [node for node in scene.nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     wanted = [dotted for node in imports for _, dotted in imported_names(node)]
-    missing = re.match(r"No module named '([\w.]+)'$", scene.outcome.detail)
+    missing = re.match(r"No module named '([\w.]+)'", scene.outcome.detail)
     module = missing[1] if missing else ""
     if cure := _file_in_other_case(scene, module):
         return cure
+    if any(getattr(node, "module", "") == scene.frame.file.removesuffix(".py") for node in imports):
+        return "This file imports from itself. Delete that line: a file can use its own names."
     unused = UNUSED if len(imports) == 1 and is_unused(imports[0], scene.sources) else ""
     reason = next(filter(None, map(lacking_here, wanted)), "")
     if not reason and module:
         reason = f"The module {module} isn't installed where your code is graded."
         if module.endswith(".py"):
             reason = "An import names a file without its .py."
+        elif module.lower() in sys.stdlib_module_names - {module}:
+            reason = f"Capital letters count: Python's module is called {module.lower()}."
         elif not unused and any(f"{dotted}.".startswith(f"{module}.") for dotted in wanted):
             reason += f" If {module} is a file of your own, hand it in too. If not, do without it."
     return f"{reason} {unused}".strip()

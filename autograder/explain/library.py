@@ -48,6 +48,12 @@ def gap(dotted: str, python: Python) -> Gap | None:
     return None
 
 
+@cache
+def uneven_members(module: str) -> frozenset[str]:
+    """The last part of each name in the module that some Python lacks."""
+    return frozenset(name.rpartition(".")[2] for name in _module(module))
+
+
 def _pythons_with(parts: list[str]) -> int:
     """0 if there is nothing to say of it."""
     for end in range(len(parts), 0, -1):

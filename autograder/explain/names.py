@@ -31,7 +31,11 @@ KINDS = {kind.__name__: kind for kind in (list, str, int, float, bool, tuple, di
 
 
 def unknown_name(scene: Scene, name: str) -> str:
-    if cure := OTHER_NAMES.get(name) or lacking_here(f"builtins.{name}"):
+    if (
+        cure := OTHER_NAMES.get(name)
+        or lacking_here(f"builtins.{name}")
+        or _needs_module(scene, name)
+    ):
         return cure
     if any(_is_name(part, name) for n in scene.nodes for h in hints_in(n) for part in ast.walk(h)):
         cure = f"add `from typing import {name}`" if _has("typing", name) else "correct it"
@@ -39,7 +43,7 @@ def unknown_name(scene: Scene, name: str) -> str:
             f"{name} is in a type hint, and isn't defined here. Only Python 3.14 and later let "
             f"that pass. Delete the hint, or {cure}."
         )
-    if cure := _defined_elsewhere(scene, name) or _needs_module(scene, name):
+    if cure := _defined_elsewhere(scene, name):
         return cure
     unknown = f"Python knows nothing called {name} here."
     for node in scene.nodes:
@@ -55,7 +59,9 @@ def no_value_yet(scene: Scene, name: str) -> str:
     if not (scene.function and scene.tree and (own := bindings(scene.function, name))):
         return f"{name} is used before this function has given it a value."
     line = line_of(own[0])
-    if bindings(scene.tree, name) or hasattr(builtins, name):
+    if cure := reused_name(scene, name):
+        return cure
+    if bindings(scene.tree, name):
         return (
             f"Line {line} assigns to {name}. That makes it a variable of this function's own, "
             f"which has no value yet, and hides the {name} outside the function."
@@ -125,11 +131,15 @@ def _defined_elsewhere(scene: Scene, name: str) -> str:
     if found := bindings(scene.tree, name):
         line = line_of(found[0])
         return f"Line {line} defines {name}, but that line hadn't run when this one did."
+    # A variable of the same name in an unrelated function is a coincidence.
+    related = {frame.function for frame in scene.outcome.frames}
+    related |= {getattr(node, "id", "") for node in own_nodes(scene.function or scene.tree)}
     for function in ast.walk(scene.tree):
         if isinstance(function, Function) and (found := bindings(function, name)):
             if any(isinstance(n, ast.Global) and name in n.names for n in ast.walk(function)):
                 return f"{name} gets its value in {function.name}, which hadn't given it one yet."
-            if function is not scene.function and not _similar(scene, name):
+            is_meant = function.name in related or isinstance(found[0], Function)
+            if function is not scene.function and is_meant:
                 return (
                     f"The {name} on line {line_of(found[0])} is inside {function.name}, "
                     "and can't be seen from outside that function."
@@ -137,19 +147,11 @@ def _defined_elsewhere(scene: Scene, name: str) -> str:
     return ""
 
 
-def _similar(scene: Scene, name: str) -> bool:
-    own = map(bound_name, own_nodes(scene.function)) if scene.function else []
-    return bool(_closest(name, list(own)))
-
-
 def _needs_module(scene: Scene, name: str) -> str:
     dotted = [n for n in scene.nodes if isinstance(n, ast.Attribute) and _is_name(n.value, name)]
-    if name in COMMON_MODULES and dotted and _has(name, dotted[0].attr):
+    is_imported = scene.tree and bindings(scene.tree, name)
+    if name in COMMON_MODULES and dotted and _has(name, dotted[0].attr) and not is_imported:
         return f"Add `import {name}` at the top of the file."
-    is_called = any(isinstance(n, ast.Call) and _is_name(n.func, name) for n in scene.nodes)
-    for module in COMMON_MODULES if is_called or dotted else ():
-        if re.search(rf"(?m)^import {module}\b", scene.source) and _has(module, name):
-            return f"Your file defines no {name}. The module {module} has one: {module}.{name}."
     return ""
 
 

@@ -1,6 +1,7 @@
 """Find where a None comes from, when the source leaves no doubt."""
 
 import ast
+from collections.abc import Iterator
 
 from autograder.explain.scopes import bindings, line_of, own_nodes, top_functions
 
@@ -24,7 +25,7 @@ def gives_none(value: ast.AST | None, tree: ast.Module) -> str:
 def returns_nothing(function: ast.FunctionDef) -> bool:
     gives = ast.Return | ast.Yield | ast.YieldFrom
     values = [n for n in own_nodes(function) if isinstance(n, gives) and n.value]
-    return not values and not function.decorator_list
+    return not (values or function.decorator_list or isinstance(function.body[-1], ast.Raise))
 
 
 def none_in(value: ast.AST, scope: ast.AST, tree: ast.Module, line: int) -> str:
@@ -41,17 +42,14 @@ def none_in(value: ast.AST, scope: ast.AST, tree: ast.Module, line: int) -> str:
 
 def why_returned_none(function: ast.FunctionDef, tree: ast.Module) -> str:
     returns = [node for node in own_nodes(function) if isinstance(node, ast.Return)]
-    if returns_nothing(function):
-        return f"{function.name} has no `return` with a value, so it gives back None."
-    for node in returns:
-        if node.value and (why := none_in(node.value, function, tree, node.lineno)):
-            return why
-    if all(_is_something(node.value) for node in returns) and not function.decorator_list:
-        return "It ended without reaching a `return`, and then a function gives back None."
-    return ""
+    found = (none_in(node.value, function, tree, node.lineno) for node in returns if node.value)
+    return next(filter(None, found), "")
 
 
-def _is_something(value: ast.expr | None) -> bool:
-    if isinstance(value, ast.Constant):
-        return value.value is not None
-    return isinstance(value, ast.Compare | ast.BinOp | ast.UnaryOp | ast.List | ast.Tuple)
+def nones_used(function: ast.FunctionDef, tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """Lines that keep, compare or pass on the result of a call that has none."""
+    for node in own_nodes(function):
+        if isinstance(node, ast.Assign | ast.Compare | ast.Call | ast.If | ast.FormattedValue):
+            for value in ast.iter_child_nodes(node):
+                if why := gives_none(value, tree):
+                    yield line_of(value), f"Line {line_of(value)} uses a result, but {why}."

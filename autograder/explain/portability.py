@@ -5,15 +5,18 @@ import builtins
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from itertools import count
 
 from autograder.explain.annotations import are_postponed, faulty_hints, hints_in
+from autograder.explain.code import scan
 from autograder.explain.guards import Guards
-from autograder.explain.library import RUNNING, Python, gap
+from autograder.explain.library import RUNNING, Python, gap, uneven_members
 from autograder.explain.newer import novelties
 from autograder.explain.scopes import bindings, bound_name, function_at, line_of, only_value
 from autograder.find.submission import Submission
 
 MAX_WARNINGS = 5
+MAX_LOOKS = 100  # at a value's class or a use's guards, each of which searches the file
 LAZY_HINTS = 14  # the first Python that doesn't work out type hints as it goes
 ERRORS = {
     ast.Import: {"ImportError", "ModuleNotFoundError"},
@@ -53,8 +56,10 @@ def gradescope_warnings(
 def is_unused(statement: ast.AST, sources: list[str]) -> bool:
     """For an import: no name that it brings stands anywhere else in the student's files."""
     aliases = [node for node in ast.walk(statement) if isinstance(node, ast.alias)]
-    words = [word for text in sources for word in re.findall(r"\w+", re.sub("(?m)^#.*", "", text))]
-    written = re.findall(r"\w+", ast.unparse(statement))
+    # After a dot it is something else's name, unless another file may take it from this one.
+    word = re.compile(r"\w+" if len(sources) > 1 else r"(?<![.\w])\w+")
+    code = [scan(text).masked + " ".join(re.findall(r"\{.{0,200}", text)) for text in sources]
+    words, written = word.findall(" ".join(code)), word.findall(ast.unparse(statement))
     names = map(bound_name, aliases)
     return all(name != "*" and words.count(name) <= written.count(name) for name in names)
 
@@ -95,13 +100,17 @@ def _names(
                 continue
             # A use is no news if the import, or a shorter part of it, is what fails.
             is_news = imports or meanings.ends_in(node, dotted, lacking.name)
-            if is_news and not guards.cover(node, ERRORS[type(node)]):
+            if (
+                is_news
+                and next(meanings.looks) < MAX_LOOKS
+                and not guards.cover(node, ERRORS[type(node)])
+            ):
                 cure = UNUSED if imports and is_unused(node, texts) else "Do that in another way."
                 yield line_of(node), f"`{lacking.name}` {lacking.reason}. {cure}"
 
 
 def _hints_never_run(tree: ast.Module, nodes: list[ast.AST]) -> set[ast.AST]:
-    local = [n for n in nodes if isinstance(n, ast.AnnAssign) and function_at(tree, n.lineno)]
+    local = [n for n in nodes if isinstance(n, ast.AnnAssign) and n.col_offset]
     holders = nodes if are_postponed(tree) else local
     return {part for node in holders for hint in hints_in(node) for part in ast.walk(hint)}
 
@@ -116,11 +125,16 @@ class _Meanings:
             for name, dotted in imported_names(node):
                 is_plain = isinstance(node, ast.Import) and dotted.startswith(f"{name}.")
                 self.imports[name] = name if is_plain else dotted
+        modules = {"builtins", *(name.partition(".")[0] for name in self.imports.values())}
+        self.uneven = frozenset().union(*map(uneven_members, modules))
+        self.looks = count()
         self.variables = {bound_name(node) for node in nodes if not isinstance(node, ast.alias)}
 
     def of(self, node: ast.AST, depth: int = 0) -> str:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and depth < 6:
-            owner = self.of(node.value, depth + 1) or self._class_of(node.value, depth + 1)
+            owner = self.of(node.value, depth + 1)
+            if not owner and node.attr in self.uneven and next(self.looks) < MAX_LOOKS:
+                owner = self._class_of(node.value, depth + 1)
             return owner and f"{owner}.{node.attr}"
         if not isinstance(node, ast.Name) or node.id in self.variables:
             return ""

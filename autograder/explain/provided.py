@@ -66,7 +66,9 @@ class Changes:
             if name in self.theirs and _shape(self.theirs[name]) != _shape(model)
         ]
         top = [node for node in tree.body if not isinstance(node, ast.FunctionDef)]
-        called = {name for first in _names_in(top) for name in reachable(tree, first)}
+        called = {
+            name for first in _names_in(top) & set(self.theirs) for name in reachable(tree, first)
+        }
         self.never_called = template.entry in self.theirs and template.entry not in called
         self.other_start = bool(template.start) and _shape(template.start) not in map(_shape, top)
 
@@ -84,10 +86,10 @@ class Changes:
     def first_change(self, name: str) -> tuple[int, str]:
         """The first line of a changed function that differs, and the two versions of it."""
         theirs, model = _first_difference(self.theirs[name], self.template.functions[name])
-        line = theirs.lineno if theirs else self.theirs[name].lineno
+        line = (theirs or self.theirs[name]).lineno
         sides = [(theirs, self.submission.source()), (model, self.template.source)]
         yours, provided = (
-            shortened(source.split("\n")[node.lineno - 1].strip()) if node else "(nothing here)"
+            shortened(source.split("\n")[node.lineno - 1].strip()) if node else "(no such line)"
             for node, source in sides
         )
         return line, f"     yours | {yours}\n  provided | {provided}"
@@ -172,5 +174,9 @@ def _first_difference(theirs: ast.stmt, model: ast.stmt) -> tuple[ast.stmt | Non
             )
             for one, other in zip([*ours, None], [*given, None], strict=False):
                 if _shape(one) != _shape(other):
+                    if len(ours) != len(given):  # a line was taken out, or put in
+                        is_moved = _shape(one) in map(_shape, given)
+                        one = None if is_moved and len(ours) < len(given) else one
+                        other = None if _shape(other) in map(_shape, ours) else other
                     return _first_difference(one, other) if one and other else (one, other)
     return theirs, model

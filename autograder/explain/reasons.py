@@ -11,6 +11,7 @@ from autograder.explain.nones import none_in
 from autograder.explain.scene import Scene
 
 NUMBER = "(?:int|float)"
+MIXED = "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
 
 
 def _none(scene: Scene) -> str:
@@ -23,11 +24,6 @@ def _none(scene: Scene) -> str:
     tree, line = scene.tree, scene.statement.line
     found = (none_in(part, scene.function or tree, tree, line) for part in used if tree)
     return f"A value here is None. {next(filter(None, found), '')}".strip()
-
-
-def _mixed(scene: Scene) -> str:
-    typed = " input() always gives text." * any("input(" in text for text in scene.sources)
-    return f"Text and a number are mixed.{typed} int() and str() convert between them."
 
 
 def _decimal(scene: Scene) -> str:
@@ -90,8 +86,8 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r'TypeError: can only concatenate str \(not "list"\)': (
         "With + text can be joined only to text. str() turns a list into text."
     ),
-    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": _mixed,
-    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": _mixed,
+    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": MIXED,
+    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": MIXED,
     r"TypeError: .*(?:indices .*not float|'float' object cannot be .* an integer)": _decimal,
     r"TypeError: (list indices .*not list|'list' object cannot be .* an integer)": (
         "A whole number is needed here, and this is a list. len() gives a list's length."

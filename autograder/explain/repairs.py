@@ -39,6 +39,8 @@ REPAIRS = [
     Repair(r"^(?:else\s*if|elsif)\b", "elif", "In Python, else if is spelt elif."),
     Repair(r"^else\s+(?!if\b)([^:]+):", "elif {1}:", "`else` takes no condition, but `elif` does."),
     Repair(r"^elif\s*:", "else:", "`elif` needs a condition, but `else` doesn't."),
+    Repair(r":\s*:$", ":", "One colon is enough."),
+    Repair(r"^(for\s+\w+)\s+(?!in\b)(?:of\s+)?", "{1} in ", "A `for` loop needs the word `in`."),
     Repair(r"^catch\b", "except", "In Python, catch is spelt except."),
     Repair(r"\s*&&\s*", " and ", "In Python, && is spelt and."),
     Repair(r"\s*\|\|\s*", " or ", "In Python, || is spelt or."),

@@ -5,13 +5,14 @@ import re
 import sys
 import unicodedata
 
-from autograder.errors import Ungradable
 from autograder.explain.code import MAX_EXCERPT, Statement, compiles, scan, statement_at, statements
+from autograder.explain.crashes import as_place
+from autograder.explain.failure import LoadProblem
 from autograder.explain.library import RUNNING
 from autograder.explain.newer import novelties
 from autograder.explain.repairs import PYTHON_2, plain_form, repaired, with_other_quotes
 from autograder.find.submission import Submission
-from autograder.run.outcome import Outcome
+from autograder.run.outcome import Frame, Outcome
 
 # Whole lines that were never meant for Python.
 FOREIGN_LINES = {
@@ -75,7 +76,7 @@ VAGUE = re.compile(r"invalid syntax|expected ':'|expected '\('")
 GUESS = re.compile(r"\. (Perhaps|Maybe|Did you mean|Is this intended).*| here\. Maybe.*")
 
 
-def explain_syntax(outcome: Outcome, submission: Submission) -> Ungradable:
+def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
     file, number, _ = outcome.frames[-1]
     source, detail = submission.source(file), outcome.detail
     lines = source.split("\n")
@@ -83,7 +84,11 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> Ungradable:
     line = lines[number - 1]
     column = max(0, min(outcome.column - 1, len(line)))
     mistake = "Indentation error" if outcome.error != "SyntaxError" else "Syntax error"
-    if odd := re.search(r"invalid.*character.*U\+([0-9A-F]+)", detail):
+    if opening := _runaway_docstring(source, number):
+        number, line, detail = opening, lines[opening - 1], "a text in three quotes has no end"
+        column = len(line) - len(line.lstrip())
+        mistake, cure = "Syntax error", "Add three quotes where it should end, before the code."
+    elif odd := re.search(r"invalid.*character.*U\+([0-9A-F]+)", detail):
         character = chr(min(int(odd[1], 16), sys.maxunicode))
         mistake, cure = "A character that isn't Python", _retype(character, line)
         if line[column : column + 1] != character:
@@ -92,12 +97,24 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> Ungradable:
         (mistake, cure), detail = found, GUESS.sub("", detail)
     else:
         cure = _general_cure(source, number, detail)
+        detail = GUESS.sub("", detail) if cure and "comma" not in detail else detail
     start = max(len(line) - len(line.lstrip()), column - 60)
     caret = " " * max(0, column - start) + "^"
     excerpt = line[start : start + 120].replace("\t", " ")
     message = [f"Python can't read {submission.where(file, number)}: {detail}"]
     message += [f"    {excerpt}", f"    {caret}"] if excerpt.strip() else []
-    return Ungradable("\n".join(filter(None, [*message, cure])), mistake)
+    places = [as_place(Frame(file, number, ""), submission)]
+    return LoadProblem("\n".join(filter(None, [*message, cure])), mistake, places)
+
+
+def _runaway_docstring(source: str, number: int) -> int:
+    """The line of a text that has swallowed the next `def`, and ends at that one's docstring."""
+    for text in re.finditer(r"(\"{3}|'{3})_+\1", scan(source).masked):
+        inside = source[text.start() + 3 : text.end() - 3].rstrip()
+        if inside.endswith(":") and re.search(r"\n *(def|class) \w+", inside):
+            line = source.count("\n", 0, text.start()) + 1
+            return line if line <= number else 0
+    return 0
 
 
 def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
@@ -119,12 +136,12 @@ def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
     if found := repaired(text):
         mistake = "Python 2" if PYTHON_2 in found[1] else "Syntax error"
         return mistake, f"{' '.join(found[1])} Write:\n    {found[0]}"
-    if cure := _misused_word(statement):
+    if cure := _misuse(statement):
         return "Syntax error", cure
     return None
 
 
-def _misused_word(statement: Statement) -> str:
+def _misuse(statement: Statement) -> str:
     text, masked = statement.text[:MAX_EXCERPT], statement.masked[:MAX_EXCERPT]
     for word in sorted(set(re.findall(r"\w+", masked)) & set(keyword.kwlist)):
         if re.search(rf"^{word}\s*=|^def .*\b{word}\s*[(),:]|^for {word} in", masked) and compiles(
@@ -136,31 +153,53 @@ def _misused_word(statement: Statement) -> str:
         and compiles(text.replace(name[1], "name", 1))
     ):
         return f"A name can't hold a space or a -, so `{name[1]}` isn't one. Use _ between words."
+    if re.fullmatch(r"[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?", text):
+        return "This line is a sentence, not Python. Delete it, or put a # before it."
+    if re.match(r"for\s*\(.*;.*;", masked):
+        return "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
+    if re.search(r'"_*"\w[^,+%(]*?"_*"', masked) and compiles(new := _in_single_quotes(text)):
+        return (
+            "The second quotation mark ends the text. To join values, put a comma between them. "
+            f"To show quotation marks, write:\n    {new}"
+        )
     inner = re.search(r"""'[^'"]*\w'(?:t|s|re|ll|ve|d|m)\b[^'"]*'""", text)
     if inner and compiles(new := text.replace(inner[0], f'"{inner[0][1:-1]}"')):
         return f"The apostrophe ends the text early. Write:\n    {new}"
     return ""
 
 
+def _in_single_quotes(text: str) -> str:
+    return re.sub('"(.*)"', r"'\1'", text, count=1)
+
+
 def _general_cure(source: str, number: int, detail: str) -> str:
+    statement = statement_at(source, number)
+    word = re.split(r"\W", statement.masked, maxsplit=1)[0]
+    if word in ("if", "elif", "while") and "Maybe you meant '=='" in detail:
+        return ""
     for pattern, cure in CURES.items():
         if match := re.search(pattern, detail):
             is_first = not any(other.line < number for other in statements(source))
             if pattern == "unexpected indent" and is_first:
                 return "The first line of code must start at the left edge."
             return match.expand(cure)
-    statement = statement_at(source, number)
-    word = re.split(r"\W", statement.masked, maxsplit=1)[0]
     if word in PARTNERS and compiles(statement.text):
         return (
             f"This `{word}` has no `{PARTNERS[word]}` to belong to. They must line up, and all "
             "between them must be indented further."
             + (" Nothing of an `if` can come after its `else`." * (PARTNERS[word] == "if"))
         )
+    if statement.masked.count("(") > statement.masked.count(")") and _stays_open(source):
+        return "This line has more ( than ). Add the closing bracket."
     if statement.line < number:
         return f"This is part of the statement that starts on line {statement.line}. Check it all."
     is_vague = VAGUE.match(detail) and not GUESS.search(detail)
     return "The mistake is at the mark, or before it." if is_vague else ""
+
+
+def _stays_open(source: str) -> bool:
+    masked = scan(source).masked
+    return masked.count("(") > masked.count(")")
 
 
 def _retype(character: str, line: str) -> str:

@@ -180,6 +180,13 @@ def always_yes(call: Call) -> bool:
     ) == [4, 1]
 
 
+@hint("Yes taken for no", "play_hand")
+def always_no(call: Call) -> bool:
+    """It treats yes as no: after a yes, it draws from the deck all the same."""
+    turn = small_turn(call.student, ("yes", "no"))
+    return turn.ending is Ending.RETURNED and turn.after.get("discard") == [4, 2]
+
+
 @hint("Old and new card swapped", "play_hand")
 def swaps_the_cards(call: Call) -> bool:
     """It mixes up the card to keep and the card to kick out. find_and_replace takes the new card
@@ -194,7 +201,8 @@ def swaps_the_cards(call: Call) -> bool:
 
 def stops_at_every_card(call: Call) -> bool:
     turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
-    return all(turn.status and turn.reads == 2 for turn in turns)
+    stopped = all(turn.status and turn.reads == 2 for turn in turns)
+    return stopped and turns[0].pieces[1].strip().lower().startswith("enter")
 
 
 @hint("Card kept as text", "play_hand")

@@ -1,0 +1,3 @@
+def show_top_card(pile):
+    breakpoint()
+    return pile[-1]

@@ -1,0 +1,2 @@
+card = 3
+print card  # show it
