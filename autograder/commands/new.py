@@ -54,6 +54,9 @@ def run(options: Namespace) -> int:
     course: Course = options.course
     name = options.name.replace("_", "-")
     _check_place(course, name)
+    for path in (*options.solution, *options.tests, *options.template):
+        if course.root.is_relative_to(path.resolve()):
+            raise KitError(f"{path} holds the course itself, solutions and all. Name the files.")
     try:
         draft = make_draft(options.solution, options.tests, options.template)
         # Tried out elsewhere first, so that a failure leaves nothing half made.

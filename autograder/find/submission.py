@@ -79,7 +79,7 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
     elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip"):
         uploads = list_uploads(path)
     elif path.is_file():
-        uploads = list_beside(path)
+        uploads = list_beside(path, settings.files)
         if path.name not in settings.files[1:]:
             program = upload_of(path, path.parent)
     else:

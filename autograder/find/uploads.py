@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -70,12 +70,16 @@ def with_zips_opened(top: Iterator[Upload]) -> list[Upload]:
     return sorted(uploads, key=lambda upload: upload.path)
 
 
-def list_beside(file: Path) -> list[Upload]:
-    """The neighbours of a file that was named outright. They may be anybody's, so no limits."""
+def list_beside(file: Path, also: Iterable[str] = ()) -> list[Upload]:
+    """The neighbours of a file that was named outright. They may be anybody's, so no limits.
+
+    `also` names files to look for in other folders than packages.
+    """
     folder = file.parent
     packages = [path.parent for path in folder.glob("*/__init__.py")]
     paths = [*folder.iterdir(), *(path for found in packages for path in found.rglob("*.py"))]
-    plain = [path for path in paths if not path.is_symlink() and os.path.isfile(path)]
+    paths += [folder / name for name in also]
+    plain = [path for path in set(paths) if not path.is_symlink() and os.path.isfile(path)]
     return [upload_of(path, folder) for path in sorted(plain)]
 
 

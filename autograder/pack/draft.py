@@ -3,10 +3,8 @@
 import ast
 import importlib.metadata
 import importlib.util
-import os
 import re
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,14 +12,12 @@ from autograder.course.markers import derive_template
 from autograder.course.text import decode, parse, read_text
 from autograder.errors import KitError
 from autograder.pack.doctests import doctest_files
+from autograder.pack.gather import Paths, gather, is_test, modules_among, modules_imported
 from autograder.pack.privacy import PRIVATE
 from autograder.pack.stubs import Definition, is_script, names_in, stubbed
-from autograder.pack.zips import files_in
 
 Files = dict[str, bytes]
-Paths = dict[str, Path]  # by the name that each will have
 
-DOCTEST_ENDINGS = (".txt", ".rst", ".md")
 CARRIED = {"autograder", "gradescope_utils", "pytest", "_pytest", "pytest_timeout"}
 
 
@@ -42,23 +38,19 @@ class Draft:
 
 
 def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) -> Draft:
-    solved, given = _gathered(solution, flat=True), _gathered(template, flat=True)
-    testing = _gathered(
-        tests, flat=any(s.resolve().parent == t.resolve() for s in solution for t in tests)
-    )
-    # A folder of tests may well hold the solution too, and students get that folder.
-    for others, these in ((testing, solved), (testing, given)):
-        for name in [n for n, path in these.items() if _is_test(n, path) and _among(path, others)]:
-            del these[name]
-    testing = {n: p for n, p in testing.items() if not _among(p, solved | given)}
-    solved = _named_as_handed_in(solved, testing, given)
+    solved, testing, given = gather(solution, tests, template)
     draft = Draft(reference=_read(solved), template=_read(given))
     same = {name for name in solved if draft.template.get(name) == draft.reference[name]}
     draft.files = [name for name in solved if name.endswith(".py") and name not in same]
+    for name in [n for n in draft.files if "/" in n and not draft.reference[n].strip()]:
+        draft.files.remove(name)  # such as a package's __init__.py
+        draft.template[name] = b""
     draft.files.sort(key=lambda name: "/" in name)
     if not draft.files:
         reason = "is the same as the template" if same else "has no Python file"
         raise KitError(f"The solution {reason}. Give --solution the finished .py file.")
+    if "/" in draft.files[0]:
+        raise KitError("The solution needs a main file outside any package, such as main.py.")
     if not re.fullmatch(r"[\w-]+\.py", draft.files[0]):
         raise KitError(f"Rename {solved[draft.files[0]]} to something like game.py.")
     code = {name: parse(read_text(solved[name]), solved[name]) for name in draft.files}
@@ -73,84 +65,8 @@ def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) ->
     return draft
 
 
-def _gathered(paths: list[Path], flat: bool) -> Paths:
-    """Files keep their places relative to each other. A lone folder is opened if `flat`."""
-    for path in paths:
-        if not path.exists():
-            raise KitError(f"There is no file or folder {path}. Check the path.")
-    whole = [Path(os.path.abspath(path)) for path in paths]
-    roots = [path.parent for path in whole]
-    if len(whole) == 1 and whole[0].is_dir() and flat:
-        roots = whole
-    elif len({root.anchor for root in roots}) == 1:
-        common = Path(os.path.commonpath(roots))
-        if common in roots or (not flat and common == Path.cwd()):
-            while not flat and (common / "__init__.py").is_file() and common != common.parent:
-                common = common.parent  # so that `from tests.helpers import ...` still works
-            roots = [common] * len(whole)
-    found: Paths = {}
-    for path, absolute, root in zip(paths, whole, roots, strict=True):
-        for inner in sorted(files_in(path)) if path.is_dir() else [""]:
-            name, file = (absolute / inner).relative_to(root).as_posix(), path / inner
-            if not found.setdefault(name, file).samefile(file):
-                raise KitError(f"{found[name]} and {file} would both be {name}. Leave one out.")
-    return found
-
-
-def _among(path: Path, others: Paths) -> bool:
-    return any(map(path.samefile, others.values()))
-
-
 def _read(paths: Paths) -> Files:
     return {name: path.read_bytes() for name, path in paths.items()}
-
-
-def _named_as_handed_in(solved: Paths, testing: Paths, given: Paths) -> Paths:
-    """A lone solution.py takes the name that its template has, or that its tests import."""
-    programs = [name for name in solved if name.endswith(".py")]
-    if len(programs) != 1 or programs[0] in given:
-        return solved
-    tests = [name for name, path in testing.items() if _is_test(name, path)]
-    imported = {name for test in tests for name in _imported(read_text(testing[test]))}
-    if programs[0].removesuffix(".py") in imported:
-        return solved
-    names = [name for name in given if name.endswith(".py")]
-    if len(names) > 1:
-        needed = _imported(read_text(solved[programs[0]]))
-        names = [name for name in names if name[:-3] in imported - needed]
-    elif not names:
-        folders = {"", *(os.path.dirname(name) for name in tests)}
-        helpers = [name for name in testing if os.path.dirname(name) in folders]
-        tops = [name.partition("/")[0] for name in testing]
-        unknown = imported - _modules(helpers + tops) - sys.stdlib_module_names
-        names = [f"{name}.py" for name in unknown if not importlib.util.find_spec(name)]
-    if len(names) != 1:
-        return solved
-    return {names[0] if name == programs[0] else name: path for name, path in solved.items()}
-
-
-def _imported(source: str) -> set[str]:
-    """The top-level modules that Python code, or a doctest, imports."""
-    start = r"(?m)^[ \t]*(?:>>> )?"
-    names = re.findall(start + r"from +(\w+)[\w.]* +import\b", source)
-    for several in re.findall(
-        start + r"import +((?:[\w.]+(?: as \w+)?,? *)+)(?:#.*|;.*)?$", source
-    ):
-        names += re.findall(r"(?:^|,) *(\w+)", several)
-    return set(names)
-
-
-def _modules(names: Iterable[str]) -> set[str]:
-    return {part.removesuffix(".py") for name in names for part in name.split("/")}
-
-
-def _is_test(name: str, path: Path) -> bool:
-    if name.endswith(DOCTEST_ENDINGS):
-        return bool(re.search(r"(?m)^\s*>>> ", read_text(path)))
-    if not name.endswith(".py") or path.name == "conftest.py":
-        return False
-    holds_tests = r"(?m)^\s*(async +)?def +test|^class +(Test\w*|\w+Tests?\(|\w+\(.*TestCase)"
-    return bool(re.search(holds_tests, read_text(path)))
 
 
 def _list_tests(draft: Draft, code: dict[str, ast.Module], testing: Paths | None) -> None:
@@ -164,7 +80,7 @@ def _list_tests(draft: Draft, code: dict[str, ast.Module], testing: Paths | None
         return
     if "settings.toml" in draft.package:
         raise KitError(f"Rename {testing['settings.toml']}: the kit needs that name for itself.")
-    draft.tests = [name for name in draft.package if _is_test(name, testing[name])]
+    draft.tests = [name for name in draft.package if is_test(name, testing[name])]
     if not draft.tests:
         raise KitError(
             "--tests names no file with a TestCase, a test_ function or a doctest (>>>)."
@@ -182,7 +98,7 @@ def _add_other_work(draft: Draft, named: list[str]) -> None:
             continue
         if name not in draft.template and (_names(code, name) or _names(code, name.split("/")[0])):
             draft.template[name] = data
-        elif name in named:
+        elif name in named and data.strip():
             draft.files.append(name)
             draft.template |= {} if name in (*draft.template, "README.md") else {name: b""}
 
@@ -255,7 +171,7 @@ def _add_provided(draft: Draft) -> None:
     users = [draft.reference[name] for name in draft.files if name.endswith(".py")]
     users += [data for name, data in draft.template.items() if name.endswith(".py")]
     for source in map(decode, users):  # grows, since a helper may have helpers
-        imported = _imported(source)
+        imported = modules_imported(source)
         for name, data in draft.package.items():
             is_code = name.endswith(".py")
             used = (
@@ -275,8 +191,8 @@ def _third_party(draft: Draft) -> list[str]:
     """The installed packages that the solution or the tests import, less those in every zip."""
     files = [*draft.reference.items(), *draft.template.items(), *draft.package.items()]
     sources = [decode(data) for name, data in files if name.endswith(".py")]
-    imported = {name for source in sources for name in _imported(source)}
-    own = _modules(draft.template | draft.package) | CARRIED
+    imported = {name for source in sources for name in modules_imported(source)}
+    own = modules_among(draft.template | draft.package) | CARRIED
     others = imported - sys.stdlib_module_names - own
     installed = importlib.metadata.packages_distributions() if others else {}
     return sorted({installed[name][0] for name in others if name in installed})

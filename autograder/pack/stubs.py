@@ -154,6 +154,7 @@ def _looked_up(template: ast.Module) -> tuple[set[str], set[str]]:
 def _docstring(node: Definition | ast.Module) -> str:
     if not (text := ast.get_docstring(node)):
         return ""
+    text = "\n" * text.startswith(">>>") + text  # or its answer wouldn't line up with it
     text += "\n" if "\n" in text else ""
     return ast.unparse(ast.Module([ast.Expr(ast.Constant(text))], []))
 

@@ -1,6 +1,7 @@
 """`racko-kit new`: what it makes of an instructor's files, and what students get to see of them."""
 
 import ast
+import doctest
 import io
 import json
 import zipfile
@@ -54,6 +55,8 @@ def empty(tmp_path, monkeypatch):
         ({}, "lab --solution ../absent.py", "no file or folder"),
         ({}, "../lab --solution ../twice.py", "letters, digits and hyphens"),
         ({}, "lab --solution ../twice.py", "no doctests"),
+        ({}, "lab --solution ../twice.py --tests ..", "holds the course itself"),
+        ({"p/__init__.py": "", "p/a.py": DOUBLE}, "lab --solution ../p", "outside any package"),
         ({"t.py": "x = 1"}, "lab --solution ../twice.py --tests ../t.py", "names no file with"),
         ({"t.py": "def test_a(:"}, "lab --solution ../twice.py --tests ../t.py", "Mend line 1"),
         ({"a.txt": ""}, "lab --solution ../a.txt", "has no Python file"),
@@ -185,6 +188,12 @@ def test_a_stub_keeps_the_interface_and_none_of_the_answer():
             eval(use, names)
 
 
+def test_a_stubs_doctests_still_line_up():
+    source = 'def f():\n    """\n    >>> f()\n    1\n    """\n    return 1'
+    docstring = ast.parse(stubbed(ast.parse(source), set())).body[0].body[0].value.value
+    assert [example.want for example in doctest.DocTestParser().get_examples(docstring)] == ["1\n"]
+
+
 def test_a_script_leaves_only_its_docstring(tmp_path):
     script = '"""Greet."""\nname = input()\nfor c in name:\n    print(c)\n'
     test = "def test_it(student):\n    student.run(typed=['a']).expect_printed('a')\n"
@@ -308,6 +317,12 @@ def test_each_file_is_taken_from_beside_the_others(path, shop, tmp_path):
         "shop.py": b"a = 1",
         "twice.py": b"b = 2",
     }
+
+
+def test_a_file_in_a_folder_is_found_beside_a_program_that_is_named(shop, tmp_path):
+    nested = replace(shop, settings=replace(shop.settings, other_files=["parts/b.py"]))
+    program, _ = put(tmp_path, {"shop.py": "a = 1", "parts/b.py": "b = 2"})
+    assert find_submission(nested, program).source("parts/b.py") == "b = 2"
 
 
 def requirements(**settings):
