@@ -1,7 +1,7 @@
 """The way in: grade one submission, or many."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -23,11 +23,23 @@ def grade(
 
 
 def grade_each(
-    assignment: Assignment, handed_in: Iterable[Path | Submission], scope: Scope = EVERYTHING
+    assignment: Assignment,
+    handed_in: Iterable[Path | Submission],
+    scope: Scope = EVERYTHING,
+    finished: Callable[[ScoreSheet], None] = lambda sheet: None,
 ) -> list[ScoreSheet]:
-    """Like `grade` on each in turn, but pytest and the workers' Python start only once."""
+    """Like `grade` on each in turn, but pytest and the workers' Python start only once.
+
+    `finished` gets each sheet as soon as it is complete.
+    """
+
+    def exams() -> Iterator[Exam]:
+        for each in handed_in:
+            yield (exam := Exam(assignment, each))
+            finished(exam.sheet)
+
     with shared_starter() if can_fork() else contextlib.nullcontext():
-        return _grade_all(assignment, (Exam(assignment, each) for each in handed_in), scope)
+        return _grade_all(assignment, exams(), scope)
 
 
 def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> list[ScoreSheet]:
