@@ -22,6 +22,7 @@ from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.harness.ordinary_unittest import as_plain_class, is_left_out
+from autograder.live.blame import accident
 from autograder.live.pending import Pending, StudentModule, globals_in
 from autograder.live.session import Session
 from autograder.live.stage import Stage
@@ -71,7 +72,22 @@ class Ordinary:
             session.patches.end()
             if said := session.screen.getvalue().strip():
                 student.say(said[:2000])
-            return verdict(session, raised)
+            raised = verdict(session, raised)
+        if isinstance(raised, KeyboardInterrupt):
+            raise raised
+        return raised
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, Any]:
+        """A KeyboardInterrupt from student code is a crash, and must not end the grading."""
+        try:
+            return (yield)
+        except KeyboardInterrupt as error:
+            if (session := self.stage.session) and id(error) in session.raised:
+                session.stop(accident(session.raised[id(error)][1]))
+            raise
+
+    pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, Any, Any]:
@@ -150,7 +166,7 @@ class Ordinary:
             files = [path for path in self.conftests if item.path.is_relative_to(path.parent)]
             modules = [self.stage.importer.test_file(path) for path in [*files, item.path]]
         finally:
-            self.stage.importing = False
+            self.stage.importing, session.preamble = False, len(session.student.attempts)
         owner: Any = modules[-1]
         for node in item.listchain():
             if isinstance(node, pytest.Class):

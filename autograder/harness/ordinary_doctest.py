@@ -11,10 +11,11 @@ from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.explain.failure import Failure
 from autograder.explain.text import shortened
-from autograder.live.asserts import noted
+from autograder.live.asserts import DIRECT, NO_SIDE, noted
 from autograder.live.blame import blamed
 from autograder.live.stage import Stage
-from autograder.live.verdict import compared, story
+from autograder.live.story import story
+from autograder.live.verdict import compared
 
 
 def doctest_module(stage: Stage, path: Path) -> ModuleType:
@@ -92,7 +93,7 @@ class _Runner(doctest.DocTestRunner):
             return None
         if not is_value or (result is None and example.source.startswith("print")):
             return None
-        check = noted(session, "Eq", (("example", True), ("", False)), result, expected, passed)
+        check = noted(session, "Eq", (("", DIRECT), NO_SIDE), result, expected, passed)
         return check if check.attempt and repr(copy) != repr(expected) else None
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -42,7 +43,10 @@ AGAINST: dict[str, tuple[str, Any]] = {
 AGAINST |= {"assertIsNone": ("Is", None), "assertIsNotNone": ("IsNot", None)}
 REFUSED = {"assertWarns", "assertWarnsRegex", "assertLogs", "assertNoLogs", "warns"}
 
-Side = tuple[str, bool]  # its source, and whether it could be just what a step gave
+Side = tuple[str, int]  # its source, and one of these, the likeliest to be the student's last:
+LITERAL, EXPECTATION, WORKED_OUT, DIRECT = range(4)  # DIRECT could be just what a step gave
+NO_SIDE = ("", LITERAL)
+EXPECTING = re.compile("expect|want|correct", re.IGNORECASE)
 
 
 @dataclass
@@ -83,7 +87,7 @@ class Checks:
 
     def truth(self, wanted: bool, side: Side, value: Any) -> bool:
         passed = bool(value) is wanted
-        self._failed = self._note("Truth", (side, ("", False)), value, wanted, passed)
+        self._failed = self._note("Truth", (side, NO_SIDE), value, wanted, passed)
         return passed
 
     def message(self, *says: Any) -> Said:
@@ -96,7 +100,7 @@ class Checks:
         def call(*args: Any, **keywords: Any) -> Any:
             against = AGAINST.get(name)
             relation, right = against or (METHODS[name], args[1])
-            both = (sides[0], ("", False) if against else sides[1])
+            both = (sides[0], NO_SIDE if against else sides[1])
             try:
                 result = method(*args, **keywords)
             except AssertionError as error:
@@ -127,17 +131,15 @@ def noted(
     either = [Check(relation, sides[0][0], left, right, steps)]
     if relation in ("Eq", "Is", "NotEq", "IsNot") or relation.endswith(" "):
         either.append(Check(relation, sides[1][0], right, left, steps))
-    direct = [check for check, (_, could) in zip(either, sides, strict=False) if could]
-    # Small numbers are all one object, so `expected` can look like the result of an earlier step.
-    direct = [check for check in direct if not _is_literal(check.source)]
+    kinds = [kind for _, kind in sides]
+    direct = [check for check, kind in zip(either, kinds, strict=False) if kind == DIRECT]
     for recent in reversed(session.recent):
         for check in direct:
             if _traced(check, recent.attempt, recent.args, recent.result, session):
                 if check.is_equality:
                     _expect(check, session, passed)
                 return check
-    is_literal = len(either) == 2 and _is_literal(sides[0][0])
-    return either[is_literal]
+    return either[len(either) == 2 and kinds[0] < min(kinds[1], WORKED_OUT)]
 
 
 def _traced(check: Check, attempt: Attempt, args: Any, result: Any, session: "Session") -> bool:
@@ -167,12 +169,6 @@ def _expect(check: Check, session: "Session", passed: bool) -> None:
         aspect = Aspect.ARGUMENT if check.argument else Aspect.RETURNED
         check.attempt.expectations.append(Expectation(aspect, expected, check.argument))
         check.attempt.expected = {check.argument: expected} if check.argument else expected
-
-
-def _is_literal(source: str) -> bool:
-    return (
-        not source[:1].isidentifier() or source in ("True", "False", "None") or "expect" in source
-    )
 
 
 def check_of(error: BaseException) -> Check | None:
@@ -211,7 +207,13 @@ def _rewrite_assert(node: ast.Assert) -> None:
 
 
 def _side(node: ast.expr) -> Side:
-    return ast.unparse(node), isinstance(node, ast.Call | ast.Name | ast.Attribute)
+    source = ast.unparse(node)
+    if not any(isinstance(part, ast.Name) for part in ast.walk(node)):
+        return source, LITERAL
+    # Small numbers are all one object, so `expected` can look like the result of a step.
+    if not isinstance(node, ast.Call) and EXPECTING.search(source):
+        return source, EXPECTATION
+    return source, DIRECT if isinstance(node, ast.Call | ast.Name | ast.Attribute) else WORKED_OUT
 
 
 def _hook(at: ast.AST, name: str, *args: Any) -> ast.expr:

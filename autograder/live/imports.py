@@ -5,8 +5,8 @@ import importlib.util
 import os
 import re
 import sys
-import warnings
 from collections.abc import Sequence
+from functools import cache
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -39,6 +39,7 @@ class Importer(Loader):
         self._modules: dict[str, ModuleType] = {}
         self._code: dict[str, CodeType] = {}
         self._ran: set[str] = set()
+        self.tree = cache(_parsed)  # as written, for messages
 
     def __enter__(self) -> None:
         names = {Path(name).stem for name in self.stage.room.own if name.endswith(".py")}
@@ -121,11 +122,8 @@ class Importer(Loader):
 
     def _compiled(self, file: Path) -> CodeType:
         if str(file) not in self._code:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                tree = ast.parse(file.read_bytes() if file.is_file() else "", file)
-                tree = rewritten(tree, str(file))
-                self._code[str(file)] = compile(tree, file, "exec", dont_inherit=True, optimize=0)
+            tree = rewritten(_parsed(file), str(file))
+            self._code[str(file)] = compile(tree, file, "exec", dont_inherit=True, optimize=0)
         return self._code[str(file)]
 
     def _keep_path_safe(self) -> None:
@@ -136,3 +134,8 @@ class Importer(Loader):
             if room.holds(path):
                 folder = self.package / Path(os.path.abspath(path)).relative_to(room.path)
                 self.folders = [*self.folders, folder]
+
+
+def _parsed(file: Path) -> ast.Module:
+    """A folder with no __init__.py has an empty one."""
+    return ast.parse(file.read_bytes() if file.is_file() else "", file)

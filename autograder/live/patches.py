@@ -6,11 +6,14 @@ import os
 import random
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from operator import is_
 from typing import Any
 
 from autograder.live.access import importable
 from autograder.run.inside.tools._live_changes import ABSENT
+
+__builtins__ = dict(vars(builtins))  # a test may patch any of them, and this file lifts that
 
 WHOLLY_WATCHED = (builtins, random, time)  # tests assign to these without a patch
 SCREEN = ("stdout", "stderr")  # what a case prints is written to these instead
@@ -29,8 +32,8 @@ class Patches:
         self._kits: list[tuple[Any, str, Any, Any]] = []  # owner, name, original, replacement
         self._originals: dict[Place, Any] = {(sys, "stdin"): ABSENT, (sys, "exit"): sys.exit}
         self._whole: list[tuple[Any, dict[str, Any]]] = []
-        self._variables = dict(os.environ)
-        self._stored = dict(vars(os.environ)["_data"])  # much quicker to compare
+        self._environment = vars(os.environ)["_data"]  # a plain dict, so quick to compare
+        self._before = dict(self._environment)
 
     def replace(self, owner: Any, name: str, value: Any) -> None:
         """A change of the kit's own, which no case hears of."""
@@ -62,8 +65,9 @@ class Patches:
 
     def lift(self) -> None:
         for module, before in self._whole:
-            if module.__dict__ != before:
-                for name, value in module.__dict__.items():
+            now = module.__dict__
+            if len(now) != len(before) or not all(map(is_, now.values(), before.values())):
+                for name, value in now.items():
                     if name != "_" and before.get(name, ABSENT) is not value:
                         self._originals.setdefault((module, name), before.get(name, ABSENT))
         self.current = {}
@@ -86,18 +90,26 @@ class Patches:
         """Undo it all, even what the test never undid."""
         if not self.are_lifted:
             self.lift()
-        if vars(os.environ)["_data"] != self._stored:
-            os.environ.clear()
-            os.environ.update(self._variables)
+        for name, _ in self._environment.items() ^ self._before.items():
+            if name in self._before:
+                os.environ[os.fsdecode(name)] = os.fsdecode(self._before[name])
+            else:
+                os.environ.pop(os.fsdecode(name), None)
+
+    def variables(self, given: Mapping[str, str] | None = None) -> dict[str, str | None]:
+        """Those that the test has set or taken out. pytest's own tell the test's parameters."""
+        names = {os.fsdecode(name) for name, _ in self._environment.items() ^ self._before.items()}
+        changed = {name: os.environ.get(name) for name in sorted(names)}
+        if given is not None:
+            changed = {n: v for n, v in given.items() if n in changed or os.environ.get(n) != v}
+        return {name: value for name, value in changed.items() if not name.startswith("PYTEST_")}
 
     def changes(self, told: dict[Any, Any]) -> tuple[Change, ...]:
         """What a case has yet to do. `told` is what it has heard so far, and is updated."""
         now: dict[Any, Any] = {("patch", *place): value for place, value in self.current.items()}
         if sys.argv != self._argv:
             now["patch", sys, "argv"] = sys.argv
-        if vars(os.environ)["_data"] != self._stored:
-            differing = dict(os.environ.items() ^ self._variables.items())
-            now |= {("variable", name): os.environ.get(name) for name in sorted(differing)}
+        now |= {("variable", name): value for name, value in self.variables().items()}
         if (folder := os.getcwd()) != self._folder or ("folder",) in told:
             now["folder",] = folder
         if self.seeded:
@@ -105,7 +117,7 @@ class Patches:
         changes: list[Change] = []
         for key in [key for key in told if key not in now]:
             undone = ("restore", *key[1:]) if key[0] == "patch" else None
-            changes.append(undone or (*key, self._variables.get(key[1])))
+            changes.append(undone or (*key, os.environ.get(key[1])))
             del told[key]
         for key, value in now.items():
             before = told.get(key, ABSENT)

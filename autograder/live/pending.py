@@ -68,7 +68,9 @@ class Pending:
         return self._text
 
     def _refuse(self) -> NoReturn:
-        raise KitError(f"{self._text}: {DECIDES}")
+        caller = sys._getframe(1)
+        where = f"line {caller.f_lineno} of {caller.f_code.co_filename}"
+        raise KitError(f"{self._text}: {DECIDES}. Mend {where}.")
 
     __bool__ = __iter__ = __len__ = __index__ = __float__ = _refuse
 

@@ -108,10 +108,15 @@ class Process:
         *lines, rest = self._seen.decode(errors="replace").replace("\r\n", "\n").split("\n")
         lines += [rest] * bool(rest and not self._open)
         line = Line(self.session, student.exam.new_case())
-        variables = dict(self._options.get("env") or os.environ).items() - self.session.variables
+        variables = self.session.patches.variables(self._options.get("env")).items()
         options = {"seconds": student.exam.seconds_for(""), "typed": lines}
         options["spare_reads"] = 0 if self._open else 2
-        args = (self._file, tuple(self._argv), self._folder, tuple(sorted(variables)))
+        args = (
+            self._file,
+            tuple(self._argv),
+            self._folder,
+            tuple(pair for pair in variables if pair[1]),
+        )
         outcome, _ = line.exchange("program", args, options)
         run = Run(student, "", " ".join(["python", self._file, *self._argv]), lines, outcome)
         student.took(run, line.case)

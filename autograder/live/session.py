@@ -2,11 +2,12 @@
 
 import contextlib
 import io
-import os
 import sys
 import threading
+import traceback
 from collections import deque
 from collections.abc import Iterator
+from types import TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from autograder.checks.attempt import Attempt
@@ -58,7 +59,7 @@ class Session:
         self.missing: dict[str, str] = {}  # names that were looked for in vain, and in which module
         self.heard: list[str] = []  # all text that came from student code
         self.worked_out: dict[int, tuple[Any, Any]] = {}  # for each Pending
-        self.variables = set(os.environ.items())  # before the test sets any
+        self.preamble = 0  # how many steps the top of the test's file took
         self.is_serving = self.touched = False
         self._modules: dict[str, Any] = {}
         self._line: Line | None = None
@@ -116,8 +117,7 @@ class Session:
 
     def refuse(self, why: str) -> NoReturn:
         """The test does something that can't be done with a wall in between."""
-        with self.working():
-            raise KitError(why)
+        self.stop(KitError(why).with_traceback(_traceback_here()))
 
     def ends_the_test(self, error: BaseException) -> bool:
         return bool(self.verdict) or type(error).__name__ == "TooLong"
@@ -133,6 +133,8 @@ class Session:
                 yield
             except Stopped:
                 raise
+            except KitError as error:
+                self.stop(error.with_traceback(_traceback_here()))
             except BaseException as error:
                 self.verdict = self.verdict or error
                 raise Stopped from None
@@ -161,22 +163,32 @@ class Session:
             seconds = student.limits.load_seconds
         options = {"seconds": seconds, "plain": plain, "observed": not loading}
         outcome, result = line.exchange(action, args, options)
-        attempt: Attempt = Operation(student, subject, what, None, outcome)
-        if plain and given:
-            attempt = FunctionCall(student, subject, given[0], None, outcome, "", dict(given[1]))
         fine = outcome.ending is Ending.RETURNED
         if fine and action == "get":
             names.note_attribute(args[0], args[1], result)
-        # Finding a module or a function is nothing that a student would call a step.
-        looked_up = loading or (action == "get" and is_mirror(result) and callable(result))
-        if outcome.last or (record and not (fine and looked_up) and action in RECORDED):
+        attempt: Attempt
+        if plain and given:
+            attempt = FunctionCall(student, subject, given[0], None, outcome, "", dict(given[1]))
+        else:
+            attempt = operation = Operation(student, subject, what, None, outcome)
+            operation.action = action
+            if fine and is_mirror(result) and action in ("call", "operate"):
+                operation.gave = names.of(result)
+        record &= action in RECORDED and not (loading and fine)
+        if outcome.last or (record and not self._is_lookup(action, args, outcome, result)):
             self.recent.append(Recent(student.took(attempt, line.case), args, result))
-            if fine and is_mirror(result) and action != "get":
-                names.gave[attempt] = names.of(result)
         if outcome.last:
             self.stop(accident(attempt))
         self._count(attempt)
         return attempt, result
+
+    def _is_lookup(self, action: str, args: Any, outcome: Outcome, result: Any) -> bool:
+        """Finding a function is nothing that a student would call a step."""
+        if action != "get" or outcome.frames:
+            return False
+        if id(args[0]) in self.names.modules:
+            return self.stage.importing or outcome.error != "" or callable(result)
+        return callable(result) or (args[1].startswith("_") and args[1] != "__doc__")
 
     def _count(self, attempt: Attempt) -> None:
         """A generator that never ends is within the time limit at every step."""
@@ -197,6 +209,14 @@ class Session:
         except Exception:  # a beginner's __eq__ expects its own kind
             return False
         return answer is not NotImplemented and bool(answer)
+
+
+def _traceback_here() -> TracebackType | None:
+    """So that a refusal can name the line of the test."""
+    trace = None
+    for frame, line in traceback.walk_stack(None):
+        trace = TracebackType(trace, frame, frame.f_lasti, line or 0)
+    return trace
 
 
 def _mirrors(kind: type) -> list[type]:

@@ -81,6 +81,8 @@ class Stage:
 
     def is_watching_the_console(self) -> bool:
         """Then a test that imports the student's file means to run it as a program."""
+        if self.importing:
+            return False
         with self.live.patches.lifted():
             typing = {(builtins, "input"), (builtins, "print"), (sys, "stdin")}
             return (
@@ -105,7 +107,7 @@ class Stage:
                 GUARD.watch(session)
                 yield session
         finally:
-            self.session = None
+            self.session, self.importing = None, False
             GUARD.watch(None)
 
     @contextlib.contextmanager
@@ -172,6 +174,11 @@ class Stage:
             arrived = {*submission.files, *submission.unused}.difference(submission.missing)
             return [path for path in paths if Path(path).as_posix() not in arrived]
 
+        def stack(*args: Any, **keywords: Any) -> None:
+            if session.is_serving:
+                session.refuse("inspect can't see the student's frames from a test's own object")
+
+        before(inspect, "getouterframes", stack)
         before(random, "seed", seed)
         before(random, "setstate", seed)
         before(pytest.MonkeyPatch, "setattr", monkeypatched)

@@ -29,6 +29,14 @@ class FunctionCall(Call):
 class Operation(Attempt):
     """Anything else: a method, an operator, an attribute, or a call that involves objects."""
 
+    action = "call"  # or another of those in _live_actions.py
+    gave = ""  # the name that later steps know its result by
+
+
+def is_call(attempt: Attempt) -> bool:
+    """Whether it ran a function or the program, and didn't just look at something."""
+    return not isinstance(attempt, Operation) or attempt.action not in ("get", "set", "delete")
+
 
 class Names:
     """What to call each stand-in. None of the student's code runs to find that."""
@@ -38,7 +46,6 @@ class Names:
         self._counts: dict[str, int] = {}
         self.functions: set[int] = set()  # those that came straight from a module
         self.modules: set[int] = set()
-        self.gave: dict[Attempt, str] = {}  # the name that later steps know a result by
 
     def of(self, item: Any) -> str:
         if id(item) in self._names:

@@ -4,6 +4,7 @@ import ast
 import re
 import traceback
 import unittest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,16 @@ from autograder.explain.text import shortened, shown, shown_apart
 from autograder.live.asserts import COMPARISONS, Check, check_of
 from autograder.live.blame import accident, blamed
 from autograder.live.session import Session, Stopped
-from autograder.live.steps import FunctionCall
+from autograder.live.steps import is_call
+from autograder.live.story import story
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending
 from autograder.run.inside.tools._live_mirrors import is_mirror
 from autograder.run.inside.values import Opaque
 from autograder.run.outcome import Outcome
 
-MOST_STEPS_SHOWN = 8
 NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
+AWAITS = re.compile(r"(?:assertRaises\w*|raises)\((?:\w+\.)*([A-Z]\w*)")
 SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
 
 
@@ -70,6 +72,8 @@ def _explained(session: Session, error: BaseException) -> Failure:
     if id(error) in session.raised:
         attempt = session.raised[id(error)][1]
         failure = accident(attempt)
+        if wanted_error := _awaited(session, error):
+            failure.message += f"\nThe test expects {wanted_error} here."
         failure.message += story(session, attempt) * bool(failure.evidence)
         return failure
     if check := check_of(error):
@@ -88,7 +92,8 @@ def _explained(session: Session, error: BaseException) -> Failure:
         message = f"The test couldn't go on with what your code gave it, at: {line}\n"
         message += f"{type(error).__name__}: {text}"
     failure = Failure(message + story(session, None))
-    return blamed(failure, attempts[-1]) if attempts else failure
+    culprit = next(filter(is_call, reversed(attempts)), None)
+    return blamed(failure, culprit) if culprit else failure
 
 
 def _name_missed(session: Session, error: BaseException) -> str:
@@ -110,14 +115,17 @@ def compared(session: Session, check: Check) -> Failure:
     elif check.relation == "Is" and shown(expected) == shown(actual):
         wanted, got = "that very object, not a copy of it", shown(actual)
     attempt, mismatch = check.attempt, None
+    last = next(filter(is_call, reversed(session.student.attempts[: check.steps])), None)
     if attempt and check.argument:
         message = f"After {attempt.what}, {check.argument} is {got}, but it should be {wanted}."
         mismatch = Mismatch(Aspect.ARGUMENT, expected, actual, check.argument)
     elif attempt:
-        is_call = attempt.what.endswith(")")
-        did, should = ("returned", "return") if is_call else ("is", "be")
+        did, should = ("returned", "return") if is_call(attempt) else ("is", "be")
         message = f"{attempt.what} {did} {got}, but it should {should} {wanted}."
-        mismatch = Mismatch(Aspect.RETURNED, expected, actual) if is_call else None
+        mismatch = Mismatch(Aspect.RETURNED, expected, actual) if is_call(attempt) else None
+    elif last and check.is_equality and last.printed.strip() and _is_screen(last, actual):
+        attempt, mismatch = last, Mismatch(Aspect.SCREEN, expected, actual)
+        message = f"{last.what}{_typing(last)} printed {got}, but it should print {wanted}."
     elif check.relation in ("In", "NotIn"):
         negation = "isn't" if check.relation == "In" else "is"
         message = (
@@ -125,40 +133,36 @@ def compared(session: Session, check: Check) -> Failure:
         )
     else:
         message = f"`{shortened(check.source)}` is {got}, but it should be {wanted}."
+    if check.is_equality and type(actual) is type(expected) is str:
+        message += _first_difference(expected, actual)
     if check.says:
         message += f"\nThe test says: {str(check.says).strip()[:1000]}"
     failure = Failure(message + story(session, attempt, check.steps))
     if mismatch and mismatch.aspect is Aspect.RETURNED and actual is None:
         failure.mistake = failure.symptom = "Returns None"
-    earlier = session.student.attempts[: check.steps]
-    if culprit := attempt or next((a for a in earlier[::-1] if a.what.endswith(")")), None):
+    if culprit := attempt or last:
         return blamed(failure, culprit, mismatch)
     return failure
 
 
-def story(session: Session, told: Attempt | None, steps: int | None = None) -> str:
-    """The steps that led up to the one that has been `told`, or else all of them."""
-    attempts = session.student.attempts[:steps]
-    if told in attempts:
-        attempts = attempts[: attempts.index(told)]
-    if isinstance(told, FunctionCall):  # earlier calls of the same function are just other cases
-        attempts = [attempt for attempt in attempts if attempt.subject != told.subject]
-    attempts = [attempt for attempt in attempts if attempt.subject not in ("__repr__", "__hash__")]
-    lines = [shortened(_step(session, attempt)) for attempt in attempts[-MOST_STEPS_SHOWN:]]
-    if (left_out := len(attempts) - len(lines)) > 0:
-        lines.insert(0, f"... {left_out} earlier step{'s' * (left_out > 1)}")
-    heading = "Before that, the test did:" if told else "The test did:"
-    return "\n  ".join([f"\n{heading}", *lines]) if lines else ""
+def _is_screen(attempt: Attempt, value: Any) -> bool:
+    return type(value) is str and value.strip() == attempt.printed.strip()
 
 
-def _step(session: Session, attempt: Attempt) -> str:
-    outcome = attempt.outcome
-    if name := session.names.gave.get(attempt):
-        return f"{name} = {attempt.what}"
-    notes = [f"raised {outcome.error}"] if outcome.error else []
-    notes += [f"gave {shown(outcome.value)}"] * (outcome.value is not None)
-    notes += [f"printed {shown(attempt.printed)}"] * bool(attempt.printed)
-    return f"{attempt.what}  # {', '.join(notes)}" if notes else attempt.what
+def _typing(attempt: Attempt) -> str:
+    return (
+        f", with {shortened(', '.join(map(repr, attempt.typed)))} typed," if attempt.typed else ""
+    )
+
+
+def _first_difference(expected: str, actual: str) -> str:
+    """For text of several lines."""
+    pairs = list(zip_longest(actual.split("\n"), expected.split("\n")))
+    for number, pair in enumerate(pairs if len(pairs) > 2 else [], 1):
+        if pair[0] != pair[1]:
+            yours, wanted = ("(no such line)" if line is None else shown(line) for line in pair)
+            return f"\nLine {number} differs first:\n     yours | {yours}\n  expected | {wanted}"
+    return ""
 
 
 def _did(attempt: Attempt, value: Any) -> str:
@@ -187,17 +191,30 @@ def _text_of(error: BaseException) -> str:
 
 def _line_of(session: Session, error: BaseException) -> str:
     """The test's own statement that raised it."""
+    around = _statements(session, error)
+    return shortened(ast.unparse(around[-1]).split("\n")[0]) if around else ""
+
+
+def _awaited(session: Session, error: BaseException) -> str:
+    """The exception that the test was waiting for, when another came."""
+    for statement in reversed(_statements(session, error)):
+        if found := AWAITS.search(ast.unparse(statement).split("\n")[0]):
+            return found[1]
+    return ""
+
+
+def _statements(session: Session, error: BaseException) -> list[ast.stmt]:
+    """Those of the test's that it was raised within, outermost first."""
     package = session.student.assignment.package
     frames = traceback.walk_tb(error.__traceback__)
     own = [(f, n) for f, n in frames if Path(f.f_code.co_filename).is_relative_to(package)]
     if not own or not (file := Path(own[-1][0].f_code.co_filename)).is_file():
-        return ""
-    around = [
+        return []
+    return [
         node
-        for node in ast.walk(ast.parse(file.read_bytes()))
+        for node in ast.walk(session.stage.importer.tree(file))
         if isinstance(node, ast.stmt) and node.lineno <= own[-1][1] <= (node.end_lineno or 0)
     ]
-    return shortened(ast.unparse(around[-1]).split("\n")[0]) if around else ""
 
 
 def _tidied(session: Session, message: str) -> str:

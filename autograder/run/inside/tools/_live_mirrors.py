@@ -47,6 +47,8 @@ class Mirror(type):
         return cell.cell_contents
 
     def __getattribute__(cls, name: str) -> Any:
+        if name == "__dict__" and cls.__peer__.side == "t":  # a patch restores what it finds here
+            return cls.__peer__.ask("globals", cls)
         if name in _OWN_OF_CLASS:
             return type.__getattribute__(cls, name)
         return cls.__peer__.ask("get", cls, name)

@@ -180,7 +180,7 @@ class CaseEnd(Peer):
         return found
 
 
-def _globals(module: types.ModuleType) -> dict[str, Any]:
+def _globals(module: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(module).items() if name != "__builtins__"}
 
 

@@ -1,0 +1,53 @@
+"""List the steps of a test that bear on its failure."""
+
+import re
+
+from autograder.checks.attempt import Attempt
+from autograder.explain.text import shortened, shown
+from autograder.live.session import Session
+from autograder.live.steps import FunctionCall, Operation
+from autograder.run.inside.protocol import Ending
+
+MOST_SHOWN = 8
+UNSEEN = ("__repr__", "__hash__")  # mostly the doing of unittest, or of a dictionary
+
+
+def story(session: Session, told: Attempt | None, steps: int | None = None) -> str:
+    """The steps that led up to the one that has been `told`, or else the first `steps`."""
+    attempts = session.student.attempts[:steps]
+    attempts = attempts[: attempts.index(told)] if told in attempts else attempts
+    objects = {attempt.gave for attempt in attempts if isinstance(attempt, Operation)}
+    wanted = objects & _words(told) if told else set()
+    kept: list[Attempt] = []
+    for number, attempt in reversed(list(enumerate(attempts))):
+        involved = objects & _words(attempt)
+        # An earlier call of the same function is just another case.
+        is_alike = isinstance(told, FunctionCall) and attempt.subject == told.subject
+        is_apart = number < session.preamble or is_alike or (told and involved)
+        if attempt.subject not in UNSEEN and (involved & wanted or not is_apart):
+            kept.append(attempt)
+            wanted |= involved
+    lines = [shortened(_line(attempt)) for attempt in reversed(kept[:MOST_SHOWN])]
+    if (left_out := len(kept) - len(lines)) > 0:
+        lines.insert(0, f"... {left_out} earlier step{'s' * (left_out > 1)}")
+    heading = "Before that, the test did:" if told else "The test did:"
+    return "\n  ".join([f"\n{heading}", *lines]) if lines else ""
+
+
+def _words(attempt: Attempt) -> set[str]:
+    gave = attempt.gave if isinstance(attempt, Operation) else ""
+    return set(re.findall(r"\w+", f"{gave} {attempt.what}"))
+
+
+def _line(attempt: Attempt) -> str:
+    outcome, value = attempt.outcome, attempt.outcome.value
+    if isinstance(attempt, Operation):
+        if attempt.gave:
+            return f"{attempt.gave} = {attempt.what}"
+        value = None if attempt.action in ("import", "run") else value
+    notes = [f"typed {', '.join(map(repr, attempt.typed))}"] if attempt.typed else []
+    notes += [f"printed {shown(attempt.printed)}"] * bool(attempt.printed)
+    notes += [f"raised {outcome.error}"] * bool(outcome.error)
+    notes += [f"exited with status {outcome.status}"] * (attempt.ending is Ending.EXITED)
+    notes += [f"gave {shown(value)}"] * (value is not None)
+    return f"{attempt.what}  # {', '.join(notes)}" if notes else attempt.what

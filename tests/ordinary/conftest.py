@@ -1,0 +1,59 @@
+import json
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from autograder.course.assignment import Course
+from autograder.find.submission import submission_of
+from autograder.harness.grade import grade_each
+from autograder.harness.scope import Scope
+
+SHOP = Path(__file__).parent / "data" / "shop"
+
+
+class Lab:
+    """An assignment in a course of its own. Its template is its solution."""
+
+    def __init__(self, root, file, solution, files, tests):
+        self.solution, package = textwrap.dedent(solution), root / "autograder/assignments/lab"
+        settings = {"version": 2, "title": "Lab", "folder": "lab", "file": file, "tests": tests}
+        settings["find_faulty_line"] = False
+        lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+        written = {package / name: textwrap.dedent(text) for name, text in files.items()}
+        written[package / "settings.toml"] = "\n".join([*lines, "[limits]", "seconds = 0.5"])
+        written |= {root / each / "lab" / file: self.solution for each in ("reference", "template")}
+        for path, text in written.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        self.assignment = Course.at(root).assignment("lab")
+
+    def grade(self, *sources, **scope):
+        """A sheet for each source, all after one collection."""
+        sources = [textwrap.dedent(source) for source in sources]
+        handed_in = [submission_of(self.assignment, source) for source in sources]
+        return grade_each(self.assignment, handed_in, Scope(**scope))
+
+
+@pytest.fixture
+def lab(tmp_path_factory):
+    def make(solution, tests, name="test_it.py", **files):
+        files = {file.replace("__", "."): text for file, text in files.items()} | {name: tests}
+        return Lab(tmp_path_factory.mktemp("course"), "calc.py", solution, files, [name])
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    files = {path.name: path.read_text() for path in (SHOP / "tests").iterdir() if path.is_file()}
+    tests = ["shop_checks.py", "test_functions.py", "examples.txt"]
+    solution = (SHOP / "solution" / "shop.py").read_text()
+    return Lab(tmp_path_factory.mktemp("course"), "shop.py", solution, files, tests)
+
+
+@pytest.fixture
+def shop_copy(tmp_path):
+    """The same tests in a plain folder."""
+    return shutil.copytree(SHOP / "tests", tmp_path / "plain")

@@ -1,0 +1,195 @@
+"""What a student is told, and what an author is told."""
+
+import re
+
+import pytest
+from helpers import failures
+
+from autograder.checks.attempt import Expectation
+from autograder.checks.calls import Call
+from autograder.errors import KitError
+from autograder.exam.exam import Exam
+from autograder.find.submission import submission_of
+from autograder.harness.grade import check_reference, list_tests
+from autograder.harness.scope import EVERYTHING
+from autograder.harness.suite import with_suite
+from autograder.results.sheet import Aspect, Mismatch
+
+RIGHT = """\
+def add(a, b):
+    return a + b
+
+def push(items, item):
+    items.append(item)
+
+def greet():
+    print("Hello")
+
+class Tally:
+    def __init__(self):
+        self.count = 0
+
+    def bump(self, by):
+        if by < 0:
+            raise ValueError("negative")
+        self.count += by
+"""
+WRONG = (
+    RIGHT.replace("a + b", "a * b")
+    .replace("items.append(item)", "items.insert(0, item)")
+    .replace("Hello", "Hi")
+    .replace("by < 0", "by < -5")
+    .replace("+= by", "= by")
+)
+TESTS = """
+    import unittest
+    import pytest
+    from calc import Tally, add, greet, push
+
+    class Sums(unittest.TestCase):
+        def test_add(self):
+            self.assertEqual(add(2, 2), 4)
+            self.assertEqual(5, add(2, 3), "Add them.")
+
+    def test_push():
+        items = [1]
+        push(items, 2)
+        assert items == [1, 2]
+
+    def test_greet(capsys):
+        greet()
+        assert capsys.readouterr().out == "Hello\\n"
+
+    def test_count():
+        tally = Tally()
+        tally.bump(1)
+        tally.bump(2)
+        assert tally.count == 3
+
+    def test_raises():
+        with pytest.raises(ValueError):
+            Tally().bump(-1)
+    """
+
+
+def test_messages_have_the_calls_and_both_values(lab):
+    [sheet] = lab(RIGHT, TESTS).grade(WRONG, explain=False)
+    before = "\nBefore that, the test did:\n  tally = Tally()"
+    assert [result.message for result in sheet.results] == [
+        "add(2, 3) returned 6, but it should return 5.\nThe test says: Add them.",
+        "After push([1], 2), items is [2, 1], but it should be [1, 2].",
+        "greet() printed 'Hi\\n', but it should print 'Hello\\n'.",
+        f"tally.count is 2, but it should be 3.{before}\n  tally.bump(1)\n  tally.bump(2)",
+        f"tally.bump(-1) returned None, but it should raise ValueError.{before}",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "tests"),
+    [
+        ("test_it.py", TESTS),
+        ("it.txt", ">>> from calc import *\n>>> add(2, 2)\n4\n>>> add(2, 3)\n5\n"),
+    ],
+)
+def test_steps_are_kept_with_what_was_expected_and_can_be_repeated(lab, name, tests):
+    assignment = lab(RIGHT, tests, name).assignment
+
+    def work(suite):
+        with Exam(assignment, submission_of(assignment, WRONG)) as exam:
+            evidence = next(iter(suite.grade(exam, EVERYTHING).values()))
+            return evidence, evidence.failure.attempt.repeat()[-1].value
+
+    evidence, repeated = with_suite(assignment, False, work)
+    assert all(isinstance(attempt, Call) for attempt in evidence.attempts)
+    assert [(call.args, call.expectations) for call in evidence.attempts] == [
+        ((2, 2), [Expectation(Aspect.RETURNED, 4)]),
+        ((2, 3), [Expectation(Aspect.RETURNED, 5)]),
+    ]
+    assert (evidence.failure.mismatch, repeated) == (Mismatch(Aspect.RETURNED, 5, 6), 6)
+
+
+def test_a_missing_or_crashing_function_fails_only_its_own_tests(lab):
+    misspelt, crashing = RIGHT.replace("def push", "def psuh"), RIGHT.replace("a + b", "a + c")
+    one, other = lab(RIGHT, TESTS).grade(misspelt, crashing)
+    assert (one.score, other.score) == (4, 4)
+    assert "no function called push" in failures(one)
+    assert "calc.py, line 2, in add" in failures(other)
+    assert "test_it.py" not in failures(other)
+
+
+def test_skips_never_change_the_maximum_or_earn_a_point(lab):
+    tests = """
+        import unittest, pytest, calc
+        @pytest.mark.skip
+        def test_never(): pass
+        @pytest.mark.xfail
+        def test_known(): assert False
+        class Extras(unittest.TestCase):
+            @unittest.skipUnless(hasattr(calc, "add"), "no add")
+            def test_add(self): pass
+        """
+    sheets = lab(RIGHT, tests).grade(RIGHT, "")
+    assert [(sheet.score, sheet.max_score) for sheet in sheets] == [(1, 1), (0, 1)]
+
+
+def test_gradescopes_decorators_and_files(lab):
+    tests = """
+        import unittest
+        from gradescope_utils.autograder_utils.decorators import *
+        from gradescope_utils.autograder_utils.files import check_submitted_files
+        from calc import add
+        class All(unittest.TestCase):
+            @weight(2)
+            def test_files(self):
+                self.assertEqual(check_submitted_files(["calc.py", "b.py"]), ["b.py"])
+                print("All there")
+            @leaderboard("sum")
+            def test_leader(self, set_leaderboard_value=None):
+                set_leaderboard_value(add(2, 3))
+            @partial_credit(10)
+            def test_partial(self, set_score=None):
+                set_score(add(2, 3))
+        """
+    right, wrong = lab(RIGHT, tests).grade(RIGHT, WRONG)
+    assert (right.score, wrong.score, wrong.max_score) == (7, 8, 12)
+    assert (right.results[0].message, wrong.leaderboard[0].value) == ("All there", 6)
+
+
+def test_helpers_of_one_course_do_not_reach_another(lab):
+    tests = "import calc, words\ndef test_it(): assert calc.add('', words.WORD) == {!r}\n"
+    for word in ("one", "two"):
+        assert lab(RIGHT, tests.format(word), words__py=f"WORD = {word!r}").grade(RIGHT)[0].passed
+
+
+def test_a_hidden_file_may_be_absent_only_from_a_handout(lab):
+    assignment = lab(RIGHT, TESTS).assignment
+    assignment.settings.tests.append("test_hidden.py")
+    with pytest.raises(KitError, match="test_hidden.py is missing"):
+        list_tests(assignment)
+    assignment.reference.unlink()
+    assert len(list_tests(assignment)) == 5
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("for n in calc.add([], []): pass", "calc.add(...): The top of a test file can't loop"),
+        ("async def test_other(): pass", "An async test"),
+        ("def test_other(): exec(open('calc.py').read())", "with eval, exec or importlib"),
+        ("def test_other(): eval(calc.add('[1,', '2]'))", "with eval, exec or importlib"),
+        (
+            "def test_other(): exec(load('c', 'calc.py').get_code('c'))",
+            "with eval, exec or importlib",
+        ),
+        ("def test_other(): subprocess.run(['ls', '-l'])", "`ls -l` can't be run by a test"),
+        ("def test_other(): pickle.loads(pickle.dumps(len))", "Unpickling"),
+        ("def test_other(): pytest.warns(Warning)", "warns can't see the warnings"),
+        ("def test_other(caplog): pass", "caplog can't see"),
+    ],
+)
+def test_what_cannot_work_is_refused_by_name(lab, line, words):
+    head = "import pickle, subprocess, pytest, calc\n"
+    head += "from importlib.machinery import SourceFileLoader as load\n"
+    with pytest.raises(KitError, match=re.escape(words)) as refusal:
+        check_reference(lab(RIGHT, head + line).assignment)
+    assert "caplog" in line or "line 3 of" in str(refusal.value)
