@@ -75,7 +75,8 @@ def under_the_kit(name: str, file: Path, tests: list[str]) -> tuple[dict[str, bo
 
 def compare(exercise: Exercise, slips: int, counts: Counter[str], costs: dict[str, Cost]) -> None:
     solution = exercise.written("solution", exercise.example) / exercise.stub.name
-    command = [KIT, "new", exercise.name, "--solution", solution, "--template", exercise.stub]
+    command: list[str | Path] = [KIT, "new", exercise.name]
+    command += ["--solution", solution, "--template", exercise.stub]
     made = subprocess.run([*command, "--tests", *exercise.tests], capture_output=True, text=True)
     if made.returncode:
         print(f"{exercise.name}: refused. {made.stderr.strip()[:600]}")
@@ -135,9 +136,8 @@ def main() -> None:
         sum((costs[k] for k in costs if k.endswith(e)), Cost()) for e in ("kit", "test")
     )
     if theirs.wall:
-        print(
-            f"Kit / pytest: {ours.wall / theirs.wall:.2f} by the clock, {ours.cpu / theirs.cpu:.2f} in CPU"
-        )
+        clock, cpu = ours.wall / theirs.wall, ours.cpu / theirs.cpu
+        print(f"Kit / pytest: {clock:.2f} by the clock, {cpu:.2f} in CPU")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from typing import Any
 from autograder.live.access import importable
 from autograder.run.inside.tools._live_changes import ABSENT
 
-__builtins__ = dict(vars(builtins))  # a test may patch any of them, and this file lifts that
+# A test may patch any built-in, and this file has to work until it has lifted that.
+globals()["__builtins__"] = dict(vars(builtins))
 
 WHOLLY_WATCHED = (builtins, random, time)  # tests assign to these without a patch
 SCREEN = ("stdout", "stderr")  # what a case prints is written to these instead

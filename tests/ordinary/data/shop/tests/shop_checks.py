@@ -92,7 +92,7 @@ class Patches(unittest.TestCase):
 
     @mock.patch("builtins.print")
     @mock.patch("builtins.input", side_effect=["", "1"])
-    def test_print(self, _, printed):
+    def test_print(self, typed, printed):
         shop.ask_age()
         printed.assert_called_once_with("Digits, please.")
 
