@@ -4,14 +4,18 @@ import shutil
 import sys
 import tempfile
 import traceback
+from functools import cache
 from pathlib import Path
 
 import pytest
-from helpers import assignment
+from helpers import student_of
 
 from autograder.course.assignment import ENGINE
 from autograder.run import interpreters, spawn  # noqa: F401  (out of reach after the drop)
+from autograder.run.inside.box import kernel
 from autograder.run.scratch import User, is_root
+
+PR_CAPBSET_DROP = 24
 
 
 @pytest.fixture(scope="session")
@@ -60,14 +64,48 @@ def as_judge(request):
     return as_ordinary_user
 
 
+@cache
+def import_what_is_imported_late():
+    """The kit and Python may be out of an ordinary user's reach."""
+    with student_of("import os, socket, multiprocessing\ndef f(): 1 / 0") as student:
+        student.call("f")
+
+
 def as_ordinary_user(work):
-    user, (answers, say) = User(), os.pipe()
-    assignment("checkpoint-a").functions  # noqa: B018  (read while it can be)
+    user = User()
+    import_what_is_imported_late()
+
+    def drop_and_work():
+        os.setgroups([])
+        os.setgid(user.id)
+        os.setuid(user.id)
+        return work()
+
+    try:
+        return in_a_child(drop_and_work)
+    finally:
+        user.release()
+
+
+@pytest.fixture
+def in_a_container():
+    """in_a_container(capabilities, work): root's interpreters lack those, as under Docker."""
+
+    def run(capabilities, work):
+        def drop_and_work():
+            for capability in capabilities:
+                kernel.prctl(PR_CAPBSET_DROP, capability)
+            return work()
+
+        return in_a_child(drop_and_work)
+
+    return run
+
+
+def in_a_child(work):
+    answers, say = os.pipe()
     if not (child := os.fork()):
         try:
-            os.setgroups([])
-            os.setgid(user.id)
-            os.setuid(user.id)
             answer = work(), None
         except BaseException:
             answer = None, traceback.format_exc()
@@ -78,6 +116,5 @@ def as_ordinary_user(work):
     with open(answers, "rb") as pipe:
         value, error = pickle.load(pipe)
     os.waitpid(child, 0)
-    user.release()
     assert not error, error
     return value

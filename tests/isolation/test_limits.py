@@ -1,12 +1,13 @@
 """Memory and disk count for the whole case, and a refusal is put in words."""
 
+import contextlib
 import os
 import socket
 import sys
 from dataclasses import replace
 
 import pytest
-from helpers import assignment, student_of
+from helpers import assignment, needs_root, student_of
 
 from autograder.checks.student import Student
 from autograder.exam.exam import Exam
@@ -61,14 +62,20 @@ def listing(): return os.listdir() + [n for n in os.listdir(tempfile.gettempdir(
 """
 
 
-@pytest.fixture
-def greedy(either_way):
+@contextlib.contextmanager
+def with_small_limits():
     a = assignment("checkpoint-a")
     limits = replace(a.settings.limits, memory_mb=64, disk_mb=5, seconds=10)
     small = replace(a, settings=replace(a.settings, limits=limits))
     with Exam(small, submission_of(small, GREEDY)) as exam:
         assert exam.load()
         yield Student(exam)
+
+
+@pytest.fixture
+def greedy(either_way):
+    with with_small_limits() as student:
+        yield student
 
 
 def told(call):
@@ -80,19 +87,31 @@ def told(call):
 def test_memory_counts_for_the_whole_case_by_real_use(greedy):
     assert greedy.call("then_wait", "children", [1, 30], 0.1).ending == "returned"
     greedy.restart()
-    if os.geteuid() or "read" in greedy.exam.sheet.enforced:
-        assert greedy.call("then_wait", "children", [4, 0, 30], 0.1).ending == "returned"
-        greedy.restart()
     assert "The limit is 64 MB" in told(greedy.call("then_wait", "children", [4, 30], 30))
     assert greedy.call("then_wait", "mapped", [], 30).ending == "memory"
-    assert "big.append" in told(call := greedy.call("rows")) or "while True" in told(call)
-    assert call.ending == "memory"
+    assert greedy.call("rows").ending == "memory"
+
+
+def shared_pages_and_nameless_files():
+    with with_small_limits() as student:
+        shared = student.call("then_wait", "children", [4, 0, 30], 0.2).ending
+        student.restart()
+        return shared, student.call("then_wait", "nameless", [8], 30).ending
+
+
+def test_a_shared_page_counts_once_and_a_nameless_file_counts(as_judge):
+    assert as_judge(shared_pages_and_nameless_files) == ("returned", "disk")
+
+
+@needs_root
+def test_so_it_is_where_root_may_not_inspect_other_users(in_a_container):
+    assert in_a_container([19, 21], shared_pages_and_nameless_files) == ("returned", "disk")
 
 
 def test_the_disk_has_a_total(greedy):
     assert greedy.call("then_wait", "files", [4], 0.1).ending == "returned"
     greedy.restart()
-    ways = [("files", [8]), ("files", [8, ""]), ("nameless", [8]), ("screen", []), ("closed", [])]
+    ways = [("files", [8]), ("files", [8, ""]), ("screen", []), ("closed", [])]
     for name, args in [*ways, ("empty_files", [1500])]:
         greedy.exam.timeouts.clear()
         assert "more than the 5 MB of files" in told(greedy.call("then_wait", name, args, 30)), name

@@ -138,6 +138,14 @@ def test_without_fork_landlock_still_holds(as_judge, monkeypatch):
     assert refused | {"memory"} == set(sheet.enforced) == promised("Landlock", own_user)
 
 
+@needs_root
+@pytest.mark.parametrize("lacking", [21, 18], ids=["no unshare", "refused halfway, at chroot"])
+def test_a_container_that_refuses_namespaces_gets_landlock(lacking, in_a_container):
+    require("Landlock", None)
+    refused, _, sheet, own_user = in_a_container([lacking], try_every_way)
+    assert refused | {"memory"} == set(sheet.enforced) == promised("Landlock", own_user)
+
+
 def do_ordinary_work():
     log, answers = f"/tmp/racko-kit-log-{uuid.uuid4()}", []
     with student_of(ORDINARY_WORK) as one, student_of(ORDINARY_WORK) as other:

@@ -23,6 +23,7 @@ def main() -> None:
     from .tools import import_tools
 
     import_tools()
+    __import__(f"{__package__}.{'server' if sys.argv[1] == 'null' else 'spawned'}")
     if sys.modules["typing"] is light:
         del sys.modules["typing"]
     start.main()

@@ -52,7 +52,7 @@ def over_disk(folders: list[str], processes: list[int], most: int) -> bool:
     used, waiting = sum(_nameless(processes).values()), list(folders)
     while waiting and used <= most:
         try:
-            device = os.lstat(folder := waiting.pop()).st_dev
+            device = os.stat(folder := waiting.pop()).st_dev
             with os.scandir(folder) as entries:
                 for entry in entries:
                     with contextlib.suppress(FileNotFoundError):

@@ -103,7 +103,9 @@ def _measure_until_message(
     """Returns the limit that the case was killed for, or 0."""
     while not meter.wait_to_read(control.fileno()):
         processes = meter.family(os.getpid()) or [child]
-        if verdict := meter.verdict(processes, [setup["folder"], box.real_temp], setup):
+        with box.inspecting():
+            verdict = meter.verdict(processes, [str(box.folder), box.temp], setup)
+        if verdict:
             for process in processes:
                 _kill(process)
             _kill_strays(box)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/lib /usr/share "
-    "/etc/alternatives /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/passwd /nix/store"
+    "/etc/alternatives /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/passwd "
+    "/nix/store /gnu/store /home/linuxbrew/.linuxbrew"
 )
 DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 SHARED_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm")
@@ -17,11 +18,11 @@ def python() -> str:
     return os.path.realpath(getattr(sys, "_base_executable", "") or sys.executable)
 
 
-def readable(packages: list[str]) -> list[str]:
-    """The system's programs and libraries, Python, and the folders of the allowed packages."""
+def readable() -> list[str]:
+    """The system's programs and libraries, Python, and all on its path, which has the packages."""
     own = [os.path.join(sys.base_prefix, name) for name in ("lib", "lib64", "share/zoneinfo")]
     linked = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
-    paths = [*SYSTEM.split(), python(), *own, os.path.dirname(os.__file__), *linked, *packages]
+    paths = [*SYSTEM.split(), python(), *own, *linked, *sys.path]
     return [path for path in paths if os.path.isabs(path) and os.path.exists(path)]
 
 

@@ -3,9 +3,11 @@
 import contextlib
 import os
 import sys
+from collections.abc import Iterator
 
-from . import kernel
 from .paths import within
+
+CAP_SYS_PTRACE = 1 << 19
 
 
 def keep_in_reach(user: int, folders: list[str]) -> dict[str, str] | None:
@@ -43,8 +45,6 @@ def become(user: int) -> None:
 
 def route_programs(routes: dict[str, str]) -> None:
     """Let the case start Python too. Its children lack its descriptors, but can name them."""
-    with contextlib.suppress(OSError):
-        kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
     named = {path: route.replace("self", str(os.getpid())) for path, route in routes.items()}
     sys.executable = rerouted(sys.executable, named)
     os.environ.setdefault("LD_LIBRARY_PATH", f"{sys.base_prefix}/lib")
@@ -52,17 +52,30 @@ def route_programs(routes: dict[str, str]) -> None:
         os.environ[name] = ":".join(rerouted(path, named) for path in os.environ[name].split(":"))
 
 
-def _barred(user: int, paths: list[str]) -> list[str]:
-    """Which of the paths the user can't read. Finds out by being that user for a moment."""
+def may_inspect_others() -> bool:
+    """In a container, even root may be unable to see another user's memory and open files."""
+    with contextlib.suppress(OSError, IndexError), open("/proc/self/status", "rb") as file:
+        return bool(int(file.read().split(b"CapEff:")[1].split()[0], 16) & CAP_SYS_PTRACE)
+    return False
+
+
+@contextlib.contextmanager
+def acting_as(user: int) -> Iterator[None]:
     group = os.getegid()
-    os.setgroups([])
     try:
         os.setegid(user)
         os.seteuid(user)
-        return [path for path in paths if not _opens(path)]
+        yield
     finally:
         os.seteuid(0)
         os.setegid(group)
+
+
+def _barred(user: int, paths: list[str]) -> list[str]:
+    """Which of the paths the user can't read. Finds out by being that user for a moment."""
+    os.setgroups([])
+    with acting_as(user):
+        return [path for path in paths if not _opens(path)]
 
 
 def _opens(path: str) -> bool:

@@ -15,12 +15,13 @@ class Box:
         """With the `control` line of a warm worker, this may return in another process."""
         self.user: int = setup["user"]
         self.folder: str | None = setup["folder"]  # as the case reaches it; None if it can't
-        self.temp = self.real_temp = str(setup["temp"])  # as the case reaches it, and as we do
+        self.temp: str = setup["temp"]
         self.in_view = self.filtered = False
         self.landlock = self._rules = 0
         self._routes: dict[str, str] = {}
+        self._must_act_as_user = bool(self.user) and not users.may_inspect_others()
         wanted = {"namespaces", "landlock", "seccomp"} - set(setup["without"])
-        named = paths.readable(setup["packages"])
+        named = paths.readable()
         readable, hidden = paths.outermost(named), paths.outermost(setup["hidden"])
         own = [setup["folder"], self.temp]
         sys.executable = paths.python()
@@ -33,7 +34,7 @@ class Box:
             with contextlib.suppress(OSError):  # no process to try it in
                 self.in_view = view.move_in(control, readable, named, hidden, *own)
         if self.in_view:
-            self.temp = self.real_temp = "/tmp"
+            self.temp = "/tmp"
         elif "landlock" in wanted and (version := landlock.version()):
             # multiprocessing keeps its locks there, and can't be told otherwise.
             shared = ["/dev/shm"] if setup["multiprocessing"] else []
@@ -67,10 +68,17 @@ class Box:
             landlock.restrict(self._rules)
         if self.user:
             users.become(self.user)
+            if self._routes or self._must_act_as_user:
+                with contextlib.suppress(OSError):  # lets its own user look at it in /proc
+                    kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
             if self._routes:
                 users.route_programs(self._routes)
         elif self.in_view or (self.landlock and not os.geteuid()):
             kernel.drop_capabilities()
+
+    def inspecting(self) -> contextlib.AbstractContextManager[None]:
+        """For the warm worker, while it measures a case."""
+        return users.acting_as(self.user) if self._must_act_as_user else contextlib.nullcontext()
 
     def _keep_in_reach(self, folder: str) -> None:
         routes = users.keep_in_reach(self.user, [folder, self.temp])
