@@ -71,7 +71,7 @@ def test_the_true_pairs_are_what_real_objects_hold(new_game):
                 values += value
             elif type(value).__module__ == "gin":
                 held.add((type(thing).__name__, type(value).__name__))
-    assert held == assignment("gin").module("test_hidden").HAS_A
+    assert held == assignment("gin").module("hidden_pairs").HAS_A
 
 
 def test_written_answers_are_read_leniently():
@@ -97,6 +97,12 @@ def test_written_answers_are_read_leniently():
         (RETURN_GAME, f"g = {RETURN_GAME[7:]}; g.play(); return g", "3", "without calling .play()"),
         ("Deck(), Ruleset(), north", "Deck, Ruleset(), north", "3", "not the class Deck"),
         ("def build_game", "@__import__('functools').cache\ndef build_game", "3", "its own"),
+        (
+            RETURN_GAME,
+            "return Game(Scorecard(north, south), D, Ruleset(), north, south)\nD = Deck()",
+            "3",
+            "the very same deck",
+        ),
         ("def build_game", "def buildgame", "3", "spelt exactly build_game"),
     ],
 )
@@ -150,7 +156,14 @@ def test_a_match_may_be_written_in_any_style(style):
             "{player1.name} {one} - {two} {player2.name}",
             "{player1.name}: {two}, {player2.name}: {one}",
             "4.8",
-            "Final score not printed",
+            "Final score swapped",
+        ),
+        ("{one} - {two}", "{two} - {one}", "4.8", "Final score swapped"),
+        (
+            "print(card)",
+            "print(player1.name, card.total(player2), player2.name, card.total(player1))",
+            "4.7",
+            "Scorecard swapped",
         ),
         ("{one} - {two}", "v", "4.8", "Final score not printed"),
         ("one = two = 0", "one, two = 3, 2", "4.1", "No hand played"),
@@ -171,13 +184,73 @@ def test_a_wrong_match_is_named(old, new, test, mistake):
     assert (result.score, result.mistake) == (0, mistake)
 
 
+@pytest.mark.parametrize(
+    ("wording", "is_plain"),
+    [
+        ("Final: North {0} South {1}", True),
+        ("Set 3 goes to North\nNORTH: {0}\nSOUTH: {1}\nNorth wins!", True),
+        ("South {1}, North {0}. The winner is North", True),
+        ("{{'North': {0}, 'South': {1}}}", True),
+        ("North {0} - {1} South", True),
+        ("{0} sets for North, {1} sets for South", True),
+        ("Sets: North 3 South 2\nGame over\nNorth won {0} sets and South won {1}", True),
+        ("Winner: North! {1} South, {0} North", True),
+        ("North {0} South {1} North wins", False),
+        ("North beats South by {0} to {1}", False),
+        ("South goes down {0}-{1} to North", False),
+        ("South lost {0} sets, and North lost {1}", False),
+        ("North South\n{0} {1}", False),
+    ],
+)
+def test_a_score_is_called_swapped_only_when_that_is_plain(wording, is_plain):
+    swapped_line, score = assignment("gin").module("scores").swapped_line, {"North": 3, "South": 2}
+    assert not swapped_line(wording.format(3, 2), score)
+    assert bool(swapped_line(wording.format(2, 3), score)) == is_plain
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def play_set(game: Game) -> str:", "def play_set(game)"),
+        ("import random", "import random\n1 / 0\nx = ("),
+        ('CHOICE = "composition"', 'CHOICE = "composition'),
+        ("A game has a scorecard, on", 'A game has a scorecard, "on" '),
+        ("\nQUESTION_1_REASON = (", "\nQUESTION_1_RESON = ("),
+        ("\nQUESTION_1_REASON = (", "\nQUESTION_1_REASON = ''\nq1_reason = ("),
+        ("\nQUESTION_1_CHOICE", "\nQUESTION 1 CHOICE"),
+        ("\nQUESTION_2_PAIRS", "\n  question_2_pair"),
+    ],
+)
+def test_staff_get_the_written_answers_of_a_damaged_file(old, new):
+    answers = graded(edited(REFERENCE, old, new), "1.1").answers
+    assert list(answers) == [*(f"Question {number}" for number in "1245"), "Extra credit"]
+    assert "composition" in answers["Question 1"]
+    assert "Player has no parent class" in answers["Question 1"]
+    assert "A game has a scorecard" in answers["Question 2"]
+    assert answers["Question 5"].startswith("It takes a discard that melds.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "test", "code"),
+    [
+        ("{one} - {two}", "{two} - {one}", "4.8", "print(f"),
+        ("name: one, player2.name: two", "name: two, player2.name: one", "4.2", "return {"),
+    ],
+)
+def test_a_wrong_printout_or_result_names_its_line(old, new, test, code):
+    [result] = graded(edited(PLAIN, old, new), test).results
+    assert any(place.code.startswith(code) for place in result.places), result.message
+
+
 def test_one_slip_in_a_match_costs_one_test():
     sheet = graded(PLAIN.replace("< 100", "<= 100"), "4")
     assert [result.number for result in sheet.results if not result.passed] == ["4.3"]
 
 
 def test_every_script_follows_the_rules():
-    tests, hidden = (assignment("gin").module(name) for name in ("test_match", "test_hidden"))
+    tests, hidden = (
+        assignment("gin").module(name) for name in ("test_match", "test_hidden_matches")
+    )
     totals = assignment("gin").module("scripts").totals
     scripts = [each for each in vars(tests).values() if isinstance(each, tests.Script)]
     scripts += tests.LENGTHS + [hidden.random_script(random.Random(seed)) for seed in range(50)]

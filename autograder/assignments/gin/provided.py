@@ -9,4 +9,5 @@ __all__ = ["gin"]
 if TYPE_CHECKING:
     import gin
 else:
-    gin = template_module(__file__, "gin/gin.py")
+    # In an ordinary test, __file__ is a copy in a scratch folder.
+    gin = template_module(__spec__.origin, "gin/gin.py")

@@ -1,15 +1,25 @@
 """Run play_match on hands whose results are set beforehand, and name what it did wrong."""
 
+import ast
 import re
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NoReturn
+from pathlib import Path
+from typing import Any, NoReturn
 
-from autograder.api import Failure, Student, last_lines, plain, shown
+from autograder.api import Call, Failure, Student, last_lines, plain, shown
 
-from .answers import try_out
+from .scores import swapped_line
 
 Hand = tuple[int, int] | None  # the winner's place and points; None if nobody scores
+DRIVER = Path(__file__).with_name("match_driver.py")
+HEADING = "def play_match(player1, player2, set_points=3):"
+NO_PANDAS = (
+    "Your code uses pandas, and this Python doesn't have it. Install it with "
+    "`python -m pip install pandas`, or use scorecard.totals() in place of scorecard.score. "
+    "Gradescope has pandas, so either way is fine there."
+)
+OF_THE_RESULT = ("Returns None", "Result in another form", "Wrong set points")
 RESET = "When either player has 100 or more, the set is over. Call scorecard.reset() and play on."
 
 
@@ -68,7 +78,8 @@ class Match:
     def __init__(self, student: Student, script: Script) -> None:
         options = {"set_points": script.set_points} if script.set_points else {}
         arguments = list(script.names), script.hands, options
-        seen = try_out(student, "play_match", *arguments, what=script.call)
+        self.call = student.drive(DRIVER, "play_match", *arguments, what=script.call)
+        seen = _seen_in(self.call)
         self.script, self.ending, self.result = script, seen["ending"], seen["result"]
         self.totals: list[list[int]] = seen["totals"]  # before each hand
         self.left: list[int] = seen["left"]  # on the scorecard at the end
@@ -101,7 +112,7 @@ class Match:
             return
         message = f"returned {shown(self.result)}, but it should return {expected}."
         if self.result is None:
-            self._fail(f"{message}\nPrinting isn't returning: it needs a `return`.", "Returns None")
+            self._fail(f"{message}\nIt must `return` the dictionary.", "Returns None")
         if not isinstance(self.result, dict) or set(self.result) != set(expected):
             cure = "It must be a dictionary with both names (player.name) as keys, even for 0 sets."
             self._fail(f"{message}\n{cure}", "Result in another form")
@@ -114,27 +125,38 @@ class Match:
         ):
             found = numbers_in(self.printed[end])
             by_hand = {hand[1] for hand in hands if hand}
-            if set(totals(hands)) - {0} <= found or by_hand <= found:
-                continue
             wanted = f"should print the scorecard after set {number}"
             wanted += f" ({self.script.said(totals(hands))})"
+            self._expect_own_scores(self.printed[end], totals(hands), wanted, "Scorecard swapped")
+            if set(totals(hands)) - {0} <= found or by_hand <= found:
+                continue
             if self._card([0, 0]) in self.printed[end]:
                 cure = "Print it before it goes back to zero."
-                self._fail(f"{wanted}, but it printed 0 and 0.\n{cure}", "Printed after the reset")
+                self._fail(
+                    f"{wanted}, but it printed 0 and 0.\n{cure}",
+                    "Printed after the reset",
+                    f"{self.script.names[1]}: 0",
+                )
             self._fail(f"{wanted}, but {_quoted(self.printed[end])}", "Scorecard not printed")
 
     def expect_final_score(self) -> None:
         """In any wording that has both names and both numbers."""
         score, last = self.script.set_score(), self.printed[-1]
-        rest = last.replace(self._card(totals(self.script.sets[-1])), "").lower()
+        rest = last.replace(self._card(totals(self.script.sets[-1])), "")
         names = [name.lower() for name in self.script.names]
-        # Only "name: number" says for certain whose number is whose.
-        labelled = [re.findall(rf"{name}\W?: *(\d+)", rest)[-1:] for name in names]
-        swapped = labelled == [[str(sets)] for sets in reversed(score)]
-        if swapped or not all(name in rest for name in names) or set(score) - numbers_in(rest):
-            wanted = "should end by printing both names with their set points"
-            message = f"{wanted} ({self.script.said(score)}), but {_quoted(last)}"
-            self._fail(message, "Final score not printed")
+        wanted = (
+            f"should end by printing both names with their set points ({self.script.said(score)})"
+        )
+        if not all(name in rest.lower() for name in names) or set(score) - numbers_in(rest):
+            self._fail(f"{wanted}, but {_quoted(last)}", "Final score not printed")
+        self._expect_own_scores(rest, score, wanted, "Final score swapped")
+
+    def _expect_own_scores(self, text: str, score: list[int], wanted: str, mistake: str) -> None:
+        if line := swapped_line(text, dict(zip(self.script.names, score, strict=True))):
+            message = (
+                f"{wanted}, but it gives each name the other's number:\n{last_lines(text.strip())}"
+            )
+            self._fail(message, mistake, line)
 
     def _card(self, score: list[int]) -> str:
         return "\n".join(f"{n}: {s}" for n, s in zip(self.script.names, score, strict=True))
@@ -178,23 +200,56 @@ class Match:
         score, goal = script.set_score(sets), max(script.set_score())
         rule = f"The match ends as soon as one player has {goal} set point{'s' * (goal != 1)}."
         mistake = "Match of the wrong length"
-        if goal != 3 and (max(score) == 3 or (goal < 3 and self.ending == "went on")):
+        if goal != 3 and _counts_to_three(self.call.student.tree):
             rule += " Use the parameter set_points, not the number 3."
             mistake = "set_points ignored"
         went = "played another hand" if self.ending == "went on" else "stopped"
         message = f"{went} after {played} hands, with the set points at {script.said(score)}."
-        self._fail(f"{message}\n{rule}", mistake, symptom="length")
+        self._fail(f"{message}\n{rule}", mistake)
 
-    def _fail(self, message: str, mistake: str, symptom: str = "") -> NoReturn:
+    def _fail(self, message: str, mistake: str, printed: str = "") -> NoReturn:
+        """`printed` is text on the line of the screen that is wrong."""
         lines = [f"{self.script.call} {message}"]
         if self.totals:
             lines.append("The test had arranged for the hands to end like this:")
             for number, hands in enumerate(self.script.sets, 1):
                 lines.append(f"  set {number}: {', '.join(map(self._told, hands))}")
-        raise Failure("\n".join(lines), mistake, symptom)
+        symptom = "length" if mistake in ("Match of the wrong length", "set_points ignored") else ""
+        failure = Failure("\n".join(lines), mistake, symptom)
+        if printed or mistake in OF_THE_RESULT:
+            raise self.call.blame(failure, printed)
+        failure.attempt = self.call  # no one line is to blame, but the match can be traced
+        raise failure
 
     def _told(self, hand: Hand) -> str:
         return f"{self.script.names[hand[0]]} +{hand[1]}" if hand else "no score"
+
+
+def _seen_in(call: Call) -> dict[str, Any]:
+    outcome = call.outcome
+    if outcome.error == "ModuleNotFoundError" and "pandas" in outcome.detail:
+        call.fail(NO_PANDAS, "pandas not installed")
+    if outcome.value == "parameters":
+        message = f"play_match can't be called as {call.what}. It must start: {HEADING}"
+        call.fail(message, "Other parameters")
+    if outcome.value == "missing" or outcome.error == "NotImplementedError":
+        call.expect_defined("play_match", missing=bool(outcome.value))
+    if not isinstance(seen := call.returned, dict):
+        message = f"{call.what} gave back or printed more than the grader can hold."
+        call.fail(message, "Too much output")
+    return seen
+
+
+def _counts_to_three(tree: ast.Module) -> bool:
+    """Whether play_match compares with the number 3, or overwrites set_points with it."""
+    functions = [node for node in tree.body if getattr(node, "name", "") == "play_match"]
+    for node in (node for function in functions for node in ast.walk(function)):
+        match node:
+            case ast.Compare(ast.Constant(3)) | ast.Compare(comparators=[ast.Constant(3)]):
+                return True
+            case ast.Assign([ast.Name("set_points")], ast.Constant(3)):
+                return True
+    return False
 
 
 def _quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """Questions 1 and 2: are they answered in the right form? Hidden tests check what they say."""
 
+import my_gin
 from gradescope_utils.autograder_utils.decorators import number, weight
 
 from autograder.api import Failure, shown
@@ -13,12 +14,11 @@ def malformed(message):
 
 @number("1.1")
 @weight(4)
-def test_question_1(student):
+def test_question_1():
     """Question 1 is filled in"""
-    choice, reason = choice_of(student), written(student, "QUESTION_1_REASON")
-    student.show_staff("Question 1", f"{choice or '(blank)'}: {reason or '(blank)'}")
+    choice, reason = choice_of(my_gin), written(my_gin, "QUESTION_1_REASON")
     options = '"composition" or "inheritance"'
-    expect_sentence(written(student, "QUESTION_1_CHOICE"), "QUESTION_1_CHOICE", options)
+    expect_sentence(written(my_gin, "QUESTION_1_CHOICE"), "QUESTION_1_CHOICE", options)
     if choice not in ("composition", "inheritance"):
         raise malformed(f"QUESTION_1_CHOICE is {shown(choice)}. It must be just {options}.")
     expect_sentence(reason, "QUESTION_1_REASON", "how you can tell")
@@ -26,12 +26,12 @@ def test_question_1(student):
 
 @number("2.1")
 @weight(6)
-def test_question_2(student):
+def test_question_2():
     """Question 2 is filled in, with three different pairs of gin.py's classes"""
-    pairs, named = pairs_of(student), []
-    rows = [" / ".join(map(str, pair)) if isinstance(pair, list) else str(pair) for pair in pairs]
-    student.show_staff("Question 2", "\n".join(rows) or "(blank)")
-    for line, pair in enumerate(pairs, 1):
+    pairs, named = pairs_of(my_gin), []
+    if len(pairs) > 3:
+        print("QUESTION_2_PAIRS has more than three lines. Only the first three count.")
+    for line, pair in enumerate(pairs[:3], 1):
         where = f"Pair {line} of QUESTION_2_PAIRS"
         if not isinstance(pair, list) or len(pair) != 3:
             form = '("Owner", "Part", "A sentence.")'

@@ -1,49 +1,53 @@
 """Question 3. A Game checks its own parts, so these tests only have to play it."""
 
+import gin
+import my_gin
 from gradescope_utils.autograder_utils.decorators import number, weight
 
 from autograder.api import Failure
 
-from .answers import try_out
+PARTS = ("scorecard", "deck", "ruleset", "player1", "player2")
 
 
-def lines_on_scorecard(student, plays):
-    seen = try_out(student, "build_game", plays, what="build_game()")
-    if "instead" in seen:
-        why = "It should end with `return` and the Game itself, not what .play() gives back."
-        message = f"build_game() returned {seen['instead']}, not one of gin.py's Games.\n{why}"
+def new_game():
+    game = my_gin.build_game()
+    assert game is not None, "End with `return` and the Game."
+    if not isinstance(game, gin.Game):
+        kind = "class" if isinstance(game, type) else type(game).__name__
+        why = " That is what .play() gives back. Return the Game itself." * (kind == "Win")
+        message = f"build_game() returned a {kind}, not one of gin.py's Games.{why}"
         raise Failure(message, "No Game returned")
-    return seen["lines"]
+    return game
 
 
 @number("3.1")
 @weight(4)
-def test_returns_a_new_game(student):
+def test_returns_a_new_game():
     """Question 3: build_game returns a Game that hasn't been played"""
-    if lines_on_scorecard(student, plays=0) != [0]:
-        message = "The scorecard already has a hand on it. Return the Game without calling .play()."
-        raise Failure(message, "Game already played")
+    assert new_game().scorecard.wins == [], "Return the Game without calling .play()."
 
 
 @number("3.2")
 @weight(8)
-def test_can_be_played_twice(student):
+def test_can_be_played_twice():
     """Question 3: playing the game twice puts two hands on its scorecard"""
-    before, *after = lines_on_scorecard(student, plays=2)
-    if after != [before + 1, before + 2]:
-        counts = f"went from {before} hands to {after[0]} and then {after[1]}"
-        message = f"Each .play() should add one hand, but the scorecard {counts}."
-        raise Failure(message, "Hands not scored")
+    game = new_game()
+    # A fault in MyStrategy belongs to question 5.
+    game.player1.strategy = game.player2.strategy = gin.Strategy()
+    before = len(game.scorecard.wins)
+    game.play()
+    game.play()
+    assert len(game.scorecard.wins) == before + 2, "Each .play() should add one hand."
 
 
 @number("3.3")
 @weight(3)
-def test_games_are_separate(student):
+def test_games_are_separate():
     """Question 3: each call of build_game starts afresh"""
-    first, second = lines_on_scorecard(student, plays=1), lines_on_scorecard(student, plays=0)
-    if second[0] != first[0]:
+    first, second = new_game(), new_game()
+    if shared := [part for part in PARTS if getattr(first, part) is getattr(second, part)]:
         raise Failure(
-            "A hand played in one game showed on the scorecard of the next. Make all the objects "
-            "inside build_game, so that each call has its own.",
-            "Games share a scorecard",
+            f"Two calls of build_game() gave games with the very same {' and '.join(shared)}. "
+            "Make all the objects inside build_game, so that each call has its own.",
+            "Games share objects",
         )

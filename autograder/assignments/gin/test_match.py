@@ -2,6 +2,7 @@
 
 from gradescope_utils.autograder_utils.decorators import number, weight
 
+from .for_staff import PRINTOUT
 from .scripts import Match, Script
 
 CLOSE = Script("A61 B34 A47 | B72 A18 B55 | B26 A83 B41 A29 | A12 B64 B49 | A117")
@@ -85,10 +86,9 @@ def test_void_hands(student):
 @weight(3)
 def test_prints_scorecards(student):
     """Question 4: it prints the scorecard after each set"""
-    student.show_staff(
-        f"Question 4, as printed for a match that ends {CLOSE.said(CLOSE.set_score())}",
-        "".join(student.once(Match, CLOSE).printed).strip() or "(nothing)",
-    )
+    about = f"As printed for a match that ends {CLOSE.said(CLOSE.set_score())}:"
+    printout = "".join(student.once(Match, CLOSE).printed).strip() or "(nothing)"
+    student.show_staff(PRINTOUT, f"{about}\n{printout}")
     for match in whole_matches(student):
         match.expect_scorecards()
 

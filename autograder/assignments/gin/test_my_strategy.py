@@ -6,7 +6,6 @@ from gradescope_utils.autograder_utils.decorators import number, weight
 
 from autograder.api import Failure, Forfeit
 
-from .answers import expect_sentence, written
 from .game import Table
 from .hands import failure_for, is_a_real_change, opponent, practice_hands
 from .seats import DRIVER, LastingSeat
@@ -54,15 +53,6 @@ def legal_hands(student, series, count):
 def expect_legal_practice(student):
     student.once(legal_hands, "hand", HANDS)
     student.once(legal_hands, "wild", WILD_HANDS)
-
-
-@number("5.1")
-@weight(3)
-def test_changes_described(student):
-    """Question 5: the change is described"""
-    changes = written(student, "QUESTION_5_CHANGES")
-    student.show_staff("Question 5, what the strategy changes", str(changes or "(blank)"))
-    expect_sentence(changes, "QUESTION_5_CHANGES", "what your strategy does differently")
 
 
 @number("5.2")

@@ -5,6 +5,7 @@ from gradescope_utils.autograder_utils.decorators import leaderboard, number, we
 from autograder.api import Failure, play_deals
 
 from . import game
+from .for_staff import EXTRA_CREDIT
 from .hands import opponent, strength
 from .seats import LastingSeat
 from .test_my_strategy import expect_legal_practice
@@ -50,4 +51,4 @@ def test_strength(student, set_leaderboard_value=None):
         text += f" Time ran out, so {tally.unplayed} hands count as forfeits. Make it faster."
     student.say(text)
     verdict = "Reaches" if tally.mean_points >= FAIR_MARK else "Short of"
-    student.show_staff("Extra credit", f"{verdict} +{FAIR_MARK}: {text}")
+    student.show_staff(EXTRA_CREDIT, f"{verdict} +{FAIR_MARK}: {text}")

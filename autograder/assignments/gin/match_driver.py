@@ -1,4 +1,4 @@
-"""Runs beside the student's code: fetch the written answers, and try out questions 3 and 4."""
+"""Runs beside the student's code: call play_match, on hands whose results are set."""
 
 import inspect
 import sys
@@ -14,46 +14,11 @@ class ScriptOver(BaseException):
     """Not an Exception, so that `except Exception` in a student's loop lets it through."""
 
 
-def variables(student: ModuleType) -> dict[str, Any]:
-    return {name: plain(value) for name, value in vars(student).items() if name[:9] == "QUESTION_"}
-
-
-def plain(value: Any, depth: int = 3) -> Any:
-    """A class stands for its name, and one of NumPy's numbers for an ordinary one."""
-    if isinstance(value, list | tuple) and depth:
-        return [plain(item, depth - 1) for item in value]
-    if isinstance(value, dict) and depth:
-        return {key: plain(item, depth - 1) for key, item in value.items()}
-    if isinstance(value, type):
-        return value.__name__
+def plain(value: Any) -> Any:
+    """One of NumPy's numbers stands for an ordinary one."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
     return value.item() if getattr(value, "shape", None) == () else value
-
-
-def refusal(function: Any, *args: Any, **keywords: Any) -> str:
-    """Why the function can't be called so, or ""."""
-    if not callable(function):
-        return "missing"
-    try:
-        inspect.signature(function).bind(*args, **keywords)
-    except TypeError:
-        return "parameters"
-    return ""
-
-
-def build_game(student: ModuleType, plays: int) -> Any:
-    """Reports the lines on the scorecard at first, and after each play."""
-    if refused := refusal(getattr(student, "build_game", None)):
-        return refused
-    game = student.build_game()
-    if not isinstance(game, gin.Game):
-        return {"instead": "None" if game is None else f"a {type(game).__name__}"}
-    # A fault in MyStrategy belongs to question 5.
-    game.player1.strategy = game.player2.strategy = gin.Strategy()
-    lines = [len(game.scorecard.wins)]
-    for _ in range(plays):
-        game.play()
-        lines.append(len(game.scorecard.wins))
-    return {"lines": lines}
 
 
 def play_match(student: ModuleType, names: list[str], script: list[Any], options: Any) -> Any:
@@ -64,8 +29,12 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
     # A class each, so that a player is known again even if the student's code copies it.
     kinds = [type("Strategy", (gin.Strategy,), {}) for _ in names]
     players = [gin.Player(name, kind()) for name, kind in zip(names, kinds, strict=True)]
-    if refused := refusal(getattr(student, "play_match", None), *players, **options):
-        return refused
+    if not callable(getattr(student, "play_match", None)):
+        return "missing"
+    try:
+        inspect.signature(student.play_match).bind(*players, **options)
+    except TypeError:
+        return "parameters"
     seen: dict[str, Any] = {"totals": [], "printed": [""], "ending": "returned", "result": None}
     latest: list[tuple[gin.Scorecard, gin.Player]] = []
 
