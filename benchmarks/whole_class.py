@@ -1,29 +1,37 @@
-"""Time `racko-kit class` beside `racko-kit grade` on each student in turn, and compare the scores.
+"""Time `racko-kit class`: beside other ways to grade, on a second run, and its report's search.
 
-Usage: python benchmarks/whole_class.py [--students 500] [--small 50]
+Usage: python benchmarks/whole_class.py [--students 500] [--in-turn 25] [--correct 100]
        python benchmarks/whole_class.py --picture docs/class-report.png
-Needs Linux or macOS; the picture needs Playwright, and chromium on PATH.
+Needs Linux or macOS, Playwright, and chromium on PATH.
 """
 
 import argparse
 import compileall
+import contextlib
 import csv
 import json
 import random
 import shutil
+import statistics
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from grade_speed import cases_of
 from measure import KIT, Cost, measured
 
 from autograder.course.assignment import ENGINE, Course
 from autograder.course.bugs import plant_bugs
 from autograder.course.markers import solution_blocks
-from autograder.harness.grade import check_reference
+from autograder.harness.grade import grade
+from autograder.harness.scope import Scope
 from autograder.staff.cores import core_count
 
 ASSIGNMENT = Course().assignment("checkpoint-a")
+RECIPE_RUNS = 5  # before the class, and again after it
 
 
 def programs(count: int) -> list[str]:
@@ -33,7 +41,7 @@ def programs(count: int) -> list[str]:
     """
     chance, source = random.Random(0), ASSIGNMENT.reference.read_text(encoding="utf-8")
     asked_for = {line for block in solution_blocks(source, ASSIGNMENT.reference) for line in block}
-    used = check_reference(ASSIGNMENT).used
+    used = grade(ASSIGNMENT, ASSIGNMENT.reference, Scope(observe=True)).used
 
     def bugs(text: str) -> list[str]:
         return [b.source for b in plant_bugs(text) if b.line in asked_for and b.function in used]
@@ -65,68 +73,101 @@ def write_export(folder: Path, texts: list[str]) -> Path:
 
 
 def as_a_class(export: Path) -> tuple[Cost, dict[str, float]]:
-    out = export.with_name("out")
+    """The results go beside the export, so a second call is a regrade."""
+    out = export.with_suffix(".out")
     cost = measured([KIT, "class", ASSIGNMENT.name, export, "--out", out])
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return cost, {row["Submission"]: float(row["Total"]) for row in csv.DictReader(file)}
 
 
-def in_turn(folder: Path, half: int) -> tuple[Cost, dict[str, float]]:
+def in_turn(folder: Path, numbers: range) -> tuple[Cost, dict[str, float]]:
     cost, scores, results = Cost(), {}, folder.with_name("results.json")
-    for student in sorted(folder.glob("submission_*/racko.py"))[half::2]:
-        command = [KIT, "grade", ASSIGNMENT.name, student.parent, "--json", results]
-        cost += measured(command, fine=(0, 1))
-        tests = json.loads(results.read_bytes())["tests"]
-        scores[student.parent.name] = round(sum(test.get("score", 0) for test in tests), 2)
+    for student in (folder / f"submission_{number}" for number in numbers):
+        cost += measured([KIT, "grade", ASSIGNMENT.name, student, "--json", results], fine=(0, 1))
+        scores[student.name] = json.loads(results.read_bytes())["score"]
     return cost, scores
 
 
-def take_picture(report: Path, picture: Path) -> None:
+@contextlib.contextmanager
+def in_a_browser() -> Iterator[Any]:
     from playwright.sync_api import sync_playwright
 
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     flags += ["--disable-gpu", "--disable-quic", "--no-first-run"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        page = browser.new_page(viewport={"width": 1000, "height": 960}, offline=True)
+        yield browser.new_page(viewport={"width": 1100, "height": 860}, offline=True)
+
+
+def seconds_to_search(report: Path) -> float:
+    """From opening the file until a search, which reads all the code too, has found its student."""
+    with in_a_browser() as page:
+        start = time.perf_counter()
         page.goto(report.as_uri())
-        page.screenshot(path=picture)
+        page.fill("#search", "Student 2")
+        found, seconds = page.locator(".student bdi").all_inner_texts(), time.perf_counter() - start
+    if found != ["Student 002"]:
+        sys.exit(f"The search found {found}.")
+    return seconds
+
+
+def mixed_class(scratch: Path, size: int, sample: int) -> None:
+    export, sample = write_export(scratch / "mixed", programs(size)), min(sample, size)
+    # A machine's speed drifts, so each comparison is run half before and half after.
+    theirs, expected = in_turn(scratch / "mixed", range(1, sample + 1, 2))
+    (first, scores), (second, again) = as_a_class(export), as_a_class(export)
+    rest, more = in_turn(scratch / "mixed", range(2, sample + 1, 2))
+    theirs, expected = theirs + rest, expected | more
+    if again != scores or any(scores[name] != score for name, score in expected.items()):
+        sys.exit("The scores differ.")
+    report = export.with_suffix(".out") / "report.html"
+    print(f"{size} mixed students, of whom {sum(s == 100 for s in scores.values())} get full marks")
+    print(f"  first run  {first}\n  second run {second}")
+    print(f"  second / first: {second.wall / first.wall:.3f}")
+    print(f"  a student / `grade` on one: {first.wall / size / (theirs.wall / sample):.3f}")
+    megabytes = report.stat().st_size / 1e6
+    print(f"  the report, {megabytes:.1f} MB, is searched in {seconds_to_search(report):.2f} s")
+
+
+def correct_class(scratch: Path, size: int) -> None:
+    source = ASSIGNMENT.reference.read_text(encoding="utf-8")
+    export = write_export(scratch / "right", [f"{source}\nAUTHOR = {n}\n" for n in range(size)])
+    cases, results = cases_of(ASSIGNMENT), scratch / "recipe.json"
+    (scratch / "cases.json").write_text(json.dumps(cases))
+    recipe = [sys.executable, Path(__file__).with_name("usual_recipe.py"), scratch / "cases.json"]
+    recipe += [scratch / "right" / "submission_1", results]
+    usual = [measured(recipe) for _ in range(RECIPE_RUNS + 1)][1:]
+    ours, scores = as_a_class(export)
+    usual += [measured(recipe) for _ in range(RECIPE_RUNS)]
+    passed = json.loads(results.read_text())["score"] == sum(map(len, cases.values()))
+    if not passed or set(scores.values()) != {100}:
+        sys.exit("A correct program lost points, so the comparison means nothing.")
+    wall = ours.wall / size / statistics.median(cost.wall for cost in usual)
+    cpu = ours.cpu / size / statistics.median(cost.cpu for cost in usual)
+    print(f"{size} distinct correct students\n  first run  {ours}")
+    print(f"  a student / the usual recipe on one: {wall:.3f}; in CPU time {cpu:.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=500)
-    parser.add_argument("--small", type=int, default=50, help="a second class, to show growth")
-    parser.add_argument("--picture", type=Path, help="only save a picture of the small one's page")
+    parser.add_argument("--students", type=int, default=500, help="in the mixed class; 0 skips it")
+    parser.add_argument("--in-turn", type=int, default=25, help="of those, to `grade` one by one")
+    parser.add_argument("--correct", type=int, default=100, help="in the correct class; 0 skips it")
+    parser.add_argument("--picture", type=Path, help="only save a picture of a small class's page")
     options = parser.parse_args()
     compileall.compile_dir(ENGINE, quiet=1)  # as installing does
-    texts = programs(options.small if options.picture else max(options.students, options.small))
-    with tempfile.TemporaryDirectory() as scratch:
-        few = write_export(Path(scratch, "small"), texts[: options.small])
+    with tempfile.TemporaryDirectory() as folder:
         if options.picture:
-            as_a_class(few)
-            return take_picture(Path(scratch, "out", "report.html"), options.picture)
-        many = write_export(Path(scratch, "large"), texts[: options.students])
-        # A machine's speed drifts, so each comparison is run half before and half after.
-        theirs, expected = in_turn(Path(scratch, "large"), half=0)
-        smalls = [as_a_class(few)[0] for _ in range(2)]
-        ours, scores = as_a_class(many)
-        smalls += [as_a_class(few)[0] for _ in range(2)]
-        rest, more = in_turn(Path(scratch, "large"), half=1)
-    theirs, expected, every = theirs + rest, expected | more, sum(smalls, Cost())
-    small = Cost(every.wall / len(smalls), every.cpu / len(smalls), every.megabytes)
-    print(f"{core_count()} cores; {sum(s == 100 for s in scores.values())} get full marks")
-    print(f"class, {options.small:<4} students  {small}")
-    print(f"class, {options.students:<4} students  {ours}")
-    print(f"grade, each in turn   {theirs}")
-    print(
-        f"class / in turn: {ours.wall / theirs.wall:.3f}; in CPU time {ours.cpu / theirs.cpu:.2f}"
-    )
-    growth = f"{ours.wall / small.wall:.1f} times as long"
-    print(f"{options.students / options.small:.1f} times the students take {growth}")
-    if differing := [name for name in expected if scores.get(name) != expected[name]]:
-        sys.exit(f"The scores differ: {', '.join(differing)}")
-    print(f"All {len(expected)} scores are identical.")
+            as_a_class(write_export(Path(folder, "small"), programs(30)))
+            with in_a_browser() as page:
+                page.goto(Path(folder, "small.out", "report.html").as_uri())
+                page.screenshot(path=options.picture)
+            return
+        print(f"{core_count()} cores")
+        if options.students:
+            mixed_class(Path(folder), options.students, options.in_turn)
+        if options.correct:
+            correct_class(Path(folder), options.correct)
 
 
 if __name__ == "__main__":

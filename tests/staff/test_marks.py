@@ -58,6 +58,7 @@ def test_marks_lateness_and_overrides(scores):
         "Marks so far\n\nName\tStyle\nO'Example, Zoe\t7.5/10\n",
         "Submission,Style,\ns1,75%,\n,,",
         "Name,ID,Submission,Style\nRenamed,7,an older one,7.50",
+        "Name,ID,Submission,Style\nZoe O'Example,7E+11,s1,7.5",
     ],
 )
 def test_ways_to_write_a_mark(read, text):
@@ -88,6 +89,12 @@ def test_a_cell_with_no_one_meaning_is_named(read, text, said):
         read(text)
 
 
+def test_a_row_of_somebody_who_left_the_group_is_not_the_others(read):
+    marks = read("Name,ID,Submission,Override\nCy Gone,9,s2,0")
+    assert [each.override for each in marks.students] == [None] * 4
+    assert "Cy Gone" in marks.warnings[0]
+
+
 def test_what_is_not_used_is_said_and_kept(read):
     marks = read("Name,ID,Styel,Style\nZoë O'Example,99,,5\nAnn Lee,4,mine,")
     assert not any(each.parts for each in marks.students)
@@ -106,6 +113,8 @@ def test_what_is_not_used_is_said_and_kept(read):
         ("2030-10-07T17:00", "2030-10-07 17:00:59"),
         ("10/7/2030 5:00 PM", "2030-10-07 17:00:59"),
         ("07.10.30", "2030-10-07 23:59:59"),
+        ("7-Oct-30", "2030-10-07 23:59:59"),
+        ("October 7, 2030 17:00", "2030-10-07 17:00:59"),
         ("47763.5", "2030-10-07 12:00:59"),
         ("2030-09-01", "None"),
         ("-1", "None"),

@@ -268,6 +268,9 @@ def test_choosing_the_column(opened):
         with pytest.raises(KitError, match=r'--column and one of: "Lab 1 \(11\)", "Lab 2 \(12\)"'):
             opened(text, title)
     assert [opened(text, title).column for title in ("lab 1", "Lab 2 (12)")] == [5, 6]
+    assert opened("Student,ID,Lab 1 (11)\nAnn,1,").column == 2
+    with pytest.raises(KitError, match="--column"):
+        opened("Student,ID,Lab 1 (11)\nAnn,1,5")
     with pytest.raises(KitError, match="Found no headings"):
         opened("a,b\n1,2")
 

@@ -5,6 +5,7 @@ Canvas shows it under the name of the file that was handed in, so it can't be HT
 
 import io
 import re
+import sys
 import textwrap
 import zipfile
 from collections import Counter
@@ -94,4 +95,5 @@ def _line(lost: float, what: str) -> str:
 def _fit_for_any_disk(name: str) -> str:
     """A long one loses its start, since the ids are at the end."""
     name = re.sub(r'[<>:"/\\|?*.]', "", printable(name)).strip()
+    name = name.encode(sys.getfilesystemencoding(), "ignore").decode(sys.getfilesystemencoding())
     return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore") or "student"

@@ -112,8 +112,13 @@ class Gradebook:
             fitting = fitting or [n for n, own in titles.items() if plain(own) == plain(title)]
         else:
             names = (assignment.settings.title, assignment.name)
-            fitting = [n for n, own in titles.items() if any(_is_in(own, name) for name in names)]
-            fitting = list(titles) if len(titles) == 1 else fitting
+            fitting = [
+                n for n, own in titles.items() if any(_is_named_like(own, name) for name in names)
+            ]
+            # A lone column under another title may be another assignment's, if it has scores.
+            empty = not any(row[n].strip() for row in self.students for n in titles)
+            if len(titles) == 1 and (empty or self.system == MOODLE):
+                fitting = list(titles)
         if len(fitting) != 1:
             choices = fitting or list(titles or others)
             listed = ", ".join(f'"{printable(table.headings[n].strip())}"' for n in choices)
@@ -225,7 +230,7 @@ def _system(table: Table) -> str:
     return MOODLE if 2 * numbered > len(identifiers) else PLAIN
 
 
-def _is_in(title: str, name: str) -> bool:
-    """Whether either is in the other, as whole words."""
+def _is_named_like(title: str, name: str) -> bool:
+    """Whether a column's title holds the assignment's name, or is how that name ends."""
     one, other = (" " + " ".join(re.findall(r"\w+", t.casefold())) + " " for t in (title, name))
-    return one in other or other in one
+    return other in one or other.endswith(one)

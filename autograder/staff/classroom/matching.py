@@ -63,13 +63,15 @@ def owners(table: Table, entries: list[Entry]) -> list[set[int]]:
     for row in table.rows:
         id, email = id_keys(table.cell(row, "ID")), id_keys(table.cell(row, "Email"))
         submission = unicodedata.normalize("NFC", unguarded(table.cell(row, "Submission")))
-        clues = [ids.find(id), emails.find(email), submissions.find({submission.casefold()})]
-        if not any(clues):  # a name alone won't do where the row's id is somebody else's
-            named = names.find(name_keys(table.cell(row, "Name")))
-            whos = {place: students[place][1] for place in named}
-            clues = [{p for p, who in whos.items() if not (id and who.id or email and who.email)}]
-        fitting = next(filter(None, clues), set())
-        for clue in [*clues, names.find(name_keys(table.cell(row, "Name")))]:
+        named = names.find(name_keys(table.cell(row, "Name")))
+        handed_in = submissions.find({submission.casefold()})
+        fitting = ids.find(id) or emails.find(email)
+        if not fitting:
+            # Where the row's id isn't theirs, as after Excel mangled it, it takes both the others.
+            whos = {place: students[place][1] for place in handed_in or named}
+            others = {p for p, who in whos.items() if (id and who.id) or (email and who.email)}
+            fitting = (set(whos) - others) | (handed_in & named)
+        for clue in (emails.find(email), handed_in, named):
             fitting = fitting & clue or fitting
         found.append(fitting)
     return found

@@ -103,8 +103,7 @@ def _grade(
         if store and not row.faults:
             store.put(row.id, row)
 
-    for sheet in grade_each(assignment, [submission for _, submission in work]):
-        keep(sheet)
+    grade_each(assignment, [submission for _, submission in work], finished=keep)
     return rows
 
 

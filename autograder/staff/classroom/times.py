@@ -4,12 +4,17 @@ import contextlib
 import re
 from datetime import datetime, timedelta, timezone
 
+from autograder.staff.downloads.layouts import MONTHS
 from autograder.staff.spreadsheets import number
 
 EXAMPLE = "2030-10-05 23:59"
 DATE = r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})"
 CLOCK = r"(?:[T,\s]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:([AP])M)?)?"
 ZONE = r"\s*(Z|UTC|(?:UTC)?([-+])(\d\d?):?(\d\d)?)?"
+NAMED_MONTHS = [
+    r"(?P<day>\d\d?)[- ](?P<month>[A-Z]{3})[A-Z]*[-, ]+(?P<year>\d{4}|\d\d)",
+    r"(?P<month>[A-Z]{3})[A-Z.]* (?P<day>\d\d?),? (?P<year>\d{4})",
+]
 EXCEL_DAY_ZERO, EXCEL_DATES = datetime(1899, 12, 30), 20_000  # no extension is that many days
 
 
@@ -40,7 +45,12 @@ def alike(time: datetime, other: datetime) -> datetime:
 
 
 def _readings(text: str, deadline: bool) -> list[datetime]:
-    match = re.fullmatch(DATE + CLOCK + ZONE, " ".join(text.upper().split()))
+    text = " ".join(text.upper().split())
+    for pattern in NAMED_MONTHS:
+        if (named := re.match(pattern, text)) and (month := named["month"].lower()) in MONTHS:
+            day = f"{2000 + int(named['year']) % 100}-{MONTHS.index(month) + 1}-{named['day']}"
+            text = day + text[named.end() :]
+    match = re.fullmatch(DATE + CLOCK + ZONE, text)
     if not match:
         return []
     one, two, three = map(int, match.groups()[:3])
@@ -51,8 +61,8 @@ def _readings(text: str, deadline: bool) -> list[datetime]:
     clock = hours, int(minute or 59 * deadline), int(second or 59 * deadline)
     offset = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
     readings = []
-    for day in days:
+    for date in days:
         with contextlib.suppress(ValueError):
             info = timezone(-offset if sign == "-" else offset) if zone else None
-            readings.append(datetime(*day, *clock, tzinfo=info))
+            readings.append(datetime(*date, *clock, tzinfo=info))
     return readings

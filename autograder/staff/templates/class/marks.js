@@ -80,15 +80,18 @@ function showProgress() {
   byId("progress").textContent = `${all.filter(each => markOf(each, part.heading)).length} of ${all.length} marked`;
 }
 
-function showQuestion() {
-  const part = data.parts[byId("question").value];
+function question(part) {
   const guide = part.guide || (part.points ? "" : "This has no points of its own. A mark here is added to the total, or taken off if it is negative.");
   const replies = answering(part).filter(each => !(byId("unmarked").checked && markOf(each, part.heading)));
-  byId("replies").replaceChildren(make("h3", part.answers.join("; ")), make("p.soft", guide), ...replies.map(each => {
+  return make("div", make("h3", part.answers.join("; ")), make("p.soft", guide), replies.map(each => {
     const texts = part.answers.filter(heading => heading in each.answers).map(heading => answer(each.answers[heading]));
     const box = field(each, part.heading, part.points ? `Out of ${part.points}` : "Add or take off", part);
     return make("div.reply", make("div", make("bdi.soft", each.label), texts.length ? texts : make("p.soft", "No answer could be read.")), box);
   }));
+}
+
+function showQuestion() {
+  byId("replies").replaceChildren(question(data.parts[byId("question").value]));
   showProgress();
 }
 
@@ -112,5 +115,7 @@ if (byId("question")) {
   byId("replies").onkeydown = event => {
     if (event.key === "Enter") event.target.closest(".reply")?.nextSibling?.querySelector("input").focus();
   };
+  addEventListener("beforeprint", () => byId("replies").replaceChildren(...data.parts.filter(part => part.answers.length).map(question)));
+  addEventListener("afterprint", showQuestion);
   showQuestion();
 }
