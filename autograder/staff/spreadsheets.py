@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -41,6 +42,7 @@ class Table:
         return f"{self.path}, row {self.numbers[index]}"
 
 
+@cache
 def plain(heading: str) -> str:
     """Without the case, spacing and punctuation that retyping changes."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())

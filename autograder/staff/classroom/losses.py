@@ -8,6 +8,12 @@ from autograder.show import words
 
 MAX_MESSAGE = 4000  # characters
 MAX_PLACES = 3
+SEEN = {
+    Aspect.RETURNED: "returns the wrong value",
+    Aspect.ARGUMENT: "leaves {} wrong",
+    Aspect.SCREEN: "prints the wrong thing",
+    Aspect.ENDING: "ends the wrong way",
+}
 
 
 @dataclass
@@ -63,17 +69,13 @@ def _cause(result: Result) -> str:
     found, who = result.mismatch, result.subject or "The program"
     if result.mistake:
         return result.mistake
-    if not found:
+    if not found or found.aspect not in SEEN:
         return f"Fails \u201c{result.test_title or result.title}\u201d"
     if found.aspect is Aspect.SCREEN and not result.subject and result.visible:
         line = re.sub(r"\d+([, ]+\d+)*", "\u2026", str(found.expected)).strip("'\" ")
         if line:
             return f"Wrong output in place of \u201c{line[:60]}\u201d"
-    return {
-        Aspect.RETURNED: f"{who} returns the wrong value",
-        Aspect.ARGUMENT: f"{who} leaves {found.name} wrong",
-        Aspect.SCREEN: f"{who} prints the wrong thing",
-    }.get(found.aspect, f"{who} ends the wrong way")
+    return f"{who} {SEEN[found.aspect].format(found.name)}"
 
 
 def _cut(message: str) -> str:

@@ -131,12 +131,11 @@ def _told(sheet: ScoreSheet, shown: tuple[str, ...]) -> str:
     """check.py can replay only the visible tests."""
     ids = {result.id for result in sheet.results if result.visibility in shown}
     results = [
-        replace(r, follows=r.follows * (r.follows in ids), case=r.case * r.visible)
-        for r in sheet.results
-        if r.id in ids
+        replace(r, follows=r.follows * (r.follows in ids)) for r in sheet.results if r.id in ids
     ]
+    results = [r if r.visible else replace(r, case="", traceable=False) for r in results]
     places = sheet.places if sheet.problem or len(results) == len(sheet.results) else []
-    return _feedback(replace(sheet, results=results, places=places), "python check.py")
+    return _feedback(replace(sheet, results=results, places=places), words.CHECK)
 
 
 def _feedback(sheet: ScoreSheet, replay: str) -> str:

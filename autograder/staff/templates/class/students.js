@@ -4,8 +4,8 @@ const scoreOf = submission => Math.min(...submission.people.map(person => person
 const isPending = submission => !submission.fault && submission.people.some(person => person.score === null);
 
 // Without accents, capitals or apostrophes, so that "soren obrien" finds Søren O’Brien.
-const plain = text => text.toLowerCase().normalize("NFKD")
-  .replace(/[\p{M}'’‘ʼ`´]/gu, "").replace(/[^\0-~]/g, letter => data.letters[letter] ?? letter).replaceAll("ß", "ss");
+const plain = text => text.toLowerCase().replace(/[^\0-~]+/g, unusual => unusual.replace(/[’‘ʼ´]/g, "").normalize("NFKD")
+  .replace(/\p{M}/gu, "").replace(/./g, letter => data.letters[letter] ?? letter).replaceAll("ß", "ss")).replace(/['`]/g, "");
 const wordsOf = text => (plain(text).match(/[\p{L}\p{N}]+/gu) || []).map(word => word.replace(/^0+(?=\d)/, ""));
 
 function lossLine(lost, ...about) {
