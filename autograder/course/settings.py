@@ -84,7 +84,7 @@ def read_settings(path: Path) -> Settings:
                 raise KitError(
                     f'{path}: `{key}` takes names like "a.py" or "b/c.py", not {name!r}.'
                 )
-    for name in settings.packages:
+    for name in settings.packages if version > 1 else []:
         if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( *,? *[<>=!~]=? *[\w.*]+)*", name):
             example = '"pandas" or "pandas==2.3.3"'
             raise KitError(f"{path}: `packages` takes names like {example}, not {name!r}.")
