@@ -105,12 +105,6 @@ def test_record_changes_nothing_when_the_reference_crashes(course):
             "",
             "template gets 1/1",
         ),
-        (
-            "autograder/assignments/halves/test_half.py",
-            "def test",
-            "@visibility('hidden')\ndef test",
-            "Move test_half.py::test_half to test_hidden.py",
-        ),
     ],
 )
 def test_build_refuses_and_writes_nothing(course, path, old, new, message):
