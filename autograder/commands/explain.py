@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
+from autograder.commands.replay import TRACE
+from autograder.commands.watch import to_page
 from autograder.exam.exam import Exam
 from autograder.harness.faulty_line import point_to_faults
 from autograder.harness.grade import without_faults
 from autograder.harness.scope import EVERYTHING
-from autograder.harness.suite import Suite, with_suite
+from autograder.harness.suite import Evidence, Suite, with_suite
+from autograder.locate.probes import failed_attempt
 from autograder.results.sheet import Place, ScoreSheet
 from autograder.show import terminal, words
 from autograder.show.files import write_whole
@@ -23,6 +26,7 @@ VERSION = 1  # of the JSON
 @dataclass
 class Explanation:
     sheet: ScoreSheet
+    evidence: dict[str, Evidence]
     changed: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: before and after
     passing: int = 0  # tests that passed with the change
 
@@ -46,14 +50,17 @@ class Explanation:
 def add_arguments(parser: Parser) -> None:
     parser.add_assignment("path")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the findings as data")
+    parser.add_argument("--trace", action="store_true", help=TRACE)
 
 
 def run(options: Namespace) -> int:
     with Exam(options.assignment, options.path) as exam:
         found = with_suite(options.assignment, False, lambda suite: _explain(suite, exam))
-    if options.json:
-        write_whole(options.json, _as_json(found, options.path))
-    terminal.say(_as_text(found, terminal.Style.of(sys.stdout)))
+        if options.json:
+            write_whole(options.json, _as_json(found, options.path))
+        terminal.say(_as_text(found, options))
+        if options.trace:
+            _trace(found)
     for warning in found.sheet.warnings:
         terminal.say(f"Warning: {warning}", sys.stderr)
     return 0 if without_faults(found.sheet).passed else 1
@@ -61,7 +68,7 @@ def run(options: Namespace) -> int:
 
 def _explain(suite: Suite, exam: Exam) -> Explanation:
     evidence = suite.grade(exam, EVERYTHING)
-    found = Explanation(exam.sheet)
+    found = Explanation(exam.sheet, evidence)
     if repair := point_to_faults(suite, exam, evidence, for_staff=True):
         source = exam.submission.source
         found.changed = {name: (source(name), text) for name, text in repair.files.items()}
@@ -69,8 +76,18 @@ def _explain(suite: Suite, exam: Exam) -> Explanation:
     return found
 
 
-def _as_text(found: Explanation, style: terminal.Style) -> str:
-    sheet = found.sheet
+def _trace(found: Explanation) -> None:
+    """Of the first thing to fix in which the student's code ran."""
+    for cause in words.causes_of(found.sheet.results):
+        if seen := found.evidence.get(cause.id):
+            slipped = next((attempt for attempt in seen.attempts if attempt.slips), None)
+            if attempt := failed_attempt(seen) or slipped:
+                return to_page(Path("trace.html"))(attempt, seen.failure)
+    terminal.say("No failing test ran the code, so there is nothing to step through.")
+
+
+def _as_text(found: Explanation, options: Namespace) -> str:
+    sheet, style = found.sheet, terminal.Style.of(sys.stdout)
     score = terminal.closing(sheet, style).partition("\n")[0]
     if sheet.passed:
         return f"Every test passes, so there is nothing to explain.\n{score}"

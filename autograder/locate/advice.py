@@ -31,5 +31,6 @@ class Look(str, Enum):
     AFTER = "A step seems to be missing after this line."
     BEFORE = "A step seems to be missing before this line."
     END = "Check what the function returns when it gets past this line, to its end."
+    NO_BREAK = "Check what happens when the loop that ends here never reaches its `break`."
     EMPTY = "Check what happens from here on when a list or text is empty."
     UNSET = "Check that each variable has a value before this line uses it."

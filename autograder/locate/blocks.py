@@ -148,6 +148,10 @@ class Block:
             if not isinstance(final, ast.Return):
                 for cost, value in statements.results(site):
                     yield after(final, cost - 0.25, Look.END, f"return {value}")
+        for node in self.body if site.is_function else []:
+            if isinstance(node, LOOPS) and not node.orelse and "break" in site.of(node):
+                for cost, value in statements.results(site):
+                    yield after(node, cost + 0.5, Look.NO_BREAK, f"else:\n\treturn {value}")
         for cost, text in [*statements.missing(site, self.inside), *wording.prints(site)]:
             jumps = text.startswith(("return", "break", "sys.exit", "raise"))
             if not jumps or isinstance(final, ast.Pass):

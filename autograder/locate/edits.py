@@ -91,11 +91,16 @@ def _renamings(site: Site) -> Iterator[Edit]:
     """A name that means nothing here is one slip, however often it is used."""
     unknown: dict[str, list[ast.Name]] = {}
     for node in site.nodes:
-        if isinstance(node, ast.Name) and node.id not in site.known:
+        if isinstance(node, ast.Name) and site.is_unknown(node):
             unknown.setdefault(node.id, []).append(node)
     for name, uses in unknown.items():
         spans, line = sorted(map(site.source.span, uses)), min(use.lineno for use in uses)
-        start, end, entry = spans[0][0], spans[-1][1], site.body[0].lineno
+        entry = site.body[0].lineno
+        start, end = spans[0][0], spans[-1][1]
         for other in [*site.spelt_like(name), *site.variables] if len(uses) > 1 else []:
             text = re.sub(rf"(?<![\w.'\"]){name}\b", other, site.source.text[start:end])
             yield Edit(0, start, end, text, 1.25, line, entry, Look.NAME)
+        for parameter in site.scope.args.args if site.is_function else []:
+            start = site.source.span(parameter)[0]
+            end = start + len(parameter.arg)
+            yield Edit(0, start, end, name, 2.25, parameter.lineno, entry, Look.NAME)

@@ -84,6 +84,9 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
             yield 1.5, Look.COMPARISON, f"len({site.of(node.left)}) == 0"
         case ast.Compare(ops=[ast.NotEq()], comparators=[ast.List([]) | ast.Tuple([])]):
             yield 1.5, Look.COMPARISON, f"len({site.of(node.left)}) != 0"
+        case ast.Compare(comparators=[*_, last, ast.Constant(value=True)]):  # a in b == True
+            start, end = site.source.span(node)[0], site.source.span(last)[1]
+            yield 0.75, Look.COMPARISON, site.source.text[start:end]
         case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[right]):
             yield 2.5, Look.SWAPPED, site.swapped(node, node.left, right)
 
@@ -167,7 +170,7 @@ def _constant(node: ast.Constant, site: Site) -> Iterator[Change]:
 
 def _name(node: ast.Name, site: Site) -> Iterator[Change]:
     name, parent = node.id, site.parent[node]
-    unknown = name not in site.known
+    unknown = site.is_unknown(node)
     if unknown:
         yield from ((0.75, Look.NAME, other) for other in site.spelt_like(name))
     if getattr(parent, "func", None) is node:
@@ -256,6 +259,12 @@ def _call(node: ast.Call, site: Site) -> Iterator[Change]:
         yield 2.5, Look.CALL, site.tight(node.args[0])
         if function in site.variables:
             yield 1, Look.BRACKETS, f"{function}[{arguments[0]}]"
+    if (
+        name in ("sort", "sorted", "min", "max")
+        and arguments[-1:]
+        and "lambda" in arguments[-1][:6]
+    ):
+        yield 1.5, Look.ARGUMENTS, given(*arguments[:-1], f"key={arguments[-1]}")
     if name in ("sort", "sorted") and "reverse" not in site.of(node):
         yield 2, Look.ARGUMENTS, given(*arguments, "reverse=True")
     match name, arguments:
@@ -284,6 +293,10 @@ def _method(owner: str, name: str, arguments: list[str]) -> Iterator[Change]:
             yield 2.25, Look.CALL, f"{owner}.insert(0, {item})"
         case ("insert", [_, item]) | ("insert" | "push" | "add", [item]):
             yield 2, Look.CALL, f"{owner}.append({item})"
+        case "reverse", []:
+            yield 1.5, Look.IN_PLACE, f"{owner}[::-1]"
+        case "sort", []:
+            yield 1.5, Look.IN_PLACE, f"sorted({owner})"
         case _, []:
             yield 2.5, Look.CALL, owner
     if len(arguments) == 1 and arguments[0].isidentifier():

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from autograder.locate import nearness
 from autograder.locate.edits import edits_of, facts_of
-from autograder.locate.probes import Probe, outcome_of, replies, spread
+from autograder.locate.probes import Probe, outcome_of, spread
 from autograder.locate.program import Edit, Program, edited
 from autograder.locate.screen import LOST, RUN, Screen
 
@@ -33,7 +33,7 @@ class Mender:
         """The edits of code that the goals run, the likeliest first."""
         surveys = self.screen.surveys(program, goals + guards)
         failing, passing = surveys[: len(goals)], surveys[len(goals) :]
-        outcomes = [outcome_of(replies(self.screen.result(program, goal))) for goal in goals[:3]]
+        outcomes = [outcome_of(self.screen.result(program, goal)) for goal in goals[:3]]
         trials = map(nearness.with_outcome, (goal.attempt for goal in goals), outcomes)
         screens = list(
             dict.fromkeys(p for trial in trials for p in nearness.differing_lines(trial))
@@ -104,6 +104,18 @@ class Fault:
         """It stops when the budget is down to `floor`."""
         return self._best(self.program, self.edits, self.goals, floor)
 
+    def part_way(self, some: list[Probe]) -> list[Edit]:
+        """A common edit that mends some of the goals, and leaves each other one alone or nearer."""
+        part, others = Fault(self.mender, self.program, some, self.guards), spread(self.goals, 8)
+        likely = [edit for edit in part.edits if edit.cost <= 2.75]
+        found = part._best(self.program, likely, part.goals, 0)
+        for row in self.screen.results(self.program, found, others):
+            for probe, new in zip(others, row, strict=True):
+                old = self.screen.result(self.program, probe)
+                if new != old and probe.gap(new) >= probe.gap(old):
+                    return []
+        return found
+
     def two_edits(self, floor: float) -> list[Edit]:
         if any(goal.blind for goal in self.goals):  # nothing would say which first edit is nearer
             return []
@@ -130,7 +142,8 @@ class Fault:
         telling = list(dict.fromkeys([*goals[:4], *spread(self.near, 12), *spread(self.goals, 8)]))
         rest = [probe for probe in self.goals + self.guards if probe not in telling]
         for low, high in pairwise(TIERS):
-            tier, kept = [edit for edit in edits if low < edit.cost <= high], {}
+            tier = [edit for edit in edits if low < edit.cost <= high]
+            kept: dict[Edit, float] = {}
             for first in range(0, len(tier), 200):
                 if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
                     kept |= passing(program, tier[first : first + 200], telling)

@@ -1,6 +1,7 @@
 """How far an outcome is from what a test expects. 0 is right, and about 1 is hopeless."""
 
 import copy
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import Any
@@ -8,14 +9,18 @@ from typing import Any
 from autograder.checks import dialogues, files, screens
 from autograder.checks.attempt import Attempt, Expectation
 from autograder.checks.calls import Call
+from autograder.checks.values import matches
 from autograder.course.text import decode
 from autograder.course.transcripts import Dialogue
+from autograder.explain.text import shown
 from autograder.results.sheet import Aspect
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Outcome
 
 SLIP = 0.1  # up to here, only wording or a stray print is wrong
 WRONG, CRASH, STOPPED = 0.2, 1.1, 1.3
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+TOKEN = re.compile(rf"{NUMBER.pattern}|\w+")
 
 
 def gap(attempt: Attempt, outcome: Outcome) -> float:
@@ -29,7 +34,8 @@ def gap(attempt: Attempt, outcome: Outcome) -> float:
         if not ended or outcome.ending is Ending.STARVED:
             return CRASH
     gaps = [_gap(trial, wanted) for wanted in attempt.expectations]
-    silent = isinstance(trial, Call) and trial.typed is None and not trial.may_print
+    # An ordinary test's calls are of a subclass, and may print.
+    silent = type(trial) is Call and trial.typed is None and not trial.may_print
     if silent and trial.printed.strip():
         gaps.append(SLIP / 10 if attempt.student.assignment.settings.output.print_points else WRONG)
     return max(gaps, default=0)
@@ -41,6 +47,8 @@ def _gap(trial: Attempt, wanted: Expectation) -> float:
         case Aspect.RETURNED | Aspect.ARGUMENT if isinstance(trial, Call):
             found = trial.mismatch(wanted)
             return WRONG + 0.8 * _unlike(found.expected, found.actual) if found else 0
+        case Aspect.RETURNED if not matches(expected, outcome.value, wanted.within):
+            return WRONG + 0.8 * _unlike(expected, outcome.value)
         case Aspect.SCREEN:
             return _screen_gap(trial, expected)
         case Aspect.RAISED:
@@ -60,6 +68,26 @@ def _gap(trial: Attempt, wanted: Expectation) -> float:
             right, written = (decode(data).split() for data in (files.as_bytes(expected), theirs))
             return 0 if right == written else WRONG + 0.8 * _unlike(right, written)
     return 0
+
+
+def doubt(old: Outcome, new: Outcome, objection: str) -> float:
+    """With no checks on record: how unlikely it is that `new` is what the test wanted.
+
+    A test that objects to a result usually quotes the one that it expected.
+    """
+    if new.ending is Ending.CRASHED:
+        wanted = any(k in objection for k in new.error_kinds[:1] if k not in old.error_kinds)
+        return 0 if wanted else 3
+    was, now = (
+        {*TOKEN.findall(f"{shown(each.value)} {each.printed[-500:]}")} for each in (old, new)
+    )
+    said = set(TOKEN.findall(objection))
+    numbers = [float(token) for token in said if NUMBER.fullmatch(token)]
+    near = {t for t in now if "." in t and any(abs(float(t) - n) < 0.01 for n in numbers)}
+    unheard = len(now - was - said - near) / max(len(now - was), 1)
+    other_kind = old.value is not None and type(old.value) is not type(new.value)
+    quoted = new.value is not None and f" {shown(new.value)}" in objection
+    return unheard + other_kind + 0.5 * (not (quoted or near))
 
 
 def with_outcome(attempt: Attempt, outcome: Outcome) -> Attempt:

@@ -1,21 +1,25 @@
 """What the tests asked of the program, in a form that can be asked of an edited copy."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from autograder.checks.attempt import Attempt
+from autograder.checks.calls import Call
 from autograder.explain.failure import Failure
+from autograder.explain.text import shown
 from autograder.locate import nearness
-from autograder.run.case import Recording
 from autograder.run.inside.protocol import Ending
+from autograder.run.inside.values import pack
 from autograder.run.outcome import Outcome, read_outcome
 
 T = TypeVar("T")
+Request = dict[str, Any]
 
 MOST_BYTES = 100_000  # of requests; a longer recording is left to the real tests
 MOST_ATTEMPTS = 12  # from one test
-LEAST_STEPS, MOST_STEPS = 3000, 30_000
 
 
 class Evidence(Protocol):
@@ -27,7 +31,7 @@ class Evidence(Protocol):
 
 @dataclass(eq=False)
 class Probe:
-    """One attempt of a test.
+    """One attempt of a test. A `result` is the JSON of all the replies to its requests.
 
     If the test's checks on it are on record, an edited copy must meet them. If not, the probe is
     `blind`: all that is known is which results failed the test, and so would fail it again.
@@ -35,25 +39,41 @@ class Probe:
 
     test: str
     attempt: Attempt
-    requests: list[dict[str, Any]]
     blind: bool
+    alone: bool  # the call is made without what came before it in its process
     allowed: float = 0  # the gap that still counts as a pass
-    failed: set[str] = field(default_factory=set)  # for a blind probe
-    own: str = ""  # the result of the student's own program
-    steps: int = LEAST_STEPS  # that a copy may take
-    price: int = 0  # of one replay, against the budget
-    _gaps: dict[str, float] = field(default_factory=dict)
+    objection: str = ""  # what the test said, if it failed on this attempt
+    failed: set[str] = field(default_factory=set, init=False)  # results, for a blind probe
+    own: str = field(default="", init=False)  # the result of the student's own program
+    steps: int = field(default=0, init=False)  # that a copy may take
+    price: int = field(default=0, init=False)  # of one replay, against the budget
+    _gaps: dict[str, float] = field(default_factory=dict, init=False)
 
     @property
     def subject(self) -> str:
         return self.attempt.subject
 
+    @cached_property
+    def requests(self) -> list[Request]:
+        return _alone(self.attempt) if self.alone else _whole(self.attempt)
+
+    @cached_property
+    def replies(self) -> int:
+        return sum(len(request.get("calls", "1")) for request in self.requests)
+
     @property
     def order(self) -> dict[str, Any]:
         """For the process that replays it."""
-        seed = self.attempt.recording.seed if self.blind and self.attempt.recording else None
-        size = len(str(self.requests))
+        recording, size = self.attempt.recording, len(str(self.requests))
+        seed = recording.seed if recording and not self.alone else None
         return {"requests": self.requests, "seed": seed, "steps": self.steps, "size": size}
+
+    def is_faithful(self, result: str) -> bool:
+        """Whether the program that made the attempt has done the same on the screen."""
+        real, again = self.attempt.outcome, outcome_of(result)
+        if real.ending.is_limit or again.ending.is_limit:
+            return real.ending.is_limit and again.ending.is_limit
+        return real.ending is again.ending and shown(real.value) == shown(again.value)
 
     def passes(self, result: str) -> bool:
         return self.gap(result) <= self.allowed
@@ -67,59 +87,41 @@ class Probe:
         """For a result that passes: how unlikely it is that the real test will agree."""
         if not self.blind or result == self.own:
             return self.gap(result)
-        if self.own not in self.failed:
+        if not self.failed:
             return 1
         # A test stops at its first objection, so it had none to the replies before the last.
-        old, new = replies(self.own), replies(result)
-        kept = sum(one == other for one, other in zip(old[:-1], new, strict=False))
-        wanted = [outcome_of(each[-1:]).value for each in (old, new)]
-        lost = wanted[0] is not None and type(wanted[0]) is not type(wanted[1])
-        crashed = outcome_of(new[-1:]).ending is Ending.CRASHED
-        return 2 * crashed + lost + 2 * (kept < len(old) - 1)
+        old, new = _replies(self.own), _replies(result)
+        earlier = old[:-1] != new[: len(old) - 1]
+        return earlier + nearness.doubt(outcome_of(self.own), outcome_of(result), self.objection)
 
     def _gap(self, result: str) -> float:
-        outcome = outcome_of(replies(result))
+        outcome = outcome_of(result)
         if self.blind:
             return nearness.STOPPED * (outcome.ending.is_limit and result != self.own)
+        if len(_replies(result)) < self.replies:  # it ended before it came to this attempt
+            return nearness.STOPPED
         try:
             return nearness.gap(self.attempt, outcome)
         except (ArithmeticError, ValueError, RecursionError):  # a value too large to compare
             return nearness.STOPPED
 
 
-def replies(result: str) -> list[Any]:
-    try:
-        found = json.loads(result)
-    except (ValueError, RecursionError):
-        return []
-    return found if isinstance(found, list) else []
-
-
-def outcome_of(sent: list[Any]) -> Outcome:
-    return read_outcome(json.dumps(sent[-1]).encode() if sent else b"")
-
-
-def probes_of(test: str, evidence: Evidence, slips: bool) -> list[Probe]:
-    """A probe for each attempt with checks on record, and for the last of each other process.
+def probes_of(test: str, evidence: Evidence, slips: bool) -> Iterator[Probe]:
+    """One for each attempt with checks on record, and for the one that the test ended on.
 
     With `slips`, mending a failure needn't mend the wording too.
     """
-    failing = failed_attempt(evidence)
-    probes, unchecked = [], {}
-    for attempt in dict.fromkeys([*spread(evidence.attempts, MOST_ATTEMPTS), failing]):
-        if not (attempt and attempt.recording):
-            continue
-        gap = nearness.gap(attempt, attempt.outcome)
+    failing, attempts = failed_attempt(evidence), evidence.attempts
+    objection = evidence.failure.message if evidence.failure else ""
+    calls = [attempt for attempt in attempts if _is_plain(attempt)]
+    for attempt in dict.fromkeys([*spread(attempts, MOST_ATTEMPTS), *filter(None, [failing])]):
+        gap, plain = nearness.gap(attempt, attempt.outcome), _is_plain(attempt)
         if attempt.expectations and (gap > nearness.SLIP) == (attempt is failing):
-            allowed = nearness.SLIP * slips if attempt is failing else gap
             # One that may keep a slip is there twice, since the slip is a fault of its own.
-            for each in dict.fromkeys([allowed, 0]):
-                probes.append(Probe(test, attempt, _alone(attempt.recording), False, each))
-        elif attempt is failing or not failing:
-            unchecked[id(attempt.recording.sent)] = attempt, attempt.recording
-    for attempt, recording in unchecked.values():
-        probes.append(Probe(test, attempt, _whole(recording), True))
-    return [probe for probe in probes if probe.requests]
+            for allowed in dict.fromkeys([nearness.SLIP * slips if attempt is failing else gap, 0]):
+                yield Probe(test, attempt, False, plain, allowed, objection)
+        elif attempt is (failing or attempts[-1]):
+            yield Probe(test, attempt, True, calls == [attempt], 0, objection)
 
 
 def failed_attempt(evidence: Evidence) -> Attempt | None:
@@ -129,6 +131,12 @@ def failed_attempt(evidence: Evidence) -> Attempt | None:
     return attempt or (evidence.attempts[-1] if evidence.attempts else None)
 
 
+def outcome_of(result: str) -> Outcome:
+    """The last reply."""
+    last = _replies(result)[-1:]
+    return read_outcome(json.dumps(last[0]).encode()) if last else Outcome(Ending.DIED)
+
+
 def spread(items: list[T], count: int) -> list[T]:
     """At most that many, from the first to the last."""
     if len(items) <= count:
@@ -136,8 +144,22 @@ def spread(items: list[T], count: int) -> list[T]:
     return [items[place * (len(items) - 1) // (count - 1)] for place in range(count)]
 
 
-def _whole(recording: Recording) -> list[dict[str, Any]]:
-    """Every request up to the recorded reply."""
+def _replies(result: str) -> list[Any]:
+    try:
+        found = json.loads(result)
+    except (ValueError, RecursionError):
+        return []
+    return found if isinstance(found, list) else []
+
+
+def _is_plain(attempt: Attempt) -> bool:
+    return isinstance(attempt, Call) and not attempt.driven
+
+
+def _whole(attempt: Attempt) -> list[Request]:
+    """Every request up to the attempt's reply. None at all if that is too much."""
+    if not (recording := attempt.recording):
+        return []
     requests, left, size = [], recording.replies, 0
     for sent in recording.sent:
         size += len(sent.line)
@@ -150,10 +172,19 @@ def _whole(recording: Recording) -> list[dict[str, Any]]:
     return requests if left <= 0 else []
 
 
-def _alone(recording: Recording) -> list[dict[str, Any]]:
-    """The same, without the earlier calls if the last is a plain call of a function."""
-    requests = _whole(recording)
-    if not requests or "calls" not in requests[-1] or "driver" in requests[-1]:
-        return requests
-    given = [request for request in requests if request.get("tool") == "files"]
-    return [*given, {**requests[-1], "calls": requests[-1]["calls"][-1:]}]
+def _alone(call: Attempt) -> list[Request]:
+    """The call as one request of the kit's own kind, which is the cheapest to replay."""
+    assert isinstance(call, Call)
+    known, last = call.student.assignment.parameters, [{}, *_whole(call)][-1]
+    homes = [name for name in known if name.endswith(f".{call.subject}")]
+    name = homes[0] if homes and call.subject not in known else call.subject
+    keywords = {key: pack(value) for key, value in call.keywords.items()}
+    one = {"args": pack(list(call.args)), "keywords": keywords, "typed": call.typed}
+    request = {
+        "do": "call",
+        "name": name,
+        "calls": [one],
+        "seconds": 1,
+        "seed": last.get("seed", 0),
+    }
+    return [request] if len(str(one)) < MOST_BYTES else []

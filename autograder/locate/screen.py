@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.exam.exam import Exam
-from autograder.locate.probes import LEAST_STEPS, MOST_STEPS, Probe
+from autograder.locate.probes import Probe
 from autograder.locate.program import NO_EDIT, Edit, Layout, Program
 from autograder.run.case import Case
 from autograder.run.inside.protocol import Ending
 
 # The budget is counted in steps of student code. Other work has a fixed price in them.
 COMPILE, PER_LINE, REPLAY, RUN, PROCESS = 100, 25, 120, 1000, 500_000
+LEAST_STEPS, MOST_STEPS = 3000, 30_000  # before a replay counts as endless
 BATCH = 250_000  # the most to ask for in one request
 CUT = f'[{{"ending":"{Ending.TIMEOUT}","status":0}}]'
 LOST = "[]"
@@ -54,8 +55,8 @@ class Screen:
             steps = 4 ** ((survey.steps.bit_length() + 1) // 2) // 2 * (probe.own != CUT)
             probe.steps = min(MOST_STEPS, LEAST_STEPS + 8 * steps)
             whole = any(request.get("do") == "run" for request in probe.requests)
-            calls = sum(len(request.get("calls", "1")) for request in probe.requests)
-            probe.price = RUN * whole + REPLAY * calls + steps
+            tools = sum("tool" in request for request in probe.requests)
+            probe.price = RUN * whole + REPLAY * (probe.replies + 2 * tools) + steps
 
     def knows(self, program: Program, edit: Edit, probe: Probe) -> bool:
         return (edit, probe) in self._results.get(program, ())

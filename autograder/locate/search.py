@@ -1,23 +1,20 @@
 """Mend a graded submission one fault at a time, and let the real tests judge the result."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from autograder.exam.exam import Exam
-from autograder.locate import nearness
 from autograder.locate.mending import Fault, Mender
+from autograder.locate.nearness import SLIP
 from autograder.locate.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.locate.program import NO_EDIT, Edit, Layout, Program, edited
-from autograder.locate.screen import CUT, LOST, Screen
+from autograder.locate.screen import Screen
+from autograder.locate.trials import Grader, Trials
 from autograder.results.sheet import Place, Result
 
-# Grades an exam on the tests with these ids, and with True stops at the first lost point.
-Grader = Callable[[Exam, tuple[str, ...], bool], Mapping[str, Evidence]]
-
-STEPS, STEPS_PER_TEST = 2_000_000, 20_000  # for the screen
-GRADINGS, LOADING, SPARE = 4, 3, 15  # for proofs, in processes: so many gradings, and a few more
+STEPS, STEPS_PER_TEST = 2_000_000, 20_000  # the screen's budget
 
 
 class Key(NamedTuple):
@@ -34,7 +31,7 @@ class Mend:
     key: Key
     places: list[Place]
     program: Program  # with these edits, and those of all earlier mends
-    tests: list[str]  # that it was aimed at, or was seen to mend
+    tests: list[str]  # whose probes they made pass
 
 
 @dataclass
@@ -50,98 +47,93 @@ class Search:
     def __init__(
         self, exam: Exam, results: list[Result], evidence: Mapping[str, Evidence], grade: Grader
     ) -> None:
-        self.exam, self.grade = exam, grade
+        self.submission, self.layout = exam.submission, Layout(exam)
         self.results = {result.id: result for result in results}
         self.evidence = {test: evidence[test] for test in self.results}
         self.slips = {slip for result in results for slip in result.slips}
-        self.layout = Layout(exam)
         self.screen = Screen(exam, self.layout, STEPS + STEPS_PER_TEST * len(results))
-        self.mender = Mender(self.screen)
+        self.mender, self.trials = Mender(self.screen), Trials(exam, self.evidence, grade)
         self.probes: list[Probe] = []
         self.abandoned: set[Key] = set()
-        self.whole = LOADING + _processes(self.evidence)
-        self.processes = GRADINGS * self.whole + SPARE
 
     def run(self) -> Repair:
+        if all(piece.provided for piece in self.layout.pieces):
+            return Repair()
         with contextlib.closing(self.screen):
-            self._admit(
-                [p for test, seen in self.evidence.items() for p in self._probes(test, seen)]
-            )
-            while self.processes >= self.whole and (mends := self._plan()):
+            self.trials.learn_expectations(self.evidence)
+            self.probes = self._admit(self.layout.program, self.evidence)
+            while self.trials.left >= self.trials.whole and (mends := self._plan()):
                 if repair := self._prove(mends):
                     return repair
         return Repair()
 
-    def _probes(self, test: str, evidence: Evidence) -> list[Probe]:
-        return probes_of(test, evidence, bool(self.slips))
+    def _admit(self, program: Program, evidence: Mapping[str, Evidence]) -> list[Probe]:
+        """The probes of what `program` did, if it does the same on the screen."""
 
-    def _admit(self, probes: list[Probe]) -> None:
-        """Keep those that behave on the screen as they did in the test."""
-        self.screen.admit(probes)
-        for probe in probes:
-            evidence = self.evidence[probe.test]
-            if probe.attempt is failed_attempt(evidence):
-                slow = probe.own == CUT and not probe.attempt.ending.is_limit
-                probe.blind |= probe.passes(probe.own)
-                probe.failed |= {probe.own} if probe.blind else set()
-                usable = not slow
-            else:
-                usable = probe.own != CUT and probe.gap(probe.own) <= nearness.SLIP
-            if usable and probe.own != LOST:
-                self.probes.append(probe)
+        def faithful(probes: Iterable[Probe]) -> list[Probe]:
+            self.screen.admit(probes := [probe for probe in probes if probe.requests])
+            [row] = self.screen.results(program, [NO_EDIT], probes)
+            return [p for p, result in zip(probes, row, strict=True) if p.is_faithful(result)]
 
-    def _failing(self, program: Program) -> list[Probe]:
+        slips = bool(self.slips)
+        found = [probe for test, seen in evidence.items() for probe in probes_of(test, seen, slips)]
+        kept = faithful(found)
+        kept += faithful(replace(p, alone=False) for p in found if p.alone and p not in kept)
+        for probe in kept:
+            result = self.screen.result(program, probe)
+            if probe.attempt is failed_attempt(evidence[probe.test]) and probe.passes(result):
+                probe.blind = True
+                probe.failed.add(result)
+        return kept
+
+    def _failing(self, program: Program) -> dict[Probe, bool]:
+        """The probes that it fails, each with whether that is only by a slip."""
         [row] = self.screen.results(program, [NO_EDIT], self.probes)
-        return [p for p, result in zip(self.probes, row, strict=True) if not p.passes(result)]
+        gaps = {probe: probe.gap(result) for probe, result in zip(self.probes, row, strict=True)}
+        return {probe: gap <= SLIP for probe, gap in gaps.items() if gap > probe.allowed}
 
     def _plan(self) -> list[Mend]:
-        """What the screen suggests: helpers before their callers, and wording last."""
+        """What the screen suggests for each fault in turn."""
         program, mends, tried = self.layout.program, [], set(self.abandoned)
         while faults := self._faults(program, tried):
             key, goals = next(iter(faults.items()))
             tried.add(key)
             failing = self._failing(program)
-            guards = [probe for probe in self.probes if probe not in failing]
-            fault, left = Fault(self.mender, program, goals, guards), self.screen.left
-            others = min(len({key.subject for key in faults}) - 1, 2)
-            edits = fault.one_edit(left * others / 4) or fault.two_edits(
-                left * others / 4 + left / 10
-            )
+            fault = Fault(self.mender, program, goals, [p for p in self.probes if p not in failing])
+            # Part of the budget is kept for the other faults.
+            left, others = self.screen.left, min(len({key.subject for key in faults}) - 1, 2)
+            edits = fault.one_edit(left * others / 4) or fault.two_edits(left * (others / 4 + 0.1))
             causes = self._by_cause(goals)
             for some in causes if len(causes) > 1 and not edits else []:
-                if edits := Fault(self.mender, program, some, guards).one_edit(0):
+                if edits := fault.part_way(some):
                     tried.remove(key)  # the rest of them get another turn
                     break
+            places = []
+            for edit in edits:
+                places.append(self._place(program, edit))
+                program = edited(program, edit)
             if edits:
-                places = []
-                for edit in edits:
-                    places.append(self._place(program, edit))
-                    program = edited(program, edit)
                 still = self._failing(program)
-                tests = dict.fromkeys(p.test for p in goals + failing if p not in still)
+                tests = dict.fromkeys(p.test for p in [*goals, *failing] if p not in still)
                 mends.append(Mend(key, places, program, list(tests)))
         return mends
 
     def _faults(self, program: Program, tried: set[Key]) -> dict[Key, list[Probe]]:
-        """The failing probes by function under test, and by whether only a slip is wrong."""
+        """The failing probes of each fault: helpers before their callers, and wording last."""
         failing = self._failing(program)
-        surveys = self.screen.surveys(program, failing)
-        faults: dict[Key, list[Probe]] = {}
-        ranked = []
-        for probe, survey in zip(failing, surveys, strict=True):
-            slip = probe.gap(self.screen.result(program, probe)) <= nearness.SLIP
+        lenient = {probe.attempt for probe in failing if probe.allowed}
+        probes = [probe for probe in failing if probe.allowed or probe.attempt not in lenient]
+        broken = {probe.subject for probe in probes if not failing[probe]} - {""}
+        helpers = {}
+        for probe, survey in zip(probes, self.screen.surveys(program, probes), strict=True):
             used = {self.layout.pieces[n].name for n, lines in survey.lines.items() if 0 in lines}
-            if probe.allowed or slip or not self._has_twin(probe):
-                ranked.append((slip, not probe.subject, used - {probe.subject, ""}, probe))
-        broken = {probe.subject for slip, _, _, probe in ranked if not slip}
-        for slip, _, used, probe in sorted(ranked, key=lambda r: (r[:2], len(r[2] & broken))):
+            helpers[probe] = used & broken - {probe.subject}
+        faults: dict[Key, list[Probe]] = {}
+        for probe in sorted(probes, key=lambda p: (failing[p], not p.subject, len(helpers[p]))):
             # Nothing can be learnt from a caller while its helper is broken.
-            if not any(name in used and not other for name, other in faults):
-                faults.setdefault(Key(probe.subject, slip), []).append(probe)
+            if not any(Key(name, False) in faults for name in helpers[probe]):
+                faults.setdefault(Key(probe.subject, failing[probe]), []).append(probe)
         return {key: goals for key, goals in faults.items() if key not in tried}
-
-    def _has_twin(self, probe: Probe) -> bool:
-        return any(other.attempt is probe.attempt and other.allowed for other in self.probes)
 
     def _by_cause(self, goals: list[Probe]) -> list[list[Probe]]:
         causes: dict[str, list[Probe]] = {}
@@ -151,68 +143,46 @@ class Search:
 
     def _place(self, program: Program, edit: Edit) -> Place:
         file, line = self.layout.pieces[edit.piece].file, self.layout.line_in_file(program, edit)
-        code = self.exam.submission.source(file).split("\n")[line - 1].strip()
+        code = self.submission.source(file).split("\n")[line - 1].strip()
         return Place(file, line, edit.look.value, True, code)
 
     def _prove(self, mends: list[Mend]) -> Repair | None:
-        """Run the tests that passed and those that should now. A failure becomes a new probe."""
+        """Run the tests that passed and those that should now. None means: plan again."""
         program = mends[-1].program
-        failing = self._failing(program)
-        gaps = {probe: probe.gap(self.screen.result(program, probe)) for probe in failing}
-        broken = {probe.test for probe in failing if gaps[probe] > nearness.SLIP}
-        slips = self.slips if broken or failing else set()
+        changed, failing = self.layout.files(program), self._failing(program)
+        broken = {probe.test for probe, slip in failing.items() if not slip}
         aimed = [test for mend in mends for test in mend.tests if test not in broken]
+        if not aimed:
+            return Repair()
         sound = [test for test, result in self.results.items() if result.passed or result.slipped]
         # A failing test with no probe may have been mended along the way, or may not.
-        unknown = set(self.results) - {*sound, *aimed, *broken}
-        rounds = [[*aimed, *sound, *(() if broken else unknown)]]
-        if any(probe.blind and probe.test in aimed and probe.failed for probe in self.probes):
-            rounds.insert(0, aimed[:1])
-        submission, changed = self.exam.submission, self.layout.files(program)
-        files = submission.files | {name: text.encode() for name, text in changed.items()}
-        for tests in rounds:
-            with Exam(self.exam.assignment, replace(submission, files=files, notes=[])) as trial:
-                trial.deadline = self.exam.deadline
-                evidence = self.grade(trial, tuple(tests), not (slips or unknown)) if tests else {}
-            self.processes -= LOADING + _processes(evidence)
-            results = [result for result in trial.sheet.results if result.id not in unknown]
-            wrong = [r for r in results if not (r.passed or r.slipped) or set(r.slips) - slips]
-            if trial.sheet.interrupted:
-                self.processes = 0
-            passed = [result.id for result in trial.sheet.results if result.passed]
-            if wrong or not tests or trial.sheet.faults:
-                self._learn(mends, wrong[0].id if wrong else "", evidence)
+        unknown = [] if broken else [test for test in self.results if test not in aimed + sound]
+        slips = self.slips if failing or unknown else set()
+        guesses = [probe.test for probe in self.probes if probe.failed and probe.test in aimed]
+        for tests in filter(None, [guesses, aimed + sound + unknown]):
+            sheet, evidence = self.trials.run(
+                changed, tests, tests is guesses or not (slips or unknown)
+            )
+            judged = [result for result in sheet.results if result.id not in unknown]
+            wrong = [r.id for r in judged if not (r.passed or r.slipped) or set(r.slips) - slips]
+            if wrong or sheet.faults:
+                self._learn(mends, {test: evidence[test] for test in wrong[:3] if test in evidence})
                 return None
-        mended = [test for test in passed if not self.results[test].passed]
+        passed = [result.id for result in sheet.results if result.passed]
+        mended = any(not self.results[test].passed for test in passed)
         return Repair(mends, passed, changed) if mended else Repair()
 
-    def _learn(self, mends: list[Mend], test: str, evidence: Mapping[str, Evidence]) -> None:
+    def _learn(self, mends: list[Mend], evidence: Mapping[str, Evidence]) -> None:
+        """What the real tests objected to joins the probes, so that no later plan repeats it."""
         program = mends[-1].program
-        probes = self._probes(test, evidence[test]) if test in evidence else []
-        failing = failed_attempt(evidence[test]) if probes else None
-        probes = [probe for probe in probes if not failing or probe.attempt is failing]
-        self.screen.admit(probes)
-        probes = [probe for probe in probes if probe.own != LOST]
-        for probe in probes:
-            result = self.screen.result(program, probe)
-            if failing and (probe.blind or probe.passes(result)):
-                probe.blind = True
-                earlier = [p for p in self.probes if p.blind and p.requests == probe.requests]
-                for each in [probe, *earlier]:
-                    each.failed.add(result)
-                if earlier:
-                    continue
-            self.probes.append(probe)
-        blamed = next((mend for mend in mends if test in mend.tests), mends[-1])
-        if not any(probe.test == test for probe in self._failing(program)):
+        for probe in self._admit(program, evidence):
+            earlier = [p for p in self.probes if p.blind and p.requests == probe.requests]
+            for twin in earlier:
+                twin.failed |= probe.failed
+            if not (probe.blind and earlier):
+                self.probes = [*(p for p in self.probes if p not in earlier), probe]
+        blamed = next((mend for mend in mends if set(mend.tests) & set(evidence)), mends[-1])
+        if not any(probe.test in evidence for probe in self._failing(program)):
             self.mender.refuted.add(blamed.program)
-        if self.processes < 2 * self.whole:  # keep enough to prove the others
+        if self.trials.left < 2 * self.trials.whole:  # keep enough to prove the others
             self.abandoned.add(blamed.key)
-
-
-def _processes(evidence: Mapping[str, Evidence]) -> int:
-    """How many those tests took."""
-    used = (
-        {id(a.recording.sent) for a in seen.attempts if a.recording} for seen in evidence.values()
-    )
-    return sum(max(1, len(each)) for each in used)

@@ -15,6 +15,7 @@ Change = tuple[float, Look, str]  # its cost, its advice, and the text to put in
 
 NUMBERS, SEQUENCES = {"int", "float"}, {"list", "tuple", "str"}
 SIMPLE = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
+LIKE_VARIABLES = ("list", "tuple", "dict", "str", "set", "sum", "max", "min", "input")
 LOOPS = (ast.For, ast.While)
 
 
@@ -89,6 +90,12 @@ class Site:
 
     def holding(self, kinds: set[str]) -> list[str]:
         return [name for name in self.variables if self.may_be(name, kinds)]
+
+    def is_unknown(self, name: ast.Name) -> bool:
+        """A built-in that is used as data, as in `for x in list`, is as good as unknown."""
+        built_in = name.id in LIKE_VARIABLES and name.id not in self.variables
+        as_data = not isinstance(self.parent[name], ast.Call | ast.keyword)
+        return name.id not in self.known or (built_in and as_data)
 
     def spelt_like(self, name: str) -> list[str]:
         return difflib.get_close_matches(name, sorted(self.known), n=2, cutoff=0.7)

@@ -23,12 +23,16 @@ def changes(node: ast.stmt, site: Site) -> Iterator[Change]:
         case ast.AugAssign(target=target, op=operator, value=value):
             for other in ["", *MEANT.get(type(operator), "").split(",")[:2]]:
                 yield 1.75, Look.ASSIGNMENT, site.with_operator(node, target, value, other + "=")
+            if _changed_in_place(value, site):
+                yield 1, Look.IN_PLACE, site.of(value)
             if site.may_be(target, {"list"}):
                 yield 2, Look.IN_PLACE, f"{site.of(target)}.append({site.of(value)})"
             if site.may_be(target, SEQUENCES):
                 name = site.of(target)
                 yield 3, Look.SWAPPED, f"{name} = {site.tight(value)} + {name}"
                 yield 3, Look.IN_PLACE, f"{name} = {name} + {site.tight(value)}"
+        case ast.Pass() if site.is_function and len(site.body) > 1:
+            yield from ((cost, Look.RETURN, f"return {v}") for cost, v in results(site))
         case ast.Return(value=value):
             yield from ((cost + 0.25, Look.RESULT, f"return {v}") for cost, v in results(site))
             if value:
@@ -99,6 +103,16 @@ def results(site: Site) -> Iterator[tuple[float, str]]:
     for node in site.statements:
         if isinstance(node, ast.Return) and node.value:
             yield 2.5, site.of(node.value)
+        elif isinstance(node, ast.AugAssign | ast.Assign) and site.kinds(name := _target(node)) == {
+            "int"
+        }:
+            yield from ((3, f"{name} {test}") for test in ("== 1", "> 0", "== 0"))
+        elif isinstance(node, ast.FunctionDef):
+            yield 2, f"{node.name}({', '.join(arg.arg for arg in node.args.args)})"
+
+
+def _target(node: ast.AugAssign | ast.Assign) -> str:
+    return ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
 
 
 def openings(site: Site) -> Iterator[Change]:

@@ -19,6 +19,7 @@ from ..protocol import Ending, Reply, encode
 from ..stack import FOLDER
 from ..surroundings import SEALED_EVENTS, WRITING
 from ..watch import Watch
+from . import live
 from .files import UNTOUCHED
 
 KEPT = ("ending", "value", "args", "keywords", "pieces", "status", "error_kinds", "files", "seen")
@@ -43,7 +44,7 @@ class Pieces:
     """Stands in for the Program. Each piece is compiled apart, so an edit costs only its own."""
 
     def __init__(self, file: str) -> None:
-        self.file = file
+        self.file, self.main = file, file.removesuffix(".py")
         self.codes: list[CodeType | None] = []
         self.modules: list[str] = []  # the one that each piece is part of
         self.skipped: list[int] = []  # pieces left out of an import
@@ -71,10 +72,16 @@ class Pieces:
             sys.modules.pop(name, None)
 
     def imported(self) -> ModuleType:
-        return self._execute(self.file.removesuffix(".py"), self.skipped)
+        return self._new_module(self.main, self.skipped)
 
     def run(self) -> None:
-        self._execute("__main__", [])
+        self._new_module("__main__", [])
+
+    def code(self, skipped: list[int]) -> CodeType:
+        """The whole program, for a tool that runs it in a module of its own."""
+        return compile(
+            f"__import__('sys').meta_path[0].execute(globals(), {self.main!r})", "", "exec"
+        )
 
     def import_libraries(self, strict: bool) -> None:
         """They stay imported from one copy to the next."""
@@ -89,16 +96,18 @@ class Pieces:
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
-    def exec_module(self, module: ModuleType, skipped: Sequence[int] = ()) -> None:
-        name = self.file.removesuffix(".py") if module.__name__ == "__main__" else module.__name__
-        module.__file__ = os.path.join(sys.path[0], f"{name}.py")
-        for index, code in enumerate(self.codes):
-            if code and self.modules[index] == name and index not in skipped:
-                exec(code, vars(module))
+    def exec_module(self, module: ModuleType) -> None:
+        self.execute(vars(module), module.__name__)
 
-    def _execute(self, name: str, skipped: list[int]) -> ModuleType:
+    def execute(self, names: dict[str, Any], module: str, skipped: Sequence[int] = ()) -> None:
+        names["__file__"] = os.path.join(sys.path[0], f"{module}.py")
+        for index, code in enumerate(self.codes):
+            if code and self.modules[index] == module and index not in skipped:
+                exec(code, names)
+
+    def _new_module(self, name: str, skipped: list[int]) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
-        self.exec_module(module, skipped)
+        self.execute(vars(module), self.main, skipped)
         return module
 
 
@@ -140,6 +149,7 @@ class Rehearsal(Case):
         self.steps, self.most_steps, self.size = 0, probe["steps"], probe["size"]
         self.module, self.room = None, 0
         self.pieces.forget_imports()
+        self._forget_the_test()
         self._restore_files()
         sys.argv = [self.program.file]
         if probe["seed"] is not None:
@@ -158,9 +168,9 @@ class Rehearsal(Case):
         return encode(self.kept)
 
     def receive(self) -> Any:
-        """The next recorded answer, for a program that asks for a line."""
+        """The next recorded answer, for a program that asks for a line or calls the test back."""
         request: dict[str, Any] = next(self.requests, {})
-        return request if "line" in request else self.leave()
+        return request if "line" in request or "body" in request else self.leave()
 
     def send(self, reply: Any) -> None:
         self.kept.append({key: reply[key] for key in KEPT if key in reply})
@@ -182,7 +192,7 @@ class Rehearsal(Case):
         raise Cut
 
     def _report(self) -> Reply:
-        return self.console.report()
+        return {**self.console.report(), "cpu": 0}
 
     def _enter(self, frame: FrameType, event: str, arg: Any) -> Any:
         if frame.f_code.co_filename.startswith(FOLDER):
@@ -237,8 +247,15 @@ class Rehearsal(Case):
                 self.overwritten[path] = None
                 with contextlib.suppress(OSError), FileIO(path) as file:
                     self.overwritten[path] = file.readall()
-        elif event in SEALED_EVENTS and event not in ("os.mkdir", "ctypes.dlopen"):
+        elif event in SEALED_EVENTS and event not in ("os.mkdir", "os.utime", "ctypes.dlopen"):
             self.stop(Ending.DIED)
+
+    def _forget_the_test(self) -> None:
+        """Undo what an ordinary test has patched, and drop the objects that it held."""
+        while live._ends:
+            changes = live._ends.pop().changes
+            changes.apply(tuple(("restore", *patched) for patched in changes.originals))
+            os.chdir(str(self.folder))
 
     def _restore_files(self) -> None:
         self.tidying = True
