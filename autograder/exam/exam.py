@@ -9,8 +9,8 @@ from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.errors import MachineFault, Ungradable
-from autograder.exam.loading import LoadProblem, gradescope_alerts, load
-from autograder.explain.failure import Failure
+from autograder.exam.loading import load
+from autograder.explain.failure import Failure, LoadProblem
 from autograder.find.submission import Submission, find_submission
 from autograder.results.sheet import ScoreSheet
 from autograder.run.case import Case, Recording
@@ -69,7 +69,6 @@ class Exam:
             self._keep_written_answers()
             try:
                 self.sheet.notes += load(self.worker)
-                self.sheet.alerts += gradescope_alerts(self.worker)
             except Ungradable as problem:
                 self._give_up(problem)
             self.sheet.enforced = self.worker.enforced

@@ -18,6 +18,7 @@ from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
 from autograder.exam.exam import Exam
+from autograder.exam.loading import gradescope_alerts
 from autograder.exam.usage import USAGE
 from autograder.explain.failure import Failure
 from autograder.explain.text import shown_apart
@@ -77,6 +78,8 @@ class Suite:
                 if scope.until_failure and (result.score < result.max_score or result.slips):
                     del sheet.results[len(evidence) :]
                     break
+            if evidence and scope.explain and not scope.until_failure:
+                sheet.alerts = gradescope_alerts(exam.idle_worker())
         except MachineFault as fault:
             sheet.interrupted = str(fault)
             sheet.faults.insert(0, f"{fault} Grade this submission again.")
