@@ -60,7 +60,9 @@ class Film:
         self.parts = [of_kind(list, part) for part in _all(seen, "parts")]
         pictures = (of_kind(list, picture) for picture in _all(seen, "pictures"))
         kinds = [int, str, list, int, int]
-        self.pictures = [each for each in pictures if [*map(type, each)] == kinds][:MOST_PICTURES]
+        self.pictures = [each for each in pictures if [*map(type, each)] == kinds][
+            : MOST_PICTURES + 1
+        ]
         if len(json.dumps([self.parts, self.pictures])) > MOST_BYTES:
             self.parts, self.pictures = [], []
         return seen
@@ -83,9 +85,9 @@ class Film:
         for _, line, word in attempt.slips if not failure else []:
             found += moments.printing(line, word)
         for says, spot in found:
-            if spot.step >= 0 and not seen.cut:
+            if spot.step >= 0 and not (seen.cut and spot.text):
                 return spot.step, says.replace("{}", "here").replace("`", "") + "."
-        if not failure or seen.cut:
+        if not failure:
             return -1, ""
         if attempt.ending in (Ending.CRASHED, Ending.EXITED) and seen.unwound:
             did = "crashes" if attempt.ending is Ending.CRASHED else "exits"
@@ -101,10 +103,9 @@ class Film:
         if self.since and isinstance(self.attempt, Conversation):
             notes.append("The start of this run is left out.")
         if len(numbers) < count:
-            total = (
-                "a run that had to be stopped" if self.endless else f"{'over ' * seen.cut}{count:,}"
-            )
-            notes.append(f"These are steps {numbers[0] + 1:,} to {numbers[-1] + 1:,} of {total}.")
+            total = f"its {'more than ' * seen.cut}{count - seen.cut:,}"
+            total = "a run that had to be stopped" if self.endless else total
+            notes.append(f"This page has {len(numbers):,} steps of {total}.")
         if not (moments.holds or self.endless):
             notes.append("This run ended otherwise than the graded one did.")
         return notes

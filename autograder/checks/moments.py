@@ -149,6 +149,9 @@ class Moments:
         # `finally` and `with` run further lines after a return.
         for frame in [last, *(last._replace(line=line) for line in reversed(spot.lines))]:
             if isinstance(statement := self.lines.statement(frame), ast.Return):
+                if self.attempt.outcome.value is None and not self.lines.starts_line(frame):
+                    yield Moment("The last line to run was {}", Spot([last], spot.step))
+                    return  # with `if x: return y` on one line, it may not have got that far
                 spot = replace(spot, frames=[frame._replace(line=statement.lineno)])
                 yield Moment("It returned {}", spot)
                 yield from self._last_change(spot, "It uses `NAME`, last changed {}")

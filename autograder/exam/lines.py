@@ -28,6 +28,11 @@ class Lines:
     def statement(self, frame: Frame) -> ast.stmt | None:
         return next(reversed(self._around(frame)), None)
 
+    def starts_line(self, frame: Frame) -> bool:
+        """Whether its statement has the line to itself."""
+        *outer, last = self._around(frame)
+        return not outer or outer[-1].lineno < last.lineno
+
     def definition(self, frame: Frame) -> Frame:
         """The `def` line above it."""
         functions = [node for node in self._around(frame) if isinstance(node, FUNCTIONS)]

@@ -58,6 +58,22 @@ def test_a_crash_shows_the_variables_on_its_line_alone(either_way):
     assert "other" not in failure.message
 
 
+@pytest.mark.parametrize(
+    "body",
+    ["try:\n        return rack[9]\n    except IndexError:\n        pass", "if not rack: return 1"],
+)
+def test_a_return_that_gave_nothing_is_not_said_to_have(body):
+    failure, _ = told(f"def check_racko(rack):\n    {body}\n", is_racko)
+    assert "It returned" not in failure.message
+
+
+def test_a_crash_after_the_last_watched_step_still_shows_its_variables():
+    source = (
+        "def check_racko(rack):\n    for slot in range(30_000):\n        pass\n    rack[slot]\n"
+    )
+    assert "`slot = 29999`" in told(source, is_racko)[0].message
+
+
 def test_describing_a_variable_runs_no_code_of_the_students():
     source = """
 class Pile:

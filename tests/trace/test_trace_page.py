@@ -92,6 +92,7 @@ def test_an_endless_loop_opens_where_it_begins(trace):
     assert "slot = 0" in page.inner_text("#variables")
 
 
+@pytest.mark.once
 def test_endless_recursion_and_a_list_inside_itself(trace):
     page = trace(
         "def check_racko(rack):\n    rack.append(rack)\n    check_racko(rack)\n", leaves_it
@@ -101,6 +102,7 @@ def test_endless_recursion_and_a_list_inside_itself(trace):
     assert lists(page)["rack"][:4] == ["5", "1", "7", "list #1"]
 
 
+@pytest.mark.once
 def test_the_fault_is_on_the_page_however_large_the_values(trace):
     source = """\
 def check_racko(rack):
@@ -112,6 +114,14 @@ def check_racko(rack):
     page = trace(source, leaves_it)
     assert "raises IndexError" in page.inner_text("#status")
     assert "turn = 899" in page.inner_text("#variables")
+
+
+@pytest.mark.once
+def test_a_run_too_long_to_follow_opens_at_its_end(trace):
+    source = "def check_racko(rack):\n    for n in range(40_000):\n        pass\n    return n\n"
+    page = trace(source, lambda student: student.call("check_racko", [1]).expect_returned(True))
+    assert line(page) == "return n"
+    assert "n = 39999" in page.inner_text("#variables")
 
 
 def test_a_game_shows_the_screen_so_far(trace):

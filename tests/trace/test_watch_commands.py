@@ -24,6 +24,7 @@ def page_data(folder):
     return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
 
 
+@pytest.mark.once
 def test_the_commands_that_a_failure_gives_work(handout):
     source = example("runs_off_the_end")[2]
     said = check(handout, source, "check_racko").stdout
@@ -140,6 +141,7 @@ def test_replay_takes_a_function_or_a_number(tmp_path):
     assert kit("replay", "checkpoint-a", tmp_path, "4").returncode == 0
 
 
+@pytest.mark.once
 def test_replay_fails_a_game_that_matches_but_whose_test_asks_for_more(course):
     course.put("sample_io/halves/cases.toml", '[four]\ntitle = "Four"\n')
     course.put("sample_io/halves/four.in", "4\n")

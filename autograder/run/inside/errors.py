@@ -1,12 +1,17 @@
 """Describe the exception that ended student code."""
 
 import os
+from collections.abc import Callable
 
 from . import stack
 from .protocol import Ending, Reply
 
+overhearing: list[Callable[[BaseException], None]] = []  # an observer's, during a rerun
+
 
 def crash_report(error: BaseException) -> Reply:
+    for overhear in overhearing:
+        overhear(error)
     trail = stack.frames_of(error)
     try:
         detail = str(error.msg if isinstance(error, SyntaxError) else error)[:500]

@@ -185,6 +185,7 @@ function go(index) {
   const frame = frames[frames.length - 1];
   const does = {
     line: `Line ${frame.line} runs now.`,
+    end: `Many steps later, it ended at line ${frame.line}.`,
     return: result < 0 ? "The program ends." : `${frame.name} returns.`,
     exception: `Line ${frame.line} raises ${parts[result]?.[1]}.`,
   }[event];

@@ -6,7 +6,8 @@ from operator import is_
 from types import FrameType
 from typing import Any
 
-from ..stack import FOLDER, frames_from, places
+from ..errors import overhearing
+from ..stack import FOLDER, frames_from, frames_of, places
 from . import _variables
 from ._variables import attributes, container_of, described, in_sight
 
@@ -101,6 +102,7 @@ class Observer:
         if self.running:
             self.outermost = self.running[0][0]
         self.case.console.overhear = self._overhear
+        overhearing[:] = [self._crashed]
         sys.settrace(self._call)
 
     def stop(self) -> dict[str, Any]:
@@ -108,10 +110,11 @@ class Observer:
             return {}
         sys.settrace(None)
         self.case.console.overhear = None
+        overhearing.clear()
         self._look_for_changes()
         cut = self.left <= 0
-        if cut and self.outermost:  # a frame that has ended still knows its last line
-            self.returned = self._spot([self.outermost])
+        if cut and self.outermost and not frames_from(sys._getframe()):
+            self._last_step(self.outermost)
         seen = {
             "used": sorted(self.used)[:500],
             "writes": self.writes,
@@ -131,6 +134,22 @@ class Observer:
 
     def took_step(self, frame: FrameType, event: str, value: Any) -> None:
         """For a subclass that wants more of each step."""
+
+    def _crashed(self, error: BaseException) -> None:
+        if self.left <= 0:
+            self.error = error
+            own = [(frame, line) for frame, line in frames_of(error) if self._is_own(frame)]
+            self.unwound = [(frame, line, self.step + 1) for frame, line in own[::-1][:6]]
+
+    def _last_step(self, frame: FrameType) -> None:
+        """After the steps ran out. A frame that has ended still has its line and its variables."""
+        self.step, self.left = self.step + 1, -1
+        self.running = self.unwound[::-1] or [(frame, frame.f_lineno, self.step)]
+        if self.unwound:
+            self.took_step(self.unwound[0][0], "exception", (type(self.error), self.error))
+        else:
+            self.took_step(frame, "end", None)
+            self.returned = self._spot([frame]) | {"variables": described(frame)}
 
     def _is_own(self, frame: FrameType) -> bool:
         code = frame.f_code
@@ -163,6 +182,8 @@ class Observer:
         if event == "exception":
             if issubclass(value[0], StopIteration | GeneratorExit):
                 return self._event
+            if frame is self.outermost:
+                self.lines = []  # a `return` that raised gave nothing
             self.unwinding, is_step = True, value[1] is not self.error
             self.error, self.unwound = value[1], [] if is_step else self.unwound[:5]
             self.unwound.append((frame, frame.f_lineno, self.step + is_step))
@@ -184,6 +205,7 @@ class Observer:
                 self.returned = self._spot([frame]) | extra
         if self.left <= 0:
             sys.settrace(None)
+            self.unwound = []
             if self.halt:
                 self.case.stop("timeout")
         return self._event

@@ -41,7 +41,8 @@ class Observer(facts.Observer):
 
     def took_step(self, frame: FrameType, event: str, value: Any) -> None:
         self.path.append(frame.f_lineno or 0)
-        if not self.first <= self.step < self.last or self.bytes > MOST_BYTES:
+        wanted = self.first <= self.step < self.last and self.bytes < MOST_BYTES
+        if not (wanted or self.left < 0):  # the very last step of a long run is always of interest
             return
         self.room, self.inside = MOST_PARTS, set[int]()
         calls = [each for each, _, _ in self.running]
@@ -58,7 +59,8 @@ class Observer(facts.Observer):
         if event == "return" and frame.f_code.co_name != "<module>":
             result = self._value(value, 0)
         elif event == "exception":
-            said = [brief(arg).strip("'\"") for arg in BaseException.args.__get__(value[1])[:1]]  # type: ignore[attr-defined]
+            args = vars(BaseException)["args"].__get__(value[1])
+            said = [a[:200] if type(a) is str else brief(a) for a in args[:1]]
             result = self._part("value", ": ".join([value[0].__name__[:100], *said]))
         self.pictures.append([self.step, event, frames, result, max(len(calls) - MOST_FRAMES, 0)])
 
