@@ -110,6 +110,10 @@ def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
     left, right = node.left, node.right
     for rank, other in enumerate(filter(None, MEANT.get(type(node.op), "").split(","))):
         yield 1.25 + rank / 2, Look.ARITHMETIC, site.with_operator(node, left, right, other)
+        if any(isinstance(each, ast.BinOp) for each in (left, right, site.parent[node])):
+            grouped = f"{site.tight(left)} {other} {site.tight(right)}"
+            inner = isinstance(site.parent[node], ast.BinOp) and other in "+-"
+            yield 1.5 + rank / 2, Look.ARITHMETIC, f"({grouped})" if inner else grouped
     by_one = site.of(right) == "1"
     yield (1.25, Look.OFF_BY_ONE, site.tight(left)) if by_one else (2.5, Look.VALUE, site.of(left))
     yield 3, Look.VALUE, site.tight(right)
@@ -339,6 +343,8 @@ def _by_role(node: ast.expr, site: Site) -> Iterator[Change]:
         return
     if site.may_be(node, NUMBERS):
         cost = 1.75 if is_position else 2.5 if is_result or "len(" in text else 3.25
+        if isinstance(parent, ast.Assign) and site.kinds(node) == {"int"}:
+            cost = 1.6  # a teacher mends a position where it is worked out, not where it is used
         for sign in "+-":
             moved = f"{text} {sign} 1"
             yield cost, Look.OFF_BY_ONE, f"({moved})" if _is_term(node, parent) else moved
@@ -347,7 +353,9 @@ def _by_role(node: ast.expr, site: Site) -> Iterator[Change]:
         yield cost, Look.TYPE, f"int({text})"
         yield cost + 0.5, Look.TYPE, f"float({text})"
     if "str" in site.kinds(node) and not isinstance(node, ast.JoinedStr):
-        cost = 2 if is_result else 2.75
+        cost = (2 if is_result else 2.75) - isinstance(
+            getattr(node, "func", None), ast.Attribute
+        ) / 4
         yield from ((cost, Look.TEXT, f"{tight}.{way}()") for way in ("lower", "strip", "upper"))
     if is_result and site.may_be(node, SEQUENCES | {"set", "dict"}):
         yield 2.75, Look.IN_PLACE if isinstance(parent, ast.Assign) else Look.TYPE, f"list({text})"

@@ -84,12 +84,21 @@ class Mender:
 
 
 class Fault:
-    """Probes that a program fails (`goals`), beside those that it must go on passing."""
+    """Probes that a program fails (`goals`), beside those that it must go on passing.
+
+    `hopes` fail too, and may or may not have the same cause.
+    """
 
     def __init__(
-        self, mender: Mender, program: Program, goals: list[Probe], guards: list[Probe]
+        self,
+        mender: Mender,
+        program: Program,
+        goals: list[Probe],
+        guards: list[Probe],
+        hopes: list[Probe],
     ) -> None:
         self.mender, self.screen, self.program = mender, mender.screen, program
+        self.hopes = sorted(hopes, key=lambda probe: probe.price)[:5]
         self.goals = sorted(goals, key=lambda probe: probe.price)
         subjects = {goal.subject for goal in goals}
         self.guards = sorted(guards, key=lambda p: (p.subject not in subjects, p.price))
@@ -106,7 +115,10 @@ class Fault:
 
     def part_way(self, some: list[Probe]) -> list[Edit]:
         """A common edit that mends some of the goals, and leaves each other one alone or nearer."""
-        part, others = Fault(self.mender, self.program, some, self.guards), spread(self.goals, 8)
+        part, others = (
+            Fault(self.mender, self.program, some, self.guards, []),
+            spread(self.goals, 8),
+        )
         likely = [edit for edit in part.edits if edit.cost <= 2.75]
         found = part._best(self.program, likely, part.goals, 0)
         for row in self.screen.results(self.program, found, others):
@@ -147,6 +159,11 @@ class Fault:
             for first in range(0, len(tier), 200):
                 if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
                     kept |= passing(program, tier[first : first + 200], telling)
+            likeliest = sorted(kept, key=kept.__getitem__)[:12] if len(kept) > 1 else []
+            for edit, row in zip(
+                likeliest, self.screen.results(program, likeliest, self.hopes), strict=True
+            ):
+                kept[edit] -= sum(map(Probe.passes, self.hopes, row)) / 4
             for edit in sorted(kept, key=kept.__getitem__):
                 if passing(program, [edit], rest):
                     return [edit]

@@ -12,7 +12,7 @@ from autograder.locate.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.locate.program import NO_EDIT, Edit, Layout, Program, edited
 from autograder.locate.screen import Screen
 from autograder.locate.trials import Grader, Trials
-from autograder.results.sheet import Place, Result
+from autograder.results.sheet import Place, Result, ScoreSheet, Slip
 
 STEPS, STEPS_PER_TEST = 2_000_000, 20_000  # the screen's budget
 
@@ -55,6 +55,7 @@ class Search:
         self.mender, self.trials = Mender(self.screen), Trials(exam, self.evidence, grade)
         self.probes: list[Probe] = []
         self.abandoned: set[Key] = set()
+        self.confirmed: set[Program] = set()
 
     def run(self) -> Repair:
         if all(piece.provided for piece in self.layout.pieces):
@@ -99,7 +100,9 @@ class Search:
             key, goals = next(iter(faults.items()))
             tried.add(key)
             failing = self._failing(program)
-            fault = Fault(self.mender, program, goals, [p for p in self.probes if p not in failing])
+            guards = [probe for probe in self.probes if probe not in failing]
+            hopes = [probe for probe in failing if probe not in goals and not probe.blind]
+            fault = Fault(self.mender, program, goals, guards, hopes)
             # Part of the budget is kept for the other faults.
             left, others = self.screen.left, min(len({key.subject for key in faults}) - 1, 2)
             edits = fault.one_edit(left * others / 4) or fault.two_edits(left * (others / 4 + 0.1))
@@ -116,7 +119,17 @@ class Search:
                 still = self._failing(program)
                 tests = dict.fromkeys(p.test for p in [*goals, *failing] if p not in still)
                 mends.append(Mend(key, places, program, list(tests)))
+                # A wrong edit of a helper would send the search after faults in its callers.
+                if program not in self.confirmed and self._run_by(still, program, edits):
+                    self.confirmed.add(program)
+                    own = {goal.test for goal in goals} - {probe.test for probe in still}
+                    if own and not self._trial(mends, sorted(own), self.slips, []):
+                        return self._plan() if self.trials.left >= self.trials.whole else []
         return mends
+
+    def _run_by(self, probes: Iterable[Probe], program: Program, edits: list[Edit]) -> bool:
+        surveys = self.screen.surveys(program, list(probes))
+        return any(0 in survey.lines.get(edit.piece, ()) for survey in surveys for edit in edits)
 
     def _faults(self, program: Program, tried: set[Key]) -> dict[Key, list[Probe]]:
         """The failing probes of each fault: helpers before their callers, and wording last."""
@@ -149,7 +162,7 @@ class Search:
     def _prove(self, mends: list[Mend]) -> Repair | None:
         """Run the tests that passed and those that should now. None means: plan again."""
         program = mends[-1].program
-        changed, failing = self.layout.files(program), self._failing(program)
+        failing = self._failing(program)
         broken = {probe.test for probe, slip in failing.items() if not slip}
         aimed = [test for mend in mends for test in mend.tests if test not in broken]
         if not aimed:
@@ -159,18 +172,26 @@ class Search:
         unknown = [] if broken else [test for test in self.results if test not in aimed + sound]
         slips = self.slips if failing or unknown else set()
         guesses = [probe.test for probe in self.probes if probe.failed and probe.test in aimed]
-        for tests in filter(None, [guesses, aimed + sound + unknown]):
-            sheet, evidence = self.trials.run(
-                changed, tests, tests is guesses or not (slips or unknown)
-            )
-            judged = [result for result in sheet.results if result.id not in unknown]
-            wrong = [r.id for r in judged if not (r.passed or r.slipped) or set(r.slips) - slips]
-            if wrong or sheet.faults:
-                self._learn(mends, {test: evidence[test] for test in wrong[:3] if test in evidence})
-                return None
+        if guesses and not self._trial(mends, guesses, slips, []):
+            return None
+        if not (sheet := self._trial(mends, aimed + sound, slips, unknown)):
+            return None
         passed = [result.id for result in sheet.results if result.passed]
         mended = any(not self.results[test].passed for test in passed)
-        return Repair(mends, passed, changed) if mended else Repair()
+        return Repair(mends, passed, self.layout.files(program)) if mended else Repair()
+
+    def _trial(
+        self, mends: list[Mend], tests: list[str], slips: set[Slip], others: list[str]
+    ) -> ScoreSheet | None:
+        """The sheet, if `tests` pass but for those slips. `others` are run too, and may fail."""
+        changed = self.layout.files(mends[-1].program)
+        sheet, evidence = self.trials.run(changed, tests + others, not (slips or others))
+        judged = [result for result in sheet.results if result.id not in others]
+        wrong = [r.id for r in judged if not (r.passed or r.slipped) or set(r.slips) - slips]
+        if not (wrong or sheet.faults):
+            return sheet
+        self._learn(mends, {test: evidence[test] for test in wrong[:3] if test in evidence})
+        return None
 
     def _learn(self, mends: list[Mend], evidence: Mapping[str, Evidence]) -> None:
         """What the real tests objected to joins the probes, so that no later plan repeats it."""
