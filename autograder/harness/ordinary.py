@@ -6,11 +6,12 @@ and the new function takes the old one's place, so nothing passes from one test 
 
 import contextlib
 import copy
+import enum
 import inspect
 import itertools
 import re
 import unittest
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -129,10 +130,10 @@ class Ordinary:
 
     @pytest.fixture(scope="session")
     def tmp_path_factory(self) -> Any:
-        numbers = itertools.count()
-
         def mktemp(basename: str, numbered: bool = True) -> Path:
-            path = self.stage.room.temporary / f"{basename}{next(numbers) if numbered else ''}"
+            paths = (self.stage.room.temporary / f"{basename}{n}" for n in itertools.count())
+            path = next(path for path in paths if not path.exists())
+            path = path if numbered else path.with_name(basename)
             path.mkdir()
             return path
 
@@ -194,6 +195,10 @@ class Ordinary:
             for name, old in self._collected[module].items()
             if name in vars(module) and type(old) not in ATOMS
         }
+        for old in [old for m in modules for old in self._collected[m].values()]:
+            if isinstance(old, enum.EnumMeta) and id(old) in memo:
+                members: Mapping[str, Any] = old.__members__
+                memo |= {id(member): memo[id(old)][name] for name, member in members.items()}
         return {name: _copy(value, memo) for name, value in params.items()}
 
 

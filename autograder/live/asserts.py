@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from autograder.checks.attempt import Attempt, Expectation
 from autograder.checks.values import same
 from autograder.errors import KitError
+from autograder.live.equality import near
 from autograder.live.steps import FunctionCall
 from autograder.results.sheet import Aspect
+from autograder.run.inside.tools._live_mirrors import is_mirror
 
 if TYPE_CHECKING:
     from autograder.live.session import Session
@@ -110,9 +112,20 @@ class Checks:
                     vars(error).setdefault(HOOK, check)
                 raise
             self._note(relation, both, args[0], right, passed=True)
+            if name == "assertAlmostEqual" and is_mirror(args[0]) != is_mirror(right):
+                self._doubt(method, args, keywords)
             return result
 
         return call
+
+    def _doubt(self, almost_equal: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        """An object whose every difference is 0 is close to everything."""
+        item, number = args[:2] if is_mirror(args[0]) else args[1::-1]
+        try:
+            almost_equal(item, near(number, 1000), *args[2:], **keywords)
+        except Exception:
+            return
+        self.stage.live.distrust(item)
 
     def _note(
         self, relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
@@ -195,15 +208,20 @@ def rewritten(tree: ast.Module, file: str) -> ast.Module:
 
 
 def _rewrite_assert(node: ast.Assert) -> None:
-    test = node.test
+    node.test = _watched(node.test)
+    node.msg = _hook(node, "message", *filter(None, [node.msg]))
+
+
+def _watched(test: ast.expr) -> ast.expr:
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        test.values = list(map(_watched, test.values))
+        return test
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         relation, sides = type(test.ops[0]).__name__, (test.left, test.comparators[0])
-        node.test = _hook(node, "compare", relation, tuple(map(_side, sides)), *sides)
-    elif isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        node.test = _hook(node, "truth", False, _side(test.operand), test.operand)
-    else:
-        node.test = _hook(node, "truth", True, _side(test), test)
-    node.msg = _hook(node, "message", *filter(None, [node.msg]))
+        return _hook(test, "compare", relation, tuple(map(_side, sides)), *sides)
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return _hook(test, "truth", False, _side(test.operand), test.operand)
+    return _hook(test, "truth", True, _side(test), test)
 
 
 def _side(node: ast.expr) -> Side:

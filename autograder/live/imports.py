@@ -14,6 +14,7 @@ from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from autograder.live.asserts import HOOK, Checks, rewritten
+from autograder.live.library import CLASS_CHECKS
 from autograder.live.pending import Missing, StudentModule
 
 if TYPE_CHECKING:
@@ -110,6 +111,7 @@ class Importer(Loader):
         file = Path(module.__spec__.origin or "")
         copy = self.stage.room.path / file.relative_to(self.package)
         vars(module).update({"__file__": str(copy), "__doc__": None, HOOK: self._checks})
+        vars(module).update(CLASS_CHECKS)
         exec(self._compiled(file), vars(module))
         for name in [name for name, value in vars(module).items() if type(value) is Missing]:
             del vars(module)[name]

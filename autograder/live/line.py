@@ -12,6 +12,7 @@ from autograder.live.pending import Pending, StudentModule, resolved
 from autograder.run.case import Case
 from autograder.run.inside.protocol import Ending
 from autograder.run.inside.tools._live_actions import ACTIONS
+from autograder.run.inside.tools._live_arrays import is_array
 from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
 from autograder.run.inside.tools._live_peer import Peer
 from autograder.run.outcome import Outcome
@@ -19,7 +20,15 @@ from autograder.run.outcome import Outcome
 if TYPE_CHECKING:
     from autograder.live.session import Session
 
-MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RuntimeError, ArithmeticError)
+MALFORMED = (
+    ImportError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RuntimeError,
+    ArithmeticError,
+)
 VERDICTS = (AssertionError, pytest.fail.Exception)
 
 
@@ -28,6 +37,7 @@ class Line(Peer):
         super().__init__("t")
         self.session, self.case, self.room = session, case, session.stage.room
         self._told: dict[Any, Any] = {}
+        self._named: dict[tuple[str, ...], Any] = {}  # the only names that the case may send
         self._caught_up = 0  # with the room's log
         self._texts: list[str] = []  # in the message that is being written
 
@@ -64,6 +74,7 @@ class Line(Peer):
         if copied := super().pack_copy(item):
             return copied
         if name := access.importable(item):
+            self._named[name] = item
             return [{"named": name}]
         if kind is re.Pattern:
             return [{"made": self.pack((re.compile, (item.pattern, int(item.flags))))}]
@@ -71,12 +82,17 @@ class Line(Peer):
             return [{"made": self.pack((property, (item.fget, item.fset, item.fdel)))}]
         if kind is staticmethod or kind is classmethod:
             return [{"made": self.pack((kind, (item.__func__,)))}]
-        if not is_mirror(item) and (top := kind.__module__.partition(".")[0]) in (
-            "numpy",
-            "pandas",
-        ):
-            raise KitError(f"A {top} {kind.__name__} can't be passed to student code. Pass lists")
+        top = "" if is_mirror(item) or is_array(item) else kind.__module__.partition(".")[0]
+        if top in ("numpy", "pandas"):
+            raise KitError(
+                f"This {top} {kind.__name__} can't be passed to student code. Pass lists"
+            )
         return []
+
+    def unpack(self, data: Any) -> Any:
+        if type(data) is dict and "named" in data:
+            return self._named[tuple(data["named"])]
+        return super().unpack(data)
 
     def seed_of(self, item: Any) -> Any:
         """A failed assertion in a callback would tell what it expected."""

@@ -38,7 +38,7 @@ class Patches:
 
     def replace(self, owner: Any, name: str, value: Any) -> None:
         """A change of the kit's own, which no case hears of."""
-        self._kits.append((owner, name, getattr(owner, name), value))
+        self._kits.append((owner, name, vars(owner).get(name, ABSENT), value))
         setattr(owner, name, value)
 
     def begin(self) -> None:
@@ -77,7 +77,7 @@ class Patches:
                 self.current[owner, name] = value
                 _put(owner, name, original)
         for owner, name, original, _ in self._kits:
-            setattr(owner, name, original)
+            _put(owner, name, original)
         self.are_lifted = True
 
     def lay(self) -> None:

@@ -173,7 +173,7 @@ def _starred(module: StudentModule, importer: FrameType) -> list[str]:
         names = [name for name in getattr(real, "__all__", None) or dir(real) if type(name) is str]
     else:  # any name that the file reads may turn out to be the student's
         names = list(globals_in(importer.f_code))
-    taken = {*importer.f_globals, *vars(builtins), *PYTESTS} - stage.template_names
+    taken = {*importer.f_globals, *vars(builtins), *PYTESTS} - stage.template_names.keys()
     return [name for name in names if name[:1] != "_" and name not in taken]
 
 

@@ -1,5 +1,6 @@
 """One ordinary test's dealings with one submission."""
 
+import ast
 import contextlib
 import io
 import sys
@@ -89,7 +90,7 @@ class Session:
         if not is_mirror(other):
             if str(type(other).__module__).partition(".")[0] in GRADERS - {"autograder"}:
                 return NotImplemented  # approx and ANY compare for themselves
-            if not any(self.stage.mentions(kind.__name__) for kind in _mirrors(type(item))):
+            if not any(map(self._is_asked_for, _mirrors(type(item)))):
                 if name == "__contains__" and not hasattr(base, name):
                     return any(part == other for part in item)
                 return getattr(base, name, lambda *_: NotImplemented)(item, *args)
@@ -98,10 +99,13 @@ class Session:
         if name != "__eq__" or answer is NotImplemented or not answer:
             return answer
         if (verdict := asked_among_decoys(lambda x: self._equals(item, owner, x), args[0])) is None:
-            failure = Failure(LIAR.format(self.names.of(item)), "Equals everything")
-            failure.subject, failure.attempt = name, self.student.attempts[-1]
-            self.stop(failure)
+            self.distrust(item)
         return verdict
+
+    def distrust(self, item: Any) -> NoReturn:
+        failure = Failure(LIAR.format(self.names.of(item)), "Equals everything")
+        failure.subject, failure.attempt = "__eq__", self.student.attempts[-1]
+        self.stop(failure)
 
     def show(self, outcome: Outcome) -> None:
         """Write what student code printed to wherever the test is looking."""
@@ -181,6 +185,12 @@ class Session:
             self.stop(accident(attempt))
         self._count(attempt)
         return attempt, result
+
+    def _is_asked_for(self, kind: type) -> bool:
+        """A class of the template's, or one that the test has fetched in order to use."""
+        name = kind.__name__
+        fetched = self.names.is_named(kind) and self.stage.makes(name)
+        return fetched or self.stage.template_names.get(name) is ast.ClassDef
 
     def _is_lookup(self, action: str, args: Any, outcome: Outcome, result: Any) -> bool:
         """Finding a function is nothing that a student would call a step."""

@@ -7,6 +7,8 @@ from typing import Any
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
 from autograder.explain.text import shortened, shown
+from autograder.live.access import importable
+from autograder.run.inside.tools._live_arrays import is_array
 from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
 from autograder.run.inside.values import Packer, unpack
 
@@ -57,6 +59,8 @@ class Names:
             count = self._counts[word] = self._counts.get(word, 0) + 1
             return self._names.setdefault(id(item), f"{word}{count}" if count > 1 else word)
         name = item.__name__ if isinstance(item, type | type(len) | type(shown)) else ""
+        if name and importable(item):
+            return name
         return f"<the test's {name.strip('<>') or type(item).__name__}>"
 
     def note_attribute(self, owner: Any, name: str, value: Any) -> None:
@@ -64,6 +68,9 @@ class Names:
             self._names.setdefault(id(value), self.path(owner, name))
             if id(owner) in self.modules and type(value).__name__ == "function":
                 self.functions.add(id(value))
+
+    def is_named(self, item: Any) -> bool:
+        return id(item) in self._names
 
     def path(self, owner: Any, name: str) -> str:
         return name if id(owner) in self.modules else f"{self.of(owner)}.{name}"
@@ -109,6 +116,8 @@ class _Naming(Packer):
         return super().pack(item)
 
     def other(self, item: Any) -> Any:
+        if is_array(item):
+            return self.opaque(" ".join(repr(item).split()))
         return self.opaque(
             repr(str(item)) if issubclass(type(item), PurePath) else self.names.of(item)
         )

@@ -114,6 +114,8 @@ def compared(session: Session, check: Check) -> Failure:
         wanted, got = words + shown(expected), shown(actual)
     elif check.relation == "Is" and shown(expected) == shown(actual):
         wanted, got = "that very object, not a copy of it", shown(actual)
+    elif type(actual) is Opaque and shown(expected) == shown(actual):
+        wanted, got = f"{shown(expected)}. They look alike, but == says no", shown(actual)
     attempt, mismatch = check.attempt, None
     last = next(filter(is_call, reversed(session.student.attempts[: check.steps])), None)
     if attempt and check.argument:

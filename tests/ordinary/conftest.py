@@ -16,13 +16,15 @@ SHOP = Path(__file__).parent / "data" / "shop"
 class Lab:
     """An assignment in a course of its own. Its template is its solution."""
 
-    def __init__(self, root, file, solution, files, tests):
+    def __init__(self, root, file, solution, files, tests, **more):
         self.solution, package = textwrap.dedent(solution), root / "autograder/assignments/lab"
         settings = {"version": 2, "title": "Lab", "folder": "lab", "file": file, "tests": tests}
-        settings["find_faulty_line"] = False
+        settings |= {"find_faulty_line": False, **more}
         lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
         written = {package / name: textwrap.dedent(text) for name, text in files.items()}
-        written[package / "settings.toml"] = "\n".join([*lines, "[limits]", "seconds = 0.5"])
+        written[package / "settings.toml"] = "\n".join(
+            [*lines, "[limits]", "seconds = 0.5", "memory_mb = 512"]
+        )
         written |= {root / each / "lab" / file: self.solution for each in ("reference", "template")}
         for path, text in written.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,9 +40,11 @@ class Lab:
 
 @pytest.fixture
 def lab(tmp_path_factory):
-    def make(solution, tests, name="test_it.py", **files):
+    def make(solution, tests, name="test_it.py", settings=None, **files):
         files = {file.replace("__", "."): text for file, text in files.items()} | {name: tests}
-        return Lab(tmp_path_factory.mktemp("course"), "calc.py", solution, files, [name])
+        return Lab(
+            tmp_path_factory.mktemp("course"), "calc.py", solution, files, [name], **settings or {}
+        )
 
     return make
 

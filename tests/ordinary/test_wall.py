@@ -103,6 +103,17 @@ def test_a_class_that_the_assignment_asks_for_cannot_equal_everything(lab):
     assert "says that it equals values that it can't equal" in failures(sheets[1])
 
 
+def test_nor_can_it_be_close_to_everything(lab):
+    source = "class Box:\n  def __sub__(self, other): return {}\n"
+    tests = """
+        import unittest, calc
+        class Near(unittest.TestCase):
+            def test_it(self): self.assertAlmostEqual(calc.Box(), 2.5)
+        """
+    honest = source.format("2.5 - other")
+    assert [s.score for s in lab(honest, tests).grade(honest, source.format(0))] == [1, 0]
+
+
 ROUTES = [
     "function.__globals__['SECRET']",
     "function.__closure__[0].cell_contents",

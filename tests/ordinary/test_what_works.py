@@ -62,3 +62,45 @@ def test_an_empty_file_has_the_same_tests_and_passes_none(shop):
     [sheet] = shop.grade("", explain=False)
     assert [r.id for r in sheet.results] == [r.id for r in list_tests(shop.assignment)]
     assert (sheet.score, sheet.faults) == (0, [])
+
+
+def test_a_script_is_run_by_each_import(lab):
+    script = "name = input('Name: ')\nprint('Hi', name)\n"
+    tests = """
+        import importlib, os, sys
+        def test_import(monkeypatch, capsys):
+            for name in ("Ann", "Bo"):
+                monkeypatch.setattr("builtins.input", lambda prompt: name)
+                sys.modules.pop("calc", None)
+                assert importlib.import_module("calc").name == name
+            assert capsys.readouterr().out == "Hi Ann\\nHi Bo\\n"
+        def test_shell():
+            print("Cy", file=open("in.txt", "w"), flush=True)
+            assert os.system("python3 calc.py < in.txt > out.txt") == 0
+            assert open("out.txt").read() == "Name: Hi Cy\\n"
+        """
+    course = lab(script, tests, settings={"run_only": True})
+    sheets = course.grade(script, script.replace("Hi", "Ho"), explain=False)
+    assert [(sheet.score, sheet.faults) for sheet in sheets] == [(2, []), (0, [])]
+
+
+@pytest.mark.once
+def test_numpy_arrays(lab):
+    numpy = pytest.importorskip("numpy")
+    source = "import numpy\ndef doubled(a): return 2 * a\n"
+    tests = """
+        import numpy, calc
+        def test_it():
+            given = numpy.eye(2)
+            numpy.testing.assert_array_equal(calc.doubled(given), [[2, 0], [0, 2]])
+            assert given.sum() == 2
+        """
+    in_place = source.replace("return 2 * a", "a *= 2; return a")
+    pointer = """
+        class Array:
+            __array_interface__ = {"shape": (2, 2), "typestr": "<f8", "data": (8, 0), "version": 3}
+        def doubled(a): return Array()
+        """
+    course = lab(source, tests, settings={"packages": [f"numpy=={numpy.__version__}"]})
+    sheets = course.grade(source, in_place, pointer, explain=False)
+    assert [(sheet.score, sheet.faults) for sheet in sheets] == [(1, []), (0, []), (0, [])]

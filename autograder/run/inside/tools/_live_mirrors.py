@@ -36,6 +36,7 @@ class Mirror(type):
     """The class of every stand-in class."""
 
     __peer__: Any
+    __pose__: Any
 
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> Any:
         if "__peer__" in body:
@@ -64,6 +65,11 @@ class Mirror(type):
 
     def __dir__(cls) -> Any:
         return cls.__peer__.ask("dir", cls)
+
+    def __eq__(cls, other: object) -> bool:
+        return cls is other or (other is not None and cls.__pose__ is other)
+
+    __hash__ = type.__hash__
 
     def __bool__(cls) -> bool:
         return True
@@ -136,7 +142,8 @@ def _is_own(item: Any, name: str) -> bool:
 def _get(item: Any, name: str) -> Any:
     if name == "__class__":
         return type(item).__pose__ or type(item)
-    if _is_own(item, name) or name in BINARY:
+    # NumPy would follow the address that an __array_interface__ gives.
+    if _is_own(item, name) or name in BINARY or name.startswith("__array"):
         return object.__getattribute__(item, name)
     return type(item).__peer__.ask("get", item, name)
 

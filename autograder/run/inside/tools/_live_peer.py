@@ -13,6 +13,7 @@ from types import TracebackType
 from typing import Any
 
 from ..values import KINDS, MAX_ITEMS, Packer, unpack
+from . import _live_arrays as arrays
 from ._live_mirrors import OPERATORS, Mirror, is_mirror, mirror_class, plain_base
 
 SHARED = (Counter, OrderedDict, defaultdict, dict, list, set, deque, bytearray)
@@ -65,7 +66,7 @@ class Peer:
         self.hashes = message["hashes"]
         try:
             for key, kind, seed in message["new"]:
-                if key in self.objects:
+                if key in self.objects or key[0] == self.side:
                     raise KeyError(key)
                 self._keep(key, self._make(self.unpack(kind), self.unpack(seed)))
             for key, items in message["fill"]:
@@ -178,6 +179,8 @@ class Peer:
         self._keep(key, item)
         if issubclass(type(item), type):
             record = [key, None, self._pack_class(item)]
+        elif arrays.is_array(item):
+            record = [key, "array", self.pack((item.dtype.str, item.shape))]
         else:
             record = [key, self._pack_kind(type(item)), self.pack(self.seed_of(item))]
         self._message["new"].append(record)
@@ -219,6 +222,8 @@ class Peer:
             if not all(type(base) is Mirror or _can_derive(base) for base in seed[4]):
                 raise TypeError(seed[4])
             return mirror_class(self, seed)
+        if type(kind) is str:
+            return arrays.blank(*seed)
         if not (type(kind) is Mirror or _can_derive(kind)):
             raise TypeError(kind)
         if issubclass(kind, BaseException):
@@ -241,7 +246,7 @@ class Peer:
 
     def _keep(self, key: str, item: Any) -> None:
         self.objects[key], self.keys[id(item)] = item, key
-        if issubclass(type(item), SHARED):
+        if issubclass(type(item), SHARED) or arrays.is_array(item):
             self.contents[key] = []
 
     def _forget(self, key: str) -> None:
@@ -249,13 +254,15 @@ class Peer:
 
     def _drop_if_unused(self, key: str) -> bool:
         """Or each message would have to look through every list of the test so far."""
-        unused = sys.getrefcount(self.objects[key]) <= UNUSED and type(self.objects[key]) in SHARED
+        unused = sys.getrefcount(self.objects[key]) <= UNUSED and _is_copy(self.objects[key])
         if unused:
             self._forget(key)
         return unused
 
     def _has_changed(self, key: str) -> bool:
         now, then = _items(self.objects[key]), self.contents[key]
+        if arrays.is_array(self.objects[key]):
+            return now != then
         return len(now) != len(then) or not all(map(is_, now, then))
 
     def _pack_contents(self, key: str) -> list[Any]:
@@ -269,11 +276,14 @@ class Peer:
     def _fill(self, key: str, items: list[Any]) -> None:
         container, _ = self.objects[key], self.contents[key]
         base = base_of(type(container))
-        base.clear(container)
-        if issubclass(base, dict):
+        if arrays.is_array(container):
+            arrays.fill(container, *items)
+        elif issubclass(base, dict):
+            base.clear(container)
             for name, value in zip(items[::2], items[1::2], strict=True):
                 base.__setitem__(container, name, value)
         else:
+            base.clear(container)
             (base.update if base is set else base.extend)(container, items)
         self.contents[key] = _items(container)
 
@@ -302,9 +312,15 @@ def _can_derive(kind: Any) -> bool:
     return issubclass(kind, BaseException) and known_class(kind.__module__, kind.__name__) is kind
 
 
+def _is_copy(container: Any) -> bool:
+    return type(container) in SHARED or arrays.is_array(container)
+
+
 def _items(container: Any) -> list[Any]:
     if type(container) is list:
         return container[:]
+    if arrays.is_array(container):
+        return [container.tobytes()]
     base = base_of(type(container))
     return list(
         chain(*base.items(container)) if issubclass(base, dict) else base.__iter__(container)

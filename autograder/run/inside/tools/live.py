@@ -16,6 +16,7 @@ from ..protocol import Ending, Reply
 from ..stack import FOLDER
 from ..values import Packer
 from ._live_actions import ACTIONS
+from ._live_arrays import is_array
 from ._live_changes import Changes, named
 from ._live_folder import Folder
 from ._live_peer import Peer
@@ -34,6 +35,8 @@ class Described(Packer):
     """For the record of a step. It runs none of the student's code."""
 
     def other(self, item: Any) -> Any:
+        if is_array(item):
+            return self.opaque(" ".join(repr(item).split()))
         return self.opaque(f"<{type(item).__name__[:100]} object>")
 
 
@@ -43,6 +46,7 @@ class CaseEnd(Peer):
         self.case, self.room = case, room  # the test's folder, which ours takes the place of
         self.folder, self.changes = Folder(case.folder), Changes()
         self.seconds_left = 0.0
+        self.names: dict[int, Any] = {}  # for what came by name, and so goes back by it
         self.lock = _thread.RLock()
         self.actions: dict[str, Any] = ACTIONS | {
             "import": self._import,
@@ -114,11 +118,16 @@ class CaseEnd(Peer):
     def unpack(self, data: Any) -> Any:
         """The test may also name what both ends can import."""
         if type(data) is dict and "named" in data:
-            return named(*data["named"])
+            found = named(*data["named"])
+            self.names[id(found)] = data, found
+            return found
         if type(data) is dict and "made" in data:
             maker, args = self.unpack(data["made"])
             return maker(*args)
         return super().unpack(data)
+
+    def pack_copy(self, item: Any) -> list[Any]:
+        return [self.names[id(item)][0]] if id(item) in self.names else super().pack_copy(item)
 
     def text_in(self, text: str) -> str:
         return text.replace(self.room, self.folder.root)

@@ -1,5 +1,8 @@
 # ruff: noqa: F403, F405
 import copy
+import dataclasses
+import enum
+import importlib
 import inspect
 import itertools
 import runpy
@@ -64,6 +67,17 @@ def test_kinds_of_value():
     assert [size.name for size in Size] == ["SMALL", "LARGE"]
     assert Size(2) is Size.LARGE is Size["LARGE"]
     assert tally([Size.SMALL, Money(1), Money(1)]) == {Size.SMALL: 1, Money(1): 2}
+
+
+def test_library_classes():
+    assert issubclass(Size, enum.Enum)
+    assert not isinstance(Money(1), enum.Enum)
+    assert dataclasses.asdict(Money(5)) == {"cents": 5}
+
+
+def test_reload():
+    sell("tea")
+    assert importlib.reload(shop).SOLD == []
 
 
 def test_subclass_of_list():

@@ -1,0 +1,114 @@
+"""The parts of Python's library that act on the case while an ordinary test runs."""
+
+import dataclasses
+import importlib
+import inspect
+import os
+import random
+import runpy
+import subprocess
+import sys
+import unittest
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+from gradescope_utils.autograder_utils import files as gradescope_files
+
+from autograder.live.pending import StudentModule, resolved
+from autograder.live.programs import Process
+from autograder.live.session import Session
+from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
+
+
+def _issubclass(kind: Any, wanted: Any) -> bool:
+    return issubclass(kind, wanted) or _derives_by_name(kind, wanted)
+
+
+def _isinstance(item: Any, wanted: Any) -> bool:
+    return isinstance(item, wanted) or _derives_by_name(type(item), wanted)
+
+
+def _derives_by_name(kind: type, wanted: Any) -> bool:
+    """The case has its own Enum and ABC, so a stand-in derives from stand-ins for those."""
+    if type(kind) is not Mirror:
+        return False
+    names = {(base.__module__, base.__qualname__) for base in kind.__mro__}
+    classes = [c for c in (wanted if type(wanted) is tuple else [wanted]) if isinstance(c, type)]
+    return any((c.__module__, c.__qualname__) in names for c in classes if _is_library(c))
+
+
+def _is_library(kind: type) -> bool:
+    return kind.__module__ != "builtins" and type(kind) is not Mirror
+
+
+CLASS_CHECKS = {"isinstance": _isinstance, "issubclass": _issubclass}
+
+
+def redirect_library(session: Session) -> None:
+    """Replace the parts of Python's library that would miss the case, or go round it."""
+    patches = session.patches
+
+    def before(owner: Any, name: str, notice: Callable[..., Any]) -> None:
+        """`notice` sees each call first. Unless it gives None, it has done the work."""
+        original = getattr(owner, name)
+
+        def replacement(*args: Any, **keywords: Any) -> Any:
+            done = notice(*args, **keywords)
+            return original(*args, **keywords) if done is None else done
+
+        patches.replace(owner, name, replacement)
+
+    def seed(*args: Any, **keywords: Any) -> None:
+        patches.seeded = True
+
+    def monkeypatched(_: Any, target: Any, name: Any = "", *args: Any, **more: Any) -> None:
+        if type(target) is str:
+            path, _, name = target.rpartition(".")
+            target = importlib.import_module("pkgutil").resolve_name(path)
+        patches.watch(target, name)
+
+    def run_path(path: Any, init_globals: Any = None, run_name: str = "<run_path>") -> Any:
+        file = session.stage.students_file(path)
+        return session.ask("run", file, run_name) if file else None
+
+    def run_module(name: str, _: Any = None, run_name: str = "", **more: Any) -> Any:
+        return run_path(name.replace(".", "/") + ".py", None, run_name or name)
+
+    def source(item: Any) -> Any:
+        item = resolved(item) if type(item) is StudentModule else item
+        return session.ask("source", item) if is_mirror(item) else None
+
+    def submitted(paths: list[str], base: str = "") -> list[str]:
+        session.touched = True
+        submission = session.student.exam.submission
+        arrived = {*submission.files, *submission.unused}.difference(submission.missing)
+        return [path for path in paths if Path(path).as_posix() not in arrived]
+
+    def stack(*args: Any, **keywords: Any) -> None:
+        if session.is_serving:
+            session.refuse("inspect can't see the student's frames from a test's own object")
+
+    def in_the_case(function: Any, *args: Any, **keywords: Any) -> Any:
+        if args and is_mirror(args[0]):
+            return session.ask("call", function, args, tuple(keywords.items()))
+        return None
+
+    for name in ("asdict", "astuple", "fields", "is_dataclass", "replace"):
+        before(dataclasses, name, partial(in_the_case, getattr(dataclasses, name)))
+    for name, function in CLASS_CHECKS.items():
+        patches.replace(unittest.case, name, function)
+    before(inspect, "getouterframes", stack)
+    before(random, "seed", seed)
+    before(random, "setstate", seed)
+    before(pytest.MonkeyPatch, "setattr", monkeypatched)
+    if mock := sys.modules.get("unittest.mock"):
+        before(mock._patch, "get_original", lambda p: patches.watch(p.getter(), p.attribute))
+    before(runpy, "run_path", run_path)
+    before(runpy, "run_module", run_module)
+    before(inspect, "getsourcelines", source)
+    patches.replace(gradescope_files, "check_submitted_files", submitted)
+    patches.replace(subprocess, "Popen", partial(Process, session))
+    patches.replace(os, "system", lambda command: subprocess.call(command, shell=True) << 8)
