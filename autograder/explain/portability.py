@@ -95,6 +95,8 @@ def _names(
         if type(node) not in ERRORS or node in unrun:
             continue
         imports = [dotted for _, dotted in imported_names(node)]
+        if not imports and not meanings.may_lack(node):
+            continue
         for dotted in imports or filter(None, [meanings.of(node)]):
             if dotted.partition(".")[0] in own or not (lacking := gap(dotted, there)):
                 continue
@@ -125,7 +127,8 @@ class _Meanings:
             for name, dotted in imported_names(node):
                 is_plain = isinstance(node, ast.Import) and dotted.startswith(f"{name}.")
                 self.imports[name] = name if is_plain else dotted
-        modules = {"builtins", *(name.partition(".")[0] for name in self.imports.values())}
+        modules = {"builtins", *(name.removesuffix(".*") for name in self.imports.values())}
+        modules |= {name.partition(".")[0] for name in modules}
         self.uneven = frozenset().union(*map(uneven_members, modules))
         self.looks = count()
         self.variables = {bound_name(node) for node in nodes if not isinstance(node, ast.alias)}
@@ -142,6 +145,10 @@ class _Meanings:
             return self.imports[node.id]
         star = self.imports.get("*", "builtins.*")
         return f"{'builtins.' if hasattr(builtins, node.id) else star[:-1]}{node.id}"
+
+    def may_lack(self, node: ast.AST) -> bool:
+        """A quick test, which spares most names a search."""
+        return isinstance(node, ast.Attribute) or getattr(node, "id", "") in self.uneven
 
     def ends_in(self, node: ast.AST, dotted: str, lacking: str) -> bool:
         is_imported = isinstance(node, ast.Name) and node.id in self.imports
