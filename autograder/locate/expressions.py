@@ -112,8 +112,8 @@ def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
         yield 1.25 + rank / 2, Look.ARITHMETIC, site.with_operator(node, left, right, other)
         if any(isinstance(each, ast.BinOp) for each in (left, right, site.parent[node])):
             grouped = f"{site.tight(left)} {other} {site.tight(right)}"
-            inner = isinstance(site.parent[node], ast.BinOp) and other in "+-"
-            yield 1.5 + rank / 2, Look.ARITHMETIC, f"({grouped})" if inner else grouped
+            loose = isinstance(site.parent[node], ast.BinOp) and other in "+-"
+            yield 1.5 + rank / 2, Look.ARITHMETIC, f"({grouped})" if loose else grouped
     by_one = site.of(right) == "1"
     yield (1.25, Look.OFF_BY_ONE, site.tight(left)) if by_one else (2.5, Look.VALUE, site.of(left))
     yield 3, Look.VALUE, site.tight(right)

@@ -116,10 +116,12 @@ class Screen:
             self._case = self._case or self.exam.new_case()
             seen = self._case.ask({"do": "tool", "tool": "candidates", "body": body}, 1).seen
         try:
-            for edit, row in zip(edits, seen["rows"], strict=True):
+            for edit, row in zip(edits, seen["rows"], strict=False):
                 for probe, place in zip(probes, row, strict=True):
                     known[edit, probe] = result = str(seen["results"][place])
                     self.left -= probe.steps * (result == CUT)
+            if after := edits[len(seen["rows"]) + 1 :]:  # those behind one that the clock stopped
+                self._ask(program, after, probes, survey)
         except (LookupError, TypeError, ValueError):  # student code can say anything here
             self.close()
         return seen

@@ -158,6 +158,7 @@ def missing(site: Site, inside: list[ast.stmt]) -> Iterator[tuple[float, str]]:
                 yield 4.5, f"{name}.append({other}.pop())"
     for function, parameters in site.facts.functions.items():
         choices = [[name] if name in site.variables else site.variables for name in parameters]
-        if parameters and sum(len(each) > 1 for each in choices) < 2:
+        is_own = function == getattr(site.scope, "name", "")
+        if parameters and not is_own and sum(len(each) > 1 for each in choices) < 2:
             for arguments in islice(product(*choices), 6):
                 yield 4.5, f"{function}({', '.join(arguments)})"

@@ -241,3 +241,9 @@ def test_explain_gives_no_fixed_file_short_of_full_marks(tmp_path):
     report = json.loads((tmp_path / "out.json").read_bytes())
     assert report["fixed"] is None
     assert [(f["line"], f["proven"]) for f in report["findings"]] == [(7, True), (12, False)]
+
+
+@pytest.mark.once
+def test_a_copy_that_only_the_clock_can_stop_loses_no_other(lab):
+    stuck = "    if False:\n        __import__('timeit').timeit(number=10**9)\n    result = 0"
+    assert proven(graded(lab, edited(MINUS, "    result = 0", stuck))) == [9]

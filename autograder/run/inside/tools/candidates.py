@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from io import FileIO
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from ..case import Case
@@ -285,7 +285,15 @@ def serve(case: Case, body: dict[str, Any]) -> None:
     pieces.modules, pieces.skipped, pieces.head = body["modules"], body["skipped"], body["head"]
     unedited = [pieces.compiled(index, text) for index, text in enumerate(texts)]
     results: dict[str, int] = {}
-    rows, surveys = [], []
+    rows: list[list[int]] = []
+    surveys: list[Any] = []
+
+    def so_far() -> dict[str, Any]:
+        sys.settrace(None)
+        return {"results": list(results), "rows": rows, "surveys": surveys}
+
+    # If the clock stops a copy, the case's last words still have the rows before it.
+    case.observing = SimpleNamespace(stop=so_far)
     for index, start, end, text in body["edits"]:
         pieces.codes = list(unedited)
         pieces.codes[index] = pieces.compiled(
@@ -302,6 +310,4 @@ def serve(case: Case, body: dict[str, Any]) -> None:
                 stage.kinds = set()
         rows.append(row)
     case.watch.stop()
-    sys.settrace(None)
-    seen = {"results": list(results), "rows": rows, "surveys": surveys}
-    case.send({"ending": Ending.RETURNED, "seen": seen})
+    case.send({"ending": Ending.RETURNED, "seen": so_far()})
