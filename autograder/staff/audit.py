@@ -38,7 +38,8 @@ def possible_bugs(assignment: Assignment, used: set[str]) -> list[Bug]:
     """Bugs in what the student writes, and only in functions that the tests run."""
     source = read_text(assignment.reference)
     if own := assignment.module("hidden_bugs"):
-        return list(own.plant_bugs(source))
+        # A course's own class couldn't be sent to another process.
+        return [Bug(b.line, b.function, b.change, b.source) for b in own.plant_bugs(source)]
     marked = {line for block in solution_blocks(source, assignment.reference) for line in block}
     bugs = [bug for bug in plant_bugs(source) if bug.function in used or not used]
     return [bug for bug in bugs if bug.line in marked or not marked]
