@@ -63,6 +63,7 @@ class Ordinary:
     def run(
         self, item: pytest.Function, student: Student, protocol: Callable[[], BaseException | None]
     ) -> BaseException | None:
+        student.exam.latest = None  # no step of an earlier test's belongs to this one
         with self.stage.testing(student) as session:
             try:
                 self._refresh(item, session)

@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.run.inside.tools._live_folder import FOLDER, Changes, Folder
 
-PRIVATE = re.compile("hidden|secret")  # in the name of a file that students never get
+PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 TEMPORARY = "racko-kit-temp"
 
 

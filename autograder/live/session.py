@@ -181,6 +181,7 @@ class Session:
         record &= action in RECORDED and not (loading and fine)
         if outcome.last or (record and not self._is_lookup(action, args, outcome, result)):
             self.recent.append(Recent(student.took(attempt, line.case), args, result))
+        attempt.recording = line.case.recording  # a step that isn't listed may yet be blamed
         if outcome.last:
             self.stop(accident(attempt))
         self._count(attempt)

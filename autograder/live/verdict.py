@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from autograder.checks.attempt import Attempt
+from autograder.checks.runs import Run
 from autograder.errors import KitError
 from autograder.explain.failure import Failure
 from autograder.explain.signatures import definition_fault
@@ -39,6 +40,7 @@ def verdict(session: Session, error: BaseException | None) -> BaseException | No
             error.message += story(session, error.attempt)
     elif error and not _is_the_courses(session, error):
         error = _explained(session, error)
+        error.message += _crash_of_program(error.attempt)
     if isinstance(error, Failure):
         error.message = _tidied(session, error.message)
     return error
@@ -94,6 +96,13 @@ def _explained(session: Session, error: BaseException) -> Failure:
     failure = Failure(message + story(session, None))
     culprit = next(filter(is_call, reversed(attempts)), None)
     return blamed(failure, culprit) if culprit else failure
+
+
+def _crash_of_program(attempt: Attempt | None) -> str:
+    """The test saw only its output. Reading past the end of input is how many a test ends one."""
+    if isinstance(attempt, Run) and attempt.outcome.error not in ("", "EOFError"):
+        return "\n" + attempt.accident("The program").message
+    return ""
 
 
 def _name_missed(session: Session, error: BaseException) -> str:

@@ -108,6 +108,28 @@ def test_steps_are_kept_with_what_was_expected_and_can_be_repeated(lab, name, te
     assert (evidence.failure.mismatch, repeated) == (Mismatch(Aspect.RETURNED, 5, 6), 6)
 
 
+def test_each_call_on_a_list_is_a_case_of_its_own(lab):
+    tests = """
+        from calc import add
+        def test_it():
+            assert add([], []) == []
+            assert add([1], [2]) == [1, 2]
+        """
+    [sheet] = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "b + a"), explain=False)
+    assert failures(sheet) == "\nadd([1], [2]) returned [2, 1], but it should return [1, 2]."
+
+
+def test_a_program_that_crashes_shows_its_own_line(lab):
+    tests = """
+        import subprocess
+        def test_it():
+            assert subprocess.run(["python", "calc.py"], capture_output=True).stdout
+        """
+    source = "if __name__ == '__main__':\n    print({})\n"
+    [sheet] = lab(source.format(1), tests).grade(source.format("1 / 0"), explain=False)
+    assert "The program crashed:\n  calc.py, line 2" in failures(sheet)
+
+
 def test_a_missing_or_crashing_function_fails_only_its_own_tests(lab):
     misspelt, crashing = RIGHT.replace("def push", "def psuh"), RIGHT.replace("a + b", "a + c")
     one, other = lab(RIGHT, TESTS).grade(misspelt, crashing)

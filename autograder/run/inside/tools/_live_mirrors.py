@@ -43,6 +43,8 @@ class Mirror(type):
             return super().__new__(cls, name, bases, body)
         # A `class` statement in a test. Its objects have to live where its base's do.
         peer = next(base.__peer__ for base in bases if isinstance(base, Mirror))
+        body.pop("__classdictcell__", None)  # for annotations, which stay here
+        body.pop("__annotate_func__", None)
         cell = body.pop("__classcell__", types.CellType())
         cell.cell_contents = peer.ask("subclass", name, bases, tuple(body.items()))
         return cell.cell_contents

@@ -93,7 +93,8 @@ class Peer:
             return copied[0]
         key = self.keys.get(id(item)) or self._introduce(item)
         if key[0] == self.side:
-            self.lent.add(key)
+            if not _is_copy(item):
+                self.lent.add(key)
             if hashed:
                 self._message["hashes"][key] = hash(item)
         return {"ref": key}
