@@ -49,7 +49,11 @@ class Block:
             yield from self._dedents(place, node)
             yield from self._keywords(node)
             if place:
-                yield from self._indents(self.body[place - 1], node)
+                for more, final in enumerate(self.body[place : place + 5]):
+                    cost = 2 + min(more, 1) / 2
+                    yield from self._indents(
+                        self.body[place - 1], node.lineno, final.end_lineno, cost
+                    )
             yield from self._moves(place, node)
         yield from self._additions()
 
@@ -82,8 +86,8 @@ class Block:
             cost += bool(stub) + (len(self.body) - place - 1) / 4
             yield Rewrite(cost, Look.INDENT, node.lineno, outer.lineno, top, end, moved)
 
-    def _indents(self, before: Any, node: Any) -> Iterator[Rewrite]:
-        line, last, cost = node.lineno, node.end_lineno, 2.0
+    def _indents(self, before: Any, line: int, last: int, cost: float) -> Iterator[Rewrite]:
+        """Those lines belong at the end of a block of the statement before them."""
         while inner := getattr(before, "orelse", None) or getattr(before, "body", None):
             if isinstance(before, ast.FunctionDef | ast.ClassDef):
                 return

@@ -17,6 +17,7 @@ TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper o
 SECOND_EDITS = (3, 2.75, 2.25)  # the dearest to try after the best first edits, the next, the rest
 MOST_FIRST_EDITS = 30
 GIVEN = 1.5  # the further cost of editing a line that the template has too
+AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
 PER_EDIT = 40  # the price of working one out
 
 
@@ -156,9 +157,14 @@ class Fault:
         for low, high in pairwise(TIERS):
             tier = [edit for edit in edits if low < edit.cost <= high]
             kept: dict[Edit, float] = {}
-            for first in range(0, len(tier), 200):
+            size = max(1, min(200, AT_ONCE // goals[0].price))
+            for first in range(0, len(tier), size):
                 if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
-                    kept |= passing(program, tier[first : first + 200], telling)
+                    kept |= passing(program, tier[first : first + size], telling)
+                if min(kept.values(), default=math.inf) < 1 or (
+                    kept and self.screen.left < 4 * AT_ONCE
+                ):
+                    break
             likeliest = sorted(kept, key=kept.__getitem__)[:12] if len(kept) > 1 else []
             for edit, row in zip(
                 likeliest, self.screen.results(program, likeliest, self.hopes), strict=True

@@ -74,7 +74,7 @@ class Screen:
         size = max(1, BATCH // (price + 500))
         for first in range(0, len(new), size):
             batch = new[first : first + size]
-            if self.left > 0 or batch == [NO_EDIT]:
+            if self.left > 0 or len(edits) == 1:  # a last check may overdraw it
                 self.left -= sum(price + self._compiling(program, edit) for edit in batch)
                 self._ask(program, batch, probes, survey=False)
         return [[known.get((edit, probe), LOST) for probe in probes] for edit in edits]
