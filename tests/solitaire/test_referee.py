@@ -152,5 +152,5 @@ def test_bad_luck_is_as_rare_as_the_docs_say():
     stalled = chance(steering.MOST_TURNS, 1 / 15, range(10))
     same_deal = 2 * (1 / 3_628_800) ** (referee.DEALS - 1)
     waits = (len(luck.WAYS) + 40 + 1) * luck.UNLUCKY
-    always = 13 * (1 / 30) ** (referee.ALWAYS - 1)
+    always = 12 * luck.UNLUCKY + (1 / 30) ** referee.ALWAYS
     assert 5 * too_often + 12 * stalled + same_deal + waits + always < 1e-10

@@ -31,11 +31,9 @@ def last_line(screen: str) -> str:
 def answer(line: str, out_of_place: bool = False) -> str | None:
     """None for a question of the game. `out_of_place` says that none of those can be due."""
     asked = line.lower()[-200:]
-    if OF_THE_GAME.search(asked):
-        return None
     for pattern, reply in ANSWERS.items():
-        if re.search(pattern, asked):
+        if re.search(pattern, asked) and not OF_THE_GAME.search(asked):
             if reply in ("yes", "no") and re.search(r"\b1\b.*\b0\b|\b0\b.*\b1\b", asked):
                 return "1" if reply == "yes" else "0"
             return reply[0] if reply in ("yes", "no") and "yes" not in asked else reply
-    return "" if out_of_place and not NUMBER.search(asked) else None
+    return "1" if out_of_place and "slot" not in asked else None  # it does for a menu or a pause

@@ -64,19 +64,25 @@ def order_check(tree: ast.Module) -> Clue | None:
 
 
 def turn_limit(tree: ast.Module) -> int:
-    """The largest number within reach that the file compares with, counts to or counts down."""
+    """The largest number within reach that the file compares with, or that a loop counts to."""
     limits: list[ast.expr] = []
     for node in ast.walk(tree):
         match node:
             case ast.Compare(left, _, others):
                 limits += [left, *others]
-            case ast.Call(ast.Name("range"), args):
+            case ast.For(iter=ast.Call(args=args)) if _can_be_left(node):
                 limits += args
     parts = [part for limit in limits for part in ast.walk(limit)]
     parts += [v for name in {_name(part) for part in parts} for v in _values_of(name, tree)]
     parts += [d for node in ast.walk(tree) for d in getattr(node, "defaults", [])]
     numbers = [part.value for part in parts if isinstance(part, ast.Constant)]
     return max((n for n in numbers if type(n) is int and n <= LONGEST_GAME), default=0)
+
+
+def _can_be_left(loop: ast.For) -> bool:
+    """A game's loop can. One that shuffles by hand, or deals, can't."""
+    jumps = (ast.Break, ast.Return)
+    return any(isinstance(n, jumps) or _name(n) in ("exit", "quit") for n in ast.walk(loop))
 
 
 def _is_text(value: ast.expr, functions: list[ast.FunctionDef]) -> bool:

@@ -6,6 +6,7 @@ would have had less than one chance in 10**12 of keeping it waiting so long.
 """
 
 from collections import Counter
+from math import comb
 
 from .findings import CARDS, Rule
 from .table import Table, Way
@@ -30,6 +31,11 @@ HOW = (
     "After every turn, put the whole discard pile back in the deck, then shuffle the whole deck, "
     "and only then turn up a card."
 )
+
+
+def is_too_often(times: int, games: int) -> bool:
+    """For some card to be in one place, if each game is shuffled."""
+    return bool(comb(games, times) / len(CARDS) ** (times - 1) < UNLUCKY)
 
 
 class Watch:

@@ -67,13 +67,13 @@ def _rack(lines: list[str]) -> tuple[Reading | None, list[str]]:
 
 
 def _block(lines: list[str]) -> tuple[list[int], int] | None:
-    """Cards behind their slot numbers, or on several lines with no words. Also how many lines."""
+    """Cards beside their slot numbers, or on several lines with no words. Also how many lines."""
     numbers: list[int] = []
     for height, line in enumerate(lines[: 2 * len(SLOTS)], 1):
         numbers += numbers_in(line)
-        if len(numbers) == 2 * len(SLOTS) and numbers[::2] in HEADERS:
-            pairs = sorted(zip(numbers[::2], numbers[1::2], strict=True))
-            return [card for _, card in pairs], height
+        for slots, cards in [(numbers[::2], numbers[1::2]), (numbers[1::2], numbers[::2])]:
+            if len(numbers) == 2 * len(SLOTS) and slots in HEADERS:
+                return [card for _, card in sorted(zip(slots, cards, strict=True))], height
     numbers = []
     for height, line in enumerate(lines[: 2 * len(SLOTS)], 1):
         more = numbers_in(line)
@@ -94,7 +94,7 @@ def _spots(rest: list[str], lines: list[str]) -> Iterator[Spot]:
             above = words[-1] if not numbers else ""
         elif numbers:
             words[0], above = above, ""
-        if len(numbers) > 1 and not LETTER.search("".join(words[1:-1])):
+        if len(numbers) > 1 and not "".join(words[1:-1]).strip(" ,|"):
             words, numbers = [words[0], words[-1]], numbers[-1:]  # a whole pile, top card last
         for index, number in enumerate(numbers):
             yield Spot(words[index], number, words[index + 1], line)

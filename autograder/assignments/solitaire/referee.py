@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count, cycle
@@ -19,8 +20,8 @@ DEALS = 4
 REDEALS = 12
 TRIES = 8
 STALLED = "Cards never come"
-LONG_TURNS = 240
-ALWAYS = 10  # times in a row that make a coincidence too unlikely; see luck.py
+LONG_TURNS = 510
+ALWAYS = 10  # turns with one face-up card, which is too unlikely to be luck
 SHORT_GAMES = 40
 MOST_SLIPS = 6
 ILLEGAL = {
@@ -152,6 +153,8 @@ class Referee:
         turns = max(LONG_TURNS, clues.turn_limit(self.student.tree) + 3)
         while table.turns < turns or (moves := self.watch.awaited):
             self._watched_turns(self.watch, moves)
+            if self.student.seconds_left < self.student.limits.total_seconds / 2:
+                turns = LONG_TURNS  # the search for a limit must not cost a slow program points
         if Rule.QUIT not in self.findings.broken:
             with contextlib.suppress(Fault):  # which is recorded, under its own rule
                 table.quit()
@@ -216,12 +219,13 @@ class Referee:
                 table.quit()
 
     def _check_openings(self) -> None:
-        """No place may start every game with one card, as when it is filled before the shuffle."""
+        """No place may start most games with one card, as when it escapes the shuffle."""
         for what, cards in self.findings.openings.items():
-            if len(cards) >= ALWAYS and len(set(cards)) == 1 and Rule.DEAL in self.tables:
-                message = f"The first {what} was the {cards[0]} in all {len(cards)} games. "
+            [(card, times)] = Counter(cards).most_common(1)
+            if luck.is_too_often(times, len(cards)) and Rule.DEAL in self.tables:
+                message = f"The first {what} was the {card} in {times} of {len(cards)} games. "
                 message += "Every card must come from the shuffled deck."
-                self.tables[Rule.DEAL].fault(Rule.DEAL, "Same card every game", message)
+                self.tables[Rule.DEAL].fault(Rule.DEAL, "Same card in most games", message)
 
     def _check_face_up_changes(self) -> None:
         """A stale face-up card looks like a double and like a bad take, so it goes before them."""

@@ -3,8 +3,9 @@
 import ast
 from collections import Counter
 from collections.abc import Callable
+from typing import cast
 
-from autograder.api import Student, plain, shortened
+from autograder.api import Conversation, Student, plain, shortened
 
 from . import asides, clues, labels, near_misses
 from .clues import Clue
@@ -16,6 +17,7 @@ from .racks import changed, drops, spaced, wrong_rack
 Way = tuple[Rule, str]  # how a card reached the discard pile: the move, and which card it was
 
 NEARLY_ALL = 25  # of the 30 cards that are not in the rack
+MANY_TURNS = 100
 MOST_ASIDES = 4  # in a row
 SHOWS = {
     "Rack": "the rack",
@@ -224,7 +226,8 @@ class Table:
             if not self.talk.waiting or (ending and self.read("Turns")):
                 return
             asked = asides.last_line(self.talk.latest)
-            lost = table_due and not self._asks_known_question() and not self.read("Rack")
+            unknown = (table_due or ending) and not self._asks_known_question()
+            lost = unknown and not self.read("Discard" if ending else "Rack")
             if (answer := asides.answer(asked, lost)) is None:
                 return
             if not (ending or self.findings.answers_asides):
@@ -259,6 +262,8 @@ class Table:
     def _expect_no_accident(self, rule: Rule) -> None:
         if not (self.talk.waiting or self.talk.ending.is_orderly):
             why = self.talk.accident("The program")
+            if self.talk.outcome.error == "RecursionError" and self.turns > MANY_TURNS:
+                why.message += "\nRepeat turns with a loop, not with a function that calls itself."
             self._mishap = None
             raise self._stuck(rule, why.mistake, why.message, why.symptom)
 
@@ -272,7 +277,10 @@ class Table:
 
     def _expect_end(self, rule: Rule, reason: str) -> None:
         if not self._asks_known_question():
+            before = cast(Conversation, self.talk.so_far()), self.screen, dict(self.findings.slips)
             self._pass_asides(ending=True)
+            if not (self.talk.ending.is_orderly or self.read("Turns")):  # so it was no aside
+                self.talk, self.screen, self.findings.slips = before
             self._expect_no_accident(rule)
         if self.talk.waiting:
             if self._asks_known_question() or not self.read("Turns"):

@@ -10,6 +10,9 @@ from .outline import Function, Outline
 from .syntax import head, names_bound, names_read, own_nodes
 
 FEWEST_FUNCTIONS = 3
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+# A name in one of these need not be read when its line is first reached.
+GUARDS = (ast.If, ast.IfExp, ast.BoolOp, ast.Match, ast.Try, ast.Lambda, *COMPREHENSIONS)
 
 
 def several_functions(design: Outline) -> Findings:
@@ -149,7 +152,7 @@ def unknown_names(design: Outline, function: Function) -> list[ast.Name]:
 
 
 def unset_names(function: Function) -> list[ast.Name]:
-    """Variables that only ever get a value from themselves, as in `turns += 1`."""
+    """Variables that are read above every line that sets them, or set only as in `turns += 1`."""
     circular: list[ast.Name] = []
     for node in function.nodes:
         match node:
@@ -161,7 +164,13 @@ def unset_names(function: Function) -> list[ast.Name]:
                 circular += [name] * (name.id in read)
     proper = names_bound(node for node in function.nodes if node not in circular)
     proper |= {*function.parameters, *function.shared}
-    return list({name.id: name for name in circular[::-1] if name.id not in proper}.values())
+    unset = [name for name in circular if name.id not in proper]
+    guarded = set(own_nodes(node for node in function.nodes if isinstance(node, GUARDS)))
+    for name in names_read(node for node in function.nodes if node not in guarded):
+        above = (n for n in function.nodes if getattr(n, "lineno", name.lineno + 1) <= name.lineno)
+        if name.id in function.variables - {*function.parameters} - names_bound(above):
+            unset.append(name)
+    return list({name.id: name for name in sorted(unset, key=lambda n: -n.lineno)}.values())
 
 
 def is_called(name: ast.Name, design: Outline) -> bool:

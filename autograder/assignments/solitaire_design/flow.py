@@ -29,7 +29,9 @@ class Flow:
         nodes = list(ast.walk(tree))
         declared = [n for n in nodes if isinstance(n, ast.Global | ast.Nonlocal)]
         self._shared = {name for statement in declared for name in statement.names}
-        self._block(tree.body, constants := {"__name__": "__main__"})
+        self._block(tree.body, top := {"__name__": "__main__"})
+        # Any other global may be meant for a stub to change.
+        constants = {name: value for name, value in top.items() if name.isupper()}
         bound = [name for node in own_nodes(tree.body) for name in names_bound([node])]
         for function in nodes:
             if isinstance(function, ast.FunctionDef):

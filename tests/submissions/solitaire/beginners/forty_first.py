@@ -1,4 +1,4 @@
-# 95: The first face-up card was the 40 in all
+# 95: The first face-up card was the 40 in
 import random
 
 def ask(p, lo, hi):

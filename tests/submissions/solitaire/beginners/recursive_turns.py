@@ -1,4 +1,4 @@
-# 100:
+# 95: RecursionError
 import random
 import sys
 
@@ -26,7 +26,6 @@ def move(rack, deck, n, c):
         deck[c - 1], rack[s - 1] = rack[s - 1], deck[c - 1]
     return n + 1 if rack == sorted(rack) else turn(rack, deck, n + 1)
 
-BEST = 999
 deck = list(range(1, 41))
 random.shuffle(deck)
 print("Turns:", turn(deck[:10], deck[10:], 0))
