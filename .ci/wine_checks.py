@@ -77,6 +77,7 @@ def handouts():
         said = run(sys._base_executable, "check.py", cwd=folder)
         assert re.search(r"Visible tests: ([\d.]+)/\1\s", said), said
         assert "Warning" not in said, said
+        print(f"   {name}", flush=True)
 
 
 def limits():
@@ -129,7 +130,7 @@ def instructor():
 
 if __name__ == "__main__":
     assert sys.platform == "win32"
-    for check in (limits, one_student, whole_class, instructor, handouts):
+    for check in (limits, one_student, handouts, whole_class, instructor):
         if check.__name__ in sys.argv[1:] or not sys.argv[1:]:
             began = time.monotonic()
             check()

@@ -60,9 +60,9 @@ class Interpreter:
             with contextlib.suppress(OSError):
                 if sys.platform == "win32":
                     self._job.end()
-                else:
+                elif hasattr(os, "killpg"):
                     os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.kill()
+            self.process.terminate()  # in case there was no job or group to end
             self.status = self.process.wait()
         return self.status
 
