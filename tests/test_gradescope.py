@@ -81,8 +81,8 @@ def test_student_code_reaches_no_answers_metadata_or_results(image):
 def show_top_card(pile):
     for name, mode in {targets}.items():
         try:
-            open({str(image)!r} + "/" + name, mode)
-        except PermissionError:
+            open("/." + {str(image)!r} + "/" + name, mode)  # not the case's own /tmp
+        except OSError:
             continue
         return name
     return pile[-1]
