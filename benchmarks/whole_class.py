@@ -158,7 +158,7 @@ def main() -> None:
     compileall.compile_dir(ENGINE, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as folder:
         if options.picture:
-            as_a_class(write_export(Path(folder, "small"), programs(30)))
+            as_a_class(write_export(Path(folder, "small"), programs(24)))
             with in_a_browser() as page:
                 page.goto(Path(folder, "small.out", "report.html").as_uri())
                 page.screenshot(path=options.picture)
