@@ -14,8 +14,8 @@ from autograder.locate.program import Edit, Program, edited
 from autograder.locate.screen import LOST, RUN, Screen
 
 TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
-SECOND_EDITS = (3, 2.75, 2.25)  # the dearest to try after the best first edits, the next, the rest
-MOST_FIRST_EDITS = 30
+SECOND_EDITS = (3.5, 3, 2.5)  # the dearest to try after the best first edits, the next, the rest
+MOST_FIRST_EDITS = 40
 GIVEN = 1.5  # the further cost of editing a line that the template has too
 AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
 PER_EDIT = 40  # the price of working one out
@@ -115,7 +115,7 @@ class Fault:
         return self._best(self.program, self.edits, self.goals, floor)
 
     def part_way(self, some: list[Probe]) -> list[Edit]:
-        """A common edit that mends some of the goals, and leaves each other one alone or nearer."""
+        """A common edit that mends some of the goals, and gives no other one a new wrong answer."""
         part, others = (
             Fault(self.mender, self.program, some, self.guards, []),
             spread(self.goals, 8),
@@ -125,7 +125,9 @@ class Fault:
         for row in self.screen.results(self.program, found, others):
             for probe, new in zip(others, row, strict=True):
                 old = self.screen.result(self.program, probe)
-                if new != old and probe.gap(new) >= probe.gap(old):
+                got_further = outcome_of(old).ending is not outcome_of(new).ending
+                nearer = probe.passes(new) or (got_further and probe.gap(new) < probe.gap(old))
+                if new != old and not nearer:
                     return []
         return found
 

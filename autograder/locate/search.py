@@ -14,7 +14,7 @@ from autograder.locate.screen import Screen
 from autograder.locate.trials import Grader, Trials
 from autograder.results.sheet import Place, Result, ScoreSheet, Slip
 
-STEPS, STEPS_PER_TEST = 2_000_000, 20_000  # the screen's budget
+STEPS, STEPS_PER_TEST = 3_000_000, 20_000  # the screen's budget
 
 
 class Key(NamedTuple):
