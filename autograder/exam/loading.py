@@ -10,8 +10,6 @@ from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name
 from autograder.run.worker import Worker
 
-__all__ = ["LoadProblem", "gradescope_alerts", "load"]
-
 MAX_SKIPPED = 40
 MAX_TIMEOUTS = 2
 GUARD = (

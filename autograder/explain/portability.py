@@ -5,7 +5,6 @@ import builtins
 import re
 import warnings
 from collections.abc import Iterator, Mapping
-from itertools import count
 
 from autograder.explain.annotations import are_postponed, faulty_hints, hints_in
 from autograder.explain.code import scan
@@ -16,7 +15,7 @@ from autograder.explain.scopes import bindings, bound_name, function_at, line_of
 from autograder.find.submission import Submission
 
 MAX_WARNINGS = 5
-MAX_LOOKS = 100  # at a value's class or a use's guards, each of which searches the file
+MAX_SEARCHED = 100_000  # nodes in all; finding a value's class or a use's guards searches the file
 LAZY_HINTS = 14  # the first Python that doesn't work out type hints as it goes
 ERRORS = {
     ast.Import: {"ImportError", "ModuleNotFoundError"},
@@ -90,7 +89,7 @@ def _names(
 ) -> Iterator[tuple[int, str]]:
     guards = Guards(tree)
     meanings = _Meanings(tree, guards.nodes)
-    unrun = _hints_never_run(tree, guards.nodes)
+    unrun, looks = _hints_never_run(tree, guards.nodes), _allowance(guards.nodes)
     for node in guards.nodes:
         if type(node) not in ERRORS or node in unrun:
             continue
@@ -102,13 +101,14 @@ def _names(
                 continue
             # A use is no news if the import, or a shorter part of it, is what fails.
             is_news = imports or meanings.ends_in(node, dotted, lacking.name)
-            if (
-                is_news
-                and next(meanings.looks) < MAX_LOOKS
-                and not guards.cover(node, ERRORS[type(node)])
-            ):
+            if is_news and next(looks, 0) and not guards.cover(node, ERRORS[type(node)]):
                 cure = UNUSED if imports and is_unused(node, texts) else "Do that in another way."
                 yield line_of(node), f"`{lacking.name}` {lacking.reason}. {cure}"
+
+
+def _allowance(nodes: list[ast.AST]) -> Iterator[int]:
+    """As many searches as a file of this size may have."""
+    return iter(range(1, MAX_WARNINGS + MAX_SEARCHED // len(nodes)))
 
 
 def _hints_never_run(tree: ast.Module, nodes: list[ast.AST]) -> set[ast.AST]:
@@ -130,13 +130,13 @@ class _Meanings:
         modules = {"builtins", *(name.removesuffix(".*") for name in self.imports.values())}
         modules |= {name.partition(".")[0] for name in modules}
         self.uneven = frozenset().union(*map(uneven_members, modules))
-        self.looks = count()
+        self.looks = _allowance(nodes)
         self.variables = {bound_name(node) for node in nodes if not isinstance(node, ast.alias)}
 
     def of(self, node: ast.AST, depth: int = 0) -> str:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and depth < 6:
             owner = self.of(node.value, depth + 1)
-            if not owner and node.attr in self.uneven and next(self.looks) < MAX_LOOKS:
+            if not owner and node.attr in self.uneven and next(self.looks, 0):
                 owner = self._class_of(node.value, depth + 1)
             return owner and f"{owner}.{node.attr}"
         if not isinstance(node, ast.Name) or node.id in self.variables:
