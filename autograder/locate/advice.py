@@ -8,6 +8,7 @@ class Look(str, Enum):
     CONDITION = "Check the condition, and each of its parts."
     ARITHMETIC = "Check the arithmetic, and the order of its steps."
     OFF_BY_ONE = "Check whether a number or a position is off by one."
+    WHICH_END = "Check which position, or which end of the list, you mean."
     VALUE = "Check the value that this line uses."
     NAME = "Check that each name is the one that you mean."
     ITEM = "Check which item you mean, and whether you want an item, its position or the whole."

@@ -55,7 +55,11 @@ def changes(node: ast.expr, site: Site) -> Iterator[Change]:
             look = Look.CONDITION if isinstance(operator, ast.Not) else Look.VALUE
             yield 1.5, look, site.of(operand)
             if isinstance(operator, ast.USub) and isinstance(operand, ast.Constant):
-                yield 1.5, Look.VALUE, "0"
+                yield (
+                    1.5,
+                    Look.WHICH_END if isinstance(site.parent[node], ast.Subscript) else look,
+                    "0",
+                )
         case ast.Constant():
             yield from _constant(node, site)
         case ast.Name():
@@ -148,6 +152,9 @@ def _constant(node: ast.Constant, site: Site) -> Iterator[Change]:
     if isinstance(value, bool):
         yield 1.5, Look.VALUE, str(not value)
     elif isinstance(value, int | float):
+        is_index = getattr(parent, "slice", None) is node
+        if value == 0 and (is_index or _is_argument_of(node, site, "pop", "insert")):
+            yield 1.5, Look.WHICH_END, "-1"
         yield from ((1.5, Look.OFF_BY_ONE, str(value + step)) for step in (1, -1))
         yield from ((2.5, Look.VALUE, str(other)) for other in (0, 1, -1, -value))
         for name in site.holding(NUMBERS):
@@ -289,13 +296,15 @@ def _call(node: ast.Call, site: Site) -> Iterator[Change]:
 def _method(owner: str, name: str, arguments: list[str]) -> Iterator[Change]:
     match name, arguments:
         case "pop", []:
-            yield 2, Look.ITEM, f"{owner}.pop(0)"
+            yield 2, Look.WHICH_END, f"{owner}.pop(0)"
             yield 2, Look.IN_PLACE, f"{owner}[-1]"
         case "pop", [index]:
             yield 2.5, Look.IN_PLACE, f"{owner}[{index}]"
         case "append", [item]:
-            yield 2.25, Look.CALL, f"{owner}.insert(0, {item})"
-        case ("insert", [_, item]) | ("insert" | "push" | "add", [item]):
+            yield 2.25, Look.WHICH_END, f"{owner}.insert(0, {item})"
+        case "insert", [_, item]:
+            yield 1.25, Look.WHICH_END, f"{owner}.append({item})"
+        case "insert" | "push" | "add", [item]:
             yield 2, Look.CALL, f"{owner}.append({item})"
         case "reverse", []:
             yield 1.5, Look.IN_PLACE, f"{owner}[::-1]"
