@@ -1,6 +1,6 @@
 # score: 84
 # touches: check_racko
-# says: ended without a `return`
+# says: reached no `return`
 def check_racko(rack):
     if rack == sorted(rack):
         return True
