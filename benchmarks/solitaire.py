@@ -21,6 +21,7 @@ from autograder.course.tables import read_toml
 from autograder.course.text import read_text
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
+from autograder.harness.scope import Scope
 from autograder.results.sheet import ScoreSheet
 from autograder.show.words import causes_of
 
@@ -50,7 +51,7 @@ def graded(sources: dict[str, str], seeds: int) -> Iterator[tuple[str, int, Scor
     submissions = [submission_of(SOLITAIRE, source) for source in sources.values()]
     for seed in range(1, seeds + 1):
         with mock.patch.object(referee, "SEED", seed):
-            sheets = grade_each(SOLITAIRE, submissions)
+            sheets = grade_each(SOLITAIRE, submissions, Scope(search=False))
         yield from ((name, seed, sheet) for name, sheet in zip(sources, sheets, strict=True))
 
 

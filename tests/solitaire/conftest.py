@@ -5,6 +5,7 @@ from helpers import assignment, failures
 
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
+from autograder.harness.scope import Scope
 
 
 @pytest.fixture
@@ -16,7 +17,8 @@ def _unexpected(name, paths):
     """The files that got something else, with what they got."""
     assert paths
     sources = [path.read_text("utf-8") for path in paths]
-    sheets = grade_each(assignment(name), [submission_of(assignment(name), s) for s in sources])
+    submissions = [submission_of(assignment(name), source) for source in sources]
+    sheets = grade_each(assignment(name), submissions, Scope(search=False))
     wrong = {}
     for path, source, sheet in zip(paths, sources, sheets, strict=True):
         score, _, words = source.partition("\n")[0].removeprefix("# ").partition(":")

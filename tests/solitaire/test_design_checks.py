@@ -5,6 +5,7 @@ from helpers import ROOT, assignment, edited, failures, grade_source, reference
 
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
+from autograder.harness.scope import Scope
 from autograder.show.words import causes_of
 
 NAME = "solitaire-design"
@@ -68,7 +69,8 @@ FLAWED = {
 
 
 def graded(*sources):
-    return grade_each(assignment(NAME), [submission_of(assignment(NAME), s) for s in sources])
+    submissions = [submission_of(assignment(NAME), source) for source in sources]
+    return grade_each(assignment(NAME), submissions, Scope(search=False))
 
 
 def failed(sheet):

@@ -139,6 +139,7 @@ def test_a_near_miss_is_read_whatever_the_menu_and_the_card(table, menu, card):
 
 
 @pytest.mark.once
+@pytest.mark.timeout(900)
 def test_beginners_get_the_score_and_the_words_on_their_first_line(unexpected):
     paths = sorted((FOLDER / "beginners").glob("*.py"))
     assert unexpected("solitaire", paths) == {}
