@@ -146,3 +146,28 @@ def test_no_slip_costs_more_than_its_allowance(tests):
 def test_refusing_high_cards_loses_points(highest):
     source = edited(CORRECT, "if card not in rack:", f"if card not in rack or card > {highest}:")
     assert not grade_source("checkpoint-a", source, only=("whatever the cards",)).passed
+
+
+def test_a_wrong_turn_is_not_called_wording():
+    source = edited(CORRECT, 'return answer == "yes"', "return False")
+    told = failures(grade_source("checkpoint-a", source, only=("9",)))
+    assert "yours | The card from the deck is 2" in told
+    assert "wording" not in told
+
+
+def test_a_breakpoint_left_in_costs_what_a_print_does():
+    source = edited(CORRECT, "return pile[-1]", "breakpoint()\n    return pile[-1]")
+    assert grade_source("checkpoint-a", source, only=("1", "2")).score == 3
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("old", "new", "only", "line"),
+    [
+        ("return pile[-1]", "return pile.pop()", "1", "return pile.pop()"),
+        ("for _ in range(rack_size):", "for _ in range(10):", "8", "for _ in range(10):"),
+    ],
+)
+def test_the_search_needs_no_hint(old, new, only, line):
+    sheet = grade_source("checkpoint-b", edited(CORRECT, old, new), only=(only,), search=True)
+    assert sheet.results[0].places[0].code.strip() == line

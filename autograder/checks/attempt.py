@@ -147,6 +147,10 @@ class Attempt:
         if not (difference and (rules.wording_points or rules.print_points)):
             return difference, None
         forgiven = forgive(expected, actual, rules)
+        if dialogues.first_difference(expected, forgiven.dialogue, rules):
+            # It went astray, so another question's words are more likely a wrong turn than a slip.
+            shown = [t.dialogue for t in self.student.assignment.transcripts if not t.hidden]
+            forgiven = forgive(expected, actual, rules, [expected, *shown])
         if not (forgiven.rewordings or forgiven.extras):
             return difference, None
         return dialogues.first_difference(expected, forgiven.dialogue, rules, actual), forgiven

@@ -5,6 +5,7 @@ A slip leaves every number and every read as it should be: other words, or a lin
 
 import difflib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -47,14 +48,23 @@ class Forgiven:
     extras: list[tuple[int, str]] = field(default_factory=list)  # line of the screen, and its text
 
 
-def forgive(expected: Dialogue, actual: Dialogue, rules: Output) -> Forgiven:
-    """Only the kinds of slip that the settings give an allowance for are put right."""
+def forgive(
+    expected: Dialogue, actual: Dialogue, rules: Output, others: Iterable[Dialogue] = ()
+) -> Forgiven:
+    """Only the kinds of slip that the settings give an allowance for are put right.
+
+    A line that belongs to one of the `others`, and not in its place here, is no slip.
+    """
     found, top = Forgiven(Dialogue(list(actual.pieces), actual.typed)), 1
     wanted = [_lines(piece, rules) for piece in expected.pieces]
     shapes = {line.shape for lines in wanted for line in lines if line.numbers}
+    pieces = {piece for other in others for piece in other.pieces}
+    elsewhere = {line.shape for piece in pieces for line in _lines(piece, rules)}
     compared = min(len(actual.pieces), len(wanted) - expected.refused)
     for read, text in enumerate(actual.pieces[:compared]):
         piece, theirs = Piece(text.split("\n"), top, shapes, rules, found), _lines(text, rules)
+        if {line.shape for line in theirs} & elsewhere - {line.shape for line in wanted[read]}:
+            break
         if _asks_too_soon(wanted[read : read + 2], actual.pieces[read : read + 2], rules):
             break
         if text != expected.pieces[read] and len(theirs) <= MOST_LINES:

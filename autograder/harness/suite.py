@@ -116,6 +116,8 @@ class Suite:
                 look_into(failure, self.hints, exam)
             _write_down(failure, result)
             lines.append(failure.message)
+        elif not result.passed:
+            result.symptom = result.id  # part marks, with nothing to tie them to another failure
         if hasattr(item.function, "__hide_errors__"):
             secret = str(item.function.__hide_errors__)
             result.slips = [replace(slip, message=secret) for slip in result.slips]

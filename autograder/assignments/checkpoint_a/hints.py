@@ -46,12 +46,6 @@ def takes_from_the_bottom(call: Call) -> bool:
     return bool(call.student.call(call.subject, [5, 9, 2, 7]).outcome.value == 5)
 
 
-@hint("show_top_card removes the card", "show_top_card")
-def shows_by_removing(call: Call) -> bool:
-    """It should only look at the card. Removing it is get_top_card's job."""
-    return left_cards(call) and len(call.after["pile"]) < len(call.before["pile"])
-
-
 @hint("List not changed in place", "get_top_card")
 def leaves_the_card(call: Call) -> bool:
     """The card is still on the pile. It must leave the very list that the function was given."""
@@ -95,12 +89,6 @@ def wants_descending(call: Call) -> bool:
     """It is testing for highest to lowest. In this game a rack wins when it runs from lowest
     to highest."""
     return is_backwards(call, on_mixed=False)
-
-
-@hint("check_racko gives the opposite answer", "check_racko")
-def says_the_opposite(call: Call) -> bool:
-    """It says False for a rack that is in order, and True for racks that aren't."""
-    return is_backwards(call, on_mixed=True)
 
 
 @hint("check_racko assumes ten cards", "check_racko")

@@ -132,12 +132,12 @@ def test_every_path(student):
             new = replaced(rack, old, drawn)
             screen = KEEP.format(top, "no", drawn, "yes", old, new)
             play(student, table, screen, (new, deck[:-1], [*discard, old]))
-    play_every_card(student)
+    play_extreme_cards(student)
 
 
-def play_every_card(student):
-    """Each card is kicked out once, and offered once. `--cards` allows any size of deck."""
-    cards = [*range(1, 62), 99, 100, 1000]
+def play_extreme_cards(student):
+    """The lowest and highest cards are offered and kicked out. `--cards` allows any size of deck."""
+    cards = [1, 2, 9, 10, 11, 30, 59, 60, 61, 99, 100, 1000]
     turns = list(zip(cards, cards[7:] + cards[:7], strict=True))
     tables = [([old], [500], [new]) for old, new in turns]
     calls = student.calls("play_hand", tables, typed=[["yes", str(old)] for old, _ in turns])

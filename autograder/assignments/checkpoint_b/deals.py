@@ -4,4 +4,5 @@ from autograder.api import Call
 
 
 def expect_deal(call: Call, human: list[int], computer: list[int]) -> None:
-    call.expect_returned([human, computer] if type(call.returned) is list else (human, computer))
+    as_list = type(call.returned) is list and len(call.returned) == 2
+    call.expect_returned([human, computer] if as_list else (human, computer))

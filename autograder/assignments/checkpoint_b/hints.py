@@ -32,12 +32,6 @@ def deals_from_the_bottom(call: Call) -> bool:
     return {card for rack in dealt(call) for card in rack} == {1, 2, 3, 4}
 
 
-@hint("Deals ten cards whatever the size", "deal_initial_hands")
-def assumes_ten(call: Call) -> bool:
-    """It always deals ten cards each. Deal as many as rack_size says."""
-    return list(map(len, dealt(call, cards=30))) == [10, 10]
-
-
 @hint("List not changed in place", "deal_initial_hands", "refill_deck")
 def leaves_the_deck(call: Call) -> bool:
     """The deck hasn't changed. The function must change the very list that it was given."""
@@ -73,12 +67,6 @@ def doubles_a_card(call: Call) -> bool:
     """A card is now in two places. When a card moves, it must leave the list that it was in."""
     cards = cards_in(call.after)
     return left_cards(call) and len(set(cards)) < len(cards)
-
-
-@hint("No card turned up", "refill_deck")
-def turns_nothing_up(call: Call) -> bool:
-    """After the shuffle, the top card of the deck must start the new discard pile."""
-    return bool(left_cards(call) and call.after["discard"] == [] and call.after["deck"])
 
 
 @hint("Provided shuffle not called", "refill_deck")
