@@ -17,8 +17,8 @@ GUARD = (
     'guard `if __name__ == "__main__":` at the end of the file.'
 )
 PAUSE = (
-    "{where} calls breakpoint(). The tests see it as printing (Pdb), and it stops your program for anyone "
-    "who runs it. Delete it before you hand in."
+    "{where} calls breakpoint(). The tests see it as printing (Pdb), and it stops your "
+    "program for anyone who runs it. Delete it before you hand in."
 )
 NOT_HERE = (
     "Your code imports {name}, and this Python doesn't have it. Install it with "

@@ -136,7 +136,7 @@ def test_every_path(student):
 
 
 def play_extreme_cards(student):
-    """The lowest and highest cards are offered and kicked out. `--cards` allows any size of deck."""
+    """The lowest and highest cards are offered and kicked out. `--cards` allows any deck."""
     cards = [1, 2, 9, 10, 11, 30, 59, 60, 61, 99, 100, 1000]
     turns = list(zip(cards, cards[7:] + cards[:7], strict=True))
     tables = [([old], [500], [new]) for old, new in turns]
