@@ -22,16 +22,6 @@ def fixed_seed(tree: ast.Module) -> Clue | None:
     return None
 
 
-def uncalled_main(tree: ast.Module) -> Clue | None:
-    mains = [
-        node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == "main"
-    ]
-    outside = [inner for node in tree.body if node not in mains for inner in ast.walk(node)]
-    if mains and not any(isinstance(n, ast.Call) and _name(n.func) == "main" for n in outside):
-        return Clue(mains[0].lineno, "Nothing calls main. End the file with a call of main().")
-    return None
-
-
 def answer_left_as_text(tree: ast.Module) -> Clue | None:
     """A variable that only ever holds what input() gave, and is compared with a number."""
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]

@@ -62,11 +62,8 @@ class Table:
     def begin(self) -> None:
         self._expect_no_accident(Rule.SCREEN)
         if not self.talk.waiting:
-            message, clue = (
-                "The program ended without asking anything.",
-                self.clue(clues.uncalled_main),
-            )
-            raise self.fault(Rule.SCREEN, "Never asks for a move", message, clue=clue)
+            message = "The program ended without asking anything."
+            raise self.fault(Rule.SCREEN, "Never asks for a move", message)
         self._read_table(Rule.SCREEN)
 
     def take(self) -> None:
