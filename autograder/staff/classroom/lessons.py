@@ -43,7 +43,7 @@ def lessons_of(
         functions = Counter(loss.subject for _, loss in cases if loss.subject)
         common = [name for name, _ in functions.most_common(3) if name not in cause]
         lesson = Lesson(cause, students, lost, common)
-        entry, loss = min(cases, key=lambda case: _unfitness(*case, shown))
+        entry, loss = min(cases, key=lambda case: _unfitness(case[0], case[1], shown))
         if not entry.submission:  # the message would be mostly the names of their files
             lesson.explanation = NO_PROGRAM if not entry.absent else entry.problem
         elif loss.visibility not in shown:
