@@ -240,5 +240,5 @@ def test_a_notebook_is_its_code_cells_less_commands(name, tmp_path):
     assert (names["A"], names["B"], names["C"]) == (True, "\n!it's\n", 3)
     line = found.source().split("\n").index("  % 4") + 1
     assert found.where("racko.py", line) == f"{name}, cell 5, line 3"
-    assert found.notes[0].endswith(f"starting cell 4 at 8, cell 5 at {line - 2}.")
+    assert f"line {found.line('racko.py', line)}" == "line 3 of cell 5"
     assert found.where("other.py", 4) == "other.py, line 4"

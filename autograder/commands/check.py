@@ -11,6 +11,7 @@ from autograder.commands.errors import plainly
 from autograder.commands.names import Names
 from autograder.commands.replay import NAME, TRACE, replay
 from autograder.course.assignment import Assignment, Course
+from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.explain.failure import Failure
 from autograder.harness.grade import grade
@@ -35,8 +36,7 @@ def check(folder: Path) -> int:
     course = Course()
     about = json.loads((course.root / "kit.json").read_bytes())
     assignment = course.assignment(about["assignment"])
-    file = folder / assignment.settings.file
-    path = file if file.is_file() else folder
+    path = _work_in(folder, assignment)
     names = Names(assignment, options.cases)
     if options.trace or options.debug:
         return _watch(assignment, path, names, options, folder)
@@ -62,6 +62,15 @@ def check(folder: Path) -> int:
     if sheet.faults:
         raise KitError(f"Please show this to the course staff: {sheet.faults[0]}")
     return max(status, 0 if sheet.passed else 1)
+
+
+def _work_in(folder: Path, assignment: Assignment) -> Path:
+    """The student's file, or else the folder to look in: the work may be in a notebook."""
+    file = folder / assignment.settings.file
+    if not file.is_file():
+        return folder
+    elsewhere = any(folder.glob("*.ipynb")) and read_text(file) == read_text(assignment.template)
+    return folder if elsewhere else file
 
 
 def _watch(

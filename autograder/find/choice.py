@@ -78,7 +78,11 @@ class Arrivals:
         choices = _topmost(self._edited(named))
         if named and not choices:  # the blank template, perhaps beside the work under another name
             handed_out = os.listdir(self.assignment.template.parent)
-            renamed = [upload for upload in self.files if stem in upload.path.name.lower()]
+            renamed = [
+                upload
+                for upload in self.files
+                if stem in upload.path.name.lower() or upload.path.suffix == ".ipynb"
+            ]
             choices = self._plausible(u for u in renamed if u.path.name not in handed_out)
             choices = choices or named[:1]
         elif not named:

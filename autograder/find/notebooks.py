@@ -12,22 +12,32 @@ NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|(write)?file .*\.py\b)")
 TOKEN = re.compile(r"""\\.?|\"\"\"|'''|["'#()\[\]{}]""")
 
 
+class CellLine(int):
+    """A line number that reads "2 of cell 3" in an f-string, so that any message names the cell."""
+
+    words: str
+
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else self.words
+
+
 @dataclass(frozen=True)
 class Notebook:
     name: str
     code: str
     starts: dict[int, int]  # by cell, counting text cells too: its first line in `code`
 
-    @property
-    def key(self) -> str:
-        """How to read a line number that comes without its cell."""
-        later = [f"cell {cell} at {start}" for cell, start in list(self.starts.items())[1:40]]
-        counting = "A line number without a cell counts through them all, starting"
-        return f"{counting} {', '.join(later)}." if later else ""
-
     def where(self, line: int) -> str:
+        return "{}, cell {}, line {}".format(self.name, *self._cell_and_line(line))
+
+    def line(self, number: int) -> CellLine:
+        line = CellLine(number)
+        line.words = "{1} of cell {0}".format(*self._cell_and_line(number))
+        return line
+
+    def _cell_and_line(self, line: int) -> tuple[int, int]:
         cell = max((cell for cell, start in self.starts.items() if start <= line), default=1)
-        return f"{self.name}, cell {cell}, line {line - self.starts.get(cell, 1) + 1}"
+        return cell, line - self.starts.get(cell, 1) + 1
 
 
 def read_notebook(name: str, text: str) -> Notebook | None:

@@ -5,7 +5,7 @@ import os
 import re
 import warnings
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from autograder.course.assignment import Assignment
@@ -38,24 +38,37 @@ class Submission:
         notebook = self.notebooks.get(file)
         return notebook.where(line) if notebook else f"{file}, line {line}"
 
+    def line(self, file: str, number: int) -> int:
+        """The number, fit for a message: in a notebook it names its cell. So do those in a tree."""
+        notebook = self.notebooks.get(file)
+        return notebook.line(number) if notebook else number
+
     @cached_property
     def tree(self) -> ast.Module:
         """Ask only after a worker has compiled it: deep nesting can crash the parser."""
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(self.source())
+        return self._parsed(self.main)
 
     def tree_of(self, file: str) -> ast.Module:
         """Like `tree`, for any file. One that Python can't read has no statements."""
         if file == self.main:
             return self.tree
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                compile(self.source(file), file, "exec")  # refuses what would crash ast.parse
-                return ast.parse(self.source(file))
+            return self._parsed(file, compile_first=True)  # which refuses what would crash parse
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return ast.Module([], [])
+
+    def _parsed(self, file: str, compile_first: bool = False) -> ast.Module:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if compile_first:
+                compile(self.source(file), file, "exec")
+            tree = ast.parse(self.source(file))
+        if notebook := self.notebooks.get(file):
+            line = cache(notebook.line)
+            for node in ast.walk(tree):
+                if hasattr(node, "lineno"):
+                    node.lineno = line(node.lineno)
+        return tree
 
 
 def submission_of(assignment: Assignment, source: str | dict[str, str]) -> Submission:
@@ -122,9 +135,8 @@ def _add_asked_for(
         raise Ungradable(message, "Empty file")
     submission.files[name] = text.encode()
     if upload in arrivals.notebooks:
-        notebook = submission.notebooks[name] = arrivals.notebooks[upload]
-        graded = f"Graded the code cells of {upload.path}, from top to bottom."
-        submission.notes.append(f"{graded} {notebook.key}".strip())
+        submission.notebooks[name] = arrivals.notebooks[upload]
+        submission.notes.append(f"Graded the code cells of {upload.path}, from top to bottom.")
     elif upload.path.name != own_name:
         submission.notes.append(f"Graded {upload.path}. The file should be named {own_name}.")
     elif name == submission.main and sum(u.path.name == name for u in arrivals.files) > 1:
