@@ -1,8 +1,10 @@
 """`racko-kit build`"""
 
+import io
 import sys
 from argparse import Namespace
 from pathlib import Path
+from zipfile import ZipFile
 
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
@@ -36,6 +38,8 @@ def run(options: Namespace) -> int:
     best = f"at least {stated:g}" if stated else f"{most:g}"
     say(f"The reference gets {best}/{most:g} and the template {earned:g}.")
     if listed := assignment.settings.tests:
+        if readable := _also_readable(assignment, zips["handout"]):
+            say(f"Besides the visible tests, students can read: {', '.join(readable)}.")
         for path in sorted(assignment.package.glob("test_*.py")):
             if path.name not in listed and "def test" in read_text(path):
                 say(f"Warning: {path.name} isn't graded: `tests` doesn't list it.", sys.stderr)
@@ -44,6 +48,13 @@ def run(options: Namespace) -> int:
         write_whole(path, content)
         say(f"Wrote {path} ({len(content) / 1e6:.1f} MB)")
     return 0
+
+
+def _also_readable(assignment: Assignment, handout: bytes) -> list[str]:
+    """The helpers and data in the handout, for the author to see that none gives answers away."""
+    settings, home = assignment.settings, f"/assignments/{assignment.package.name}/"
+    inside = [name.partition(home)[2] for name in ZipFile(io.BytesIO(handout)).namelist()]
+    return sorted({*inside, *settings.provided} - {"", "settings.toml", *settings.tests})
 
 
 def _checked_zips(assignment: Assignment, tests: list[Result]) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from autograder.results.sheet import total
 from autograder.show.terminal import say
 from autograder.show.words import points
 
-ROW = "{:<18} {:>6} {:>6}  {:<16} {}"
+ROW = "{:<{name}} {:>6} {:>6}  {:<{files}} {}"
 
 
 def add_arguments(parser: Parser) -> None:
@@ -19,8 +19,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    say(ROW.format("Assignment", "Points", "Hidden", "Hand in", "Title"))
-    broken = []
+    rows, broken = [("Assignment", "Points", "Hidden", "Hand in", "Title")], []
     for name in options.course.names():
         try:
             assignment = options.course.assignment(name)
@@ -30,9 +29,11 @@ def run(options: Namespace) -> int:
             continue
         most = total([test.max_score for test in tests])
         hidden = total([test.max_score for test in tests if not test.visible])
-        say(
-            ROW.format(name, points(most), points(hidden), " ".join(settings.files), settings.title)
-        )
+        rows.append((name, points(most), points(hidden), " ".join(settings.files), settings.title))
+    widths = {"name": max(18, *(len(row[0]) for row in rows))}
+    widths["files"] = max(16, *(len(row[3]) for row in rows))
+    for row in rows:
+        say(ROW.format(*row, **widths))
     if options.course != Course():
         say(f"\nFrom the course in {options.course.root}")
     for line in broken:

@@ -1,6 +1,5 @@
 """`racko-kit new`"""
 
-import json
 import math
 import re
 import shutil
@@ -12,7 +11,7 @@ from typing import Any
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment, Course
 from autograder.course.limits import Limits
-from autograder.course.settings import VERSION
+from autograder.course.settings import VERSION, toml_lines
 from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.harness.grade import without_faults
@@ -28,12 +27,19 @@ HEADROOM = 4  # a student's call may take this many times as long as all of the 
 README = """\
 # {title}
 
-Write your code in {files}, and hand that in.
+Write your code in {files}, and hand {them} in.
 """
 HOW_TO_CHECK = """
 To test it first, run this in the same folder, with Python 3.10 or later:
 
     python check.py
+
+## Debugging
+
+Each failure has a number. For test 2:
+
+    python check.py 2 --trace    writes trace.html, a page that steps through your code
+    python check.py 2 --debug    runs just that test here, so that print and breakpoint() work
 """
 
 
@@ -103,7 +109,7 @@ def _trial(course: Course, name: str, draft: Draft) -> tuple[ScoreSheet, ScoreSh
 
 
 def _check_solution(sheet: ScoreSheet) -> None:
-    """It may fall short only where a test finds no fault, and still gives part marks."""
+    """The solution must pass every test, but for one that gives part marks with no fault."""
     if sheet.problem:
         raise KitError(f"The solution can't be loaded.\n{sheet.problem}")
     failed = [
@@ -133,11 +139,7 @@ def _settings(name: str, draft: Draft, seconds: float, stated: dict[str, float])
     limits: dict[str, float] = {"seconds": seconds}
     if draft.packages:
         limits |= {"load_seconds": 5 * Limits.load_seconds, "memory_mb": 512}
-    return f"{_toml(keys)}\n[limits]\n{_toml(limits)}"
-
-
-def _toml(table: dict[str, Any]) -> str:
-    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
+    return f"{toml_lines(keys)}\n[limits]\n{toml_lines(limits)}"
 
 
 def _title(name: str) -> str:
@@ -146,7 +148,8 @@ def _title(name: str) -> str:
 
 def _write(course: Course, name: str, draft: Draft, settings: str, how: str = "") -> Assignment:
     files = " and ".join(f"`{file}`" for file in draft.files)
-    readme = README.format(title=_title(name), files=files) + how
+    them = "them" if draft.files[1:] else "that"
+    readme = README.format(title=_title(name), files=files, them=them) + how
     contents = [
         draft.reference,
         {"README.md": readme.encode(), **draft.template},

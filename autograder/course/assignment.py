@@ -114,14 +114,18 @@ class Assignment:
     def _functions(self) -> dict[str, dict[str, ast.FunctionDef]]:
         return {}
 
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """For each Python file to hand in, what stands before its functions' names: "cart."."""
+        others = [file for file in self.settings.files[1:] if file.endswith(".py")]
+        return {self.settings.file: ""} | {f: f[:-2].replace("/", ".") for f in others}
+
     @cached_property
     def parameters(self) -> dict[str, list[str]]:
         """The names of each function's positional parameters."""
-        others = [file for file in self.settings.files[1:] if file.endswith(".py")]
-        prefixes = {self.settings.file: ""} | {f: f[:-2].replace("/", ".") for f in others}
         return {
             prefix + name: [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
-            for file, prefix in prefixes.items()
+            for file, prefix in self.prefixes.items()
             for name, node in self.functions_in(file).items()
         }
 

@@ -8,7 +8,7 @@ from autograder.course.text import parse, read_text
 from autograder.errors import KitError
 
 BEGIN, END, INSTEAD = "# BEGIN SOLUTION", "# END SOLUTION", "# TEMPLATE:"
-Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def solution_blocks(source: str, path: Path) -> list[range]:
@@ -35,7 +35,7 @@ def derive_template(reference: Path) -> str | None:
     blocks = solution_blocks(source, reference)
     if not blocks:
         return None
-    scopes = [node for node in ast.walk(parse(source, reference)) if isinstance(node, Scope)]
+    scopes = [node for node in ast.walk(parse(source, reference)) if isinstance(node, Definition)]
     lines = source.split("\n")
     for block in reversed(blocks):
         cut = lines[block.start - 1 : block.stop - 1]
@@ -48,7 +48,7 @@ def derive_template(reference: Path) -> str | None:
     return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip() + "\n"
 
 
-def _stub(scopes: list[Scope], line: int, indent: int) -> str:
+def _stub(scopes: list[Definition], line: int, indent: int) -> str:
     """What stands in for a block. Only in a function can that raise without stopping an import."""
     around = [s for s in scopes if s.lineno < line <= (s.end_lineno or 0) and s.col_offset < indent]
     owner = max(around, key=lambda scope: scope.lineno, default=None)

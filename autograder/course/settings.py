@@ -1,9 +1,10 @@
 """An assignment's settings.toml. docs/settings.md explains each key."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from autograder.course.limits import Limits
 from autograder.course.marks import StaffPart
@@ -65,6 +66,11 @@ class Settings:
     def files(self) -> list[str]:
         """All the files to hand in, `file` first."""
         return list(dict.fromkeys([self.file, *self.other_files]))
+
+
+def toml_lines(table: dict[str, Any]) -> str:
+    """A line for each key that has a value."""
+    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
 
 
 def read_settings(path: Path) -> Settings:

@@ -5,7 +5,8 @@ import copy
 import re
 from collections.abc import Iterator
 
-from autograder.pack.stubs import Definition, Import, bound_by
+from autograder.course.markers import Definition
+from autograder.pack.stubs import Import, bound_by
 
 
 def doctest_files(solution: ast.Module, module: str) -> dict[str, str]:

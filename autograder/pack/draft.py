@@ -2,21 +2,18 @@
 
 import ast
 import importlib.metadata
-import importlib.util
 import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.course.markers import derive_template
+from autograder.course.markers import Definition, derive_template
 from autograder.course.text import decode, parse, read_text
 from autograder.errors import KitError
 from autograder.pack.doctests import doctest_files
 from autograder.pack.gather import Paths, gather, is_test, modules_among, modules_imported
-from autograder.pack.privacy import PRIVATE
-from autograder.pack.stubs import Definition, is_script, names_in, stubbed
-
-Files = dict[str, bytes]
+from autograder.pack.privacy import PRIVATE, Files
+from autograder.pack.stubs import is_script, names_in, stubbed
 
 CARRIED = {"autograder", "gradescope_utils", "pytest", "_pytest", "pytest_timeout"}
 
@@ -45,7 +42,9 @@ def make_draft(solution: list[Path], tests: list[Path], template: list[Path]) ->
     for name in [n for n in draft.files if "/" in n and not draft.reference[n].strip()]:
         draft.files.remove(name)  # such as a package's __init__.py
         draft.template[name] = b""
-    draft.files.sort(key=lambda name: "/" in name)
+    # The program comes first: the first file named, or in a folder one that no other imports.
+    helpers = {f"{m}.py" for name in draft.files for m in modules_imported(read_text(solved[name]))}
+    draft.files.sort(key=lambda n: ("/" in n, n in helpers and solved[n] not in solution))
     if not draft.files:
         reason = "is the same as the template" if same else "has no Python file"
         raise KitError(f"The solution {reason}. Give --solution the finished .py file.")
@@ -114,7 +113,9 @@ def _is_answer(draft: Draft, name: str, code: dict[str, ast.Module]) -> bool:
     if draft.package[name] in (draft.reference[file] for file in draft.files):
         return True
     own = {n.name for tree in code.values() for n in tree.body if isinstance(n, Definition)}
-    defined = re.findall(r"(?m)^(?:async +def|def|class) +(\w+)", decode(draft.package[name]))
+    # In a notebook, a line of code starts after a quote or a written \n.
+    heading = r'(?m)(?:^|"|\\n)(?:async +def|def|class) +(\w+)'
+    defined = re.findall(heading, decode(draft.package[name]))
     return bool(own.intersection(defined) - {"main"} or re.search("solution|soln", name.lower()))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.course.text import read_text
 from autograder.errors import KitError
+from autograder.pack.privacy import PRIVATE
 from autograder.pack.zips import files_in
 
 Paths = dict[str, Path]  # by the name that each will have
@@ -19,14 +20,17 @@ DOCTEST_ENDINGS = (".txt", ".rst", ".md")
 def gather(
     solution: list[Path], tests: list[Path], template: list[Path]
 ) -> tuple[Paths, Paths, Paths]:
+    """The files of the solution, of the tests and of the template."""
     solved, given = _gathered(solution, flat=True), _gathered(template, flat=True)
     testing = _gathered(
         tests, flat=any(s.resolve().parent == t.resolve() for s in solution for t in tests)
     )
-    # A folder of tests may well hold the solution too, and students get that folder.
-    for others, these in ((testing, solved), (testing, given)):
-        for name in [n for n, path in these.items() if is_test(n, path) and _among(path, others)]:
-            del these[name]
+    # The folders may overlap, and a file belongs to only one: students get the template's.
+    solved = {n: p for n, p in solved.items() if not (is_test(n, p) and _among(p, testing))}
+    for name, path in list(given.items()):
+        is_private = PRIVATE.search(name) and name not in solved
+        if (is_private or is_test(name, path)) and _among(path, testing):
+            del given[name]
     testing = {n: p for n, p in testing.items() if not _among(p, solved | given)}
     return _named_as_handed_in(solved, testing, given), testing, given
 

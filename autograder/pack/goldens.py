@@ -1,6 +1,5 @@
 """Work out the template and the golden transcripts from the reference."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from autograder.checks.runs import Run
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.course.markers import derive_template
+from autograder.course.settings import toml_lines
 from autograder.course.text import read_text
 from autograder.course.transcripts import Entry, read_entries, read_typed
 from autograder.errors import KitError
@@ -109,8 +109,7 @@ def cases_toml(entries: dict[str, Entry], text: str = HEADING) -> str:
 
 
 def _lines(entry: Entry, *keys: str) -> str:
-    values = {key: getattr(entry, key) for key in keys if getattr(entry, key)}
-    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
+    return toml_lines({key: getattr(entry, key) for key in keys})
 
 
 def instructions(assignment: Assignment, entries: dict[str, Entry], program: str) -> str:

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from autograder.course.markers import Definition
 from autograder.course.settings import Settings
 from autograder.course.text import decode_python, parse
 from autograder.find.choice import imported
+from autograder.pack.stubs import bound_by
 from autograder.results.sheet import Result
 
 Files = dict[str, bytes]
 Line = tuple[str, int]
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 NOT_VISIBLE = re.compile(r"visibility\((?!(\w+=)?'visible'\))")
@@ -74,7 +75,7 @@ def _is_private(name: str, settings: Settings) -> bool:
 
 
 def _whole(file: str) -> Part:
-    """Its own name comes first. Data may also be read by the folder."""
+    """A whole file. Code names a data file by its own name, which comes first, or by a folder."""
     *folders, name = file.split("/")
     if name.endswith(".py"):
         return Part(file, (name.removesuffix(".py"),))
@@ -82,7 +83,7 @@ def _whole(file: str) -> Part:
 
 
 def _statements(body: list[ast.stmt], owner: str) -> Iterator[tuple[str, ast.stmt]]:
-    """Those of a module, its classes and their setUp, each with its id as pytest would write it."""
+    """The statements of a module, its classes and their setUp, each with its id in pytest."""
     for node in body:
         path = f"{owner}::{node.name if isinstance(node, Definition) else ''}"
         yield path, node
@@ -92,7 +93,7 @@ def _statements(body: list[ast.stmt], owner: str) -> Iterator[tuple[str, ast.stm
 
 
 def _names(node: ast.stmt, lines: list[str]) -> tuple[str, ...]:
-    """Those that a statement defines. None if it has to stay, whoever uses it."""
+    """The names that a statement defines. Empty if it must stay even when nothing uses it."""
     before = lines[node.lineno - 1].encode()[: node.col_offset]
     after = lines[(node.end_lineno or 0) - 1].encode()[node.end_col_offset :]
     if before.strip() or after.strip().startswith(b";"):  # it shares a line
@@ -104,7 +105,7 @@ def _names(node: ast.stmt, lines: list[str]) -> tuple[str, ...]:
         )
         return () if runs_anyway else (node.name,)
     if isinstance(node, ast.Import | ast.ImportFrom):
-        return tuple(a.asname or a.name.partition(".")[0] for a in node.names if a.name != "*")
+        return tuple(bound_by(alias) for alias in node.names if alias.name != "*")
     if isinstance(node, ast.Assign | ast.AnnAssign):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         stored = [each for target in targets for each in getattr(target, "elts", [target])]

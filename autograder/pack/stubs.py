@@ -10,10 +10,9 @@ import copy
 import re
 from collections.abc import Iterator
 
-from autograder.course.markers import unwritten
+from autograder.course.markers import Definition, unwritten
+from autograder.explain.scopes import Function
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
 
 

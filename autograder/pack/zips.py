@@ -15,11 +15,9 @@ from autograder.find.uploads import KIT_FOLDER
 from autograder.pack.bundle import bundled_packages, zipped
 from autograder.pack.goldens import cases_toml, instructions
 from autograder.pack.library import library_files
-from autograder.pack.privacy import file_of, public_part
+from autograder.pack.privacy import Files, file_of, public_part
 from autograder.results.sheet import Result, total
 from autograder.run.packages import installed, package_name
-
-Files = dict[str, bytes]
 
 LEFT_OUT = {"assignments", "staff", "material", "pack"}
 SCRIPTS = ("setup.sh", "run_autograder")

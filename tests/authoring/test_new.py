@@ -338,3 +338,34 @@ def test_a_package_brings_what_it_needs_with_todays_versions_as_ceilings():
     assert requirements(packages=["jinja2>=99"])[1].startswith(b"markupsafe<=")
     assert requirements(packages=["a==1", "b==2"], version=1) == [b"a==1\nb==2\n", None]
     assert [import_name(name) for name in ("PyYAML", "python-absent==1")] == ["yaml", "absent"]
+
+
+@pytest.mark.parametrize("source", [DOUBLE, DOUBLE.splitlines(True), "import math\n" + DOUBLE])
+def test_a_notebook_that_holds_the_solution_stays_private(source, tmp_path):
+    cells = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+    solution, *tests = put(tmp_path, {"twice.py": DOUBLE, "t.py": TEST, "draft.ipynb": cells})
+    assert make_draft([solution], tests, []).private == ["draft.ipynb"]
+
+
+def test_hidden_data_in_the_templates_folder_is_not_handed_out(tmp_path):
+    start = {"twice.py": "def double(n): ...", "tests/t.py": TEST, "tests/hidden_cases.txt": "8642"}
+    put(tmp_path / "start", start)
+    solution = put(tmp_path, {"twice.py": DOUBLE})
+    draft = make_draft(solution, [tmp_path / "start" / "tests"], [tmp_path / "start"])
+    assert list(draft.template) == ["twice.py"]
+    assert draft.package["tests/hidden_cases.txt"] == b"8642"
+
+
+def test_the_program_is_the_first_file_named_or_the_one_in_a_folder_that_none_imports(tmp_path):
+    files = put(tmp_path / "lab", {"twice.py": DOUBLE, "zoo.py": "import twice"})
+    tests = put(tmp_path, {"t.py": TEST})
+    assert make_draft(files, tests, []).files == ["twice.py", "zoo.py"]
+    assert make_draft([tmp_path / "lab"], tests, []).files == ["zoo.py", "twice.py"]
+
+
+@pytest.mark.once
+def test_build_lists_the_data_that_students_can_read(empty, capsys):
+    put(empty.root.parent, {"twice.py": DOUBLE, "t.py": TEST, "1.txt": "", "hidden.txt": ""})
+    new = "new lab --solution ../twice.py --tests ../t.py ../1.txt ../hidden.txt"
+    assert (main(new.split()), main(["build", "lab"])) == (0, 0)
+    assert "students can read: 1.txt.\n" in capsys.readouterr().out
