@@ -8,11 +8,11 @@ from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.explain.crashes import place
 from autograder.explain.failure import Failure
+from autograder.explain.scopes import Function
 from autograder.find.submission import Submission
 from autograder.results.sheet import Aspect, Mismatch, Place
 from autograder.run.outcome import Frame
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # Each construct: what to call it, and its kinds of node.
 CONSTRUCTS: dict[str, tuple[str, tuple[type, ...]]] = {

@@ -31,10 +31,11 @@ class Effects(Attempt):
         for index, each in enumerate(wanted):
             if not (span := screens.find(each, text, start, within)):
                 name = screens.described(each, within)
-                if index and screens.find(each, text, 0, within):
-                    name += f" after {screens.described(wanted[index - 1], within)}"
-                elif screens.find(each, self.printed, 0, within):
+                is_printed = screens.find(each, text, 0, within)
+                if not is_printed and screens.find(each, self.printed, 0, within):
                     name += " outside a prompt"
+                elif index:
+                    name += f" after {screens.described(wanted[index - 1], within)}"
                 self._fail_by_screen(f"should print {name}, but it doesn't", name, "Output missing")
             start = span[1]
 
@@ -48,6 +49,7 @@ class Effects(Attempt):
         for each in unwanted:
             if span := screens.find(each, text, 0, 0):
                 found = f"`{shortened(text[span[0] : span[1]])}`"
+                self.blamed_line = screens.line_on_screen(self.dialogue, span[0])
                 self._fail_by_screen(
                     f"prints {found}, but it shouldn't", f"no {found}", "Extra output"
                 )

@@ -25,7 +25,7 @@ def rerun_once(failure: Failure) -> None:
 
 
 def add_facts(failure: Failure, exam: Exam) -> None:
-    """Add to its message and its places, after what they have already."""
+    """Append what a watched rerun shows to the failure's message and places."""
     failure.attempt = attempt = failure.attempt or _quoted_move(failure, exam)
     if not (attempt and attempt.recording):
         return
@@ -88,7 +88,7 @@ def _add_moments(failure: Failure, moments: Moments) -> None:
 
 
 def _in_words(moments: list[Moment], lines: Lines) -> list[tuple[Place, str]]:
-    """Those that only provided code had a part in are left out: it is the wrong place to look."""
+    """Each moment's place and sentence. Provided code is left out, as the wrong place to look."""
     told = []
     for says, spot in moments:
         if frame := lines.responsible(spot.frames):

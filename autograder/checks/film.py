@@ -60,9 +60,8 @@ class Film:
         self.parts = [of_kind(list, part) for part in _all(seen, "parts")]
         pictures = (of_kind(list, picture) for picture in _all(seen, "pictures"))
         kinds = [int, str, list, int, int]
-        self.pictures = [each for each in pictures if [*map(type, each)] == kinds][
-            : MOST_PICTURES + 1
-        ]
+        well_formed = [each for each in pictures if [*map(type, each)] == kinds]
+        self.pictures = well_formed[: MOST_PICTURES + 1]
         if len(json.dumps([self.parts, self.pictures])) > MOST_BYTES:
             self.parts, self.pictures = [], []
         return seen
@@ -76,9 +75,8 @@ class Film:
             return -1, ""
         if self.endless:
             lines = [place.line for place in failure.places] if failure else []
-            return _start_of_repeating(
-                path, lines
-            ), "From here on, the same lines run again and again."
+            start = _start_of_repeating(path, lines)
+            return start, "From here on, the same lines run again and again."
         if not moments.holds:
             return -1, ""
         found = moments.behind(failure) if failure else []

@@ -50,7 +50,7 @@ class Moments:
         return cls(attempt, exam.remembered[key][1], since)
 
     def behind(self, failure: Failure) -> list[Moment]:
-        """The best first."""
+        """The moments that led to a failure, the most telling first."""
         return list(self._behind(failure)) if self.holds else []
 
     def printing(self, line: int, word: str = "", values: bool = False) -> list[Moment]:
@@ -73,9 +73,8 @@ class Moments:
             return []
         write = next((write for write, text in printed if word in text), printed[0][0])
         found = [Moment("That was printed {}", write)]
-        for change in (
-            self._last_change(write, "The `NAME` on the screen was last changed {}") * values
-        ):
+        says = "The `NAME` on the screen was last changed {}"
+        for change in self._last_change(write, says) if values else []:
             # A statement that printed the right thing before the change is hardly to blame.
             same = [each for each in self.seen.writes if each.frames[-1:] == write.frames[-1:]]
             found.insert(0 if same[0].step < change.spot.step else 1, change)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate
 
 from autograder.checks.dialogues import WORD
 from autograder.checks.values import is_near
@@ -19,6 +20,13 @@ NUMBER = re.compile(
 def without_prompts(dialogue: Dialogue) -> str:
     """A prompt is what stands on the line where the program asks."""
     return "".join(_body(piece) for piece in dialogue.pieces[:-1]) + dialogue.pieces[-1]
+
+
+def line_on_screen(dialogue: Dialogue, place: int) -> int:
+    """Which line of the screen holds this place in `without_prompts`."""
+    bodies = accumulate(len(_body(piece)) for piece in dialogue.pieces[:-1])
+    questions = sum(end <= place for end in bodies)
+    return without_prompts(dialogue).count("\n", 0, place) + questions + 1
 
 
 def find(wanted: Wanted, text: str, start: int, within: float) -> tuple[int, int] | None:
@@ -71,9 +79,8 @@ def _words_pattern(text: str) -> re.Pattern[str]:
         raise KitError("Give some text to look for")
     pattern = re.escape(words[0])
     for before, word in zip(words, words[1:], strict=False):
-        pattern += (r"\s+" if re.fullmatch(r"\w\w", before[-1] + word[0]) else r"\s*") + re.escape(
-            word
-        )
+        gap = r"\s+" if re.fullmatch(r"\w\w", before[-1] + word[0]) else r"\s*"
+        pattern += gap + re.escape(word)
     opening = r"(?<!\w)(?<!\d[.,])(?<!(?<!\w)-)" if text.strip()[0].isdigit() else r"(?<!\w)"
     closing = r"(?!\w|[.,]\d)" if text.strip()[-1].isdigit() else r"(?!\w)"
     starts, ends = (bool(re.match(r"\w", char)) for char in (words[0][0], words[-1][-1]))

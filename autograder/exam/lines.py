@@ -4,9 +4,9 @@ import ast
 
 from autograder.exam.exam import Exam
 from autograder.explain.provided import is_provided
+from autograder.explain.scopes import Function
 from autograder.run.outcome import Frame
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 CHOICES = (ast.If, ast.While, ast.For)
 
 
@@ -35,7 +35,7 @@ class Lines:
 
     def definition(self, frame: Frame) -> Frame:
         """The `def` line above it."""
-        functions = [node for node in self._around(frame) if isinstance(node, FUNCTIONS)]
+        functions = [node for node in self._around(frame) if isinstance(node, Function)]
         return frame._replace(line=functions[-1].lineno) if functions else frame
 
     def names(self, frame: Frame) -> list[str]:
@@ -51,7 +51,7 @@ class Lines:
 
     def _passes_on(self, frame: Frame) -> bool:
         *outer, last = self._around(frame)
-        functions = [node for node in outer if isinstance(node, FUNCTIONS)]
+        functions = [node for node in outer if isinstance(node, Function)]
         if not functions or any(isinstance(n, CHOICES) for n in ast.walk(functions[-1])):
             return False
         nodes = list(ast.walk(last))
@@ -59,9 +59,8 @@ class Lines:
         return not worded and any(getattr(n, "id", "") in ("print", "input") for n in nodes)
 
     def _is_own(self, frame: Frame) -> bool:
-        if not (around := self._around(frame)) or is_provided(
-            frame, self.submission, self.assignment
-        ):
+        around = self._around(frame)
+        if not around or is_provided(frame, self.submission, self.assignment):
             return False
         # A lone call of main() tells nobody anything.
         return ast.unparse(around[-1]) != "main()" if isinstance(around[-1], ast.Expr) else True

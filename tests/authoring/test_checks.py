@@ -8,6 +8,7 @@ from helpers import assignment, student_of
 
 from autograder.api import Dialogue, Failure, KitError
 from autograder.checks.constructs import Code
+from autograder.checks.facts import add_facts
 from autograder.checks.files import line_diff
 from autograder.checks.screens import find
 from autograder.checks.student import Student
@@ -306,3 +307,11 @@ def test_submission_of_takes_other_files_from_the_reference():
     theirs = (racko.reference.parent / "strategy.py").read_text(encoding="utf-8")
     assert submission_of(both, "x = 1").source("strategy.py") == theirs
     assert submission_of(both, {"strategy.py": "y = 2"}).source("strategy.py") == "y = 2"
+
+
+def test_what_must_not_be_printed_is_traced_to_its_line():
+    source = "input('a ')\nprint('fine')\ninput('bad ')\nprint('good')\nprint('bad')\nprint('end')"
+    with student_of(source) as student:
+        failure = refusal(student.run(typed=["1", "2"]).expect_not_printed, "bad")
+        add_facts(failure, student.exam)
+    assert [place.line for place in failure.places] == [5]
