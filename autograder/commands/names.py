@@ -32,12 +32,16 @@ class Names:
         choices = ", ".join(known + ([self._own.CASES] if self._own else []))
         problem = f"There is no case {name!r}." if name else "Name a case."
         if not choices:
-            return f"{self.assignment.name} has nothing to replay."
+            return f"{self.assignment.name} has nothing to replay. Name a test by its number."
         return f"{problem} Try: {choices}."
 
     def unknown(self) -> KitError:
         """For when `words` choose no test."""
         word = self.words[0]
         close = difflib.get_close_matches(word, self.assignment.parameters, n=1)
-        cure = f"Did you mean {close[0]}?" if close and close != [word] else ""
-        return KitError(f"No test matches that. {cure or self.no_such_case(word)}")
+        cure = "Give a test's number, or a word of its title."
+        if close and close != [word]:
+            cure = f"Did you mean {close[0]}?"
+        elif self.transcripts or self._own:
+            cure = self.no_such_case(word)
+        return KitError(f"No test matches that. {cure}")

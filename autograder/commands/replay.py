@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autograder.checks.effects import Effects
 from autograder.checks.facts import add_facts
 from autograder.checks.runs import Run
 from autograder.checks.student import Student
@@ -94,8 +95,7 @@ def _cases(assignment: Assignment, path: Path, names: Names) -> int:
             else:
                 tests = [(result, proof) for result, proof in graded if result.case == name]
                 passed += _transcript(exam, names.transcripts[name], tests, bool(names.cases))
-    # A test with no subject, or with a case, is of the whole program.
-    games = [result for result, _ in graded if result.case or not result.subject]
+    games = [result for result, proof in graded if _is_game(result, proof)]
     others = [result for result in games if not result.passed and result.case not in cases]
     if others and passed == len(cases):
         say(f"\nThose hold, but the program fails {counted(len(others), 'other test')}:")
@@ -105,6 +105,12 @@ def _cases(assignment: Assignment, path: Path, names: Names) -> int:
     elif len(cases) > 1:
         say(f"{passed} of {len(cases)} are right. Name one to see its whole screen.")
     return 0 if passed == len(cases) and not others else 1
+
+
+def _is_game(result: Result, proof: "Evidence") -> bool:
+    """Whether it tests the whole program, rather than one function or a written answer."""
+    only_looked = proof.attempts and not any(isinstance(each, Effects) for each in proof.attempts)
+    return bool(result.case or not (result.subject or only_looked))
 
 
 def _graded(suite: "Suite", exam: Exam, names: Names) -> Graded:

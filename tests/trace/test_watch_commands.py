@@ -160,3 +160,25 @@ def test_replay_fails_a_program_that_only_the_referee_catches():
     assert done.returncode == 1
     assert "near-win" in done.stdout
     assert "are right" not in done.stdout
+
+
+def test_check_finds_a_notebook_beside_the_untouched_template(handout):
+    blank, solved = (
+        assignment("checkpoint-a").template.read_text("utf-8"),
+        reference("checkpoint-a"),
+    )
+    notebook = handout / "Untitled.ipynb"
+    notebook.write_text(json.dumps({"cells": [{"cell_type": "code", "source": solved}]}))
+    try:
+        assert check(handout, blank, "4").returncode == 0
+        assert check(handout, blank + "# begun\n", "4").returncode == 1
+    finally:
+        notebook.unlink()
+
+
+@pytest.mark.once
+def test_replay_passes_over_a_blank_written_answer(tmp_path):
+    source = reference("gin") + "\nQUESTION_1_CHOICE = ''\n"
+    (tmp_path / "my_gin.py").write_text(source, encoding="utf-8")
+    assert kit("replay", "gin", tmp_path, "1.1").returncode == 1
+    assert kit("replay", "gin", tmp_path).returncode == 0
