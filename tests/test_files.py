@@ -2,17 +2,19 @@
 
 import io
 import json
+import re
 import stat
 import zipfile
 from pathlib import PurePosixPath
 
 import pytest
-from helpers import assignment, edited, reference
+from helpers import assignment, edited, failures, reference
 
 from autograder.errors import Ungradable
 from autograder.find.submission import find_submission
 from autograder.find.uploads import Upload
 from autograder.harness.grade import grade
+from autograder.harness.scope import Scope
 
 A = assignment("checkpoint-a")
 CLEAN = "# Café, by Zoë\n" + reference("checkpoint-a")
@@ -242,3 +244,29 @@ def test_a_notebook_is_its_code_cells_less_commands(name, tmp_path):
     assert found.where("racko.py", line) == f"{name}, cell 5, line 3"
     assert f"line {found.line('racko.py', line)}" == "line 3 of cell 5"
     assert found.where("other.py", 4) == "other.py, line 4"
+
+
+def test_every_line_that_a_message_names_in_a_notebook_has_its_cell(tmp_path):
+    cells = [
+        "import random",
+        "def check_racko(rack):\n    len = 0\n    return len(rack)",
+        "def show_top_card():\n    return 1",
+        "def get_top_card(deck):\n    return deck.sort()[-1]",
+        "def add_card_to_discard(card, pile):\n    show_top_card(pile)",
+        "input()",
+    ]
+    path = upload(
+        tmp_path, {"racko.py": A.template.read_bytes(), "Untitled.ipynb": notebook(*cells)}
+    )
+    names = ("check_racko", "show_top_card", "get_top_card", "add_card_to_discard")
+    sheet = grade(A, path, Scope(only=names, search=False))
+    said = "\n".join([*sheet.notes, failures(sheet)])
+    for words in (
+        "running at line 1 of cell 6",
+        "Line 2 of cell 2 uses the name len",
+        "than the tests give it (line 1 of cell 3)",
+        "On line 2 of cell 4",
+        "which is on line 1 of cell 3",
+    ):
+        assert words in said
+    assert not re.search(r"(?i)(?<!cell \d, )line \d+\b(?! of cell)", said)

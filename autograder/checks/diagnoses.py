@@ -49,6 +49,8 @@ def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
         failure.mistake = failure.symptom = "Debugger left in"
         failure.used, failure.places = attempt.suspects(), []
         failure.evidence = None
+        submission = attempt.student.exam.submission
+        line = submission.line(submission.main, line)
         yield line, f"Line {line} calls set_trace(). Delete that call before you hand in."
 
 

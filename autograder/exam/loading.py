@@ -58,7 +58,8 @@ def load(worker: Worker) -> list[str]:
     if crash:
         notes.append(f"{crash}\nThe tests of your functions leave that line out.")
     elif worker.skipped:
-        notes.append(GUARD.format(file=submission.main, line=min(worker.skipped)))
+        first = submission.line(submission.main, min(worker.skipped))
+        notes.append(GUARD.format(file=submission.main, line=first))
     if line := first_call(submission.source(), "breakpoint"):
         notes.append(PAUSE.format(where=submission.where(submission.main, line)))
     return notes

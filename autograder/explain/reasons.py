@@ -21,7 +21,7 @@ def _none(scene: Scene) -> str:
         if not isinstance(node, ast.Expr | ast.Assign | ast.Return)
         for part in ast.iter_child_nodes(node)
     ]
-    tree, line = scene.tree, scene.statement.line
+    tree, line = scene.tree, scene.submission.line(scene.frame.file, scene.statement.line)
     found = (none_in(part, scene.function or tree, tree, line) for part in used if tree)
     return f"A value here is None. {next(filter(None, found), '')}".strip()
 
@@ -38,7 +38,8 @@ def _decimal(scene: Scene) -> str:
 def _wrong_call(scene: Scene, name: str) -> str:
     for number, line in enumerate(scene.source.split("\n"), 1):
         if re.match(rf"\s*def {re.escape(name)}\(", line):
-            return f"The call doesn't match the parameters of {name}, which is on line {number}."
+            found = scene.submission.line(scene.frame.file, number)
+            return f"The call doesn't match the parameters of {name}, which is on line {found}."
     return "The call doesn't match the parameters of the function that it calls."
 
 

@@ -55,4 +55,4 @@ def only_value(scope: ast.AST, name: str) -> ast.expr | None:
 
 
 def line_of(node: ast.AST) -> int:
-    return int(getattr(node, "lineno", 0))
+    return getattr(node, "lineno", 0)

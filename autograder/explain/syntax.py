@@ -4,6 +4,8 @@ import keyword
 import re
 import sys
 import unicodedata
+from collections.abc import Callable
+from functools import partial
 
 from autograder.explain.code import MAX_EXCERPT, Statement, compiles, scan, statement_at, statements
 from autograder.explain.crashes import as_place
@@ -96,7 +98,7 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
     elif mistake == "Syntax error" and (found := _certain_cure(source, number)):
         (mistake, cure), detail = found, GUESS.sub("", detail)
     else:
-        cure = _general_cure(source, number, detail)
+        cure = _general_cure(source, number, detail, partial(submission.line, file))
         detail = GUESS.sub("", detail) if cure and "comma" not in detail else detail
     start = max(len(line) - len(line.lstrip()), column - 60)
     caret = " " * max(0, column - start) + "^"
@@ -172,7 +174,7 @@ def _in_single_quotes(text: str) -> str:
     return re.sub('"(.*)"', r"'\1'", text, count=1)
 
 
-def _general_cure(source: str, number: int, detail: str) -> str:
+def _general_cure(source: str, number: int, detail: str, named: Callable[[int], int]) -> str:
     statement = statement_at(source, number)
     word = re.split(r"\W", statement.masked, maxsplit=1)[0]
     if word in ("if", "elif", "while") and "Maybe you meant '=='" in detail:
@@ -192,7 +194,8 @@ def _general_cure(source: str, number: int, detail: str) -> str:
     if statement.masked.count("(") > statement.masked.count(")") and _stays_open(source):
         return "This line has more ( than ). Add the closing bracket."
     if statement.line < number:
-        return f"This is part of the statement that starts on line {statement.line}. Check it all."
+        first = named(statement.line)
+        return f"This is part of the statement that starts on line {first}. Check it all."
     is_vague = VAGUE.match(detail) and not GUESS.search(detail)
     return "The mistake is at the mark, or before it." if is_vague else ""
 
