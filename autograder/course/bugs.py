@@ -50,22 +50,24 @@ class Bug(NamedTuple):
 
 
 def plant_bugs(source: str) -> Iterator[Bug]:
-    """Every program that differs from `source` by one slip inside a function.
+    """Every program that differs from `source` by one slip: inside a function, if it has any.
 
     Example:
         bugs = [bug for bug in plant_bugs(source) if bug.function != "main"]
     """
     seen, parsed = {source}, Source(source)
-    for function in _functions(parsed.tree):
-        parameters = [arg.arg for arg in function.args.args if arg.arg != "self"]
-        body = function.body[1:] if ast.get_docstring(function) else function.body
+    scopes: list[ast.FunctionDef | ast.Module] = [*_functions(parsed.tree)] or [parsed.tree]
+    for scope in scopes:
+        given = scope.args.args if isinstance(scope, ast.FunctionDef) else []
+        parameters = [arg.arg for arg in given if arg.arg != "self"]
+        body = scope.body[1:] if ast.get_docstring(scope) else scope.body
         for node in _parts(body):
             for slip in _slips(node, parameters):
                 changed = _spliced(parsed, node, slip)
                 if changed not in seen:
                     seen.add(changed)
                     change = f"`{_brief(ast.unparse(node))}` -> `{_brief(slip)}`"
-                    yield Bug(node.lineno, function.name, change, changed)
+                    yield Bug(node.lineno, getattr(scope, "name", "<module>"), change, changed)
 
 
 def _functions(scope: ast.Module | ast.ClassDef) -> Iterator[ast.FunctionDef]:

@@ -36,13 +36,25 @@ def audit(assignment: Assignment, most: int, jobs: int | None) -> Audit:
 
 def possible_bugs(assignment: Assignment, used: set[str]) -> list[Bug]:
     """Bugs in what the student writes, and only in functions that the tests run."""
-    source = read_text(assignment.reference)
     if own := assignment.module("hidden_bugs"):
         # A course's own class couldn't be sent to another process.
-        return [Bug(b.line, b.function, b.change, b.source) for b in own.plant_bugs(source)]
-    marked = {line for block in solution_blocks(source, assignment.reference) for line in block}
-    bugs = [bug for bug in plant_bugs(source) if bug.function in used or not used]
-    return [bug for bug in bugs if bug.line in marked or not marked]
+        planted = own.plant_bugs(read_text(assignment.reference))
+        return [Bug(b.line, b.function, b.change, b.source) for b in planted]
+    bugs = []
+    for file, prefix in assignment.prefixes.items():
+        source = read_text(path := assignment.reference.parent / file)
+        marked = {line for block in solution_blocks(source, path) for line in block}
+        for bug in plant_bugs(source):
+            runs = not used or bug.function in (*used, "<module>")
+            if runs and (bug.line in marked or not marked):
+                bugs.append(bug._replace(function=prefix + bug.function))
+    return bugs
+
+
+def _file_of(bug: Bug, assignment: Assignment) -> str:
+    """A function in another file than the main one is named like cart.total."""
+    files = {prefix: file for file, prefix in assignment.prefixes.items()}
+    return files.get(bug.function.rpartition(".")[0] + ".", assignment.settings.file)
 
 
 def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
@@ -51,7 +63,7 @@ def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
 
 def _grade(assignment: Assignment, bugs: list[Bug]) -> tuple[list[Bug], list[str]]:
     """The bugs that keep full marks, and the errors that hints raised on the others."""
-    submissions = (submission_of(assignment, bug.source) for bug in bugs)
+    submissions = (submission_of(assignment, {_file_of(b, assignment): b.source}) for b in bugs)
     sheets = grade_each(assignment, submissions, Scope(until_failure=True))
     for bug, sheet in zip(bugs, sheets, strict=True):
         if sheet.faults:

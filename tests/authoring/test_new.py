@@ -12,6 +12,7 @@ from helpers import assignment
 
 from autograder.cli import main
 from autograder.course.assignment import Course
+from autograder.course.bugs import plant_bugs
 from autograder.course.settings import Settings
 from autograder.errors import KitError
 from autograder.find.submission import find_submission
@@ -23,6 +24,7 @@ from autograder.pack.stubs import stubbed
 from autograder.pack.zips import gradescope_zip, handout_zip
 from autograder.results.sheet import Result
 from autograder.run.packages import import_name, installed
+from autograder.staff.audit import possible_bugs, survivors
 
 DOUBLE = "def double(n):\n    return 2 * n\n"
 TEST = "from twice import double\n\ndef test_double():\n    assert double(2) == 4\n"
@@ -361,6 +363,14 @@ def test_the_program_is_the_first_file_named_or_the_one_in_a_folder_that_none_im
     tests = put(tmp_path, {"t.py": TEST})
     assert make_draft(files, tests, []).files == ["twice.py", "zoo.py"]
     assert make_draft([tmp_path / "lab"], tests, []).files == ["zoo.py", "twice.py"]
+
+
+def test_audit_plants_bugs_in_every_file_and_in_a_script(shop):
+    bugs = [bug for bug in possible_bugs(shop, set()) if bug.function == "twice.double"][:1]
+    assert [bug.line for bug in bugs] == [2]
+    harmless = bugs[0]._replace(source=DOUBLE)
+    assert survivors(shop, [*bugs, harmless]) == [harmless]
+    assert "print((1 - n))" in [bug.source for bug in plant_bugs("print(1 + n)")]
 
 
 @pytest.mark.once
