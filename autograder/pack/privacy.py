@@ -22,6 +22,7 @@ NOT_VISIBLE = re.compile(r"visibility\((?!(\w+=)?'visible'\))")
 # The kit or pytest finds these by name, so they are needed though nothing mentions them.
 FOUND_FILE = re.compile(r"(conftest|hints|game|replays|practice_.*|.*__init__)\.py|settings.toml")
 FOUND_FUNCTION = re.compile(r"(?i)test|set_?up|tear_?down|pytest_|__")
+ADDING = {"append", "extend", "insert", "add", "update"}
 WORDS = [re.compile(r"\w+"), re.compile(r"[\w-]+\.\w+(?=[\"'])")]  # the second for files' names
 
 
@@ -106,11 +107,33 @@ def _names(node: ast.stmt, lines: list[str]) -> tuple[str, ...]:
         return () if runs_anyway else (node.name,)
     if isinstance(node, ast.Import | ast.ImportFrom):
         return tuple(bound_by(alias) for alias in node.names if alias.name != "*")
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        stored = [each for target in targets for each in getattr(target, "elts", [target])]
-        return tuple(getattr(each, "id", "") or getattr(each, "attr", "") for each in stored)
+    return names if all(names := _filled(node)) else ()
+
+
+def _filled(node: ast.stmt) -> tuple[str, ...]:
+    """The variables that a statement sets or adds to, if that is all that it does."""
+    match node:
+        case ast.Assign(targets=targets):
+            stored = [each for target in targets for each in getattr(target, "elts", [target])]
+            return tuple(getattr(each, "attr", "") or _variable(each) for each in stored)
+        case ast.AnnAssign(target=target) | ast.AugAssign(target=target):
+            return (_variable(target),)
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=how))) if how in ADDING:
+            return (_variable(owner),)
+        case ast.For() | ast.With() | ast.If():
+            inner = [_filled(each) for each in (*node.body, *getattr(node, "orelse", []))]
+            return tuple({name: None for names in inner for name in names}) if all(inner) else ()
     return ()
+
+
+def _variable(node: ast.expr) -> str:
+    """Its name in `cases`, `self.cases` or `cases[key]`. Empty for another's, such as sys.path."""
+    match node:
+        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="self" | "cls"), attr=name):
+            return name
+        case ast.Subscript(value=owner):
+            return _variable(owner)
+    return ""
 
 
 def _is_marked(node: ast.stmt) -> bool:
@@ -142,11 +165,16 @@ def _orphans(spare: list[Part], cuts: list[Part], texts: dict[str, list[str]]) -
 
     cut = _covered(cuts, texts)
     named, left = words(cut), words(_covered(list(map(_whole, texts)), texts) - cut)
+
+    def in_own_parts(part: Part, name: str) -> int:
+        """A table may take several statements to fill, and those aren't uses of it."""
+        filling = [p for p in spare if p.lines and (p.file, p.names) == (part.file, (name,))]
+        return words(_covered([part, *filling], texts) - cut)[name]
+
     orphans = []
     for part in spare:
         if any(name in named for name in part.names) and part not in cuts:
-            itself = words(_covered([part], texts) - cut)
-            unused = [name for name in part.names if left[name] == itself[name]]
+            unused = [name for name in part.names if left[name] == in_own_parts(part, name)]
             needed = set(part.names if part.lines else part.names[:1]).difference(unused)
             if not needed and any(name in named for name in unused):
                 orphans.append(part)
