@@ -40,7 +40,7 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
     say(wrapped(f"Running: {attempt.what}"))
     if attempt.typed:
         say("The test's input is typed for you.")
-    say(wrapped(f"To look inside, put print(...) or breakpoint() in {settings.file}."))
+    say("To look inside, put print(...) or breakpoint() in your code.")
     say("=" * WIDTH)
     with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as name:
         home = Path(name).resolve()
