@@ -56,6 +56,7 @@ def test_the_spreadsheet(graded, rows):
     } == {0}
 
 
+@pytest.mark.once
 def test_the_report(graded, visit):
     page = visit(graded[0] / "report.html")
 
@@ -84,6 +85,7 @@ def test_the_report(graded, visit):
     assert page.locator("#mine").count() == 0
 
 
+@pytest.mark.once
 def test_scores_are_those_of_grade(tmp_path, write, rows):
     source = edited(reference("checkpoint-a"), ".lower()", "")
     export = write(tmp_path / "class", {"a/racko.py": source})
@@ -114,6 +116,7 @@ def test_a_wrong_export_gets_one_line(tmp_path):
 
 
 @needs_root
+@pytest.mark.once
 def test_a_student_can_read_no_earlier_results(open_folder, course, write):
     reader = f"def double(number):\n    return open({str(open_folder / 'grades.csv')!r}).read()"
     export = write(open_folder / "class", {"a.py": reader})
@@ -138,6 +141,7 @@ def processes_naming(text):
     [("killpg", signal.SIGINT), ("kill", signal.SIGTERM)],
     ids=["ctrl-c", "kill"],
 )
+@pytest.mark.once
 def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, number):
     looping = "def double(number):\n    while True: pass  # SAYS_IT_STARTED"
     export = write(open_folder / "class", {f"s{n}.py": f"{looping} {n}" for n in range(4)})

@@ -73,10 +73,12 @@ def test_the_points_interval_is_from_the_luck_within_pairings():
     assert totals.points_interval(2) == pytest.approx(((204 - 1.96 * 2) / 8, (204 + 1.96 * 2) / 8))
 
 
+@pytest.mark.once
 def test_the_files_depend_on_neither_cores_nor_zipping(out, play):
     assert contents(play("--jobs", 1, name="class.zip")) == contents(out)
 
 
+@pytest.mark.once
 def test_the_deals_depend_on_seed_and_secret(play, course, tmp_path):
     def table(*flags, **options):
         pair = dict(list(ENTRIES.items())[:2])
@@ -87,6 +89,7 @@ def test_the_deals_depend_on_seed_and_secret(play, course, tmp_path):
     assert len({table(), table("--seed", 1), table(cwd=other)}) == 3
 
 
+@pytest.mark.once
 def test_pseudonyms_leave_real_names_to_the_key(out, play, rows):
     disguised = play("--pseudonyms")
     files = contents(disguised)
@@ -98,6 +101,7 @@ def test_pseudonyms_leave_real_names_to_the_key(out, play, rows):
     assert points == {r["Name"]: r["Points per game"] for r in rows(out / "standings.csv")}
 
 
+@pytest.mark.once
 def test_each_forfeit_has_its_own_reason(play, visit):
     moody = (
         "import random\ndef pick():\n    return [1 // random.randint(0, 1)][random.randint(0, 1)]"
@@ -157,6 +161,7 @@ def test_nobody_forfeits_for_the_machine(
     assert table["a"]["Games"] == ("2" if status else "4")
 
 
+@pytest.mark.once
 def test_a_broken_referee_is_loud(play, rows):
     entries = {**dict(list(ENTRIES.items())[:2]), "text.py": "def pick():\n    return 'one'"}
     broken = play(entries=entries, status=2)
@@ -164,6 +169,7 @@ def test_a_broken_referee_is_loud(play, rows):
     assert "not final" in contents(broken)["report.html"]
 
 
+@pytest.mark.once
 def test_the_report(out, visit):
     page = visit(out / "report.html")
     assert page.locator("#standings bdi").all_inner_texts()[:2] == [MARKUP, "=Bodhi"]
@@ -175,6 +181,7 @@ def test_the_report(out, visit):
     assert "by Cyril" in page.inner_text(".forfeit pre:visible")
 
 
+@pytest.mark.once
 def test_a_racko_game_can_be_stepped_through(tmp_path, write, rows, visit):
     package = assignment("checkpoint-c").package
     entries = {name: (package / name).read_bytes() for name in ("slot_rule.py", "random_player.py")}
