@@ -64,8 +64,11 @@ def run(options: Namespace) -> int:
     most = total([part.max_score for part in tests] + [part.points for part in rules.parts])
     marks_file = options.marks or (out / MARKS if (out / MARKS).exists() else None)
     # Both are read again after the long run, since staff may go on typing in them meanwhile.
-    read_marks(marks_file, entries, rules.parts, most, rules.due)
-    Earlier.read(out, entries)
+    marks = read_marks(marks_file, entries, rules.parts, most, rules.due)
+    last = Earlier.read(out, entries).run.assignment or assignment.name
+    typed = any(any(row[len(output.PERSON_HEADINGS) :]) for row in marks.rows)
+    if last != assignment.name and typed and not options.marks:
+        raise KitError(f"{marks_file} holds marks for {last}. Choose another --out.")
     before += exposure_warnings(assignment, options.export)
     say(export.described())
     output.warn(before)
@@ -115,7 +118,8 @@ def _publish(
     files[REPORT] = book.as_page(warned + warnings, moved)
     feedback = feedback_files(book.title, book.finals, book.max_final, book.shown, export.layout)
     files |= feedback
-    files[LAST_RUN] = as_saved(LastRun(list(book.columns()), list(feedback), given))
+    this_run = LastRun(list(book.columns()), list(feedback), given, options.assignment.name)
+    files[LAST_RUN] = as_saved(this_run)
     if not (options.marks or (out / MARKS).exists()):
         files[MARKS] = output.spreadsheet(book.marks.headings, book.marks.rows)
     written = output.write_all(out, files, earlier.stale(list(feedback)))

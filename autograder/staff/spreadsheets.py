@@ -100,6 +100,14 @@ def _swallowed(table: Table) -> str:
     return next(map(table.where, holding), "")
 
 
+def _percent_styles(styles: ElementTree.Element) -> set[str]:
+    """Excel stores a typed 80% as 0.8, in one of these styles."""
+    own = styles.findall("{*}numFmts/{*}numFmt")
+    formats = {"9", "10", *(f.get("numFmtId") for f in own if f.get("formatCode", "")[-1:] == "%")}
+    used = enumerate(styles.findall("{*}cellXfs/{*}xf"))
+    return {str(place) for place, style in used if style.get("numFmtId") in formats}
+
+
 def _workbook(path: Path, data: bytes) -> list[list[str]]:
     """The values on the first sheet of an .xlsx file."""
 
@@ -115,12 +123,15 @@ def _workbook(path: Path, data: bytes) -> list[list[str]]:
         [target] = [
             link.attrib["Target"] for link in links if link.get("Id") in first.attrib.values()
         ]
+        percents = _percent_styles(ElementTree.XML(parts.get("xl/styles.xml", b"<none/>")))
         rows: list[list[str]] = []
         for row in ElementTree.XML(parts["xl/" + target.removeprefix("/xl/")]).findall(".//{*}row"):
             rows += [[] for _ in range(int(row.get("r", len(rows) + 1)) - len(rows))]
             for cell in row.findall("{*}c"):
                 value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
-                if kind == "n" and "." in value:
+                if kind == "n" and value and cell.get("s", "0") in percents:
+                    value = f"{100 * float(value):.12g}%"
+                elif kind == "n" and "." in value:
                     value = f"{float(value):.15g}"
                 value = strings[int(value)] if kind == "s" else value
                 letters = re.sub(r"\d", "", cell.get("r", ""))

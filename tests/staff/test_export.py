@@ -6,7 +6,7 @@ import stat
 import zipfile
 
 import pytest
-from helpers import assignment
+from helpers import assignment, reference
 
 from autograder.errors import KitError
 from autograder.staff.downloads.export import read_export
@@ -298,3 +298,34 @@ def test_accents_in_a_zip_that_does_not_declare_utf8(tmp_path):
 def test_a_wrong_export_is_explained(tmp_path, write, files, target, said):
     with pytest.raises(KitError, match=said):
         read(write(tmp_path, files) / target)
+
+
+def test_numbers_in_a_files_name_are_not_canvas_ids(tmp_path, write):
+    names = ["ada_812_45678_20301234", "bo_7_45679_lab_2030_1005", "team_1_9000_45680"]
+    names += ["cy_9001_45681", "di_9002_45682"]
+    export = read(write(tmp_path, {f"{name}_racko.py": "x = 1" for name in names}))
+    ids = {entry.label: entry.people[0].id for entry in export.entries}
+    assert ids == {"ada": "812", "bo": "7", "team_1": "9000", "cy": "9001", "di": "9002"}
+
+
+def test_a_year_in_a_groups_name_is_not_brightspaces_date(tmp_path, write):
+    name = "4-9 - Lab 2 - Class of 2030 - Ann Lee - Oct 5, 2030 101 PM/racko.py"
+    [entry] = read(write(tmp_path, {name: "x = 1"})).entries
+    assert (entry.label, entry.submitted) == ("Lab 2 - Class of 2030 - Ann Lee", "2030-10-05 13:01")
+
+
+def test_a_helper_handed_in_afterwards_is_not_the_program(tmp_path, write):
+    start, program = "4-9 - Ann Lee - Oct 5, 2030", reference("checkpoint-a")
+    files = {f"{start} 101 PM/mine.py": program, f"{start} 102 PM/tools.py": "def aid(): pass"}
+    [entry] = read(write(tmp_path, files)).entries
+    assert (entry.submission.source(), entry.submitted) == (program, "2030-10-05 13:01")
+
+
+@pytest.mark.parametrize("name", ["section 1", "section 1.zip"])
+def test_a_download_inside_the_folder_is_not_a_student(tmp_path, write, name):
+    write(tmp_path, {"ann/lab_1_2_racko.py": "x = 1", "ann/lab_2_3_notes.txt": ""})
+    assert len(read(write(tmp_path, {"bo.py": "x = 1"})).entries) == 2
+    write(tmp_path / name, {"cy_1001_5001_racko.py": "x = 1", "di_1002_5002_racko.py": "x = 1"})
+    with pytest.raises(KitError, match=f"{name} looks like a whole download"):
+        read(tmp_path)
+    assert len(read(tmp_path, "plain").entries) == 3

@@ -1,5 +1,7 @@
 """The marks file, lateness, and the account of each student's lost points."""
 
+import io
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -77,6 +79,8 @@ def test_ways_to_write_a_mark(read, text):
         ("ID,Override\n7,875", "Override is '875'"),
         ("ID,Extension\n7,11/12/2030", "Extension is '11/12/2030'"),
         ("Name,Style\nAnn Lee,5", "several students fit Ann Lee"),
+        ("ID,Name,Style\n7,Bo Sample,5", "several students fit Bo Sample: Zoë .* 007, Bo Sample 3"),
+        ("ID,Name,Override\n2,Bo Sample,5", "several students fit Bo Sample"),
         ("ID,Style\n7,5\n007,6", r"row 3: 007 has another Style \(10\) above"),
         ("ID,Style,style\n7,5,6", "two columns"),
         ('ID,Comment\n7,"Good\n2,Fine', "row 2 opens a quotation mark"),
@@ -93,6 +97,36 @@ def test_a_row_of_somebody_who_left_the_group_is_not_the_others(read):
     marks = read("Name,ID,Submission,Override\nCy Gone,9,s2,0")
     assert [each.override for each in marks.students] == [None] * 4
     assert "Cy Gone" in marks.warnings[0]
+
+
+def test_a_row_with_only_a_submission_is_the_whole_groups(read):
+    marks = read("Submission,Override\ns2,50")
+    assert [each.override for each in marks.students] == [None, 50, 50, None]
+
+
+def test_a_percentage_in_a_workbook(read):
+    cells = [f'<c t="inlineStr"><is><t>{text}</t></is></c>' for text in ("ID", "Style")]
+    rows = ["".join(cells), '<c><v>7</v></c><c s="1"><v>0.8</v></c>', "<c><v>4</v></c>" * 2]
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as file:
+        file.writestr("xl/workbook.xml", '<w><sheet id="a"/></w>')
+        file.writestr("xl/_rels/workbook.xml.rels", '<r><l Id="a" Target="1.xml"/></r>')
+        file.writestr("xl/styles.xml", '<s><cellXfs><xf/><xf numFmtId="9"/></cellXfs></s>')
+        file.writestr("xl/1.xml", f"<s><row>{'</row><row>'.join(rows)}</row></s>")
+    assert [each.parts.get("Style") for each in read(data.getvalue()).students] == [
+        8,
+        None,
+        None,
+        4,
+    ]
+
+
+def test_losses_with_one_cause_are_told_apart():
+    results = [Result(name, "1", name, 5, mistake="Not written yet") for name in ("deal", "draw")]
+    [final] = Rules().finals(
+        [(ENTRIES[0], row_of("s", ScoreSheet("a", "A", results), ""))], [Marked()]
+    )
+    said = [what for _, what in itemised(final, AFTER_DUE)]
+    assert said == ["Not written yet (deal)", "Not written yet (draw)"]
 
 
 def test_what_is_not_used_is_said_and_kept(read):

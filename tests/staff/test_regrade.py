@@ -61,7 +61,13 @@ def test_a_term_of_regrades(tmp_path, course, write, rows):
     assert (out / "marks.csv").read_text() == marks
     assert "would replace" in regrade("--marks", out / "grades.csv", status=2)[0]
 
+    other = shutil.copytree(course, tmp_path / "course")
+    (other / TINY).rename((other / TINY).with_name("next"))
+    done = kit("class", "next", export, "--out", out, cwd=other)
+    assert (done.returncode, "holds marks for tiny" in done.stderr) == (2, True)
 
+
+@pytest.mark.once
 def test_an_interrupted_run_carries_on(tmp_path, course, write):
     files = {f"s{n:02}.py": f"{RIGHT}# {n}" for n in range(12)}
     files["s02.py"] += "INTERRUPTS_THE_RUN"

@@ -75,6 +75,7 @@ def brightness(page):
     return int(re.findall(r"\d+", colour)[0])
 
 
+@pytest.mark.once
 def test_search_sort_filter_and_emails(report):
     page = report()
     for words, names in [
@@ -103,6 +104,7 @@ def test_search_sort_filter_and_emails(report):
     assert page.evaluate("window.copy") == "s4@example.edu, s3@example.edu"
 
 
+@pytest.mark.once
 def test_losses_add_up_beside_the_marked_line(report):
     page = report()
     page.click("#open")
@@ -118,6 +120,7 @@ def test_losses_add_up_beside_the_marked_line(report):
         assert "SIZE = 10" in box.inner_text()
 
 
+@pytest.mark.once
 def test_marks_survive_a_reload_and_save_as_the_marks_file(report, tmp_path, write):
     marks = write(tmp_path, {"m": "Name,Why,Mine\nStudent 1,1,kept\nGone,2,"}) / "m"
     page = report(marks)
@@ -125,6 +128,8 @@ def test_marks_survive_a_reload_and_save_as_the_marks_file(report, tmp_path, wri
     page.fill(".reply input >> nth=0", "4,5")
     page.keyboard.press("Enter")
     page.keyboard.type("9")
+    assert page.locator(".reply :invalid").count() == 1
+    page.fill(".reply input >> nth=1", "3/4")
     assert page.locator(".reply :invalid").count() == 1
     page.fill(".reply input >> nth=1", "3")
     page.click(".student >> nth=2")
@@ -146,6 +151,7 @@ def test_marks_survive_a_reload_and_save_as_the_marks_file(report, tmp_path, wri
     assert values[:2] == ["2", "3"], "a cell that changed in the file since is the newer"
 
 
+@pytest.mark.once
 def test_the_class_report_on_a_phone_in_the_dark_and_on_paper(report):
     page = report()
     page.set_viewport_size(PHONE)
@@ -168,6 +174,7 @@ def test_the_class_report_on_a_phone_in_the_dark_and_on_paper(report):
     )
 
 
+@pytest.mark.once
 def test_the_tournament_on_a_phone_in_the_dark_and_on_paper(tmp_path, visit):
     entries = [Entry(f"{n:02}", [], label=f"Somebody Withalongname {n}") for n in range(60)]
     totals = {entry.id: Totals(Tally(games=2360, wins=1180)) for entry in entries}

@@ -200,6 +200,27 @@ def test_a_canvas_id_is_never_second_guessed_by_name(graded, opened):
     assert "againbo (1002)" in filled.warnings[0]
 
 
+def test_a_namesake_who_left_does_not_give_their_score_to_another(graded, opened):
+    text = "\r\n".join(line for line in BOOKS["canvas"][1].split("\r\n") if ",1006," not in line)
+    finals = [final for final in graded("gradescope") if final.person.id != "05"]
+    filled = opened(text).fill(finals, "gradescope", 100)
+    assert cells(filled.text)[7][1:7:5] == ["1005", ""]
+    assert "Ann Lee (06)" in filled.warnings[0]
+    assert "Lee, Ann (1005); Missing, Ed (1007)" in filled.warnings[1], "both have no submission"
+
+
+def test_moodle_may_put_the_group_before_the_name(graded, opened, monkeypatch):
+    files = {"Team 1-Cy Member_1003_assignsubmission_file_/racko.py": "70"}
+    monkeypatch.setitem(DOWNLOADS, "moodle", files)
+    filled = opened(BOOKS["moodle"][1]).fill(graded("moodle"), "moodle", 100)
+    assert [row[4] for row in cells(filled.text)[1:]] == ["", "", "14", "", "", "", ""]
+
+
+def test_brightspace_needs_names_in_its_gradebook(graded, opened):
+    book = opened("Username,Checkpoint A Points Grade\n#bagain,")
+    assert "last names" in book.fill(graded("brightspace"), "brightspace", 100).warnings[0]
+
+
 def test_pending_is_not_a_score(graded, opened):
     finals = graded("canvas", "ID,Style\n1002,12.5", [StaffPart("Style", 25)])
     filled = opened(BOOKS["canvas"][1]).fill(finals, "canvas", 125)
@@ -269,6 +290,7 @@ def test_choosing_the_column(opened):
             opened(text, title)
     assert [opened(text, title).column for title in ("lab 1", "Lab 2 (12)")] == [5, 6]
     assert opened("Student,ID,Lab 1 (11)\nAnn,1,").column == 2
+    assert opened("Student,ID,Checkpoint A again (11),Checkpoint A (12)\nAnn,1,,").column == 3
     with pytest.raises(KitError, match="--column"):
         opened("Student,ID,Lab 1 (11)\nAnn,1,5")
     with pytest.raises(KitError, match="Found no headings"):

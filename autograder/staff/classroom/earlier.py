@@ -24,6 +24,7 @@ class LastRun:
     headings: list[str] = field(default_factory=list)  # the kit's own in grades.csv
     feedback: list[str] = field(default_factory=list)  # the files that it wrote
     options: dict[str, str] = field(default_factory=dict)  # those that change scores, by flag
+    assignment: str = ""
 
 
 @dataclass

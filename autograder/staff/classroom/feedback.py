@@ -67,7 +67,7 @@ def letter(title: str, final: Final, most: float, shown: tuple[str, ...]) -> str
 
 def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]]:
     """Points lost, and to what. Together they are the maximum less the score so far."""
-    withheld = []
+    withheld, causes = [], Counter(loss.cause for loss in final.row.losses)
     for loss in final.row.losses:
         secret = [test.points for test in loss.tests if test.visibility not in shown]
         withheld += secret
@@ -78,6 +78,8 @@ def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]
         else:
             proven, code = [p for p in loss.places[:1] if p.proven], final.entry.submission
             where = [f" ({code.where(place.file, place.line)})" for place in proven if code]
+            if not where and causes[loss.cause] > 1:  # tell them apart
+                where = [f" ({loss.subject or loss.tests[0].title})"]
             yield lost, loss.cause + "".join(where)
     if total(withheld):
         yield total(withheld), "Hidden tests, whose details are not given out"

@@ -63,6 +63,7 @@ class Gradebook:
         cells = (cell.strip() for row in self.table.rows for cell in row)
         commas = self.table.delimiter == ";" and any(re.fullmatch(r"\d+,\d+", c) for c in cells)
         filled, unmatched, waiting, count, replaced = Filled("", ""), [], [], 0, []
+        empty = set(range(len(self.students))) - claims.keys()
         for student, (final, places) in enumerate(zip(finals, found, strict=True)):
             who = final.person.name + f" ({final.person.id})" * bool(final.person.id)
             if not places or any(claims[place] > 1 for place in places):
@@ -71,9 +72,11 @@ class Gradebook:
             rows = [self.students[place] for place in sorted(places)]
             emails = (self.table.cell(row, title) for row in rows for title in EMAILS)
             filled.emails[student] = ", ".join(dict.fromkeys(e for e in emails if "@" in e))
-            if final.score is None:
+            if final.entry.absent and final.marked.override is None:
+                empty |= places
+            elif final.score is None:
                 waiting.append(who)
-            elif not final.entry.absent or final.marked.override is not None:
+            else:
                 for row in rows:
                     own = self._points(row)
                     score = points(final.score * own / most if own and most else final.score)
@@ -86,8 +89,10 @@ class Gradebook:
             f'Filled in "{printable(self.heading)}" for {counted(count, "student")} of '
             f"{len(self.students)}, out of {points(out_of or most)}."
         )
-        absent = [self._shown(row) for place, row in enumerate(self.students) if not claims[place]]
+        absent = [self._shown(self.students[place]) for place in sorted(empty)]
         cure = " Give each one's id under Gradebook ID in the marks file."
+        if layout == BRIGHTSPACE and not any(map(self._name, self.students)):
+            cure = " Export the gradebook again, with first and last names."
         for names, what, end in [
             (unmatched, "No one row of the gradebook matches", cure),
             (absent, "In the gradebook with no submission, and left as they were", ""),
@@ -112,7 +117,7 @@ class Gradebook:
             fitting = fitting or [n for n, own in titles.items() if plain(own) == plain(title)]
         else:
             names = (assignment.settings.title, assignment.name)
-            fitting = [
+            fitting = [n for n, own in titles.items() if plain(own) in map(plain, names)] or [
                 n for n, own in titles.items() if any(_is_named_like(own, name) for name in names)
             ]
             # A lone column under another title may be another assignment's, if it has scores.
@@ -170,7 +175,7 @@ class Gradebook:
         own, school = Index(id_keys(each[0]) for each in ids), Index(id_keys(*e[1:]) for e in ids)
         names = Index(name_keys(self._name(row)) for row in rows)
         groups = Index({plain(self.table.cell(row, *GROUPS))} - {""} for row in rows)
-        found, by_name = [], []
+        found, by_name, shared_ids = [], [], False
         for student, final in enumerate(finals):
             person, given = final.person, final.marked.gradebook_ids
             members = groups.find({plain(person.name)})
@@ -189,6 +194,7 @@ class Gradebook:
                 # The other systems' ids mean nothing outside them.
                 id = {GRADESCOPE: person.id, BLACKBOARD: person.id, PLAIN: person.name}.get(layout)
                 places = school.find(id_keys(id or "")) or school.find(id_keys(person.email))
+                shared_ids |= bool(places) and layout != PLAIN
                 places = places or (own.find(id_keys(person.name)) if layout == PLAIN else set())
                 if not places:
                     places = names.find(name_keys(person.name))
@@ -197,13 +203,18 @@ class Gradebook:
         sure = set().union(*(found[student] for student in set(range(len(found))) - set(by_name)))
         for student in by_name:
             found[student] -= sure
+            # Where others match by id, a row with another id is a namesake's.
+            person = finals[student].person
+            if shared_ids and person.id:
+                found[student] = {place for place in found[student] if not any(ids[place][1:])}
         return found
 
     def _could_be(self, row: list[str], name: str) -> bool:
-        """For Moodle, where an anonymous student is called what the identifier starts with."""
+        """Whether a Moodle row fits a name in the download, which is "Participant" if anonymous."""
         said = [self._name(row), re.sub(r"\d", "", self.table.cell(row, *IDENTIFIERS) or row[0])]
         if not said[0]:
             return True
+        said.append(f"{self.table.cell(row, *GROUPS)} {said[0]}")  # as in Team 1-Ada Lovelace
         return any(name_keys(each) & name_keys(name) for each in said)
 
     def _text(self, delimiter: str) -> str:

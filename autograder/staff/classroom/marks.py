@@ -92,8 +92,11 @@ def read_marks(
         if not any(cells[start:]):
             continue
         who, where = printable(next(filter(None, cells[:start]), "nobody")), table.where(index)
-        if len({students[place][0].id for place in found}) > 1:
-            raise KitError(f"{where}: several students fit {who}. Fill in ID or Submission.")
+        for_group = not any(cells[: start - 1]) and len({students[p][0].id for p in found}) == 1
+        if len(found) > 1 and not for_group:
+            people = [students[place][1] for place in sorted(found)]
+            whom = ", ".join(f"{each.name} {each.id}".strip() for each in people)
+            raise KitError(f"{where}: several students fit {who}: {whom}. Check ID and Name.")
         if not found:
             nobodys.append(f"{who} (row {table.numbers[index]})")
             marks.rows.append(cells)

@@ -73,5 +73,7 @@ def owners(table: Table, entries: list[Entry]) -> list[set[int]]:
             fitting = (set(whos) - others) | (handed_in & named)
         for clue in (emails.find(email), handed_in, named):
             fitting = fitting & clue or fitting
+        if fitting and named and not fitting & named:  # one's id beside another's name
+            fitting |= named
         found.append(fitting)
     return found

@@ -1,5 +1,6 @@
 """Read a class download into one entry per submission, before any student code runs."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ from autograder.staff.downloads.tree import Item, OnDisk, leads_outside, opened
 LITTER = {"thumbs.db", "desktop.ini"}
 NOT_WORK = re.compile(r"readme(\.\w+)?|.*\.(csv|xlsx?|html|md|ya?ml|json)", re.I)
 FEEDBACK_FOLDER = "feedback"  # among the results
+DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.M)
 NOTHING = "Nothing uploaded"
 
 
@@ -68,6 +70,8 @@ def read_export(assignment: Assignment, path: Path, out: Path, layout: str | Non
         if not (roster or layout):
             _check_is_class(items, wanted, path)
             layout, export.warnings = layouts.recognise(items, wanted)
+            if layout == PLAIN:
+                _check_holds_no_download(items)
         export.layout = layout or GRADESCOPE
         if export.layout in layouts.READERS:
             pieces, rest = layouts.pieces_of(export.layout, items + others)
@@ -139,6 +143,20 @@ def _check_is_class(items: list[Item], wanted: str, path: Path) -> None:
     ):
         cure = "Use `racko-kit grade` for one, or name each file after its student."
         raise KitError(f"{path} holds {wanted} itself, so it looks like one submission. {cure}")
+
+
+def _check_holds_no_download(items: list[Item]) -> None:
+    """A folder for each section would otherwise pass for a student each."""
+    for item in items:
+        found = item.is_folder and layouts.is_download(item.children())
+        if isinstance(item, OnDisk) and item.name.lower().endswith(".zip") and item.path.is_file():
+            with contextlib.suppress(KitError), opened(item.path) as archive:
+                found = layouts.is_download(archive.children())
+        if found:
+            raise KitError(
+                f"{tidy(item.name)} looks like a whole download, not one student's work. Give it "
+                "alone, or put the downloads' files in one folder, or add `--layout plain`."
+            )
 
 
 def _roster(metadata: Item) -> dict[str, Listing]:
@@ -218,22 +236,30 @@ def _files(pieces: list[Piece]) -> list[Upload]:
 
 
 def _find(assignment: Assignment, entry: Entry, attempts: Attempts) -> None:
-    """The newest attempt that holds a program counts. If none does, the newest says why."""
-    for age, (time, gather) in enumerate(attempts):
-        found = _found(assignment, gather)
-        if isinstance(found, Submission):
-            entry.submission, entry.submitted = found, tidy(time)
-            entry.problem, entry.mistake, entry.absent = "", "", False
-            if len(attempts) > 1:
-                which = "the last that holds a program" if age else "the last"
-                entry.remark = f"Of {len(attempts)} attempts, {which} is graded."
-                if not all(re.match(r"\d{4}-", time) for time, _ in attempts):
-                    entry.remark += " Their dates can't be read, so check which came last."
-            return
-        if not age or (found and entry.absent):
-            entry.submitted, entry.absent = tidy(time), found is None
-            entry.problem = str(found or "No file was uploaded.")
-            entry.mistake = found.mistake if found else NOTHING
+    """The newest attempt that holds a program counts. If none does, the newest upload says why."""
+    found = [_found(assignment, gather) for _, gather in attempts]
+    programs = {age: each for age, each in enumerate(found) if isinstance(each, Submission)}
+    if not programs:
+        problems = ((age, each) for age, each in enumerate(found) if isinstance(each, Ungradable))
+        age, problem = next(problems, (0, Ungradable("No file was uploaded.", NOTHING)))
+        entry.submitted, entry.absent = tidy(attempts[age][0]), not any(found)
+        entry.problem, entry.mistake = str(problem), problem.mistake
+        return
+    age = min(programs)
+    if len(programs) > 1:  # a helper file handed in afterwards is no new version of the program
+        age = next((n for n, each in programs.items() if _is_on_task(assignment, each)), age)
+    entry.submission, entry.submitted = programs[age], tidy(attempts[age][0])
+    if len(attempts) > 1:
+        which = "the last that holds a program" if age else "the last"
+        entry.remark = f"Of {len(attempts)} attempts, {which} is graded."
+        if not all(re.match(r"\d{4}-", time) for time, _ in attempts):
+            entry.remark += " Their dates can't be read, so check which came last."
+
+
+def _is_on_task(assignment: Assignment, submission: Submission) -> bool:
+    """Whether it defines any function or class that the template does."""
+    template = assignment.handed_out(submission.main).decode(errors="replace")
+    return bool(set(DEFINED.findall(template)) & set(DEFINED.findall(submission.source())))
 
 
 def _found(assignment: Assignment, gather: Gather) -> Submission | Ungradable | None:

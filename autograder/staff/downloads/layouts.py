@@ -3,9 +3,10 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from statistics import median_low
 
 from autograder.course.text import decode
 from autograder.errors import KitError, Ungradable
@@ -24,7 +25,8 @@ CANVAS_NAMES = [re.compile(ANONYMOUS + CANVAS_END.format(r"\d+"))] + [
 MOODLE_NAME = re.compile(r"(.+?)_(\d+)_assignsubmission_([a-z]+)_?(.*)")
 BLACKBOARD_NAME = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|(\.\w+))")
 BRIGHTSPACE_NAME = re.compile(
-    r"(\d+)-\d+ - (.+?) - ([^-]*\b\d{4}\b[^-]*?|\d{4}-\d\d-\d\d[^-]*?)(?: - (.+))?"
+    # A clock follows the year, so that "Class of 2030" isn't taken for the date.
+    r"(\d+)-\d+ - (.+?) - ((?:[^-]*\b\d{4}\b|\d{4}-\d\d-\d\d)[^-]*?\d\d[^-]*?)(?: - (.+))?"
 )
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
@@ -43,12 +45,27 @@ class Piece:
 
 
 def _canvas(item: Item) -> Piece | None:
-    match = next(filter(None, (pattern.fullmatch(item.name) for pattern in CANVAS_NAMES)), None)
-    if not match or item.is_folder:
-        return None
-    name = f"anon_{match['user']}" if match.re is CANVAS_NAMES[0] else match["name"]
-    file, number = match["file"] or item.name, match["id"] or ""
-    return Piece(item, match["user"], name, file, number=number, late=bool(match["late"]))
+    return next(_canvas_readings(item), None)
+
+
+def _canvas_readings(item: Item) -> Iterator[Piece]:
+    """The likeliest first."""
+    for pattern in [] if item.is_folder else CANVAS_NAMES:
+        if match := pattern.fullmatch(item.name):
+            name = f"anon_{match['user']}" if pattern is CANVAS_NAMES[0] else match["name"]
+            file, number = match["file"] or item.name, match["id"] or ""
+            yield Piece(item, match["user"], name, file, number=number, late=bool(match["late"]))
+
+
+def _with_like_ids(pieces: list[Piece]) -> list[Piece]:
+    """In `ada_812_45678_2030_lab.py`, the file's id is the number most like the other files'."""
+    usual = median_low([int(piece.number) for piece in pieces if piece.number] or [0])
+
+    def reread(piece: Piece) -> Piece:
+        readings = _canvas_readings(piece.item)
+        return next((p for p in readings if usual / 2 < int(p.number or usual) < 2 * usual), piece)
+
+    return list(map(reread, pieces))
 
 
 def _moodle(item: Item) -> Piece | None:
@@ -145,7 +162,20 @@ def pieces_of(system: str, items: list[Item]) -> tuple[list[Piece], list[Item]]:
     """What belongs to students, and what doesn't."""
     read = [(item, READERS[system](item)) for item in items]
     pieces, rest = [p for _, p in read if p], [item for item, piece in read if not piece]
+    if system == CANVAS:
+        return _with_like_ids(pieces), rest
     return _with_receipts(pieces, rest) if system == BLACKBOARD else (pieces, rest)
+
+
+def is_download(items: list[Item]) -> bool:
+    """Whether most of these are named by one system, for more than one student."""
+    for system, read in READERS.items():
+        pieces = list(filter(None, map(read, items)))
+        if 2 * len(pieces) > len(items) and len({(p.user, p.name) for p in pieces}) > 1:
+            # One student's lab_1_2_a.py and lab_2_2_b.py share a "name".
+            names = {piece.name for piece in pieces}
+            return system != CANVAS or (len(names) > 1 and not _unlike_canvas(pieces))
+    return False
 
 
 def _with_receipts(pieces: list[Piece], rest: list[Item]) -> tuple[list[Piece], list[Item]]:
