@@ -33,13 +33,20 @@ def diagnose(failure: Failure, attempt: Attempt) -> None:
         if isinstance(attempt, Call) and not attempt.driven:
             findings += _of_call(failure.mismatch, attempt)
             findings += _of_code_that_ran(attempt)
+    # Where a program chose to exit is only where a fault showed, so a faulty line goes first.
+    leading: list[str] = []
     for line, sentence in findings:
         reason = sentence.partition(" uses a result, but ")[2]
         if reason and reason in failure.message:
             continue
-        failure.message += "\n" + sentence
-        if line:
-            failure.places.append(as_place(Frame(submission.main, line, ""), submission, sentence))
+        found = as_place(Frame(submission.main, line, ""), submission, sentence)
+        if line and attempt.ending is Ending.EXITED and failure.evidence:
+            failure.places.insert(len(leading), found)
+            leading.append(sentence)
+        else:
+            failure.places += [found] * bool(line)
+            failure.message += "\n" + sentence
+    failure.message = "\n".join([*leading, failure.message])
 
 
 def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:

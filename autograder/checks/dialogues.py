@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from autograder.course.settings import Output
@@ -12,6 +13,7 @@ from autograder.explain.text import CONTEXT_LINES, numbered, shortened
 ASK, END = "<asks>", "<ends>"  # no token of text can look like these
 WORD = re.compile(r"\w+(?:[-']\w+|(?<=\d)\.\d+)*|\S")
 EXACT = re.compile(r"\w+|.", re.DOTALL)
+QUOTED_WORDS = 6
 SPOKEN = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage return"}
 
 
@@ -29,6 +31,7 @@ class Difference:
     lines_read: int  # before the difference
     extra_prompt: str | None  # if this line asks for input where none is due
     gap: str  # "missing" or "extra" when the rest of the line is right
+    due: str = ""  # the first few words that should have come from here on
 
     @property
     def symptom(self) -> str:
@@ -36,14 +39,15 @@ class Difference:
 
     def in_words(self) -> str:
         wanted, got = _spoken(self.wanted.text), _spoken(self.got.text)
+        due = _spoken(self.due) if self.due else wanted
         if self.extra_prompt is not None:
-            instead = "be finished" if self.wanted.text == END else f"print {wanted}"
+            instead = "be finished" if self.wanted.text == END else f"print {due}"
             where = f", at the prompt {_spoken(self.extra_prompt)}" if self.extra_prompt else ""
             words = f"it asks for more input{where}, but it should {instead}"
         elif self.got.text == ASK:
-            words = f"it waits for input before it has printed {wanted}"
+            words = f"it waits for input before it has printed {due}"
         elif self.got.text == END:
-            instead = "ask for input" if self.wanted.text == ASK else f"go on to print {wanted}"
+            instead = "ask for input" if self.wanted.text == ASK else f"go on to print {due}"
             words = f"it stops here, but it should {instead}"
         elif self.wanted.text in (ASK, END):
             instead = "wait for input" if self.wanted.text == ASK else "be finished"
@@ -99,9 +103,19 @@ def first_difference(
             extra = ASK in theirs and ASK not in right
             prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
             gap = "missing" if right[1:] == theirs else "extra" if right == theirs[1:] else ""
-            return Difference(wanted, got, expected, shown_as or actual, asked, prompt, gap)
+            done = "".join(token.text for token in wanted_tokens[:index]).rpartition(ASK)[2]
+            piece = reworded(expected.pieces[asked], rules)
+            due = _next_words(piece, done) if wanted.text.strip() else ""
+            return Difference(wanted, got, expected, shown_as or actual, asked, prompt, gap, due)
         asked += wanted.text == ASK
     return None
+
+
+def _next_words(text: str, done: str) -> str:
+    """The start of the line of `text` that comes after `done`, whose spacing may differ."""
+    marks = islice(re.finditer(r"\S", text), len("".join(done.split())), None)
+    words = next((text[mark.start() :] for mark in marks), "").partition("\n")[0].split()
+    return " ".join(words[:QUOTED_WORDS] + ["..."] * (len(words) > QUOTED_WORDS))
 
 
 def spacing_differs(expected: Dialogue, actual: Dialogue, rules: Output) -> bool:

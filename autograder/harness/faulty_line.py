@@ -6,6 +6,7 @@ from autograder.errors import MachineFault
 from autograder.exam.exam import Exam
 from autograder.harness.scope import Scope
 from autograder.harness.suite import Evidence, Suite
+from autograder.results.causes import join_by_line
 
 if TYPE_CHECKING:
     from autograder.locate.search import Repair
@@ -39,4 +40,5 @@ def point_to_faults(
         exam.sheet.warnings.append(f"The search for the faulty line broke off: {error!r:.200}")
         return None
     write_findings(repair, results, exam.submission)
+    join_by_line(exam.sheet.results)
     return repair

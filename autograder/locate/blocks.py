@@ -63,7 +63,10 @@ class Block:
             return
         cost = 3.5 if hasattr(node, "body") else 2.25
         left = self.written("pass") if len(self.body) == 1 else []
-        yield Rewrite(cost, Look.EXTRA, line, line, line, last, left)
+        look = Look.EXTRA
+        if self.site.facts.stray and self.site.of(node).startswith("print("):
+            cost, look = 0.5, Look.STRAY  # before any edit that only makes it print nothing
+        yield Rewrite(cost, look, line, line, line, last, left)
         if (top := self._else_line(node)) and isinstance(node, ast.If):
             yield Rewrite(3, Look.EXTRA, top, line, top, last, [])
         if isinstance(node, ast.If) and not node.orelse and node.body[0].lineno > line:

@@ -113,11 +113,12 @@ def _logic(node: ast.BoolOp, site: Site) -> Iterator[Change]:
 def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
     left, right = node.left, node.right
     for rank, other in enumerate(filter(None, MEANT.get(type(node.op), "").split(","))):
-        yield 1.25 + rank / 2, Look.ARITHMETIC, site.with_operator(node, left, right, other)
+        look = Look.CONDITION if other.isalpha() else Look.ARITHMETIC
+        yield 1.25 + rank / 2, look, site.with_operator(node, left, right, other)
         if any(isinstance(each, ast.BinOp) for each in (left, right, site.parent[node])):
             grouped = f"{site.tight(left)} {other} {site.tight(right)}"
             loose = isinstance(site.parent[node], ast.BinOp) and other in "+-"
-            yield 1.5 + rank / 2, Look.ARITHMETIC, f"({grouped})" if loose else grouped
+            yield 1.5 + rank / 2, look, f"({grouped})" if loose else grouped
     by_one = site.of(right) == "1"
     yield (1.25, Look.OFF_BY_ONE, site.tight(left)) if by_one else (2.5, Look.VALUE, site.of(left))
     yield 3, Look.VALUE, site.tight(right)
@@ -239,13 +240,13 @@ def _item(node: ast.Subscript, site: Site) -> Iterator[Change]:
             yield 2.5, Look.ITEM, f"{whole}[{other}]"
         return
     if not site.kinds(node.value) & (SEQUENCES | {"dict"}):
-        yield 2, Look.BRACKETS, f"{whole}({index})"
+        yield 2, Look.SQUARE, f"{whole}({index})"
     yield 2.25, Look.ITEM, whole
     if not is_stored(node):
         if not isinstance(node.slice, ast.Constant):
             yield 2.25, Look.ITEM, index
             yield from ((3.25, Look.ITEM, f"{site.of(node)}[{part}]") for part in (0, 1))
-        yield 2.5, Look.IN_PLACE, f"{whole}.pop({'' if index == '-1' else index})"
+        yield 2.5, Look.TAKING, f"{whole}.pop({'' if index == '-1' else index})"
         yield 3.5, Look.ITEM, f"{whole}[:{index}]"
         yield 3.5, Look.ITEM, f"{whole}[{index}:]"
 
@@ -269,7 +270,7 @@ def _call(node: ast.Call, site: Site) -> Iterator[Change]:
     if len(arguments) == 1:
         yield 2.5, Look.CALL, site.tight(node.args[0])
         if function in site.variables:
-            yield 1, Look.BRACKETS, f"{function}[{arguments[0]}]"
+            yield 1, Look.SQUARE, f"{function}[{arguments[0]}]"
     if (
         name in ("sort", "sorted", "min", "max")
         and arguments[-1:]
@@ -297,9 +298,9 @@ def _method(owner: str, name: str, arguments: list[str]) -> Iterator[Change]:
     match name, arguments:
         case "pop", []:
             yield 2, Look.WHICH_END, f"{owner}.pop(0)"
-            yield 2, Look.IN_PLACE, f"{owner}[-1]"
+            yield 2, Look.TAKING, f"{owner}[-1]"
         case "pop", [index]:
-            yield 2.5, Look.IN_PLACE, f"{owner}[{index}]"
+            yield 2.5, Look.TAKING, f"{owner}[{index}]"
         case "append", [item]:
             yield 2.25, Look.WHICH_END, f"{owner}.insert(0, {item})"
         case "insert", [_, item]:
@@ -379,7 +380,7 @@ def _by_role(node: ast.expr, site: Site) -> Iterator[Change]:
     elif is_result or _is_argument_of(node, site, "print"):
         yield 4, Look.TYPE, f"str({text})"
         if site.may_be(node, {"float"}):
-            yield from ((4, Look.TYPE, f"round({text}{digits})") for digits in ("", ", 2"))
+            yield from ((4, Look.ARITHMETIC, f"round({text}{digits})") for digits in ("", ", 2"))
             yield 4, Look.ARITHMETIC, f"abs({text})"
 
 

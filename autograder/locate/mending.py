@@ -7,15 +7,17 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from autograder.locate import nearness
+from autograder.locate import cheats, nearness
 from autograder.locate.edits import edits_of, facts_of
 from autograder.locate.probes import Probe, outcome_of, spread
 from autograder.locate.program import Edit, Program, edited
 from autograder.locate.screen import LOST, RUN, Screen
+from autograder.results.slips import PRINTING
 
 TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
 SECOND_EDITS = (3.5, 3, 2.5)  # the dearest to try after the best first edits, the next, the rest
 MOST_FIRST_EDITS = 40
+MOST_DODGES = 12  # in one tier, before the rest are taken to be no better
 GIVEN = 1.5  # the further cost of editing a line that the template has too
 AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
 PER_EDIT = 40  # the price of working one out
@@ -39,18 +41,19 @@ class Mender:
         screens = list(
             dict.fromkeys(p for trial in trials for p in nearness.differing_lines(trial))
         )
+        stray = any(slip.key == PRINTING for goal in goals for slip in goal.attempt.student.slips)
         found = []
         for piece, text in enumerate(program):
             ran = {line for survey in failing for line in survey.lines.get(piece, ())}
             about = self.layout.pieces[piece]
             if about.provided or not ran or (about.name and 0 not in ran):
                 continue
-            key = (piece, text, frozenset(ran), dearest, *screens)
+            key = (piece, text, frozenset(ran), dearest, stray, *screens)
             if key not in self._edits:
                 kinds: dict[str, set[str]] = {}
                 for _, variable, kind in (k for s in surveys for k in s.kinds if k[0] == piece):
                     kinds.setdefault(variable, set()).add(kind)
-                facts = replace(self.facts[about.file], kinds=kinds, screens=screens)
+                facts = replace(self.facts[about.file], kinds=kinds, screens=screens, stray=stray)
                 self._edits[key] = edits_of(piece, text, facts, ran, dearest)
                 self.screen.left -= PER_EDIT * len(self._edits[key])
             lines = text.split("\n")
@@ -154,7 +157,8 @@ class Fault:
     ) -> list[Edit]:
         surveys, passing = self.screen.surveys(program, goals), self.mender.passing
         edits = [e for e in edits if all(e.needs in s.lines.get(e.piece, ()) for s in surveys)]
-        telling = list(dict.fromkeys([*goals[:4], *spread(self.near, 12), *spread(self.goals, 8)]))
+        aims, witnesses = spread(self.goals, 8), [goals[0], *spread(self.near, 2)]
+        telling = list(dict.fromkeys([*goals[:4], *spread(self.near, 12), *aims]))
         rest = [probe for probe in self.goals + self.guards if probe not in telling]
         for low, high in pairwise(TIERS):
             tier = [edit for edit in edits if low < edit.cost <= high]
@@ -162,7 +166,11 @@ class Fault:
             size = max(1, min(200, AT_ONCE // goals[0].price))
             for first in range(0, len(tier), size):
                 if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
-                    kept |= passing(program, tier[first : first + size], telling)
+                    kept |= {
+                        edit: doubt
+                        for edit, doubt in passing(program, tier[first:][:size], telling).items()
+                        if not cheats.only_crashes(self.screen, program, edit, aims)
+                    }
                 if min(kept.values(), default=math.inf) < 1 or (
                     kept and self.screen.left < 4 * AT_ONCE
                 ):
@@ -172,8 +180,12 @@ class Fault:
                 likeliest, self.screen.results(program, likeliest, self.hopes), strict=True
             ):
                 kept[edit] -= sum(map(Probe.passes, self.hopes, row)) / 4
+            dodges = 0
             for edit in sorted(kept, key=kept.__getitem__):
-                if passing(program, [edit], rest):
+                if cheats.dodges_crash(self.screen, program, edit, witnesses):
+                    if (dodges := dodges + 1) == MOST_DODGES:
+                        break
+                elif passing(program, [edit], rest):
                     return [edit]
         return []
 

@@ -12,7 +12,7 @@ from autograder.locate.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.locate.program import NO_EDIT, Edit, Layout, Program, edited
 from autograder.locate.screen import Screen
 from autograder.locate.trials import Grader, Trials
-from autograder.results.sheet import Place, Result, ScoreSheet, Slip
+from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, Slip
 
 STEPS, STEPS_PER_TEST = 3_000_000, 20_000  # the screen's budget
 
@@ -80,11 +80,18 @@ class Search:
         found = [probe for test, seen in evidence.items() for probe in probes_of(test, seen, slips)]
         kept = faithful(found)
         kept += faithful(replace(p, alone=False) for p in found if p.alone and p not in kept)
-        for probe in kept:
-            result = self.screen.result(program, probe)
+        results = {probe: self.screen.result(program, probe) for probe in kept}
+        plain_fault = any(probe.gap(result) > SLIP for probe, result in results.items())
+        for probe, result in results.items():
             if probe.attempt is failed_attempt(evidence[probe.test]) and probe.passes(result):
-                probe.blind = True
-                probe.failed.add(result)
+                # A test may refuse a right dialogue for a fault that shows elsewhere.
+                aspects = [wanted.aspect for wanted in probe.attempt.expectations]
+                if plain_fault and Aspect.SCREEN in aspects:
+                    right = replace(probe, blind=False, allowed=SLIP * slips)
+                    kept[kept.index(probe) : kept.index(probe) + 1] = faithful([right])
+                else:
+                    probe.blind = True
+                    probe.failed.add(result)
         return kept
 
     def _failing(self, program: Program) -> dict[Probe, bool]:

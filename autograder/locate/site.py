@@ -27,6 +27,7 @@ class Facts:
     outer: set[str]  # every name that the file defines or imports at its top level
     kinds: dict[str, set[str]] = field(default_factory=dict)  # the types seen in each variable
     screens: list[tuple[str, str]] = field(default_factory=list)  # lines as (printed, expected)
+    stray: bool = False  # a test met a line too many on the screen
 
 
 class Site:

@@ -26,7 +26,7 @@ def changes(node: ast.stmt, site: Site) -> Iterator[Change]:
             if _changed_in_place(value, site):
                 yield 1, Look.IN_PLACE, site.of(value)
             if site.may_be(target, {"list"}):
-                yield 2, Look.IN_PLACE, f"{site.of(target)}.append({site.of(value)})"
+                yield 2, Look.ADDING, f"{site.of(target)}.append({site.of(value)})"
             if site.may_be(target, SEQUENCES):
                 name = site.of(target)
                 yield 3, Look.SWAPPED, f"{name} = {site.tight(value)} + {name}"
@@ -36,11 +36,13 @@ def changes(node: ast.stmt, site: Site) -> Iterator[Change]:
         case ast.Return(value=value):
             yield from ((cost + 0.25, Look.RESULT, f"return {v}") for cost, v in results(site))
             if value:
-                yield 2.5, Look.RETURN, f"print({site.of(value)})"
+                yield 2.5, Look.UNPRINTED, f"print({site.of(value)})"
                 if owner := _changed_in_place(value, site):
                     yield 1, Look.IN_PLACE, f"{site.of(value)}\nreturn {owner}"
     if isinstance(node, (*JUMPS, ast.Pass)) and any(isinstance(n, LOOPS) for n in site.above(node)):
-        yield from ((2.5, Look.LOOP, jump) for jump in ("break", "continue") if jump != text)
+        yield from ((2.5, Look.JUMP, jump) for jump in ("break", "continue") if jump != text)
+    if isinstance(node, JUMPS) and "sys" in site.facts.outer and node not in site.body:
+        yield 3, Look.JUMP, "sys.exit(1)"
 
 
 def _unused(value: ast.expr, site: Site) -> Iterator[Change]:
@@ -48,14 +50,14 @@ def _unused(value: ast.expr, site: Site) -> Iterator[Change]:
     text = site.of(value)
     match value:
         case ast.Call(func=ast.Name(id="print"), args=[*_, last]) if site.is_function:
-            yield 1, Look.RETURN, f"return {site.of(last)}"
+            yield 1, Look.PRINTED, f"return {site.of(last)}"
             return
         case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
             yield 0.75, Look.ASSIGNMENT, site.with_operator(value, left, right, "=")
         case ast.BinOp(left=left, right=right):
             yield 1, Look.ASSIGNMENT, f"{site.of(left)} = {text}"
             yield 1.5, Look.ASSIGNMENT, site.with_operator(value, left, right, "=")
-            yield 1.5, Look.IN_PLACE, site.with_operator(value, left, right, "+=")
+            yield 1.5, Look.ASSIGNMENT, site.with_operator(value, left, right, "+=")
         case ast.Call(func=ast.Attribute(value=owner, attr="sort"), keywords=keywords):
             inside = ", ".join(map(site.of, [owner, *keywords]))
             yield 2, Look.IN_PLACE, f"{site.of(owner)} = sorted({inside})"
@@ -79,7 +81,7 @@ def _assignment(node: ast.stmt, target: ast.expr, value: ast.expr, site: Site) -
         yield 2.25, Look.ASSIGNMENT, site.swapped(node, target, value)
     yield 2.25, Look.ASSIGNMENT, site.with_operator(node, target, value, "+=")
     if site.kinds(target) & {"list"}:
-        yield 3, Look.IN_PLACE, f"{name}.append({text})"
+        yield 3, Look.ASSIGNMENT, f"{name}.append({text})"
     if site.is_function and name in site.facts.outer:
         yield 1.5, Look.ASSIGNMENT, f"global {name}\n{site.of(node)}"
     if site.is_function and node is site.body[-1]:

@@ -20,7 +20,7 @@ def changes(node: ast.Constant | ast.JoinedStr, site: Site) -> Iterator[Change]:
             if old in text and re.findall(r"\d+", old) == re.findall(r"\d+", new):
                 yield 1, Look.WORDING, text.replace(old, new, 1)
     if isinstance(node, ast.Constant) and re.search(r"\{\w.*\}", text):
-        yield 1, Look.WORDING, "f" + text
+        yield 1, Look.UNFILLED, "f" + text
 
 
 def prints(site: Site) -> Iterator[tuple[float, str]]:

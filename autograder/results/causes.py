@@ -28,5 +28,20 @@ def _cause_of(result: Result, causes: list[Result]) -> Result | None:
     return next(iter(alike + helpers if result.symptom else helpers + related), None)
 
 
+def put_under(cause: Result, result: Result, results: list[Result]) -> None:
+    """Make a failure, and all that follow from it, follow from another."""
+    for each in [result, *followers(result, results)]:
+        each.follows = cause.id
+
+
+def join_by_line(results: list[Result]) -> None:
+    """Causes that have the same proven lines are one thing to fix."""
+    first: dict[frozenset[tuple[str, int]], Result] = {}
+    for result in sorted(results, key=lambda result: (not result.visible, result.slipped)):
+        lines = frozenset((place.file, place.line) for place in result.places if place.proven)
+        if lines and not result.follows and first.setdefault(lines, result) is not result:
+            put_under(first[lines], result, results)
+
+
 def followers(cause: Result, results: list[Result]) -> list[Result]:
     return [result for result in results if result.follows == cause.id]

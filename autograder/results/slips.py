@@ -1,6 +1,8 @@
 """Charge each slip once, however many tests meet it."""
 
-from autograder.results.sheet import Result, Slip
+from autograder.results.sheet import Aspect, Result, Slip
+
+PRINTING = "printing"  # the key of the one slip that all extra prints make
 
 
 def charge_slips(results: list[Result], most: float) -> None:
@@ -20,10 +22,18 @@ def charge_slips(results: list[Result], most: float) -> None:
                     _charge(result, slip, charge, slip in told)
                     told.add(slip)
         # A slip that only failing tests met costs nothing more, but is worth knowing of.
+        answers = {s for r in group for s in r.slips if may_be_the_answer(s, r)}
         for result in group:
             for slip in result.slips:
-                if slip not in told:
+                if slip not in told | answers:
                     result.message += f"\nAlso: {slip.message}"
+
+
+def may_be_the_answer(slip: Slip, failed: Result) -> bool:
+    """Whether a function printed, and returned nothing. That print isn't simply to be removed."""
+    found = failed.mismatch
+    returned_none = found and (found.aspect, found.actual) == (Aspect.RETURNED, repr(None))
+    return bool(returned_none) and (slip.key, slip.subject) == (PRINTING, failed.subject)
 
 
 def _charge(result: Result, slip: Slip, points: float, told: bool) -> None:

@@ -11,6 +11,7 @@ from autograder.harness.grade import grade, grade_each
 from autograder.harness.scope import Scope
 from autograder.locate import search
 from autograder.results.storage import as_json
+from autograder.show.words import causes_of
 
 SOLUTION = """\
 import sys
@@ -247,3 +248,23 @@ def test_explain_gives_no_fixed_file_short_of_full_marks(tmp_path):
 def test_a_copy_that_only_the_clock_can_stop_loses_no_other(lab):
     stuck = "    if False:\n        __import__('timeit').timeit(number=10**9)\n    result = 0"
     assert proven(graded(lab, edited(MINUS, "    result = 0", stuck))) == [9]
+
+
+def test_skipping_the_line_that_crashed_mends_nothing(tmp_path):
+    tests = "def test_it(student):\n    student.run().expect_finished()\n"
+    start = "\n\ndef main():\n    n = 1\n    if n == 1:\n        open('none')\n\n\nmain()\n"
+    assert set(proven(graded(course_in(tmp_path, tests), SOLUTION + start))) <= {26}
+
+
+def test_causes_with_one_line_are_one(tmp_path):
+    tests = "def test_a(student):\n    student.call('total', []).expect_returned(0)\n"
+    tests += "def test_b(student):\n    student.call('total', [1, 2]).expect_returned(3)\n"
+    source = edited(SOLUTION, "    return result", "        return result")
+    assert len(causes_of(graded(course_in(tmp_path, tests), source).results)) == 1
+
+
+def test_two_edits_of_a_line_name_it_once(tmp_path):
+    source = edited(SOLUTION, "result += number", "result -= number + 1")
+    told = failures(graded(course_in(tmp_path), source))
+    assert "two small changes" in told
+    assert told.count("Look at") == 1
