@@ -14,6 +14,7 @@ from autograder.explain.failure import Failure
 from autograder.explain.signatures import reachable
 from autograder.explain.text import last_lines, plain, shortened
 from autograder.results.sheet import Aspect, Mismatch, Slip
+from autograder.results.slips import PRINTING
 from autograder.run.case import Recording
 from autograder.run.inside.protocol import Ending, Observation
 from autograder.run.outcome import Outcome
@@ -190,7 +191,7 @@ class Attempt:
         message = (
             f"{self.what} {did}\nIf that print is for debugging, remove it before you hand in."
         )
-        slip = Slip("printing", points, "print() where none belongs", message, self.subject)
+        slip = Slip(PRINTING, points, "print() where none belongs", message, self.subject)
         if slip not in self.student.slips:
             self.student.slips.append(slip)
             self.slips.append((slip, line, ""))

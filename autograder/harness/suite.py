@@ -14,6 +14,7 @@ import pytest_timeout
 from autograder.checks.attempt import Attempt
 from autograder.checks.facts import point_to_slips
 from autograder.checks.hints import hints_of
+from autograder.checks.slip_causes import trace_slips
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
@@ -91,6 +92,9 @@ class Suite:
         for result in graded if scope.explain and not sheet.interrupted else []:
             with contextlib.suppress(MachineFault):  # the score stands without the line
                 point_to_slips(result, evidence[result.id].attempts)
+        if scope.explain and not sheet.interrupted:
+            with contextlib.suppress(MachineFault):
+                trace_slips(graded, {test: seen.attempts for test, seen in evidence.items()})
         return evidence
 
     def _run(self, item: pytest.Function, result: Result, exam: Exam, scope: Scope) -> Evidence:
