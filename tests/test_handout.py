@@ -94,7 +94,7 @@ def test_run_from_inside_the_zip_it_says_to_extract(handout):
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="only newer Pythons read such f-strings")
 def test_an_f_string_too_new_for_gradescope_gets_a_warning():
     source = 'a = f"{len(\'x\')}"\nb = f"{len("x")}"\n'
-    [alert] = grade_source("checkpoint-a", source, only=("1",)).alerts
+    [alert] = grade_source("checkpoint-a", source, only=("1",), alerts=True).alerts
     assert alert.startswith("racko.py, line 2 will fail on Gradescope, which has Python 3.10")
 
 

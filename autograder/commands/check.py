@@ -46,7 +46,7 @@ def check(folder: Path) -> int:
         return status
     if sys.stderr.isatty():  # on a laptop this can take a while
         terminal.say(f"Checking {path.name} ...\n", sys.stderr)
-    sheet = grade(assignment, path, Scope(practice=True, only=tuple(words)))
+    sheet = grade(assignment, path, Scope(practice=True, only=tuple(words), alerts=True))
     if not sheet.results:
         raise names.unknown()
     style = terminal.Style.of(sys.stdout)

@@ -13,7 +13,7 @@ from autograder.commands.watch import to_page
 from autograder.exam.exam import Exam
 from autograder.harness.faulty_line import point_to_faults
 from autograder.harness.grade import without_faults
-from autograder.harness.scope import EVERYTHING
+from autograder.harness.scope import Scope
 from autograder.harness.suite import Evidence, Suite, with_suite
 from autograder.locate.probes import failed_attempt
 from autograder.results.sheet import Place, ScoreSheet
@@ -67,7 +67,7 @@ def run(options: Namespace) -> int:
 
 
 def _explain(suite: Suite, exam: Exam) -> Explanation:
-    evidence = suite.grade(exam, EVERYTHING)
+    evidence = suite.grade(exam, Scope(alerts=True))
     found = Explanation(exam.sheet, evidence)
     if repair := point_to_faults(suite, exam, evidence, for_staff=True):
         source = exam.submission.source

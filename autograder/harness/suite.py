@@ -79,7 +79,7 @@ class Suite:
                 if scope.until_failure and (result.score < result.max_score or result.slips):
                     del sheet.results[len(evidence) :]
                     break
-            if evidence and scope.explain and not scope.until_failure:
+            if evidence and scope.alerts:
                 sheet.alerts = gradescope_alerts(exam.idle_worker())
         except MachineFault as fault:
             sheet.interrupted = str(fault)

@@ -35,7 +35,7 @@ def sheets():
                 assert mistake["old"] in PROGRAM, name
                 source = PROGRAM.replace(mistake["old"], mistake["new"], 1)
                 with Exam(suite.assignment, submission_of(suite.assignment, source)) as exam:
-                    suite.grade(exam, Scope(only=(mistake.get("test", "1"),)))
+                    suite.grade(exam, Scope(only=(mistake.get("test", "1"),), alerts=True))
                     found[name] = exam.sheet
 
     with shared_starter():
