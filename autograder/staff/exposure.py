@@ -8,7 +8,7 @@ from autograder.run.worker import Worker
 
 
 def exposure_warnings(assignment: Assignment, export: Path) -> list[str]:
-    """Starts a case to find out. The download is as open or as closed as any other file."""
+    """Found by starting a worker and a case. `export` is unused, but earlier callers pass it."""
     worker = Worker(assignment, submission_of(assignment, ""))
     try:
         worker.new_case()

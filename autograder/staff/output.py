@@ -21,7 +21,7 @@ from autograder.staff.downloads.export import Entry
 Cell = str | int | float
 PERSON_HEADINGS = ["Name", "ID", "Email", "Submission"]
 # Where Excel splits lines at semicolons instead of commas, a cell can begin after one.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
+CELL_START, FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])"
 
 
 class Verbatim(str):
@@ -58,6 +58,8 @@ def write_all(folder: Path, files: Mapping[str, str | bytes], stale: Iterable[st
                 path, new = folder / name, Path(staging, f"new {number}")
                 if path.is_dir():
                     raise IsADirectoryError(errno.EISDIR, "It is a folder")
+                if path.parent.is_file():
+                    raise NotADirectoryError(errno.ENOTDIR, f"{path.parent} is not a folder")
                 path.parent.mkdir(exist_ok=True)
                 data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
                 new.write_bytes(data)
@@ -101,7 +103,7 @@ def spreadsheet(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
 
 def unguarded(cell: str) -> str:
     """A cell without the apostrophes that `spreadsheet` puts before what looks like a formula."""
-    return re.sub(r"(^|[;\t\r\n])'(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])", r"\1", cell)
+    return re.sub(f"{CELL_START}'{FORMULA}", r"\1", cell)
 
 
 def members(entry: Entry) -> list[list[Cell]]:
@@ -132,5 +134,5 @@ def page(template: str, **values: Any) -> str:
 
 def _cell(value: Cell) -> str:
     if isinstance(value, str):
-        return value if isinstance(value, Verbatim) else FORMULA.sub(r"\1'", value)
+        return value if isinstance(value, Verbatim) else re.sub(CELL_START + FORMULA, r"\1'", value)
     return f"{value:.4f}".rstrip("0").rstrip(".")

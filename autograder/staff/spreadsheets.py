@@ -30,7 +30,7 @@ class Table:
     marked: bool = False  # with a byte order mark
 
     def column(self, *titles: str) -> int | None:
-        """The first of these that it has."""
+        """The place of the first of these titles that the table has."""
         own = [plain(heading) for heading in self.headings]
         return next((own.index(plain(title)) for title in titles if plain(title) in own), None)
 

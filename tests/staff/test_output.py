@@ -69,3 +69,9 @@ def test_the_warning_names_only_what_is_open(monkeypatch, tmp_path):
     [warning] = exposure.exposure_warnings(assignment("checkpoint-a"), tmp_path)
     assert "can read files outside its folder" in warning
     assert "network" not in warning
+
+
+def test_a_file_in_a_folders_place_is_named(tmp_path):
+    (tmp_path / "feedback").touch()
+    with pytest.raises(KitError, match="feedback is not a folder"):
+        write_all(tmp_path, {"feedback/a.txt": ""})

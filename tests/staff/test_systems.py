@@ -270,6 +270,14 @@ def test_a_gradebook_as_excel_saves_it(graded, opened, saved):
     assert cells(opened(saved(cells(text))).fill(finals, "canvas", 100).text) == cells(plainly.text)
 
 
+@pytest.mark.parametrize("most", ["1000", "1,000", "1,000.00", "1.000,00", "1000,00"])
+def test_a_column_out_of_a_thousand(graded, opened, most):
+    text = f'Username,"Checkpoint A [Total Pts: {most} Score] |1"\nbagain,Needs Grading'
+    filled = opened(text).fill(graded("blackboard"), "blackboard", 100)
+    assert cells(filled.text)[1] == ["bagain", "875"]
+    assert "replaced" not in " ".join(filled.warnings)
+
+
 def test_decimal_commas_stay_commas(graded, opened):
     text = joined(cells(BOOKS["canvas"][1]), ";").replace(".00", ",00").replace(".50", ",50")
     assert ";4,50;17,5;EX" in opened(text).fill(graded("canvas"), "canvas", 100).text

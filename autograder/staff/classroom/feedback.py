@@ -26,7 +26,7 @@ MAX_NAME_BYTES = 120
 def feedback_files(
     title: str, finals: list[Final], most: float, shown: tuple[str, ...], layout: str
 ) -> dict[str, str | bytes]:
-    """By their paths among the results. Nobody gets one whose score the grader failed on."""
+    """Each file's content, by its path. A student on whom the grader failed gets none."""
     texts, returned, seen = {}, [], Counter[str]()
     for final in finals:
         if final.row.faults and final.score is None:
@@ -95,7 +95,7 @@ def _line(lost: float, what: str) -> str:
 
 
 def _fit_for_any_disk(name: str) -> str:
-    """A long one loses its start, since the ids are at the end."""
+    """A safe file name. A long one loses its start, since the ids are at the end."""
     name = re.sub(r'[<>:"/\\|?*.]', "", printable(name)).strip()
     name = name.encode(sys.getfilesystemencoding(), "ignore").decode(sys.getfilesystemencoding())
     return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore") or "student"

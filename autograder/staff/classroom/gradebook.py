@@ -28,12 +28,13 @@ ENDINGS = {
     BLACKBOARD: r"(\[[^\[\]]*?(?P<points>\d[\d.,]*)[^\[\]]*\])?\s*\|\s*\d+",
     BRIGHTSPACE: r"Points\W*Grade(\s*<.*?(MaxPoints:\s*(?P<points>[\d.,]+).*)?>)?",
 }
-# Those that a school gives, which are the same in every system.
+# Headings of the ids that a school gives, which are the same in every system.
 SCHOOL_IDS = ["SIS User ID", "SIS Login ID", "Username", "Student ID", "OrgDefinedId", "ID number"]
 EMAILS = ["Email", "Email address", "SIS Login ID", "Username"]
 NAMES = ["Student", "Student Name", "Full name", "Name"]
 IDENTIFIERS = ["Identifier", "ID", "Identifiant", "Identificador"]  # Moodle's, in some languages
 GROUPS = ["Group", "Gruppe", "Groupe", "Grupo"]
+NO_SCORE = ("", "-", "needs grading", "in progress")
 KNOWN = {plain(title) for title in (*SCHOOL_IDS, *EMAILS, *NAMES, *IDENTIFIERS, "Last Name")}
 
 
@@ -46,7 +47,7 @@ class Filled:
 
 
 class Gradebook:
-    """Reading it checks all that can be checked before grading."""
+    """Read before grading starts, so that a wrong file or column stops the command early."""
 
     def __init__(self, path: Path, title: str | None, assignment: Assignment) -> None:
         needs = "the headings that Canvas, Moodle, Blackboard or Brightspace exported"
@@ -80,7 +81,8 @@ class Gradebook:
                 for row in rows:
                     own = self._points(row)
                     score = points(final.score * own / most if own and most else final.score)
-                    if (old := row[self.column].strip()) and number(old) != float(score):
+                    old = row[self.column].strip()
+                    if old.lower() not in NO_SCORE and number(old) != float(score):
                         replaced.append(f"{who} had {printable(old)}")
                     row[self.column] = score.replace(".", ",") if commas else score
                     count += 1
@@ -138,15 +140,15 @@ class Gradebook:
         table = self.table
         if self.system == MOODLE:  # in any language, the maximum follows the grade
             after = row[self.column + 1 : self.column + 2]
-            return number(table.cell(row, "Maximum grade") or "".join(after))
+            return _maximum(table.cell(row, "Maximum grade") or "".join(after))
         if self.system == CANVAS:
             above = (row for row in table.rows if not self._ids(row)[0])
-            return next(filter(None, (number(row[self.column]) for row in above)), None)
+            return next(filter(None, (_maximum(row[self.column]) for row in above)), None)
         match = re.search(ENDINGS.get(self.system, r"(?!)") + "$", self.heading, re.I)
-        return number(match["points"] or "") if match else None
+        return _maximum(match["points"] or "") if match else None
 
     def _ids(self, row: list[str]) -> list[str]:
-        """The one that the system's downloads use, then those that the school gave."""
+        """A row's ids: first the one in the system's downloads, then the school's."""
         cell = self.table.cell
         own = {
             CANVAS: cell(row, "ID"),
@@ -223,6 +225,12 @@ class Gradebook:
         writer = csv.writer(text, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
         writer.writerows([table.headings, *table.rows])
         return "\ufeff" * table.marked + text.getvalue()
+
+
+def _maximum(text: str) -> float | None:
+    """A column's points, which unlike a mark may be written 1,000 or 1.000,00."""
+    thousands = re.fullmatch(r"\d(,\d{3}(\.\d+)?|\.\d{3},\d+)", text := text.strip())
+    return number(text[0] + text[2:] if thousands else text)
 
 
 def _is_headings(row: list[str]) -> bool:

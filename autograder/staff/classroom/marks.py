@@ -53,7 +53,7 @@ def is_about(part: StaffPart, heading: str) -> bool:
 
 
 def parts_to_mark(declared: list[StaffPart], answers: Iterable[str]) -> list[StaffPart]:
-    """Those of the settings, then one without points for each other written answer."""
+    """The declared parts, then one without points for each written answer that none claims."""
     taken = [plain(title) for title in (*PERSON_HEADINGS, *OTHERS)]
     for part in declared:
         if plain(part.title) in ("", *taken):
@@ -129,7 +129,7 @@ def _table(path: Path) -> Table:
 
 
 def _column(table: Table, part: StaffPart) -> int | None:
-    """The points in a heading may be left out, or out of date."""
+    """The part's column, even if the points in its heading are left out or out of date."""
     bare = [plain(re.sub(r"\([\d.,]+\)\s*$", "", heading)) for heading in table.headings]
     exact, title = table.column(heading_of(part)), plain(part.title)
     return bare.index(title) if exact is None and title in bare else exact

@@ -62,7 +62,7 @@ def graded_parts(assignment: Assignment) -> list[Part]:
 
 
 def saved_parts(assignment: Assignment, store: Store) -> list[Part]:
-    """Spares an unchanged class the start of pytest."""
+    """`graded_parts`, kept so that an unchanged class needn't start pytest."""
     parts = store.get("tests", list[Part])
     if not parts:
         store.put("tests", parts := graded_parts(assignment))
@@ -128,7 +128,7 @@ def row_of(id: str, sheet: ScoreSheet, replay: str) -> Row:
 
 
 def _told(sheet: ScoreSheet, shown: tuple[str, ...]) -> str:
-    """check.py can replay only the visible tests."""
+    """Feedback on the tests that are `shown`. Only visible ones get a command to replay them."""
     ids = {result.id for result in sheet.results if result.visibility in shown}
     results = [
         replace(r, follows=r.follows * (r.follows in ids)) for r in sheet.results if r.id in ids

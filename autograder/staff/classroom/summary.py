@@ -56,7 +56,7 @@ class ClassSummary:
 
     @cached_property
     def students(self) -> list[Row]:
-        """Those whose score can be trusted."""
+        """A row for each student, except those on whom the grader failed."""
         return [grade for entry, grade in self.rows for _ in entry.people if not grade.faults]
 
     @cached_property
