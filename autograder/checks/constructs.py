@@ -142,7 +142,9 @@ class Code:
         )
         self.units.append(unit)
         for each in unit.nodes:  # grows
-            for child in ast.iter_child_nodes(each):
+            # A type hint, as in `items: list[int]`, uses nothing.
+            hints = getattr(each, "annotation", None), getattr(each, "returns", None)
+            for child in (child for child in ast.iter_child_nodes(each) if child not in hints):
                 if isinstance(child, Function | ast.ClassDef):
                     self._add(file, child, unit)
                 else:
@@ -215,7 +217,8 @@ class Code:
         if not (isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)):
             return False
         # Beginners call their variables sum and max, and write functions of those names.
-        first = next((u for u in self.named.get(name, []) if not u.is_method), None)
+        defining = (u for u in self.named.get(name, []) if not u.is_method)
+        first = next((u for u in defining if u is unit or not is_guard(u.node)), None)
         if not surely and first and isinstance(first.node, Function | ast.ClassDef):
             return True
         is_alias = first is unit and isinstance(unit.node, ast.Assign)
@@ -240,14 +243,20 @@ def _is_import(unit: Unit) -> bool:
     return isinstance(unit.node, ast.Import | ast.ImportFrom)
 
 
+def is_guard(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and "__name__" in ast.dump(node.test)
+
+
 def _is_builtin_method(name: str) -> bool:
     return any(hasattr(kind, name) for kind in (list, dict, set, str))
 
 
 def _is_construct(node: ast.AST, thing: str) -> bool:
     """An operator has no line of its own, so the expression around it stands for it."""
-    if isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
-        return False  # the guard
+    if is_guard(node):
+        return False
+    if isinstance(node, ast.BinOp) and isinstance(getattr(node.left, "value", None), str):
+        return thing == "*" and isinstance(node.op, ast.Mult)  # "%d" % n is formatting
     kinds = [node, getattr(node, "op", None), *getattr(node, "ops", [])]
     return hasattr(node, "lineno") and any(isinstance(k, CONSTRUCTS[thing][1]) for k in kinds)
 

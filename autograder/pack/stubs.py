@@ -10,6 +10,7 @@ import copy
 import re
 from collections.abc import Iterator
 
+from autograder.checks.constructs import is_guard
 from autograder.course.markers import Definition, unwritten
 from autograder.explain.scopes import Function
 
@@ -39,7 +40,7 @@ def stubbed(solution: ast.Module, needed: set[str]) -> str:
 
 def is_script(solution: ast.Module) -> bool:
     """Whether it talks as soon as it is imported, and defines nothing for a test to call."""
-    if any(isinstance(node, Definition) or _is_guard(node) for node in solution.body):
+    if any(isinstance(node, Definition) or is_guard(node) for node in solution.body):
         return False
     return bool(names_in(solution) & {"input", "print", "sys"})
 
@@ -55,7 +56,7 @@ def bound_by(alias: ast.alias) -> str:
 def _unconditional(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The top-level statements, with those under `if`, `try` and `with`."""
     for node in body:
-        if isinstance(node, ast.If | ast.Try | ast.With) and not _is_guard(node):
+        if isinstance(node, ast.If | ast.Try | ast.With) and not is_guard(node):
             yield from _unconditional(node.body)
         else:
             yield node
@@ -158,18 +159,14 @@ def _docstring(node: Definition | ast.Module) -> str:
     return ast.unparse(ast.Module([ast.Expr(ast.Constant(text))], []))
 
 
-def _is_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and "__name__" in names_in(node.test)
-
-
 def _program(solution: ast.Module, own: set[str]) -> str:
     """The end of the template, if the solution can be run as a program."""
     guard = 'if __name__ == "__main__":\n    '
     for node in solution.body:
-        steps = node.body if isinstance(node, ast.If) and _is_guard(node) else [node]
+        steps = node.body if isinstance(node, ast.If) and is_guard(node) else [node]
         call = re.fullmatch(r"([^\W_]\w*)\(\)", ast.unparse(steps[0]))
         if len(steps) == 1 and call and call[1] in own:
             return guard + call[0]
-        if _is_guard(node) and "doctest" not in ast.unparse(node):
+        if is_guard(node) and "doctest" not in ast.unparse(node):
             return guard + "pass  # Write your program here."
     return "" if own else "# Write your program here."

@@ -315,3 +315,17 @@ def test_what_must_not_be_printed_is_traced_to_its_line():
         failure = refusal(student.run(typed=["1", "2"]).expect_not_printed, "bad")
         add_facts(failure, student.exam)
     assert [place.line for place in failure.places] == [5]
+
+
+@pytest.mark.parametrize(
+    ("source", "thing", "breaks"),
+    [
+        ("def f(x: list[int]) -> list:\n    y: list = x", "list", False),
+        ("def f(x: list):\n    y: list = list(x)", "list", True),
+        ("def f(x):\n    return 'is %d' % x", "%", False),
+        ("def f(x):\n    return 'is %d' % (x % 2)", "%", True),
+        ("def f(x):\n    return max(x)\nif __name__ == '__main__':\n    max = 3", "max", True),
+    ],
+)
+def test_bans_see_through_hints_formats_and_the_guard(source, thing, breaks):
+    assert bool(uses(source, thing, banned=True)) == breaks
