@@ -16,7 +16,7 @@ def trace_slips(results: list[Result], attempts: Mapping[str, list[Attempt]]) ->
     """No score changes, and a visible result is decided by visible ones alone."""
     for result in [result for result in results if result.slipped]:
         peers = [peer for peer in results if peer.visible or not result.visible]
-        broken = [peer for peer in peers if peer.subject and not (peer.passed or peer.slipped)]
+        broken = [p for p in peers if p.subject and not (p.passed or p.slipped or p.follows)]
         causes: list[Result | None] = []
         for attempt in attempts[result.id]:
             for slip, line, word in attempt.slips:
@@ -30,11 +30,12 @@ def trace_slips(results: list[Result], attempts: Mapping[str, list[Attempt]]) ->
                     causes.append(next((b for b in broken if may_be_the_answer(slip, b)), None))
                 else:
                     met = [attempts[peer.id] for peer in peers if slip in peer.slips]
-                    always = cause and all(_runs(cause.subject, each) for each in met)
+                    # A broken function's own wording is a second thing to fix in it.
+                    helper = cause.subject if cause and cause.subject != slip.subject else ""
+                    always = helper and all(_runs(helper, each) for each in met)
                     causes.append(cause if always else None)
         if causes and causes[0] and all(causes) and not result.follows:
-            first = next((peer for peer in peers if peer.id == causes[0].follows), causes[0])
-            put_under(first, result, results)
+            put_under(causes[0], result, results)
 
 
 def _runs(function: str, attempts: list[Attempt]) -> bool:
