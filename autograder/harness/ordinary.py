@@ -31,6 +31,10 @@ from autograder.live.verdict import missing_name, verdict
 
 ATOMS = (int, float, str, bytes, bool, type(None), tuple)
 PLACEHOLDERS = (Pending, StudentModule)
+LEFT_OUT = (
+    "Not graded, since pytest skips them, expects them to fail, or won't collect a class that has "
+    "an __init__: {}."
+)
 
 
 class Ordinary:
@@ -44,6 +48,7 @@ class Ordinary:
         self.conftests = [path for f in within if (path := f / "conftest.py").is_file()]
         self._collected: dict[ModuleType, dict[str, Any]] = {}  # each module's first globals
         self._params: dict[pytest.Function, dict[str, Any]] = {}
+        self._left_out: list[str] = []
 
     def module(self, path: Path) -> ModuleType:
         """For collection."""
@@ -64,6 +69,9 @@ class Ordinary:
         self, item: pytest.Function, student: Student, protocol: Callable[[], BaseException | None]
     ) -> BaseException | None:
         student.exam.latest = None  # no step of an earlier test's belongs to this one
+        warnings, warning = student.exam.sheet.warnings, LEFT_OUT.format(", ".join(self._left_out))
+        if self._left_out and warning not in warnings:
+            warnings.append(warning)
         with self.stage.testing(student) as session:
             try:
                 self._refresh(item, session)
@@ -109,6 +117,12 @@ class Ordinary:
             marks = [mark for base in obj.__mro__ for mark in _marks(vars(base).get("pytestmark"))]
             node.own_markers += marks
             return node
+        if isinstance(obj, type) and name.startswith("Test"):  # pytest drops one that has these
+            has_tests = any(member.startswith("test") for member in vars(obj))
+            if has_tests and {"__init__", "__new__"} & {
+                n for b in obj.__mro__[:-1] for n in vars(b)
+            }:
+                self._left_out.append(f"{collector.nodeid}::{name}")
         return None
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
@@ -117,6 +131,7 @@ class Ordinary:
 
         for item in [item for item in items if self.has(item)]:
             if is_left_out(item.obj) or evaluate_skip_marks(item) or evaluate_xfail_marks(item):
+                self._left_out.append(item.nodeid)
                 items.remove(item)
                 continue
             # The test's own time limit would count waiting for a busy machine.

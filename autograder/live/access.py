@@ -1,6 +1,7 @@
 """What student code may do with an object that a test has given it."""
 
 import functools
+import io
 import sys
 import types
 import unittest
@@ -16,6 +17,7 @@ SEALED = (
 )
 OPEN_TO_ALL = {"__name__", "__qualname__", "__doc__", *OPERATORS}
 OF_GENERATORS = {"send", "throw", "close"}
+OF_SCREENS = {"write", "writelines", "flush"}  # capsys and doctest have streams of their own
 # A mock's record of its calls is the test's evidence.
 OF_MOCKS = {"method_calls", "return_value", "side_effect"}
 
@@ -34,6 +36,8 @@ def permits(action: str, item: Any, name: Any) -> bool:
         return False
     if isinstance(item, types.GeneratorType):
         return name in OF_GENERATORS
+    if action == "get" and name in OF_SCREENS and isinstance(item, io.TextIOBase):
+        return True
     kind = item if isinstance(item, type) else type(item)
     mock = sys.modules.get("unittest.mock")
     if mock and issubclass(kind, mock.NonCallableMock):

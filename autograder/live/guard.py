@@ -63,7 +63,7 @@ class Guard:
         name = os.path.relpath(path, room.path).replace(os.sep, "/") if room.holds(path) else ""
         session.touched |= name in room.submitted or (bool(name) and name not in room.own)
         # A test's fake `open` may pass the student's request on to the real one.
-        if session.is_serving and not _is_importing():
+        if session.callbacks and not _is_importing():
             kept_back = name in room.own and (name.endswith(".py") or PRIVATE.search(name))
             if not name or kept_back or (flags & WRITING and name in room.own):
                 raise PermissionError(13, "Permission denied", os.path.basename(path))

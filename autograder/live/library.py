@@ -1,9 +1,9 @@
 """The parts of Python's library that act on the case while an ordinary test runs."""
 
 import dataclasses
-import importlib
 import inspect
 import os
+import pkgutil
 import random
 import runpy
 import subprocess
@@ -17,6 +17,7 @@ from typing import Any
 import pytest
 from gradescope_utils.autograder_utils import files as gradescope_files
 
+from autograder.live.asserts import HOOK
 from autograder.live.pending import StudentModule, resolved
 from autograder.live.programs import Process
 from autograder.live.session import Session
@@ -67,7 +68,7 @@ def redirect_library(session: Session) -> None:
     def monkeypatched(_: Any, target: Any, name: Any = "", *args: Any, **more: Any) -> None:
         if type(target) is str:
             path, _, name = target.rpartition(".")
-            target = importlib.import_module("pkgutil").resolve_name(path)
+            target = pkgutil.resolve_name(path)
         patches.watch(target, name)
 
     def run_path(path: Any, init_globals: Any = None, run_name: str = "<run_path>") -> Any:
@@ -88,8 +89,12 @@ def redirect_library(session: Session) -> None:
         return [path for path in paths if Path(path).as_posix() not in arrived]
 
     def stack(*args: Any, **keywords: Any) -> None:
-        if session.is_serving:
+        if session.callbacks:
             session.refuse("inspect can't see the student's frames from a test's own object")
+
+    def tracing(function: Any) -> None:
+        if function and HOOK in sys._getframe(2).f_globals:  # doctest sets one too
+            session.refuse("sys.settrace and sys.setprofile can't see student code. Use a patch")
 
     def in_the_case(function: Any, *args: Any, **keywords: Any) -> Any:
         if args and is_mirror(args[0]):
@@ -98,6 +103,9 @@ def redirect_library(session: Session) -> None:
 
     for name in ("asdict", "astuple", "fields", "is_dataclass", "replace"):
         before(dataclasses, name, partial(in_the_case, getattr(dataclasses, name)))
+    before(inspect, "isabstract", partial(in_the_case, inspect.isabstract))
+    before(sys, "settrace", tracing)
+    before(sys, "setprofile", tracing)
     for name, function in CLASS_CHECKS.items():
         patches.replace(unittest.case, name, function)
     before(inspect, "getouterframes", stack)

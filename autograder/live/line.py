@@ -29,6 +29,7 @@ MALFORMED = (
     RuntimeError,
     ArithmeticError,
 )
+MOST_CALLBACKS = 150  # within each other, as when a mock counts recursive calls
 VERDICTS = (AssertionError, pytest.fail.Exception)
 
 
@@ -152,6 +153,8 @@ class Line(Peer):
         if self.keys.get(id(item)) not in self.lent or not access.permits(action, item, name):
             what = f"no attribute {name!r}" if type(name) is str else f"no {action}"
             return "raise", AttributeError(f"{type(item).__name__!r} object has {what}")
+        if self.session.callbacks >= MOST_CALLBACKS:
+            return "raise", RecursionError("maximum recursion depth exceeded")
         if action == "operate":
             args = (item, None, *args[2:])
         try:

@@ -7,7 +7,9 @@ import random
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from operator import is_
+from operator import index, is_
+from sys import getrecursionlimit, setrecursionlimit
+from types import ModuleType
 from typing import Any
 
 from autograder.live.access import importable
@@ -16,7 +18,9 @@ from autograder.run.inside.tools._live_changes import ABSENT
 # A test may patch any built-in, and this file has to work until it has lifted that.
 globals()["__builtins__"] = dict(vars(builtins))
 
-WHOLLY_WATCHED = (builtins, random, time)  # tests assign to these without a patch
+WHOLLY_WATCHED = (builtins, random, time)  # tests assign to these under any name
+HIGHEST_LIMIT = 4000
+UNDO = {"patch": "restore", "module": "real_module"}
 SCREEN = ("stdout", "stderr")  # what a case prints is written to these instead
 
 Place = tuple[Any, str]
@@ -30,6 +34,8 @@ class Patches:
         self.are_lifted = False
         self.current: dict[Place, Any] = {}  # the test's, as of the latest lifting
         self.seeded = False
+        self.recursion_limit: int | None = None  # the test's, which is for student code
+        self._modules: dict[str, Any] | None = None  # as they were, if the test may fake one
         self._kits: list[tuple[Any, str, Any, Any]] = []  # owner, name, original, replacement
         self._originals: dict[Place, Any] = {(sys, "stdin"): ABSENT, (sys, "exit"): sys.exit}
         self._whole: list[tuple[Any, dict[str, Any]]] = []
@@ -46,6 +52,25 @@ class Patches:
         self._whole = [(module, dict(vars(module))) for module in WHOLLY_WATCHED]
         self._originals[sys, "stdin"] = sys.stdin
         self._argv, self._folder = list(sys.argv), os.getcwd()
+
+    def limit_recursion(self, limit: int) -> None:
+        """The judge's own limit is only ever raised, and not so far that it could crash."""
+        self.recursion_limit = index(limit)
+        setrecursionlimit(max(getrecursionlimit(), min(limit, HIGHEST_LIMIT)))
+
+    def watch_modules(self) -> None:
+        self._modules = dict(sys.modules)
+
+    def _fake_modules(self) -> dict[str, Any]:
+        """What the test has put in sys.modules in the place of a module: a mock, or None."""
+        if self._modules is None:
+            return {}
+        return {
+            name: fake
+            for name, fake in list(sys.modules.items())
+            if self._modules.get(name, ABSENT) is not fake
+            and not issubclass(type(fake), ModuleType)
+        }
 
     def watch(self, owner: Any, name: str) -> None:
         """A test is about to patch this."""
@@ -91,6 +116,10 @@ class Patches:
         """Undo it all, even what the test never undid."""
         if not self.are_lifted:
             self.lift()
+        for name in self._fake_modules():
+            del sys.modules[name]
+            if self._modules and name in self._modules:
+                sys.modules[name] = self._modules[name]
         for name, _ in self._environment.items() ^ self._before.items():
             if name in self._before:
                 os.environ[os.fsdecode(name)] = os.fsdecode(self._before[name])
@@ -111,18 +140,23 @@ class Patches:
         if sys.argv != self._argv:
             now["patch", sys, "argv"] = sys.argv
         now |= {("variable", name): value for name, value in self.variables().items()}
+        now |= {("module", name): fake for name, fake in self._fake_modules().items()}
+        if self.recursion_limit:
+            now["recursion",] = self.recursion_limit
         if (folder := os.getcwd()) != self._folder or ("folder",) in told:
             now["folder",] = folder
         if self.seeded:
             now["chance",] = random.Random.getstate(vars(random)["_inst"])
         changes: list[Change] = []
         for key in [key for key in told if key not in now]:
-            undone = ("restore", *key[1:]) if key[0] == "patch" else None
-            changes.append(undone or (*key, os.environ.get(key[1])))
+            is_variable = key[0] == "variable"
+            changes.append(
+                (*key, os.environ.get(key[1])) if is_variable else (UNDO[key[0]], *key[1:])
+            )
             del told[key]
         for key, value in now.items():
             before = told.get(key, ABSENT)
-            if value is not before and (key[0] == "patch" or value != before):
+            if value is not before and (key[0] in UNDO or value != before):
                 changes.append((*key, value))
                 told[key] = value
         return tuple(changes)

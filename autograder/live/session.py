@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from autograder.live.stage import Stage
 
 MOST_STEPS = 100_000
+FRAMES_OF_A_CALLBACK = 20  # the kit's own and a mock's, on each round trip
 ENDLESS = "Endless loop"
 RECORDED = {"call", "get", "set", "delete", "operate", "import", "run"}
 LIAR = (
@@ -61,7 +62,8 @@ class Session:
         self.heard: list[str] = []  # all text that came from student code
         self.worked_out: dict[int, tuple[Any, Any]] = {}  # for each Pending
         self.preamble = 0  # how many steps the top of the test's file took
-        self.is_serving = self.touched = False
+        self.callbacks = 0  # how many are under way, each within the last
+        self.touched = False  # whether the test has used the submission at all
         self._modules: dict[str, Any] = {}
         self._line: Line | None = None
         self._lock, self._steps = threading.RLock(), 0
@@ -146,13 +148,16 @@ class Session:
     @contextlib.contextmanager
     def serving(self) -> Iterator[None]:
         """For the test's own code, when student code calls it."""
-        outer, self.is_serving = self.is_serving, True
+        self.callbacks += 1
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + FRAMES_OF_A_CALLBACK)
         self.patches.lay()
         try:
             yield
         finally:
             self.patches.lift()
-            self.is_serving = outer
+            self.callbacks -= 1
+            sys.setrecursionlimit(limit)
 
     def _step(
         self, line: Line, action: str, args: tuple[Any, ...], record: bool
@@ -197,6 +202,8 @@ class Session:
         """Finding a function is nothing that a student would call a step."""
         if action != "get" or outcome.frames:
             return False
+        if type(args[0]).__name__ == "code" or (args[1][:2] == "__" and args[1] != "__doc__"):
+            return True  # mostly the doing of `import *`, mock or inspect
         if id(args[0]) in self.names.modules:
             return self.stage.importing or outcome.error != "" or callable(result)
         return callable(result) or (args[1].startswith("_") and args[1] != "__doc__")

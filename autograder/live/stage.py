@@ -6,7 +6,9 @@ import contextlib
 import importlib
 import io
 import os
+import pkgutil
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,6 +27,7 @@ from autograder.live.patches import Patches
 from autograder.live.room import Room
 from autograder.live.session import Session
 
+ASSIGNED = re.compile(r"(?<![\w.])(\w+(?:\.\w+)*)\.(\w+) *=(?!=)")
 OUTSIDE = "A test that takes the kit's `student` can't also import the student's module"
 
 
@@ -56,6 +59,18 @@ class Stage:
         """The functions and classes that the student is asked for, and which each is."""
         nodes = [node for data in self._template.values() for node in ast.parse(data).body]
         return {n.name: type(n) for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+
+    @cached_property
+    def _assigned(self) -> list[tuple[Any, str]]:
+        """What the tests replace in Python's library without a patch: `os.path.exists = fake`."""
+        places = []
+        for path, name in sorted(set(ASSIGNED.findall(self._text))):
+            path = path.removeprefix(self.main + ".")
+            top = path.partition(".")[0]
+            if top in sys.stdlib_module_names and re.search(rf"import .*\b{top}\b", self._text):
+                with contextlib.suppress(ImportError, AttributeError, ValueError):
+                    places.append((pkgutil.resolve_name(path), name))
+        return places
 
     def makes(self, name: str) -> bool:
         """Whether the tests make objects of a class of that name, which isn't their own."""
@@ -104,14 +119,21 @@ class Stage:
     @contextlib.contextmanager
     def _set(self, patches: Patches, files: dict[str, bytes], screen: Any) -> Iterator[None]:
         outer = os.getcwd(), random.getstate(), sys.argv, sys.stdin, sys.stdout, sys.stderr
+        limit = sys.getrecursionlimit()
         try:
             self.room.reset(files)
             os.chdir(self.room.path)
             random.Random.seed(vars(random)["_inst"], 0)
             patches.replace(tempfile, "tempdir", str(self.room.temporary))
+            patches.replace(sys, "setrecursionlimit", patches.limit_recursion)
+            patches.replace(sys, "getrecursionlimit", lambda: patches.recursion_limit or limit)
             sys.argv, sys.stdin = [self.assignment.settings.file], io.StringIO()
             sys.stdout = sys.stderr = screen
             patches.begin()
+            for owner, name in self._assigned:
+                patches.watch(owner, name)
+            if "sys.modules" in self._text:
+                patches.watch_modules()
             with self.importer, warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # of unknown marks, say
                 try:
@@ -124,6 +146,7 @@ class Stage:
             folder, chance, sys.argv, sys.stdin, sys.stdout, sys.stderr = outer
             os.chdir(folder)
             random.setstate(chance)
+            sys.setrecursionlimit(limit)
 
 
 def _too_early(args: Any, *more: Any, **options: Any) -> None:

@@ -149,9 +149,15 @@ def test_skips_never_change_the_maximum_or_earn_a_point(lab):
         class Extras(unittest.TestCase):
             @unittest.skipUnless(hasattr(calc, "add"), "no add")
             def test_add(self): pass
+        class TestMade:
+            def __init__(self): pass
+            def test_lost(self): pass
         """
     sheets = lab(RIGHT, tests).grade(RIGHT, "")
     assert [(sheet.score, sheet.max_score) for sheet in sheets] == [(1, 1), (0, 1)]
+    for sheet in sheets:
+        [warning] = [line for line in sheet.warnings if line.startswith("Not graded")]
+        assert re.findall(r"::(\w+)", warning) == ["TestMade", "test_never", "test_known"]
 
 
 def test_gradescopes_decorators_and_files(lab):
@@ -206,6 +212,7 @@ def test_a_hidden_file_may_be_absent_only_from_a_handout(lab):
         ("def test_other(): subprocess.run(['ls', '-l'])", "`ls -l` can't be run by a test"),
         ("def test_other(): pickle.loads(pickle.dumps(len))", "Unpickling"),
         ("def test_other(): pytest.warns(Warning)", "warns can't see the warnings"),
+        ("def test_other(): __import__('sys').setprofile(print)", "sys.setprofile can't see"),
         ("def test_other(caplog): pass", "caplog can't see"),
     ],
 )

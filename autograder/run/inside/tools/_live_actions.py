@@ -16,11 +16,13 @@ def member(item: Any, owner: type | None, name: str) -> Any:
 
 
 def signature(item: Any) -> tuple[Any, ...]:
-    parts = []
-    for each in importlib.import_module("inspect").signature(item).parameters.values():
+    """Its parameters, and its return annotation if it has one."""
+    parts, found = [], importlib.import_module("inspect").signature(item)
+    for each in found.parameters.values():
         more = [("default", each.default), ("annotation", each.annotation)]
         parts.append((each.name, int(each.kind), tuple(m for m in more if m[1] is not each.empty)))
-    return tuple(parts)
+    returns = ("return_annotation", found.return_annotation)
+    return tuple(parts), () if returns[1] is found.empty else (returns,)
 
 
 ACTIONS: dict[str, Callable[..., Any]] = {

@@ -8,6 +8,8 @@ from typing import Any
 
 KIT = __name__.partition(".")[0]
 ABSENT = object()
+RUNNERS_FRAMES = 40  # about what pytest itself takes of a test's recursion limit
+FEWEST_FRAMES = 30  # which the kit needs for a callback
 
 
 def named(module: str, qualname: str) -> Any:
@@ -21,6 +23,8 @@ class Changes:
     def __init__(self) -> None:
         self.originals: dict[tuple[Any, str], Any] = {}
         self.chance: Any = None  # the state of `random`, once the test has seeded it
+        self.modules: dict[str, Any] = {}  # those that the test has faked
+        self.frames: int | None = None  # how deep a step may go, if the test has set a limit
 
     def apply(self, changes: tuple[tuple[Any, ...], ...]) -> None:
         for kind, *details in changes:
@@ -44,6 +48,18 @@ class Changes:
             delattr(owner, name)
         else:
             setattr(owner, name, original)
+
+    def _module(self, name: str, fake: Any) -> None:
+        self.modules.setdefault(name, sys.modules.get(name))
+        sys.modules[name] = fake
+
+    def _real_module(self, name: str) -> None:
+        sys.modules.pop(name, None)
+        if real := self.modules.pop(name):
+            sys.modules[name] = real
+
+    def _recursion(self, limit: int) -> None:
+        self.frames = max(limit - RUNNERS_FRAMES, FEWEST_FRAMES)
 
     def _chance(self, state: Any) -> None:
         self.chance = state

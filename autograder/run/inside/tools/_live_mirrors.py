@@ -160,9 +160,10 @@ def _set(item: Any, name: str, value: Any) -> None:
 def _signature(item: Any) -> Any:
     import inspect
 
-    parts = item.__peer__.ask("signature", item)
+    parts, returns = item.__peer__.ask("signature", item)
     make: Any = inspect.Parameter
-    return inspect.Signature([make(name, kind, **dict(more)) for name, kind, more in parts])
+    parameters = [make(name, kind, **dict(more)) for name, kind, more in parts]
+    return inspect.Signature(parameters, **dict(returns))
 
 
 _COMMON = {

@@ -9,7 +9,7 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from itertools import chain
 from operator import is_
-from types import TracebackType
+from types import GenericAlias, TracebackType
 from typing import Any
 
 from ..values import KINDS, MAX_ITEMS, Packer, unpack
@@ -108,6 +108,8 @@ class Peer:
             return [None]
         if kind is slice:
             return [{"slice": self.pack((item.start, item.stop, item.step))}]
+        if kind is GenericAlias:
+            return [{"alias": self.pack((item.__origin__, item.__args__))}]
         if kind in VIEWS:
             return [{"view": [VIEWS[kind], self.pack(tuple(item), VIEWS[kind] != "values")]}]
         if kind in SHARED or kind in WRAPPERS:
@@ -136,6 +138,8 @@ class Peer:
                 return SINGLES[parts]
             case "slice":
                 return slice(*self.unpack(parts))
+            case "alias":
+                return GenericAlias(*self.unpack(parts))
             case "class":
                 return self._class_called(*parts)
             case "path":

@@ -22,6 +22,7 @@ from ._live_folder import Folder
 from ._live_peer import Peer
 
 SPARE_READS = 2
+FRAMES_OF_A_CALLBACK = 10  # the kit's own, which mustn't count against the student's recursion
 _ends: list["CaseEnd"] = []
 
 
@@ -76,11 +77,17 @@ class CaseEnd(Peer):
         raised: list[BaseException] = []
 
         def act() -> Any:
+            limit = sys.getrecursionlimit()
             try:
+                if frames := self.changes.frames:
+                    sys.setrecursionlimit(_depth() + frames)
                 return self.actions[action](*args)
             except BaseException as error:
                 raised.append(error)
                 raise
+            finally:
+                if self.changes.frames:
+                    sys.setrecursionlimit(limit)
 
         case.console.reset(body.get("typed", []), body.get("spare_reads", SPARE_READS))
         self.seconds_left = body["seconds"]
@@ -107,7 +114,10 @@ class CaseEnd(Peer):
             reply["ending"] = Ending.WAITING
             self._send(reply, "ask", (action, args))
             while (taken := self.take(body := case.channel.receive()["body"]))[0] == "ask":
+                limit = sys.getrecursionlimit()
+                sys.setrecursionlimit(limit + FRAMES_OF_A_CALLBACK)
                 self.answer(body, *taken)
+                sys.setrecursionlimit(limit)
             case.console.reset([], case.console.spare_reads)
             case.console.size = printed
             case.start(max(self.seconds_left, 0.05))
@@ -187,6 +197,13 @@ class CaseEnd(Peer):
                 linecache.cache[FOLDER + name] = (0, None, lines, FOLDER + name)
         found: tuple[list[str], int] = inspect.getsourcelines(item)
         return found
+
+
+def _depth() -> int:
+    frame, depth = sys._getframe(), 0
+    while frame.f_back:
+        frame, depth = frame.f_back, depth + 1
+    return depth
 
 
 def _globals(module: Any) -> dict[str, Any]:
