@@ -10,9 +10,10 @@ from pathlib import Path
 from autograder.course.markers import Definition, derive_template
 from autograder.course.text import decode, parse, read_text
 from autograder.errors import KitError
+from autograder.live.room import PRIVATE
 from autograder.pack.doctests import doctest_files
 from autograder.pack.gather import Paths, gather, is_test, modules_among, modules_imported
-from autograder.pack.privacy import PRIVATE, Files
+from autograder.pack.privacy import Files
 from autograder.pack.stubs import is_script, names_in, stubbed
 
 CARRIED = {"autograder", "gradescope_utils", "pytest", "_pytest", "pytest_timeout"}

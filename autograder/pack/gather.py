@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.course.text import read_text
 from autograder.errors import KitError
-from autograder.pack.privacy import PRIVATE
+from autograder.live.room import PRIVATE
 from autograder.pack.zips import files_in
 
 Paths = dict[str, Path]  # by the name that each will have

@@ -11,13 +11,13 @@ from autograder.course.markers import Definition
 from autograder.course.settings import Settings
 from autograder.course.text import decode_python, parse
 from autograder.find.choice import imported
+from autograder.live.room import PRIVATE
 from autograder.pack.stubs import bound_by
 from autograder.results.sheet import Result
 
 Files = dict[str, bytes]
 Line = tuple[str, int]
 
-PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 NOT_VISIBLE = re.compile(r"visibility\((?!(\w+=)?'visible'\))")
 # The kit or pytest finds these by name, so they are needed though nothing mentions them.
 FOUND_FILE = re.compile(r"(conftest|hints|game|replays|practice_.*|.*__init__)\.py|settings.toml")
