@@ -66,7 +66,7 @@ def test_like_windows_it_gives_gradescopes_verdicts_and_words(handout):
     console = {"PYTHONIOENCODING": "cp1252"}
     done = run(sys.executable, "-S", "-c", LIKE_WINDOWS, "--all", cwd=handout, env=console)
     assert (done.returncode, done.stderr) == (1, "")
-    results = json.loads(results_json(grade_source("checkpoint-a", source)))
+    results = json.loads(results_json(grade_source("checkpoint-a", source, search=True)))
     visible = [test for test in results["tests"] if test["visibility"] == "visible"]
     assert len(re.findall(r"^(ok  |FAIL) ", done.stdout, re.M)) == len(visible)
     for test in visible:
