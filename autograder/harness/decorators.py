@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ def blank_results(
             result = Result(
                 name=item.nodeid,
                 number=f"{number}.{index + 1}" if params else number,
-                title=_title(title, item, params),
+                title=_title(title, item, params, index),
                 max_score=_points(item, index, len(siblings)),
                 visibility=shown[item],
                 tags=list(map(str, getattr(function, "__tags__", []))),
@@ -81,10 +82,19 @@ def standing(function: Any) -> Standing | None:
     return Standing(function.__leaderboard_column__, value, function.__leaderboard_sort_order__)
 
 
-def _title(title: str, item: pytest.Function, params: dict[str, Any]) -> str:
+def _title(title: str, item: pytest.Function, params: dict[str, Any], index: int) -> str:
     if isinstance(params.get("transcript"), Transcript):
         return f"{title}: {params['transcript'].title}"
-    return f"{title}: {item.callspec.id}" if params else title
+    if not params:
+        return title
+    case = item.callspec.id
+    if item.get_closest_marker(
+        "ordinary"
+    ):  # pytest writes a list as `numbers0`, which says nothing
+        made_up = re.compile(rf"({'|'.join(params)})\d+")
+        parts = [part for part in case.split("-") if not made_up.fullmatch(part)]
+        case = "-".join(parts) or f"case {index + 1}"
+    return f"{title}: {case}"
 
 
 def _points(item: pytest.Function, index: int, count: int) -> float:

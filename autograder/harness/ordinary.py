@@ -125,6 +125,11 @@ class Ordinary:
                 self._left_out.append(f"{collector.nodeid}::{name}")
         return None
 
+    def pytest_make_parametrize_id(self, val: object) -> str | None:
+        """A student's function or class goes by its name, as it would under plain pytest."""
+        name = repr(val).rpartition(".")[2] if type(val) is Pending else ""
+        return name if name.isidentifier() else None
+
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         """A test that is always skipped, or is meant to fail, has no points to give."""
         from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks

@@ -6,7 +6,7 @@ from autograder.checks.attempt import Attempt
 from autograder.exam.usage import UsedFunctions
 from autograder.explain.failure import Failure
 from autograder.explain.signatures import definition_fault
-from autograder.live.steps import FunctionCall
+from autograder.live.steps import FunctionCall, Operation
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending, Observation
 from autograder.run.outcome import Outcome
@@ -15,7 +15,15 @@ from autograder.run.outcome import Outcome
 def accident(attempt: Attempt) -> Failure:
     """The step didn't come to its proper end."""
     mismatch = Mismatch(Aspect.ENDING, Ending.RETURNED, attempt.ending)
-    return blamed(attempt.accident(attempt.what), attempt, mismatch)
+    outcome, failure = attempt.outcome, attempt.accident(attempt.what)
+    is_import = isinstance(attempt, Operation) and attempt.action == "import"
+    if is_import and outcome.column and outcome.frames:
+        from autograder.explain.syntax import explain_syntax
+
+        problem = explain_syntax(outcome, attempt.student.exam.submission)
+        failure = Failure(str(problem), problem.mistake, failure.symptom)
+        failure.places = list(problem.places)
+    return blamed(failure, attempt, mismatch)
 
 
 def blamed(failure: Failure, attempt: Attempt, mismatch: Mismatch | None = None) -> Failure:

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from autograder.checks.attempt import Attempt
+from autograder.checks.moments import MOST_REPLIES
 from autograder.checks.runs import Run
 from autograder.errors import KitError
 from autograder.explain.failure import Failure
@@ -18,8 +19,9 @@ from autograder.explain.signatures import definition_fault
 from autograder.explain.text import shortened, shown, shown_apart
 from autograder.live.asserts import COMPARISONS, Check, check_of
 from autograder.live.blame import accident, blamed
+from autograder.live.room import TEMPORARY
 from autograder.live.session import Session, Stopped
-from autograder.live.steps import is_call
+from autograder.live.steps import FunctionCall, is_call
 from autograder.live.story import story
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending
@@ -137,6 +139,8 @@ def compared(session: Session, check: Check) -> Failure:
     elif last and check.is_equality and last.printed.strip() and _is_screen(last, actual):
         attempt, mismatch = last, Mismatch(Aspect.SCREEN, expected, actual)
         message = f"{last.what}{_typing(last)} printed {got}, but it should print {wanted}."
+        if type(expected) is str and _is_watched_whole(session, last):
+            last.blamed_line = _wrong_line(last.printed, expected)
     elif check.relation in ("In", "NotIn"):
         negation = "isn't" if check.relation == "In" else "is"
         message = (
@@ -158,6 +162,22 @@ def compared(session: Session, check: Check) -> Failure:
 
 def _is_screen(attempt: Attempt, value: Any) -> bool:
     return type(value) is str and value.strip() == attempt.printed.strip()
+
+
+def _is_watched_whole(session: Session, attempt: Attempt) -> bool:
+    """Whether a rerun will see just what it printed, and so count the lines as the test does."""
+    if isinstance(attempt, FunctionCall):
+        return True
+    printers = [each for each in session.student.attempts if each.printed]
+    is_short = bool(attempt.recording and attempt.recording.replies <= MOST_REPLIES)
+    return printers == [attempt] and is_short and not attempt.typed
+
+
+def _wrong_line(printed: str, expected: str) -> int | None:
+    """The first line that has the wrong text."""
+    wanted = (line for line in expected.split("\n") if line.strip())
+    lines = enumerate(printed.split("\n"), 1)
+    return next((n for n, line in lines if line.strip() and line != next(wanted, None)), None)
 
 
 def _typing(attempt: Attempt) -> str:
@@ -233,4 +253,5 @@ def _tidied(session: Session, message: str) -> str:
     room = str(session.stage.room.path)
     for form in (room, repr(room)[1:-1]):
         message = re.sub(re.escape(form) + r"[/\\]*", "", message)
+    message = re.sub(rf"{TEMPORARY}[/\\]+(test\d+[/\\]+)?", "", message)
     return re.sub(r" at 0x[0-9a-fA-F]+| id='\d+'", "", message)

@@ -119,6 +119,29 @@ def test_each_call_on_a_list_is_a_case_of_its_own(lab):
     assert failures(sheet) == "\nadd([1], [2]) returned [2, 1], but it should return [1, 2]."
 
 
+def test_printing_names_its_line_and_messages_have_no_inner_names(lab):
+    source = """\
+        def greet():
+            print("Hello")
+            print("Bye")
+        def save(path): open(path, "w").write("x")
+        """
+    tests = """
+        import pytest, calc
+        def test_greet(capsys):
+            calc.greet()
+            assert capsys.readouterr().out == "Hello\\nGoodbye\\n"
+        @pytest.mark.parametrize("name, lines", [("a.txt", []), (calc.greet, []), ([], [])])
+        def test_save(tmp_path, name, lines):
+            calc.save(tmp_path / "a.txt")
+            assert (tmp_path / "a.txt").read_text().split() == lines
+        """
+    greet, *saves = lab(RIGHT, tests).grade(source)[0].results
+    assert "That was printed here:\n  calc.py, line 3" in greet.message
+    assert "save('a.txt')" in saves[0].message
+    assert [save.title[11:] for save in saves] == ["a.txt", "greet", "case 3"]
+
+
 def test_a_program_that_crashes_shows_its_own_line(lab):
     tests = """
         import subprocess
