@@ -3,6 +3,7 @@
 import math
 import re
 import shutil
+import sys
 import tempfile
 from argparse import Namespace
 from pathlib import Path
@@ -75,6 +76,8 @@ def run(options: Namespace) -> int:
     except OSError as error:
         raise KitError(f"Can't use {error.filename}: {error.strerror}. Nothing was made.") from None
     _report(assignment, draft, solution, template)
+    for warning in solution.warnings:
+        say(f"Warning: {warning}", sys.stderr)
     return 0
 
 
