@@ -154,7 +154,9 @@ def test_hidden_tests_give_away_nothing(base, fault):
         }
 
     only_hidden = f"if len(pile) == 59:\n        {fault}\n    return pile[-1]"
-    (full, honest), (less, leaky) = shown(base), shown(edited(base, "return pile[-1]", only_hidden))
+    never = only_hidden.replace("59", "99")  # the same lines, so the same line numbers
+    full, honest = shown(edited(base, "return pile[-1]", never))
+    less, leaky = shown(edited(base, "return pile[-1]", only_hidden))
     assert less < full
     assert leaky == honest
 

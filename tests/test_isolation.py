@@ -13,6 +13,7 @@ from helpers import assignment, grade_source, needs_root, student_of
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade
+from autograder.harness.scope import Scope
 from autograder.run import scratch
 from autograder.show.gradescope import results_json
 
@@ -164,7 +165,7 @@ def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
             node.body = ast.parse("while True:\n try:\n  while True: pass\n except: pass").body
     granted, original = [], Exam.seconds_for
     monkeypatch.setattr(Exam, "seconds_for", lambda *a: granted.append(original(*a)) or granted[-1])
-    sheet = grade(quick, submission_of(quick, ast.unparse(tree)))
+    sheet = grade(quick, submission_of(quick, ast.unparse(tree)), Scope(search=False))
     assert sheet.score == 0
     assert {result.mistake for result in sheet.results} == {"Endless loop"}
     assert sum(granted) / 0.1 * b.settings.limits.seconds < 12

@@ -17,9 +17,11 @@ class ScreenFile:
     def __init__(self) -> None:
         if hasattr(os, "memfd_create"):
             self.file = os.memfd_create("screen")
-        else:
-            path = os.path.join(os.pardir, f"racko-kit-screen-{os.getpid()}")
+        else:  # some builds for Linux lack it too
             windows = getattr(os, "O_TEMPORARY", 0) | getattr(os, "O_BINARY", 0)
+            # On Windows it keeps its name, so it goes where the student's code doesn't look.
+            folder = os.pardir if windows else os.environ["TMPDIR"]
+            path = os.path.join(folder, f"racko-kit-screen-{os.getpid()}")
             self.file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | windows, 0o600)
             if not windows:
                 os.unlink(path)
