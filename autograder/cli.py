@@ -54,7 +54,7 @@ def main(arguments: list[str] | None = None) -> int:
         return status
 
     # Start-up makes many objects and no garbage, and the exit needn't tidy them: a tenth faster.
-    gc.set_threshold(50_000)
+    gc.set_threshold(250_000)
     atexit.register(gc.freeze)
     return plainly("racko-kit", run)
 

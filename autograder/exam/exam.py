@@ -69,6 +69,8 @@ class Exam:
             self._keep_written_answers()
             try:
                 self.sheet.notes += load(self.worker)
+                for other in self.workers[1:]:
+                    other.follow(self.worker)
             except Ungradable as problem:
                 self._give_up(problem)
             self.sheet.enforced = self.worker.enforced
@@ -76,11 +78,17 @@ class Exam:
             self.sheet.warnings += [NO_PACKAGE.format(name) for name in self._missing_packages()]
         return not self.sheet.problem
 
+    def use_a_second_core(self) -> None:
+        """For a long run of cases: one worker then forks while the other's case runs."""
+        # Tests written for version 1 may expect all their calls to go to `self.worker`.
+        is_current = self.assignment.settings.version > 1
+        if is_current and len(self.workers) == 1 and self.worker.gains_from_a_partner:
+            self.workers.append(Worker(self.assignment, self.submission))
+
     def idle_worker(self) -> Worker:
-        """One that has no case open."""
-        for worker in self.workers:
-            if not worker.case:
-                return worker
+        """One that has no case open, and has had the longest to get its next process ready."""
+        if idle := [worker for worker in self.workers if not worker.case]:
+            return min(idle, key=lambda worker: worker.last_used)
         self.workers.append(self.worker.another())
         return self.workers[-1]
 

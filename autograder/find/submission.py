@@ -1,7 +1,6 @@
 """Gather the student's files that are to be graded, and those that they need."""
 
 import ast
-import os
 import re
 import warnings
 from dataclasses import dataclass, field
@@ -114,7 +113,7 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
 
 
 def _named_from(folder: PurePosixPath, path: PurePosixPath) -> str:
-    up = len(folder.parts) - len(os.path.commonprefix([folder.parts, path.parts[:-1]]))
+    up = next(n for n, above in enumerate([folder, *folder.parents]) if above in path.parents)
     return "../" * up + "/".join(path.parts[len(folder.parts) - up :])
 
 

@@ -19,6 +19,8 @@ def grade(
     assignment: Assignment, handed_in: Path | Submission, scope: Scope = EVERYTHING
 ) -> ScoreSheet:
     with Exam(assignment, handed_in) as exam:
+        if not scope.only:
+            exam.use_a_second_core()
         return _grade_all(assignment, [exam], scope)[0]
 
 

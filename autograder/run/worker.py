@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -40,6 +41,7 @@ class Worker:
         self.skipped: list[int] = []  # top-level statements left out when it is imported
         self.seed = 0  # for the next case
         self.spent = 0.0  # the student's own time, in all scored cases
+        self.last_used = 0.0
         self.enforced: list[str] = []  # the ways out that are closed, once a case has begun
         self._greeted = False
         self._scratch = Scratch(submission.files)
@@ -58,6 +60,12 @@ class Worker:
         return warnings_for(self.enforced, as_root=is_root() and not self.user)
 
     @property
+    def gains_from_a_partner(self) -> bool:
+        """With a second core, one worker can fork while the other's case runs."""
+        is_light = not self.assignment.settings.packages
+        return can_fork() and is_light and len(os.sched_getaffinity(0)) > 1
+
+    @property
     def case(self) -> Case | None:
         """The one that is open."""
         return self._case if self._case and self._case.is_open else None
@@ -66,6 +74,7 @@ class Worker:
         """End the open case, and start another. One that is observed costs the student nothing."""
         self.end_case()
         self._await_process()
+        self.last_used = time.monotonic()
         seed = self.seed if seed is None else seed
         opening: Opening = {"skipped": self.skipped, "seed": seed, "observe": observe}
         charge = (lambda seconds: None) if observe else self._charge
@@ -75,8 +84,12 @@ class Worker:
     def another(self) -> "Worker":
         """A second worker for the submission, which this one has loaded."""
         other = Worker(self.assignment, self.submission)
-        other.skipped = other._launcher.skipped = self.skipped
+        other.follow(self)
         return other
+
+    def follow(self, first: "Worker") -> None:
+        """Take over what another worker found out by loading the submission."""
+        self.skipped = self._launcher.skipped = first.skipped
 
     def end_case(self) -> None:
         if self._case:
