@@ -12,7 +12,13 @@ from autograder.show.words import causes_of
 TEST_COUNT = {"checkpoint-a": 51, "checkpoint-b": 42}
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+def is_slow(name):
+    return "endless" in name or "for_ever" in name
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.once] * is_slow(n)) for n in EXAMPLES]
+)
 def test_example(name):
     expected, assignment, source = example(name)
     sheet = grade_source(assignment, source)

@@ -23,7 +23,7 @@ FILES = {
     "solitaire": "solitaire/racko.py",
     "gin": "gin/my_gin.py",
 }
-QUICK = ("checkpoint-a", "solitaire", "b_random_shuffle", "one_capital_letter", "sorts_the_rack")
+QUICK = ("checkpoint-a", "b_random_shuffle", "one_capital_letter", "sorts_the_rack")
 
 # Everything that the release's docs/writing-tests.md offers.
 TOUR = {
