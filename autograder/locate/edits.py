@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import Any
 
 from autograder.course.source import Source
@@ -10,7 +11,7 @@ from autograder.locate import expressions, statements, wording
 from autograder.locate.advice import Look
 from autograder.locate.blocks import blocks
 from autograder.locate.program import Edit
-from autograder.locate.site import Change, Facts, Site
+from autograder.locate.site import Change, Facts, Site, is_stored
 
 
 def edits_of(piece: int, text: str, facts: Facts, ran: set[int], dearest: float) -> list[Edit]:
@@ -60,7 +61,7 @@ def _edits(site: Site, ran: set[int], dearest: float) -> Iterator[Edit]:
                         text = text.replace("\n", "; " if margin.strip() else "\n" + margin)
                     if cost <= dearest:
                         yield Edit(0, start, end, text, cost, node.lineno, needs, look)
-    yield from (edit for edit in _renamings(site) if edit.needs in ran)
+    yield from (edit for edit in (*_renamings(site), *_leftovers(site)) if edit.needs in ran)
     for block in blocks(site):
         for cost, look, line, needs, first, last, lines in (
             block.rewrites() if block.entry in ran else ()
@@ -104,3 +105,19 @@ def _renamings(site: Site) -> Iterator[Edit]:
             start = site.source.span(parameter)[0]
             end = start + len(parameter.arg)
             yield Edit(0, start, end, name, 2.25, parameter.lineno, entry, Look.NAME)
+
+
+def _leftovers(site: Site) -> Iterator[Edit]:
+    """So is a loop's variable that is used after the loop, in place of what the loop found."""
+    for loop in site.statements:
+        if not (isinstance(loop, ast.For) and isinstance(loop.target, ast.Name)):
+            continue
+        names = [node for node in site.nodes if isinstance(node, ast.Name)]
+        later = [n for n in names if n.id == loop.target.id and n.lineno > (loop.end_lineno or 0)]
+        uses = list(takewhile(lambda name: not is_stored(name), later))
+        found = [n.id for n in names if is_stored(n) and loop in site.above(n)]
+        for other in dict.fromkeys(found) if len(uses) > 1 else []:
+            spans = sorted(map(site.source.span, uses))
+            gaps = [site.source.text[end:start] for (_, end), (start, _) in pairwise(spans)]
+            text, line = other.join(["", *gaps, ""]), uses[0].lineno
+            yield Edit(0, spans[0][0], spans[-1][1], text, 2.25, line, loop.lineno, Look.AFTER_LOOP)

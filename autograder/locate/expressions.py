@@ -83,6 +83,8 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
     for operator, (left, right) in zip(node.ops, sides, strict=True):
         for rank, other in enumerate(MEANT[type(operator)].split(",")):
             yield 1 + rank / 4, Look.COMPARISON, site.with_operator(node, left, right, other)
+    if len(node.ops) == 1:
+        yield from _compared_parts(node, [node.left, *node.comparators], site)
     match node:
         case ast.Compare(ops=[ast.Eq() | ast.Is()], comparators=[ast.List([]) | ast.Tuple([])]):
             yield 1.5, Look.COMPARISON, f"len({site.of(node.left)}) == 0"
@@ -93,6 +95,18 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
             yield 0.75, Look.COMPARISON, site.source.text[start:end]
         case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[right]):
             yield 2.5, Look.SWAPPED, site.swapped(node, node.left, right)
+
+
+def _compared_parts(node: ast.Compare, sides: list[ast.expr], site: Site) -> Iterator[Change]:
+    """Two records are compared as wholes, or by the wrong part. Both sides change together."""
+    wholes = [
+        each.value if isinstance(each, ast.Subscript) and type(each.slice) is ast.Constant else each
+        for each in sides
+    ]
+    if all(isinstance(w, ast.Name | ast.Subscript) and site.may_be(w, SEQUENCES) for w in wholes):
+        for part in ("[0]", "[1]", ""):
+            texts = [site.of(whole) + part for whole in wholes]
+            yield 2.5, Look.ITEM, site.with_parts(node, *zip(sides, texts, strict=True))
 
 
 def _logic(node: ast.BoolOp, site: Site) -> Iterator[Change]:
@@ -209,6 +223,8 @@ def _name(node: ast.Name, site: Site) -> Iterator[Change]:
     if site.may_be(name, {"int"}) and not isinstance(parent, ast.Attribute):
         for whole in site.holding(SEQUENCES):
             if whole != name:
+                if _is_argument_of(node, site, "range"):  # a length that is out of date
+                    yield 2.5, Look.LOOP, f"len({whole})"
                 yield 3, Look.ITEM, f"{whole}[{name}]"
                 if isinstance(parent, ast.Subscript | ast.Return | ast.Assign):
                     yield 3, Look.ITEM, f"{whole}.index({name})"
@@ -238,6 +254,8 @@ def _item(node: ast.Subscript, site: Site) -> Iterator[Change]:
         low, high = (site.of(end) if end else "" for end in (node.slice.lower, node.slice.upper))
         for other in (f"{low}:", f":{high}", f"{high}:{low}", "::-1"):
             yield 2.5, Look.ITEM, f"{whole}[{other}]"
+        if not is_stored(node):
+            yield from ((3, Look.VALUE, name) for name in site.holding(SEQUENCES))
         return
     if not site.kinds(node.value) & (SEQUENCES | {"dict"}):
         yield 2, Look.SQUARE, f"{whole}({index})"
@@ -279,6 +297,21 @@ def _call(node: ast.Call, site: Site) -> Iterator[Change]:
         yield 1.5, Look.ARGUMENTS, given(*arguments[:-1], f"key={arguments[-1]}")
     if name in ("sort", "sorted") and "reverse" not in site.of(node):
         yield 2, Look.ARGUMENTS, given(*arguments, "reverse=True")
+    if name in ("sort", "sorted", "min", "max") and "key" not in site.of(node):
+        for key in ("lambda item: item[1]", "len"):
+            yield 3, Look.SORTING, given(*arguments, f"key={key}")
+    match node:
+        case ast.Call(ast.Name() as called) if name in METHODS and site.is_unknown(called):
+            for owner in site.variables:  # a method, called as if it were a function
+                rest = [each for each in arguments if each != owner]
+                yield 1.75, Look.CALL, f"{owner}.{given(*rest)}"
+        case ast.Call(ast.Name("len" | "int" | "float" | "str"), [ast.BinOp() as inner]):
+            outside = f"{given(site.of(inner.left))} {_sign(site, inner)} {site.tight(inner.right)}"
+            loose = isinstance(site.parent[node], ast.BinOp)
+            yield 2, Look.ARGUMENTS, f"({outside})" if loose else outside
+        case ast.Call(ast.Name("list"), [ast.Call(ast.Name("set"), [items])]):
+            yield 2.5, Look.SORTING, f"sorted({arguments[0]})"
+            yield 2.5, Look.SORTING, f"list(dict.fromkeys({site.of(items)}))"
     match name, arguments:
         case "exit", []:
             yield 1.5, Look.ARGUMENTS, given("1")
@@ -301,6 +334,10 @@ def _method(owner: str, name: str, arguments: list[str]) -> Iterator[Change]:
             yield 2, Look.TAKING, f"{owner}[-1]"
         case "pop", [index]:
             yield 2.5, Look.TAKING, f"{owner}[{index}]"
+        case "remove", [item]:
+            yield 3.25, Look.WHICH_MATCH, f"{owner}.pop(-1 - {owner}[::-1].index({item}))"
+        case "find", [item]:
+            yield 3.25, Look.WHICH_MATCH, f"{owner}.rfind({item})"
         case "append", [item]:
             yield 2.25, Look.WHICH_END, f"{owner}.insert(0, {item})"
         case "insert", [_, item]:
@@ -397,6 +434,8 @@ def _looped_over(node: ast.expr, site: Site) -> Iterator[Change]:
             for part in (":", "1:", ":-1"):
                 yield 2.75, Look.LOOP, f"{site.tight(node)}[{part}]"
     yield 3, Look.LOOP, f"reversed({text})"
+    if not isinstance(node, ast.Name):
+        yield from ((3, Look.LOOP, name) for name in site.holding(SEQUENCES))
 
 
 def _is_term(node: ast.expr, parent: Any) -> bool:

@@ -34,11 +34,22 @@ def gap(attempt: Attempt, outcome: Outcome) -> float:
         if not ended or outcome.ending is Ending.STARVED:
             return CRASH
     gaps = [_gap(trial, wanted) for wanted in attempt.expectations]
+    for wanted in attempt.expectations:
+        if _told_apart(attempt, wanted) and type(outcome.value) is not type(wanted.expected):
+            gaps.append(WRONG)
     # An ordinary test's calls are of a subclass, and may print.
     silent = type(trial) is Call and trial.typed is None and not trial.may_print
     if silent and trial.printed.strip():
         gaps.append(SLIP / 10 if attempt.student.assignment.settings.output.print_points else WRONG)
     return max(gaps, default=0)
+
+
+def _told_apart(attempt: Attempt, wanted: Expectation) -> bool:
+    """Whether an ordinary test refused an equal number, as a doctest refuses 3 for 3.0."""
+    own, expected = attempt.outcome.value, wanted.expected
+    ordinary = isinstance(attempt, Call) and type(attempt) is not Call
+    mixed = {type(own), type(expected)} == {int, float}
+    return ordinary and wanted.aspect is Aspect.RETURNED and mixed and own == expected
 
 
 def _gap(trial: Attempt, wanted: Expectation) -> float:

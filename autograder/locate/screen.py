@@ -120,6 +120,7 @@ class Screen:
                 for probe, place in zip(probes, row, strict=True):
                     known[edit, probe] = result = str(seen["results"][place])
                     self.left -= probe.steps * (result == CUT)
+                    self.left -= LEAST_STEPS * ('"RecursionError"' in result)
             if after := edits[len(seen["rows"]) + 1 :]:  # those behind one that the clock stopped
                 self._ask(program, after, probes, survey)
         except (LookupError, TypeError, ValueError):  # student code can say anything here

@@ -23,6 +23,8 @@ def changes(node: ast.stmt, site: Site) -> Iterator[Change]:
         case ast.AugAssign(target=target, op=operator, value=value):
             for other in ["", *MEANT.get(type(operator), "").split(",")[:2]]:
                 yield 1.75, Look.ASSIGNMENT, site.with_operator(node, target, value, other + "=")
+            for other in ("+", "-", "*", "/", "//", "%") if site.may_be(target, NUMBERS) else ():
+                yield 2.75, Look.ASSIGNMENT, site.with_operator(node, target, value, other + "=")
             if _changed_in_place(value, site):
                 yield 1, Look.IN_PLACE, site.of(value)
             if site.may_be(target, {"list"}):
@@ -101,6 +103,7 @@ def results(site: Site) -> Iterator[tuple[float, str]]:
     yield from ((2, name) for name in reversed(site.variables))
     yield from ((2.25, constant) for constant in ("False", "True", "0"))
     yield from ((2.25, f"len({name})") for name in site.holding(SEQUENCES))
+    yield from ((3.25, f"{name}[::-1]") for name in site.variables if "list" in site.kinds(name))
     yield from ((3, constant) for constant in ("[]", "-1", "1", '""', "None"))
     for node in site.statements:
         if isinstance(node, ast.Return) and node.value:

@@ -125,6 +125,28 @@ def test_each_fault_gets_its_line_even_beside_an_unwritten_function(lab):
     assert proven(graded(lab, TEMPLATE)) == []
 
 
+def test_a_list_that_is_built_backwards_and_never_returned(lab):
+    source = edited(edited(SOLUTION, "    return steps\n", ""), "append(start)", "insert(0, start)")
+    assert proven(graded(lab, source)) == [15]
+
+
+def test_three_faults_in_three_functions_under_doctests(tmp_path, monkeypatch):
+    functions = [
+        ("mean(a)", "mean([2, 4])\n    3.0", "return sum(a) / len(a)"),
+        ("wrap(a, b)", "wrap(17, 5)\n    2", "a %= b\n    return a"),
+        ("last(a)", "last([5, 8, 6])\n    6", "return a[-1]"),
+    ]
+    right = "".join(f'def {f}:\n    """\n    >>> {e}\n    """\n    {b}\n' for f, e, b in functions)
+    wrong = edited(edited(edited(right, " / ", " // "), "%=", "-="), "[-1]", "[0]")
+    (tmp_path / "right").mkdir()
+    (tmp_path / "right" / "lab.py").write_text(right, encoding="utf-8")
+    kit("init", tmp_path / "course", "--empty")
+    monkeypatch.chdir(tmp_path / "course")
+    kit("new", "lab", "--solution", tmp_path / "right" / "lab.py")
+    lab = Course.at(tmp_path / "course").assignment("lab")
+    assert sorted(proven(graded(lab, wrong))) == [6, 12, 19]
+
+
 def test_without_fork_it_says_the_same(lab, monkeypatch):
     source = edited(MINUS, "start > 0", "start > 1")
     forked = failures(graded(lab, source))

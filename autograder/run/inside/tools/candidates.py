@@ -176,7 +176,14 @@ class Rehearsal(Case):
         self.kept.append({key: reply[key] for key in KEPT if key in reply})
 
     def run(self, action: Any) -> Reply:
-        reply = super().run(action)
+        def without_trail() -> Any:
+            try:
+                return action()
+            except Exception as error:  # no frames are kept, and a deep stack is slow to describe
+                error.__traceback__ = None
+                raise
+
+        reply = super().run(without_trail)
         if self.cut is not None:
             raise Cut
         return reply
