@@ -102,7 +102,7 @@ def test_every_planted_bug_that_matters_loses_points(name, part):
     # With tracebacks forbidden, a check that was removed can't hide behind a later crash.
     settings = assignment(name).settings
     strict = replace(settings, output=replace(settings.output, traceback_is_error_exit=False))
-    bugs = possible_bugs(assignment(name), grade(assignment(name), PROGRAM).used)
+    bugs = possible_bugs(assignment(name))
     assert len(bugs) >= 100
     for bug in survivors(replace(assignment(name), settings=strict), bugs[part::4]):
         assert bug.change == "`rack[slot] > rack[slot + 1]` -> `rack[slot] >= rack[slot + 1]`"

@@ -24,9 +24,7 @@ class Audit:
 
 
 def audit(assignment: Assignment, most: int, jobs: int | None) -> Audit:
-    watched = most and not assignment.module("hidden_bugs")
-    used = grade(assignment, assignment.reference, Scope(observe=True)).used if watched else set()
-    bugs = possible_bugs(assignment, used)
+    bugs = possible_bugs(assignment) if most else []
     tried = random.Random(0).sample(bugs, min(most, len(bugs)))
     found = list(on_all_cores(partial(_grade, assignment), chunks(tried), "Planting bugs", jobs))
     kept = sorted(bug for some, _ in found for bug in some)
@@ -34,12 +32,13 @@ def audit(assignment: Assignment, most: int, jobs: int | None) -> Audit:
     return Audit(len(bugs), len(tried), kept, errors)
 
 
-def possible_bugs(assignment: Assignment, used: set[str]) -> list[Bug]:
+def possible_bugs(assignment: Assignment, used: set[str] | None = None) -> list[Bug]:
     """Bugs in what the student writes, and only in functions that the tests run."""
     if own := assignment.module("hidden_bugs"):
         # A course's own class couldn't be sent to another process.
         planted = own.plant_bugs(read_text(assignment.reference))
         return [Bug(b.line, b.function, b.change, b.source) for b in planted]
+    used = used or grade(assignment, assignment.reference, Scope(observe=True)).used
     bugs = []
     for file, prefix in assignment.prefixes.items():
         source = read_text(path := assignment.reference.parent / file)
