@@ -20,7 +20,7 @@ class ScreenFile:
         else:  # some builds for Linux lack it too
             windows = getattr(os, "O_TEMPORARY", 0) | getattr(os, "O_BINARY", 0)
             # On Windows it keeps its name, so it goes where the student's code doesn't look.
-            folder = os.pardir if windows else os.environ["TMPDIR"]
+            folder = os.pardir if windows else os.environ.get("TMPDIR", os.pardir)
             path = os.path.join(folder, f"racko-kit-screen-{os.getpid()}")
             self.file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | windows, 0o600)
             if not windows:
