@@ -2,7 +2,7 @@
 
 import sys
 from itertools import islice
-from types import FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from ..stack import is_students
@@ -91,10 +91,16 @@ def _joined(parts: Any, size: int, depth: int) -> str:
     return ", ".join(kept + ["..."] * (len(kept) < size))
 
 
+def _names(code: CodeType) -> list[str]:
+    """Its globals and attributes. Before Python 3.12 a comprehension keeps its own apart."""
+    inner = [c for c in code.co_consts if type(c) is CodeType and c.co_name.endswith("comp>")]
+    return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
 def in_sight(frame: FrameType) -> dict[str, Any]:
     """The frame's own variables, then the globals that its code names."""
     found = dict(frame.f_locals)
-    for name in frame.f_code.co_names:
+    for name in _names(frame.f_code):
         if name in frame.f_globals:
             found.setdefault(name, frame.f_globals[name])
     return {
@@ -113,7 +119,7 @@ def described(frame: FrameType) -> dict[str, list[Any]]:
             continue
         found[name] = value
         fields = attributes(value)
-        found |= {f"{name}.{key}": fields[key] for key in frame.f_code.co_names if key in fields}
+        found |= {f"{name}.{key}": fields[key] for key in _names(frame.f_code) if key in fields}
     kept = islice(found.items(), MOST_VARIABLES)
     return {name: [brief(value), _length(value)] for name, value in kept}
 
