@@ -156,7 +156,8 @@ def test_replay_fails_a_game_that_matches_but_whose_test_asks_for_more(course):
 
 @pytest.mark.once
 def test_replay_fails_a_program_that_only_the_referee_catches():
-    done = kit("replay", "solitaire", ROOT / "tests/submissions/near_win_passes.py")
+    # Its in_order never compares the last two cards, and no transcript shows that.
+    done = kit("replay", "solitaire", ROOT / "tests/submissions/solitaire/beginners/eight_pairs.py")
     assert done.returncode == 1
     assert "near-win" in done.stdout
     assert "are right" not in done.stdout
