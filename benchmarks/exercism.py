@@ -2,6 +2,7 @@
 
 Give it a copy of https://github.com/exercism/python (MIT licence, by Exercism's contributors).
 Each exercise is graded on its example solution, its stub, and copies of the example with one slip.
+The kit has its default settings, so it also explains each failure and looks for the faulty line.
 """
 
 import argparse
@@ -13,6 +14,9 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -22,9 +26,28 @@ from autograder.course.assignment import Course
 from autograder.course.bugs import plant_bugs
 from autograder.harness.grade import list_tests
 
-# Plain pytest, without the plugins that happen to be installed. A slip may loop for ever.
-PYTEST = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", "-p", "pytest_timeout"]
-LIMITED = ["prlimit", "--as=2000000000"] if shutil.which("prlimit") else []
+# Plain pytest, without the plugins that happen to be installed. A slip may fill the memory.
+PYTEST = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
+PYTEST += ["-p", "no:cacheprovider", "-p", "kits_time_limit"]
+LIMITED = ["prlimit", "--as=1000000000"] if shutil.which("prlimit") else []
+ENDLESS = "slip that times out"
+
+Verdicts = dict[str, bool]  # whether each test passed
+
+
+@dataclass
+class Findings:
+    """Of one exercise. A solution's costs are its kind, the kit's cost and pytest's."""
+
+    name: str
+    problems: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    costs: list[tuple[str, Cost, Cost]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        costs = [f"{kind} {ours.cpu:.1f}/{theirs.cpu:.1f}" for kind, ours, theirs in self.costs]
+        line = f"{self.name:30}{self.counts['verdicts']:4} verdicts  {', '.join(costs)}"
+        return "\n    ".join([line, *self.problems[:3]])
 
 
 class Exercise:
@@ -36,27 +59,29 @@ class Exercise:
         self.tests = [path for path in sorted(folder.glob("*.py")) if path != self.stub]
 
     def written(self, label: str, source: str) -> Path:
-        """A folder with that solution and, for pytest, the tests."""
+        """That solution's file, in a folder that also has the tests, for pytest."""
         folder = self.work / label
         folder.mkdir(parents=True)
         (folder / self.stub.name).write_text(source, encoding="utf-8")
         for test in self.tests:
             shutil.copy(test, folder)
-        return folder
+        return folder / self.stub.name
 
-    def solutions(self, slips: int) -> dict[str, str]:
+    def solutions(self, slips: int) -> list[tuple[str, str]]:
         bugs = list(plant_bugs(self.example))
         chosen = random.Random(self.name).sample(bugs, min(slips, len(bugs)))
-        broken = {f"slip{n}": bug.source for n, bug in enumerate(chosen)}
-        return {"example": self.example, "stub": self.stub.read_text(encoding="utf-8"), **broken}
+        stub = self.stub.read_text(encoding="utf-8")
+        return [("example", self.example), ("stub", stub), *(("slip", b.source) for b in chosen)]
 
 
-def under_pytest(folder: Path, seconds: float) -> tuple[dict[str, bool], Cost]:
-    """Whether each test passed. There are none if a test file can't be imported."""
+def under_pytest(folder: Path, seconds: float) -> tuple[Verdicts, Cost]:
+    """There are no verdicts if a test file can't be imported."""
     report = folder / "report.xml"
-    command = [*LIMITED, *PYTEST, f"--timeout={seconds}", f"--junitxml={report}", folder]
+    variables = [f"SECONDS_PER_TEST={seconds}", f"MARK_OF_A_TIMEOUT={folder / 'timed-out'}"]
+    variables += [f"PYTHONPATH={Path(__file__).resolve().parent}"]
+    command = ["env", *variables, *LIMITED, *PYTEST, f"--junitxml={report}", folder]
     cost = measured(command, fine=(0, 1, 2))
-    verdicts: dict[str, bool] = {}
+    verdicts: Verdicts = {}
     for case in ElementTree.parse(report).iter("testcase"):
         if case.get("classname") and case.find("skipped") is None:
             name = f"{case.attrib['classname'].rpartition('.')[2]}::{case.get('name')}"
@@ -65,7 +90,7 @@ def under_pytest(folder: Path, seconds: float) -> tuple[dict[str, bool], Cost]:
     return verdicts, cost
 
 
-def under_the_kit(name: str, file: Path, tests: list[str]) -> tuple[dict[str, bool], Cost]:
+def under_the_kit(name: str, file: Path, tests: list[str]) -> tuple[Verdicts, Cost]:
     report = file.with_name("results.json")
     cost = measured([KIT, "grade", name, file, "--json", report], fine=(0, 1))
     results = json.loads(report.read_text(encoding="utf-8"))["tests"]
@@ -73,38 +98,55 @@ def under_the_kit(name: str, file: Path, tests: list[str]) -> tuple[dict[str, bo
     return dict(zip(tests, passed, strict=False)), cost
 
 
-def compare(exercise: Exercise, slips: int, counts: Counter[str], costs: dict[str, Cost]) -> None:
-    solution = exercise.written("solution", exercise.example) / exercise.stub.name
-    command: list[str | Path] = [KIT, "new", exercise.name]
-    command += ["--solution", solution, "--template", exercise.stub]
+def compare(work: Path, slips: int, folder: Path) -> Findings:
+    exercise, found = Exercise(folder, work), Findings(folder.name)
+    os.chdir(work / "course")
+    command: list[str | Path] = [KIT, "new", exercise.name, "--template", exercise.stub]
+    command += ["--solution", exercise.written("solution", exercise.example)]
     made = subprocess.run([*command, "--tests", *exercise.tests], capture_output=True, text=True)
     if made.returncode:
-        print(f"{exercise.name}: refused. {made.stderr.strip()[:600]}")
-        return
+        found.problems.append(f"Refused. {made.stderr.strip()[:600]}")
+        return found
     assignment = Course.at(Path.cwd()).assignment(exercise.name)
+    # Gradescope's results have titles, and pytest's have ids.
     tests = [result.id.partition("::")[2] for result in list_tests(assignment)]
-    differing = []
-    for label, source in exercise.solutions(slips).items():
-        folder = exercise.written(label, source)
-        theirs, their_cost = under_pytest(folder, assignment.settings.limits.seconds)
-        ours, our_cost = under_the_kit(exercise.name, folder / exercise.stub.name, tests)
-        kind = "examples" if label == "example" else "broken"
-        for key, cost in [(f"{kind}, pytest", their_cost), (f"{kind}, kit", our_cost)]:
-            costs[key] = costs.get(key, Cost()) + cost
-        if not theirs:
-            counts["solutions that pytest can't import, and gives no verdicts for"] += 1
+    for number, (kind, source) in enumerate(exercise.solutions(slips)):
+        file = exercise.written(f"{kind}{number}", source)
+        theirs, their_cost = under_pytest(file.parent, assignment.settings.limits.seconds)
+        ours, our_cost = under_the_kit(exercise.name, file, tests)
+        timed_out = kind == "slip" and file.with_name("timed-out").exists()
+        found.costs.append((ENDLESS if timed_out else kind, our_cost, their_cost))
+        if not theirs and kind != "example":
+            found.counts["solutions that pytest can't import, and gives no verdicts for"] += 1
             continue
-        counts[f"solutions: {kind}"] += 1
-        counts["verdicts"] += len(theirs)
-        counts["verdicts that are failures"] += list(theirs.values()).count(False)
-        wanted = dict.fromkeys(theirs, True) if label == "example" else theirs
-        names = sorted(wanted.keys() | ours.keys())
-        differing += [(label, n, ours.get(n)) for n in names if wanted.get(n) != ours.get(n)]
-    counts["verdicts that differ"] += len(differing)
-    counts["exercises that `new` takes"] += 1
-    counts["exercises with every verdict the same"] += not differing
-    for label, test, passed in differing[:3]:
-        print(f"{exercise.name}: on {label}, {test} {'passes' if passed else 'fails'} in the kit")
+        found.counts["verdicts"] += len(theirs)
+        found.counts["verdicts that are failures"] += list(theirs.values()).count(False)
+        wanted = dict.fromkeys(theirs, True) if kind == "example" else theirs
+        for test in sorted(wanted.keys() | ours.keys()):
+            if wanted.get(test) != ours.get(test):
+                does = "passes" if ours.get(test) else "fails"
+                found.problems.append(f"On the {kind}, {test} {does} only in the kit")
+    found.counts["verdicts that differ"] = len(found.problems)
+    found.counts["exercises that `new` takes"] = 1
+    found.counts["exercises with every verdict the same"] = not found.problems
+    return found
+
+
+def print_totals(findings: list[Findings]) -> None:
+    counts = Counter({"exercises": len(findings)})
+    for found in findings:
+        counts.update(found.counts)
+    for name, count in sorted(counts.items()):
+        print(f"{count:7} {name}")
+    costs = [cost for found in findings for cost in found.costs]
+    rows = {kind: [c for c in costs if c[0] == kind] for kind in sorted({c[0] for c in costs})}
+    rows |= {"all that don't time out": [c for c in costs if c[0] != ENDLESS], "all": costs}
+    print(f"{'Seconds, kit / pytest':30}{'by the clock':>24}{'of CPU':>24}")
+    for kind, chosen in rows.items() if costs else ():
+        ours, theirs = (sum((cost[side] for cost in chosen), Cost()) for side in (1, 2))
+        pairs = [(ours.wall, theirs.wall), (ours.cpu, theirs.cpu)]
+        ratios = "".join(f"{f'{a:.1f} / {b:.1f} = {a / b:.2f}':>24}" for a, b in pairs)
+        print(f"{len(chosen):4} {kind:25}{ratios}")
 
 
 def main() -> None:
@@ -113,31 +155,22 @@ def main() -> None:
     parser.add_argument("--slips", type=int, default=1, help="broken copies of each example")
     parser.add_argument("--only", nargs="+", metavar="EXERCISE")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth exercise")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="exercises at a time")
     options = parser.parse_args()
     configs = sorted(options.copy.resolve().glob("exercises/*/*/.meta/config.json"))
     folders = [path.parents[1] for path in configs[:: options.every]]
     folders = [folder for folder in folders if folder.name in (options.only or [folder.name])]
     if not folders:
         sys.exit(f"There are no such exercises in {options.copy}.")
-    counts, costs = Counter({"exercises": len(folders)}), dict[str, Cost]()
-    with tempfile.TemporaryDirectory() as temporary:
+    print("Seconds of CPU, kit/pytest:")
+    findings = []
+    with tempfile.TemporaryDirectory() as temporary, ProcessPoolExecutor(options.jobs) as pool:
         work = Path(temporary).resolve()
         measured([KIT, "init", work / "course", "--empty"])
-        os.chdir(work / "course")
-        for folder in folders:
-            compare(Exercise(folder, work / "work"), options.slips, counts, costs)
-            sys.stdout.flush()
-        os.chdir(work.parent)
-    for name, count in sorted(counts.items()):
-        print(f"{count:7} {name}")
-    for name, cost in costs.items():
-        print(f"{name:17}{cost}")
-    ours, theirs = (
-        sum((costs[k] for k in costs if k.endswith(e)), Cost()) for e in ("kit", "test")
-    )
-    if theirs.wall:
-        clock, cpu = ours.wall / theirs.wall, ours.cpu / theirs.cpu
-        print(f"Kit / pytest: {clock:.2f} by the clock, {cpu:.2f} in CPU")
+        for found in pool.map(partial(compare, work, options.slips), folders):
+            print(found, flush=True)
+            findings.append(found)
+    print_totals(findings)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from autograder.errors import KitError
 from autograder.harness.ordinary_unittest import as_plain_class, is_left_out
 from autograder.live.blame import accident
 from autograder.live.pending import Pending, StudentModule, globals_in
-from autograder.live.session import Session
+from autograder.live.running import RunningTest
 from autograder.live.stage import Stage
 from autograder.live.verdict import missing_name, verdict
 
@@ -72,17 +72,17 @@ class Ordinary:
         warnings, warning = student.exam.sheet.warnings, LEFT_OUT.format(", ".join(self._left_out))
         if self._left_out and warning not in warnings:
             warnings.append(warning)
-        with self.stage.testing(student) as session:
+        with self.stage.testing(student) as running:
             try:
-                self._refresh(item, session)
+                self._refresh(item, running)
             except BaseException as error:
                 raised: BaseException | None = error
             else:
                 raised = protocol()
-            session.patches.end()
-            if said := session.screen.getvalue().strip():
+            running.patches.end()
+            if said := running.screen.getvalue().strip():
                 student.say(said[:2000])
-            raised = verdict(session, raised)
+            raised = verdict(running, raised)
         if isinstance(raised, KeyboardInterrupt):
             raise raised
         return raised
@@ -93,8 +93,8 @@ class Ordinary:
         try:
             return (yield)
         except KeyboardInterrupt as error:
-            if (session := self.stage.session) and id(error) in session.raised:
-                session.stop(accident(session.raised[id(error)][1]))
+            if (running := self.stage.running) and id(error) in running.raised:
+                running.stop(accident(running.raised[id(error)][1]))
             raise
 
     pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
@@ -179,7 +179,7 @@ class Ordinary:
     def caplog(self) -> None:
         raise KitError("caplog can't see the logs of student code. Check what it prints")
 
-    def _refresh(self, item: pytest.Function, session: Session) -> None:
+    def _refresh(self, item: pytest.Function, running: RunningTest) -> None:
         """Run the test's files afresh, and point the item at what they make."""
         if item.path.suffix != ".py":
             return
@@ -188,7 +188,7 @@ class Ordinary:
             files = [path for path in self.conftests if item.path.is_relative_to(path.parent)]
             modules = [self.stage.importer.test_file(path) for path in [*files, item.path]]
         finally:
-            self.stage.importing, session.preamble = False, len(session.student.attempts)
+            self.stage.importing, running.preamble = False, len(running.student.attempts)
         owner: Any = modules[-1]
         for node in item.listchain():
             if isinstance(node, pytest.Class):
@@ -204,9 +204,9 @@ class Ordinary:
         if item in self._params:
             item.callspec.params.update(self._copied(self._params[item], modules))
         code = getattr(inspect.unwrap(function), "__code__", None)
-        for name in globals_in(code) if code and session.missing else ():
-            if name in session.missing and name not in vars(modules[-1]):
-                raise missing_name(session, name, session.missing[name])
+        for name in globals_in(code) if code and running.missing else ():
+            if name in running.missing and name not in vars(modules[-1]):
+                raise missing_name(running, name, running.missing[name])
 
     def _copied(self, params: dict[str, Any], modules: list[ModuleType]) -> dict[str, Any]:
         """New copies, in which each class or object of the file's is the one that it has now."""

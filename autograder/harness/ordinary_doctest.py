@@ -46,21 +46,21 @@ class _Runner(doctest.DocTestRunner):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(verbose=False, optionflags=doctest.ELLIPSIS)
-        self.session = stage.live
+        self.running = stage.live
 
     def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
-        self.session.stage.importing = "import" in example.source and not example.want
-        self.steps = len(self.session.student.attempts)
+        self.running.stage.importing = "import" in example.source and not example.want
+        self.steps = len(self.running.student.attempts)
 
     def report_success(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
-        self.session.stage.importing = False
+        self.running.stage.importing = False
         self._compare(example, got, passed=True)
 
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
-        self.session.stage.importing = False
-        with self.session.patches.lifted():
+        self.running.stage.importing = False
+        with self.running.patches.lifted():
             if check := self._compare(example, got, passed=False):
-                raise compared(self.session, check)
+                raise compared(self.running, check)
             if example.exc_msg and "Traceback" in got:
                 got = "Traceback (most recent call last):\n" + got.rstrip().rpartition("\n")[2]
             sides = [("yours", got), ("expected", example.want)]
@@ -68,22 +68,22 @@ class _Runner(doctest.DocTestRunner):
             message = "\n".join(
                 [f"This example differs: {shortened(example.source.strip())}", *rows]
             )
-            attempts = self.session.student.attempts
+            attempts = self.running.student.attempts
             last = attempts[-1] if len(attempts) > self.steps else None
-            failure = Failure(message + story(self.session, last))
+            failure = Failure(message + story(self.running, last))
             raise blamed(failure, attempts[-1]) if attempts else failure
 
     def report_unexpected_exception(self, out: Any, test: Any, example: Any, info: Any) -> None:
-        self.session.stage.importing = False
+        self.running.stage.importing = False
         raise info[1]
 
     def _compare(self, example: doctest.Example, got: str, passed: bool) -> Any:
         """If the example is one step that shows one plain value, treat it as an assertion."""
-        session = self.session
-        if len(session.student.attempts) == self.steps or not session.recent or example.exc_msg:
+        running = self.running
+        if len(running.student.attempts) == self.steps or not running.recent or example.exc_msg:
             return None
-        result = session.recent[-1].result
-        copy, plain = session.names.copy(result)
+        result = running.recent[-1].result
+        copy, plain = running.names.copy(result)
         if not plain or got != ("" if result is None else f"{copy!r}\n"):
             return None
         try:
@@ -93,7 +93,7 @@ class _Runner(doctest.DocTestRunner):
             return None
         if not is_value or (result is None and example.source.startswith("print")):
             return None
-        check = noted(session, "Eq", (("", DIRECT), NO_SIDE), result, expected, passed)
+        check = noted(running, "Eq", (("", DIRECT), NO_SIDE), result, expected, passed)
         return check if check.attempt and repr(copy) != repr(expected) else None
 
 

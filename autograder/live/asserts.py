@@ -16,7 +16,7 @@ from autograder.results.sheet import Aspect
 from autograder.run.inside.tools._live_mirrors import is_mirror
 
 if TYPE_CHECKING:
-    from autograder.live.session import Session
+    from autograder.live.running import RunningTest
     from autograder.live.stage import Stage
 
 HOOK = "__checks__"
@@ -130,35 +130,40 @@ class Checks:
     def _note(
         self, relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
     ) -> Check | None:
-        if not (session := self.stage.session) or session.verdict:
+        if not (running := self.stage.running) or running.verdict:
             return None
-        with session.patches.lifted():
-            return noted(session, relation, sides, left, right, passed)
+        with running.patches.lifted():
+            return noted(running, relation, sides, left, right, passed)
 
 
 def noted(
-    session: "Session", relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
+    running: "RunningTest",
+    relation: str,
+    sides: tuple[Side, Side],
+    left: Any,
+    right: Any,
+    passed: bool,
 ) -> Check:
     """Find the step that a comparison is about, and tell that step what was expected of it."""
-    steps = len(session.student.attempts)
+    steps = len(running.student.attempts)
     either = [Check(relation, sides[0][0], left, right, steps)]
     if relation in ("Eq", "Is", "NotEq", "IsNot") or relation.endswith(" "):
         either.append(Check(relation, sides[1][0], right, left, steps))
     kinds = [kind for _, kind in sides]
     direct = [check for check, kind in zip(either, kinds, strict=False) if kind == DIRECT]
-    for recent in reversed(session.recent):
+    for recent in reversed(running.recent):
         for check in direct:
-            if _traced(check, recent.attempt, recent.args, recent.result, session):
+            if _traced(check, recent.attempt, recent.args, recent.result, running):
                 if check.is_equality:
-                    _expect(check, session, passed)
+                    _expect(check, running, passed)
                 return check
     return either[len(either) == 2 and kinds[0] < min(kinds[1], WORKED_OUT)]
 
 
-def _traced(check: Check, attempt: Attempt, args: Any, result: Any, session: "Session") -> bool:
+def _traced(check: Check, attempt: Attempt, args: Any, result: Any, running: "RunningTest") -> bool:
     is_call = isinstance(attempt, FunctionCall)
     if check.actual is result:
-        now, plain = session.names.copy(result)
+        now, plain = running.names.copy(result)
         if not plain or same(now, attempt.outcome.value) or now != now:
             check.attempt = attempt
     elif is_call and type(check.actual) in (list, dict, set):
@@ -166,18 +171,18 @@ def _traced(check: Check, attempt: Attempt, args: Any, result: Any, session: "Se
         given = [*args[1], *(value for _, value in args[2])]
         for name, value in zip(attempt.before, given, strict=False):
             if value is check.actual and same(
-                session.names.copy(value)[0], attempt.after.get(name)
+                running.names.copy(value)[0], attempt.after.get(name)
             ):
                 check.attempt, check.argument = attempt, name
     return check.attempt is not None
 
 
-def _expect(check: Check, session: "Session", passed: bool) -> None:
+def _expect(check: Check, running: "RunningTest", passed: bool) -> None:
     """An Expectation is strict about types, so a value that passed is its own best example."""
     assert check.attempt
     if check.relation == "Truth" and type(check.actual) is not bool and passed:
         return
-    expected, plain = session.names.copy(check.actual if passed else check.expected)
+    expected, plain = running.names.copy(check.actual if passed else check.expected)
     if plain:
         aspect = Aspect.ARGUMENT if check.argument else Aspect.RETURNED
         check.attempt.expectations.append(Expectation(aspect, expected, check.argument))

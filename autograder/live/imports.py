@@ -103,9 +103,9 @@ class Importer(Loader):
         again = module.__name__ in self._ran
         self._ran.add(module.__name__)
         if type(module) is StudentModule:
-            if self.stage.session and module.__name__ in self.students:
+            if self.stage.running and module.__name__ in self.students:
                 whole = again or self.stage.is_watching_the_console()
-                self.stage.session.module(module.__name__, whole)
+                self.stage.running.module(module.__name__, whole)
             return
         assert module.__spec__
         file = Path(module.__spec__.origin or "")

@@ -20,7 +20,7 @@ from gradescope_utils.autograder_utils import files as gradescope_files
 from autograder.live.asserts import HOOK
 from autograder.live.pending import StudentModule, resolved
 from autograder.live.programs import Process
-from autograder.live.session import Session
+from autograder.live.running import RunningTest
 from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
 
 
@@ -48,9 +48,9 @@ def _is_library(kind: type) -> bool:
 CLASS_CHECKS = {"isinstance": _isinstance, "issubclass": _issubclass}
 
 
-def redirect_library(session: Session) -> None:
+def redirect_library(running: RunningTest) -> None:
     """Replace the parts of Python's library that would miss the case, or go round it."""
-    patches = session.patches
+    patches = running.patches
 
     def before(owner: Any, name: str, notice: Callable[..., Any]) -> None:
         """`notice` sees each call first. Unless it gives None, it has done the work."""
@@ -72,33 +72,33 @@ def redirect_library(session: Session) -> None:
         patches.watch(target, name)
 
     def run_path(path: Any, init_globals: Any = None, run_name: str = "<run_path>") -> Any:
-        file = session.stage.students_file(path)
-        return session.ask("run", file, run_name) if file else None
+        file = running.stage.students_file(path)
+        return running.ask("run", file, run_name) if file else None
 
     def run_module(name: str, _: Any = None, run_name: str = "", **more: Any) -> Any:
         return run_path(name.replace(".", "/") + ".py", None, run_name or name)
 
     def source(item: Any) -> Any:
         item = resolved(item) if type(item) is StudentModule else item
-        return session.ask("source", item) if is_mirror(item) else None
+        return running.ask("source", item) if is_mirror(item) else None
 
     def submitted(paths: list[str], base: str = "") -> list[str]:
-        session.touched = True
-        submission = session.student.exam.submission
+        running.touched = True
+        submission = running.student.exam.submission
         arrived = {*submission.files, *submission.unused}.difference(submission.missing)
         return [path for path in paths if Path(path).as_posix() not in arrived]
 
     def stack(*args: Any, **keywords: Any) -> None:
-        if session.callbacks:
-            session.refuse("inspect can't see the student's frames from a test's own object")
+        if running.callbacks:
+            running.refuse("inspect can't see the student's frames from a test's own object")
 
     def tracing(function: Any) -> None:
         if function and HOOK in sys._getframe(2).f_globals:  # doctest sets one too
-            session.refuse("sys.settrace and sys.setprofile can't see student code. Use a patch")
+            running.refuse("sys.settrace and sys.setprofile can't see student code. Use a patch")
 
     def in_the_case(function: Any, *args: Any, **keywords: Any) -> Any:
         if args and is_mirror(args[0]):
-            return session.ask("call", function, args, tuple(keywords.items()))
+            return running.ask("call", function, args, tuple(keywords.items()))
         return None
 
     for name in ("asdict", "astuple", "fields", "is_dataclass", "replace"):
@@ -118,5 +118,5 @@ def redirect_library(session: Session) -> None:
     before(runpy, "run_module", run_module)
     before(inspect, "getsourcelines", source)
     patches.replace(gradescope_files, "check_submitted_files", submitted)
-    patches.replace(subprocess, "Popen", partial(Process, session))
+    patches.replace(subprocess, "Popen", partial(Process, running))
     patches.replace(os, "system", lambda command: subprocess.call(command, shell=True) << 8)

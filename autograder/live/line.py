@@ -18,7 +18,7 @@ from autograder.run.inside.tools._live_peer import Peer
 from autograder.run.outcome import Outcome
 
 if TYPE_CHECKING:
-    from autograder.live.session import Session
+    from autograder.live.running import RunningTest
 
 MALFORMED = (
     ImportError,
@@ -34,21 +34,21 @@ VERDICTS = (AssertionError, pytest.fail.Exception)
 
 
 class Line(Peer):
-    def __init__(self, session: "Session", case: Case) -> None:
+    def __init__(self, running: "RunningTest", case: Case) -> None:
         super().__init__("t")
-        self.session, self.case, self.room = session, case, session.stage.room
+        self.running, self.case, self.room = running, case, running.stage.room
         self._told: dict[Any, Any] = {}
         self._named: dict[tuple[str, ...], Any] = {}  # the only names that the case may send
         self._caught_up = 0  # with the room's log
         self._texts: list[str] = []  # in the message that is being written
 
     def ask(self, action: str, *args: Any) -> Any:
-        return self.session.ask(action, *args)
+        return self.running.ask(action, *args)
 
     def operate(self, item: Any, owner: Mirror, name: str, args: tuple[Any, ...]) -> Any:
         if self.hashes is not None:
             return super().operate(item, owner, name, args)
-        return self.session.operate(item, owner, name, args)
+        return self.running.operate(item, owner, name, args)
 
     def exchange(self, action: str, args: Any, options: dict[str, Any]) -> tuple[Outcome, Any]:
         """Ask, and serve the case until it answers. Also gives what it returned or raised."""
@@ -57,12 +57,12 @@ class Line(Peer):
             outcome = self._send(kind, content, options)
             kind, content = self._receive(outcome)
             if action != "program":
-                self.session.show(outcome)
+                self.running.show(outcome)
                 outcome.pieces[0] = printed + outcome.pieces[0]
             if kind != "ask":
                 return outcome, content
             printed = outcome.printed
-            self.session.student.check_budget()
+            self.running.student.check_budget()
             kind, content = self._serve(*content)
 
     def pack(self, item: Any, hashed: bool = False) -> Any:
@@ -105,13 +105,13 @@ class Line(Peer):
         return text
 
     def text_in(self, text: str) -> str:
-        self.session.heard.append(text)
+        self.running.heard.append(text)
         return text
 
     def _send(self, kind: str, content: Any, options: dict[str, Any]) -> Outcome:
         self._texts = []
         # A program starts afresh, without the test's patches.
-        changes = () if "typed" in options else self.session.patches.changes(self._told)
+        changes = () if "typed" in options else self.running.patches.changes(self._told)
         body = {**options, "message": self.write((kind, content, changes))}
         if self._packer.left_out:
             raise KitError(f"{self._packer.left_out[0]} is too big to pass to student code")
@@ -136,8 +136,8 @@ class Line(Peer):
                 self.room.take(live["files"])
                 self._caught_up = len(self.room.log)
                 files = filter(None, live["files"].values())
-                self.session.heard += [bytes.fromhex(f.strip("/")).decode("latin-1") for f in files]
-            if chance and self.session.patches.seeded:
+                self.running.heard += [bytes.fromhex(f.strip("/")).decode("latin-1") for f in files]
+            if chance and self.running.patches.seeded:
                 random.Random.setstate(vars(random)["_inst"], chance)
                 self._told["chance",] = chance
             if _is_sound(kind, content, outcome.ending):
@@ -153,15 +153,15 @@ class Line(Peer):
         if self.keys.get(id(item)) not in self.lent or not access.permits(action, item, name):
             what = f"no attribute {name!r}" if type(name) is str else f"no {action}"
             return "raise", AttributeError(f"{type(item).__name__!r} object has {what}")
-        if self.session.callbacks >= MOST_CALLBACKS:
+        if self.running.callbacks >= MOST_CALLBACKS:
             return "raise", RecursionError("maximum recursion depth exceeded")
         if action == "operate":
             args = (item, None, *args[2:])
         try:
-            with self.session.serving():
+            with self.running.serving():
                 return "return", ACTIONS[action](*args)
         except BaseException as error:
-            if self.session.ends_the_test(error):
+            if self.running.ends_the_test(error):
                 raise
             return "raise", error
 

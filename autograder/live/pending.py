@@ -42,10 +42,10 @@ class Pending:
         def work() -> Any:
             return function(resolved(self), *copy.deepcopy(args))
 
-        return work() if self._stage.session else Pending(self._stage, self._text + text, work)
+        return work() if self._stage.running else Pending(self._stage, self._text + text, work)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") and not self._stage.session:
+        if name.startswith("__") and not self._stage.running:
             raise AttributeError(name)
         return self._then(f".{name}", getattr, name)
 
@@ -56,7 +56,7 @@ class Pending:
         self._then("", setattr, name, value)
 
     def __deepcopy__(self, memo: Any) -> Any:
-        return resolved(self) if self._stage.session else self
+        return resolved(self) if self._stage.running else self
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
         return (type("Base", (), {"__init__": lambda *args, **keywords: None}),)
@@ -107,9 +107,9 @@ class StudentModule(ModuleType):
             return str(stage.room.path / (self.__name__.replace(".", "/") + ".py"))
         if name == "__all__":
             return _starred(self, caller)
-        if name in ASKED_OF_ANY_MODULE or (name.startswith("__") and not stage.session):
+        if name in ASKED_OF_ANY_MODULE or (name.startswith("__") and not stage.running):
             raise AttributeError(name)
-        if not stage.session:
+        if not stage.running:
             return Pending(stage, f"{self.__name__}.{name}", lambda: getattr(self, name))
         try:
             return getattr(resolved(self), name)
@@ -123,26 +123,26 @@ class StudentModule(ModuleType):
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("__") or type(value) is StudentModule:
             super().__setattr__(name, value)
-        elif _stage(self).session:
+        elif _stage(self).running:
             setattr(resolved(self), name, value)
 
     def __delattr__(self, name: str) -> None:
-        if _stage(self).session:
+        if _stage(self).running:
             delattr(resolved(self), name)
 
     def __dir__(self) -> list[str]:
-        return dir(resolved(self)) if _stage(self).session else []
+        return dir(resolved(self)) if _stage(self).running else []
 
     @property
     def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
-        session = _stage(self).session
-        if not session or session.patches.are_lifted:
+        running = _stage(self).running
+        if not running or running.patches.are_lifted:
             return {}
-        found: dict[str, Any] = session.ask("globals", resolved(self))
+        found: dict[str, Any] = running.ask("globals", resolved(self))
         return found
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__doc__" and _stage(self).session:
+        if name == "__doc__" and _stage(self).running:
             return resolved(self).__doc__
         return super().__getattribute__(name)
 
@@ -168,7 +168,7 @@ def _stage(module: ModuleType) -> "Stage":
 def _starred(module: StudentModule, importer: FrameType) -> list[str]:
     """What `import *` gives. Student code can't take the place of the test's own tools by it."""
     stage = _stage(module)
-    if stage.session:
+    if stage.running:
         real = resolved(module)
         names = [name for name in getattr(real, "__all__", None) or dir(real) if type(name) is str]
     else:  # any name that the file reads may turn out to be the student's

@@ -11,7 +11,7 @@ from typing import Any
 from autograder.checks.runs import Run
 from autograder.live.blame import accident
 from autograder.live.line import Line
-from autograder.live.session import Session
+from autograder.live.running import RunningTest
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Outcome
 
@@ -28,15 +28,15 @@ class Process:
 
     pid = 0
 
-    def __init__(self, session: Session, args: Any, bufsize: int = -1, **options: Any) -> None:
-        self.session, self.args, self._options = session, args, options
+    def __init__(self, running: RunningTest, args: Any, bufsize: int = -1, **options: Any) -> None:
+        self.running, self.args, self._options = running, args, options
         self.returncode: int | None = None
         named = ("text", "universal_newlines", "encoding", "errors")
         self._is_text = any(map(options.get, named))
         self._typed, self._open = bytearray(), options.get("stdin") == subprocess.PIPE
         self._printed = {"stdout": b"", "stderr": b""}
         self._seen: bytes | None = None  # the input that `_printed` is for
-        with session.working():
+        with running.working():
             self._folder = os.path.abspath(options.get("cwd") or ".")
             self._file, self._argv = self._understood(args)
             if hasattr(source := options.get("stdin"), "read"):
@@ -55,7 +55,7 @@ class Process:
 
     def poll(self) -> int | None:
         if self.returncode is None and not (self._open and self._seen == bytes(self._typed)):
-            with self.session.working():
+            with self.running.working():
                 self._run()
         return self.returncode
 
@@ -76,7 +76,7 @@ class Process:
         self._typed += data.encode() if isinstance(data, str) else data
 
     def _understood(self, args: Any) -> tuple[str, list[str]]:
-        room = self.session.stage.room
+        room = self.running.stage.room
         if isinstance(args, str):
             words = [word.strip("'\"") for word in shlex.split(args, posix=os.name != "nt")]
         else:
@@ -90,25 +90,25 @@ class Process:
                 _, name = words.pop(at := words.index(">")), words.pop(at)
                 self._options["stdout"] = Path(self._folder, name)
             if {"|", "&&", "||", ";", ">>", "2>", "2>&1"} & set(words):
-                self.session.refuse(f"`{command}` {ONLY}")
+                self.running.refuse(f"`{command}` {ONLY}")
         if PYTHON.fullmatch(os.path.basename(words[0])):
             words = words[1:]
             while words and FLAG.fullmatch(words[0]):
                 del words[0]
             if words[:1] == ["-m"] and words[1:]:
                 words[:2] = [words[1].replace(".", "/") + ".py"]
-        file = self.session.stage.students_file(words[0]) if words else None
+        file = self.running.stage.students_file(words[0]) if words else None
         if not (file and room.holds(self._folder)):
-            file = file or self.session.refuse(f"`{command}` {ONLY}")
+            file = file or self.running.refuse(f"`{command}` {ONLY}")
             self._folder = str(room.path)
         return file, words[1:]
 
     def _run(self) -> None:
-        student, self._seen = self.session.student, bytes(self._typed)
+        student, self._seen = self.running.student, bytes(self._typed)
         *lines, rest = self._seen.decode(errors="replace").replace("\r\n", "\n").split("\n")
         lines += [rest] * bool(rest and not self._open)
-        line = Line(self.session, student.exam.new_case())
-        variables = self.session.patches.variables(self._options.get("env")).items()
+        line = Line(self.running, student.exam.new_case())
+        variables = self.running.patches.variables(self._options.get("env")).items()
         options = {"seconds": student.exam.seconds_for(""), "typed": lines}
         options["spare_reads"] = 0 if self._open else 2
         args = (
@@ -123,9 +123,9 @@ class Process:
         line.case.close()
         waiting = self._open and outcome.ending is Ending.STARVED
         if outcome.last and not (waiting or outcome.ending is Ending.EXITED):
-            self.session.stop(accident(run))
+            self.running.stop(accident(run))
         out, errors = outcome.printed, outcome.stderr + _traceback(outcome)
-        self.session.heard += [out, errors]
+        self.running.heard += [out, errors]
         if self._options.get("stderr") == subprocess.STDOUT:
             out, errors = out + errors, ""
         self._printed = {
@@ -144,7 +144,7 @@ class Process:
                 os.write(target.fileno(), data)  # type: ignore[union-attr]
             else:
                 continue
-            self.session.stage.room.written = True
+            self.running.stage.room.written = True
 
     def _pipe(self, name: str) -> Any:
         if self._options.get(name) != subprocess.PIPE:

@@ -25,7 +25,7 @@ from autograder.live.imports import Importer
 from autograder.live.library import redirect_library
 from autograder.live.patches import Patches
 from autograder.live.room import Room
-from autograder.live.session import Session
+from autograder.live.running import RunningTest
 
 ASSIGNED = re.compile(r"(?<![\w.])(\w+(?:\.\w+)*)\.(\w+) *=(?!=)")
 OUTSIDE = "A test that takes the kit's `student` can't also import the student's module"
@@ -39,7 +39,7 @@ class Stage:
         self._template = {name: assignment.handed_out(name) for name in names}
         self.assignment, self.room = assignment, Room(assignment)
         self.main = assignment.settings.file.removesuffix(".py")
-        self.session: Session | None = None
+        self.running: RunningTest | None = None
         self.importing = False  # the top of a test file is running
         self.importer = Importer(self)
         tests = [n for n in self.room.own if n.endswith(".py") or n in assignment.settings.tests]
@@ -49,10 +49,10 @@ class Stage:
             importlib.import_module("unittest.mock")
 
     @property
-    def live(self) -> Session:
-        if not self.session:
+    def live(self) -> RunningTest:
+        if not self.running:
             raise KitError(OUTSIDE)
-        return self.session
+        return self.running
 
     @cached_property
     def template_names(self) -> dict[str, type]:
@@ -104,16 +104,16 @@ class Stage:
             yield
 
     @contextlib.contextmanager
-    def testing(self, student: Student) -> Iterator[Session]:
-        session = Session(self, student)
-        redirect_library(session)
+    def testing(self, student: Student) -> Iterator[RunningTest]:
+        running = RunningTest(self, student)
+        redirect_library(running)
         try:
-            with self._set(session.patches, student.exam.submission.files, session.screen):
-                self.session = session
-                GUARD.watch(session)
-                yield session
+            with self._set(running.patches, student.exam.submission.files, running.screen):
+                self.running = running
+                GUARD.watch(running)
+                yield running
         finally:
-            self.session, self.importing = None, False
+            self.running, self.importing = None, False
             GUARD.watch(None)
 
     @contextlib.contextmanager
@@ -142,7 +142,7 @@ class Stage:
                     patches.end()
         finally:
             patches.end()
-            self.room.written |= not self.session
+            self.room.written |= not self.running
             folder, chance, sys.argv, sys.stdin, sys.stdout, sys.stderr = outer
             os.chdir(folder)
             random.setstate(chance)

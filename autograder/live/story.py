@@ -4,7 +4,7 @@ import re
 
 from autograder.checks.attempt import Attempt
 from autograder.explain.text import shortened, shown
-from autograder.live.session import Session
+from autograder.live.running import RunningTest
 from autograder.live.steps import FunctionCall, Operation
 from autograder.run.inside.protocol import Ending
 
@@ -12,9 +12,9 @@ MOST_SHOWN = 8
 UNSEEN = ("__repr__", "__hash__")  # mostly the doing of unittest, or of a dictionary
 
 
-def story(session: Session, told: Attempt | None, steps: int | None = None) -> str:
+def story(running: RunningTest, told: Attempt | None, steps: int | None = None) -> str:
     """The steps that led up to the one that has been `told`, or else the first `steps`."""
-    attempts = session.student.attempts[:steps]
+    attempts = running.student.attempts[:steps]
     attempts = attempts[: attempts.index(told)] if told in attempts else attempts
     objects = {attempt.gave for attempt in attempts if isinstance(attempt, Operation)}
     wanted = objects & _words(told) if told else set()
@@ -23,7 +23,7 @@ def story(session: Session, told: Attempt | None, steps: int | None = None) -> s
         involved = objects & _words(attempt)
         # An earlier call of the same function is just another case.
         is_alike = isinstance(told, FunctionCall) and attempt.subject == told.subject
-        is_apart = number < session.preamble or is_alike or (told and involved)
+        is_apart = number < running.preamble or is_alike or (told and involved)
         if attempt.subject not in UNSEEN and (involved & wanted or not is_apart):
             kept.append(attempt)
             wanted |= involved

@@ -20,7 +20,7 @@ from autograder.explain.text import shortened, shown, shown_apart
 from autograder.live.asserts import COMPARISONS, Check, check_of
 from autograder.live.blame import accident, blamed
 from autograder.live.room import TEMPORARY
-from autograder.live.session import Session, Stopped
+from autograder.live.running import RunningTest, Stopped
 from autograder.live.steps import FunctionCall, is_call
 from autograder.live.story import story
 from autograder.results.sheet import Aspect, Mismatch
@@ -34,22 +34,22 @@ AWAITS = re.compile(r"(?:assertRaises\w*|raises)\((?:\w+\.)*([A-Z]\w*)")
 SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
 
 
-def verdict(session: Session, error: BaseException | None) -> BaseException | None:
+def verdict(running: RunningTest, error: BaseException | None) -> BaseException | None:
     """A Failure if the submission is to blame, and otherwise the error as it is."""
-    if session.verdict:
-        error = session.verdict
+    if running.verdict:
+        error = running.verdict
         if isinstance(error, Failure) and error.attempt:
-            error.message += story(session, error.attempt)
-    elif error and not _is_the_courses(session, error):
-        error = _explained(session, error)
+            error.message += story(running, error.attempt)
+    elif error and not _is_the_courses(running, error):
+        error = _explained(running, error)
         error.message += _crash_of_program(error.attempt)
     if isinstance(error, Failure):
-        error.message = _tidied(session, error.message)
+        error.message = _tidied(running, error.message)
     return error
 
 
-def missing_name(session: Session, name: str, module: str) -> Failure:
-    student = session.student
+def missing_name(running: RunningTest, name: str, module: str) -> Failure:
+    student = running.student
     file, functions = module.replace(".", "/") + ".py", student.assignment.functions
     failure = Failure(f"{file} has nothing called {name}. Check its spelling.", "Name missing")
     if file == student.assignment.settings.file and name in functions:
@@ -60,42 +60,42 @@ def missing_name(session: Session, name: str, module: str) -> Failure:
     return failure
 
 
-def _is_the_courses(session: Session, error: BaseException) -> bool:
-    if id(error) in session.raised:
+def _is_the_courses(running: RunningTest, error: BaseException) -> bool:
+    if id(error) in running.raised:
         return False
     if isinstance(error, KitError | Failure | KeyboardInterrupt | pytest.FixtureLookupError):
         return True
     is_verdict = isinstance(error, (AssertionError, pytest.fail.Exception, *SKIPS))
-    return session.ends_the_test(error) or not (session.touched or is_verdict)
+    return running.ends_the_test(error) or not (running.touched or is_verdict)
 
 
-def _explained(session: Session, error: BaseException) -> Failure:
-    attempts = session.student.attempts
-    if name := _name_missed(session, error):
-        return missing_name(session, name, session.missing.get(name, session.stage.main))
-    if id(error) in session.raised:
-        attempt = session.raised[id(error)][1]
+def _explained(running: RunningTest, error: BaseException) -> Failure:
+    attempts = running.student.attempts
+    if name := _name_missed(running, error):
+        return missing_name(running, name, running.missing.get(name, running.stage.main))
+    if id(error) in running.raised:
+        attempt = running.raised[id(error)][1]
         failure = accident(attempt)
-        if wanted_error := _awaited(session, error):
+        if wanted_error := _awaited(running, error):
             failure.message += f"\nThe test expects {wanted_error} here."
-        failure.message += story(session, attempt) * bool(failure.evidence)
+        failure.message += story(running, attempt) * bool(failure.evidence)
         return failure
     if check := check_of(error):
-        return compared(session, check)
-    text, line = _text_of(error), _line_of(session, error)
+        return compared(running, check)
+    text, line = _text_of(error), _line_of(running, error)
     if isinstance(error, SKIPS):
         return Failure(f"This test skipped itself, so it earns nothing: {text}", "Test skipped")
     if attempts and (wanted := NOT_RAISED.search(text)):
         name, last = (wanted[1] or wanted[2]).rpartition(".")[2], attempts[-1]
         message = f"{last.what} {_did(last, last.outcome.value)}, but it should raise {name}."
-        failure = Failure(message + story(session, last), "No exception raised")
+        failure = Failure(message + story(running, last), "No exception raised")
         return blamed(failure, last, Mismatch(Aspect.ENDING, name, last.ending))
     if isinstance(error, AssertionError | pytest.fail.Exception):
         message = f"This check failed: {line}\n{text}".rstrip()
     else:
         message = f"The test couldn't go on with what your code gave it, at: {line}\n"
         message += f"{type(error).__name__}: {text}"
-    failure = Failure(message + story(session, None))
+    failure = Failure(message + story(running, None))
     culprit = next(filter(is_call, reversed(attempts)), None)
     return blamed(failure, culprit) if culprit else failure
 
@@ -107,18 +107,18 @@ def _crash_of_program(attempt: Attempt | None) -> str:
     return ""
 
 
-def _name_missed(session: Session, error: BaseException) -> str:
+def _name_missed(running: RunningTest, error: BaseException) -> str:
     found = re.search(r"'(\w+)'(?: is not defined| from|$)", _text_of(error))
     if not (found and isinstance(error, NameError | ImportError | AttributeError)):
         return ""
-    if id(error) in session.raised:
-        is_module = "module" in _text_of(error) and not session.raised[id(error)][1].outcome.frames
-        return found[1] if is_module and found[1] in session.missing else ""
-    return found[1] if found[1] in session.missing or isinstance(error, NameError) else ""
+    if id(error) in running.raised:
+        is_module = "module" in _text_of(error) and not running.raised[id(error)][1].outcome.frames
+        return found[1] if is_module and found[1] in running.missing else ""
+    return found[1] if found[1] in running.missing or isinstance(error, NameError) else ""
 
 
-def compared(session: Session, check: Check) -> Failure:
-    actual, expected = _showable(session, check.actual), _showable(session, check.expected)
+def compared(running: RunningTest, check: Check) -> Failure:
+    actual, expected = _showable(running, check.actual), _showable(running, check.expected)
     wanted, got = shown_apart(expected, actual)
     if not check.is_equality:
         words = COMPARISONS[check.relation][1] if check.relation in COMPARISONS else check.relation
@@ -128,7 +128,7 @@ def compared(session: Session, check: Check) -> Failure:
     elif type(actual) is Opaque and shown(expected) == shown(actual):
         wanted, got = f"{shown(expected)}. They look alike, but == says no", shown(actual)
     attempt, mismatch = check.attempt, None
-    last = next(filter(is_call, reversed(session.student.attempts[: check.steps])), None)
+    last = next(filter(is_call, reversed(running.student.attempts[: check.steps])), None)
     if attempt and check.argument:
         message = f"After {attempt.what}, {check.argument} is {got}, but it should be {wanted}."
         mismatch = Mismatch(Aspect.ARGUMENT, expected, actual, check.argument)
@@ -139,7 +139,7 @@ def compared(session: Session, check: Check) -> Failure:
     elif last and check.is_equality and last.printed.strip() and _is_screen(last, actual):
         attempt, mismatch = last, Mismatch(Aspect.SCREEN, expected, actual)
         message = f"{last.what}{_typing(last)} printed {got}, but it should print {wanted}."
-        if type(expected) is str and _is_watched_whole(session, last):
+        if type(expected) is str and _is_watched_whole(running, last):
             last.blamed_line = _wrong_line(last.printed, expected)
     elif check.relation in ("In", "NotIn"):
         negation = "isn't" if check.relation == "In" else "is"
@@ -152,7 +152,7 @@ def compared(session: Session, check: Check) -> Failure:
         message += _first_difference(expected, actual)
     if check.says:
         message += f"\nThe test says: {str(check.says).strip()[:1000]}"
-    failure = Failure(message + story(session, attempt, check.steps))
+    failure = Failure(message + story(running, attempt, check.steps))
     if mismatch and mismatch.aspect is Aspect.RETURNED and actual is None:
         failure.mistake = failure.symptom = "Returns None"
     if culprit := attempt or last:
@@ -164,11 +164,11 @@ def _is_screen(attempt: Attempt, value: Any) -> bool:
     return type(value) is str and value.strip() == attempt.printed.strip()
 
 
-def _is_watched_whole(session: Session, attempt: Attempt) -> bool:
+def _is_watched_whole(running: RunningTest, attempt: Attempt) -> bool:
     """Whether a rerun will see just what it printed, and so count the lines as the test does."""
     if isinstance(attempt, FunctionCall):
         return True
-    printers = [each for each in session.student.attempts if each.printed]
+    printers = [each for each in running.student.attempts if each.printed]
     is_short = bool(attempt.recording and attempt.recording.replies <= MOST_REPLIES)
     return printers == [attempt] and is_short and not attempt.typed
 
@@ -200,9 +200,9 @@ def _did(attempt: Attempt, value: Any) -> str:
     return f"returned {shown(value)}" if attempt.ending is Ending.RETURNED else "ended"
 
 
-def _showable(session: Session, value: Any) -> Any:
+def _showable(running: RunningTest, value: Any) -> Any:
     """Plain data as it is now. An object is asked how it shows itself."""
-    copy, plain = session.names.copy(value)
+    copy, plain = running.names.copy(value)
     if plain:
         return copy
     try:
@@ -220,37 +220,43 @@ def _text_of(error: BaseException) -> str:
         return ""
 
 
-def _line_of(session: Session, error: BaseException) -> str:
+def _line_of(running: RunningTest, error: BaseException) -> str:
     """The test's own statement that raised it."""
-    around = _statements(session, error)
+    around = _statements(running, error)
     return shortened(ast.unparse(around[-1]).split("\n")[0]) if around else ""
 
 
-def _awaited(session: Session, error: BaseException) -> str:
+def _awaited(running: RunningTest, error: BaseException) -> str:
     """The exception that the test was waiting for, when another came."""
-    for statement in reversed(_statements(session, error)):
+    for statement in reversed(_statements(running, error)):
         if found := AWAITS.search(ast.unparse(statement).split("\n")[0]):
             return found[1]
     return ""
 
 
-def _statements(session: Session, error: BaseException) -> list[ast.stmt]:
+def _statements(running: RunningTest, error: BaseException) -> list[ast.stmt]:
     """Those of the test's that it was raised within, outermost first."""
-    package = session.student.assignment.package
+    package = running.student.assignment.package
     frames = traceback.walk_tb(error.__traceback__)
     own = [(f, n) for f, n in frames if Path(f.f_code.co_filename).is_relative_to(package)]
     if not own or not (file := Path(own[-1][0].f_code.co_filename)).is_file():
         return []
-    return [
-        node
-        for node in ast.walk(session.stage.importer.tree(file))
-        if isinstance(node, ast.stmt) and node.lineno <= own[-1][1] <= (node.end_lineno or 0)
-    ]
+    line = own[-1][1]
+    nodes: list[ast.AST] = [running.stage.importer.tree(file)]
+    for node in nodes:  # which grows
+        nodes += [child for child in ast.iter_child_nodes(node) if _may_hold(child, line)]
+    return [node for node in nodes if isinstance(node, ast.stmt)]
 
 
-def _tidied(session: Session, message: str) -> str:
+def _may_hold(node: Any, line: int) -> bool:
+    if isinstance(node, ast.stmt):
+        return node.lineno <= line <= (node.end_lineno or 0)
+    return isinstance(node, ast.ExceptHandler | ast.match_case)
+
+
+def _tidied(running: RunningTest, message: str) -> str:
     """Without what varies from run to run."""
-    room = str(session.stage.room.path)
+    room = str(running.stage.room.path)
     for form in (room, repr(room)[1:-1]):
         message = re.sub(re.escape(form) + r"[/\\]*", "", message)
     message = re.sub(rf"{TEMPORARY}[/\\]+(test\d+[/\\]+)?", "", message)

@@ -39,7 +39,7 @@ LIAR = (
 
 
 class Stopped(BaseException):
-    """The test is over, and `Session.verdict` says why. It stands even if the test catches this."""
+    """The test is over. `RunningTest.verdict` says why, and stands even if this is caught."""
 
 
 class Recent(NamedTuple):
@@ -50,7 +50,7 @@ class Recent(NamedTuple):
     result: Any
 
 
-class Session:
+class RunningTest:
     def __init__(self, stage: "Stage", student: Student) -> None:
         self.stage, self.student = stage, student
         self.patches, self.names = Patches(), Names()
@@ -131,7 +131,7 @@ class Session:
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
         """For the kit's own code, in the middle of a test. What goes wrong in it is final."""
-        if self.verdict or self.stage.session is not self:
+        if self.verdict or self.stage.running is not self:
             raise Stopped
         self.touched = True
         with self._lock, self.patches.lifted():
