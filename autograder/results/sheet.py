@@ -1,4 +1,4 @@
-"""The score sheet of one submission. Every output of the kit is a view of it."""
+"""The score sheet of one submission, and its parts."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -29,6 +29,7 @@ class Mismatch:
     expected: Any
     actual: Any
     name: str = ""  # of the argument
+    is_none: bool = False  # on a score sheet: what it found was None
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class ScoreSheet:
     warnings: list[str] = field(default_factory=list)  # for staff, about this machine
     faults: list[str] = field(default_factory=list)  # for staff: why the score can't be trusted
     leaderboard: list[Standing] = field(default_factory=list)
-    used: set[str] = field(default_factory=set)  # filled in only under Scope(observe=True)
+    used: set[str] = field(default_factory=set)  # the student's functions that ran
     places: list[Place] = field(default_factory=list)  # of the problem
     interrupted: str = ""  # how the machine kept the grading from finishing
     broken_hints: list[str] = field(default_factory=list)  # for `audit`
