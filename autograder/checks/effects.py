@@ -36,6 +36,10 @@ class Effects(Attempt):
                     name += " outside a prompt"
                 elif index:
                     name += f" after {screens.described(wanted[index - 1], within)}"
+                near = screens.nearest(each, text, start)
+                self.blamed_line = (
+                    0 if near is None else screens.line_on_screen(self.dialogue, near)
+                )
                 self._fail_by_screen(f"should print {name}, but it doesn't", name, "Output missing")
             start = span[1]
 
@@ -93,16 +97,15 @@ class Effects(Attempt):
         if right == theirs:
             return
         if isinstance(expected, bytes) or (isinstance(expected, Path) and b"\0" in right):
-            pairs = enumerate(zip(right, theirs, strict=False))
-            alike = next((n for n, (a, b) in pairs if a != b), min(len(right), len(theirs)))
+            alike = files.alike_until(right, theirs)
             message = f"After {self.what}, {name} differs from byte {alike + 1} on."
             mismatch = Mismatch(Aspect.FILE, right[alike:], theirs[alike:], name)
             self._raise(Failure(message, "File differs"), mismatch)
         exact = self.student.assignment.settings.output.match == "exact"
         wanted, got = (files.lines_of(decode(data), exact) for data in (right, theirs))
         if wanted != got:
-            state = "differs" if theirs else "is empty. Was it written to, and closed?"
-            message = f"After {self.what}, {name} {state}{':' * bool(theirs)}\n"
+            state = "differs:" if theirs else "is empty. Was it written to, and closed?"
+            message = f"After {self.what}, {name} {state}\n"
             mismatch = Mismatch(Aspect.FILE, decode(right), decode(theirs), name)
             self._raise(Failure(message + files.line_diff(wanted, got), "File differs"), mismatch)
 

@@ -1,11 +1,14 @@
 """Files that a test gives to a case, and the difference between two texts line by line."""
 
 import difflib
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.errors import KitError
+from autograder.exam.sightings import Spot
 from autograder.explain.text import shortened
+from autograder.results.sheet import Mismatch
 from autograder.run.case import Case
 from autograder.run.outcome import Outcome
 
@@ -40,10 +43,40 @@ def lines_of(text: str, exact: bool) -> list[str]:
     return [line.rstrip() for line in text.rstrip().split("\n")] if text.strip() else []
 
 
+def alike_until(expected: Sequence[object], actual: Sequence[object]) -> int:
+    """How many lines, characters or bytes they have in common at the start."""
+    pairs = enumerate(zip(expected, actual, strict=False))
+    return next((n for n, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+
+
+def writers(mismatch: Mismatch, notes: dict[str, list[Spot]]) -> Iterator[tuple[str, Spot]]:
+    """The moment to blame for a text file that differs, and a sentence with {} for "here"."""
+    spots = notes.get(os.path.basename(mismatch.name), [])
+    if not (spots and isinstance(mismatch.actual, str)):
+        return
+    opened = [n for n, spot in enumerate(spots) if not spot.text]
+    if opened and opened[-1] and any(spot.text for spot in spots[: opened[-1]]):
+        yield 'Opening it with "w" again wiped what was written before, {}', spots[opened[-1]]
+        return
+    right, theirs = (lines_of(text, exact=False) for text in (mismatch.expected, mismatch.actual))
+    row, rows = alike_until(right, theirs), mismatch.actual.split("\n")
+    if row >= len(theirs):
+        if right != theirs:
+            yield "It was last written to {}" if spots[-1].text else "It was opened {}", spots[-1]
+        return
+    column = min(alike_until("".join(right[row : row + 1]), theirs[row]), len(theirs[row]) - 1)
+    # Counted from the end, since a file may have been added to.
+    left = len("\n".join(rows[row:])) - max(column, 0)
+    for spot in reversed(spots):
+        left -= len(spot.text.replace("\r\n", "\n"))
+        if left <= 0:
+            yield f"Line {row + 1} was written {{}}", spot
+            return
+
+
 def line_diff(expected: list[str], actual: list[str]) -> str:
     """The first few lines that differ, each under its number in the student's file."""
-    pairs = enumerate(zip(expected, actual, strict=False))
-    start = next((n for n, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+    start = alike_until(expected, actual)
     right, theirs = (lines[start : start + MOST_ALIGNED] for lines in (expected, actual))
     rows = [_row(f"line {start}", actual[start - 1])] if start else []
     for kind, a, b, c, d in difflib.SequenceMatcher(None, right, theirs, False).get_opcodes():

@@ -1,5 +1,6 @@
 """Looser ways to read a screen than word for word."""
 
+import difflib
 import re
 from dataclasses import replace
 from itertools import accumulate
@@ -40,6 +41,20 @@ def find(wanted: Wanted, text: str, start: int, within: float) -> tuple[int, int
     else:
         raise KitError(f"Look for text, a number or a re.compile pattern, not {wanted!r}")
     return match.span() if match else None
+
+
+def nearest(wanted: Wanted, text: str, start: int) -> int | None:
+    """Where, from `start` on, the program seems to have meant to print it."""
+    if isinstance(wanted, int | float):
+        numbers = list(NUMBER.finditer(text, start))
+        # After a label that was found, the next number is meant.
+        return numbers[0].start() if numbers and (start or len(numbers) == 1) else None
+    lines = list(re.compile(r"\S.*").finditer(text, start))
+    if isinstance(wanted, str):
+        rows = [line[0][:200].lower() for line in lines[:500]]
+        if close := difflib.get_close_matches(wanted.lower(), rows, n=1, cutoff=0.5):
+            return lines[rows.index(close[0])].start()
+    return lines[0].start() if len(lines) == 1 else None
 
 
 def described(wanted: Wanted, within: float) -> str:
