@@ -54,7 +54,7 @@ def check(folder: Path) -> int:
     terminal.say(terminal.closing(sheet, style, "These tests" if words else "Visible tests"))
     if about["other_points"] and sheet.passed and not words:
         more = f"Another {points(about['other_points'])} points are in tests"
-        terminal.say(f"{more} that only Gradescope runs. README.md says what they check.")
+        terminal.say(f"{more} that only Gradescope runs.")
     for alert in alerts_of(sheet):  # again, since the last lines are the ones that get read
         terminal.say("\n" + style.paint(terminal.wrapped(alert), terminal.RED))
     if sheet.interrupted:
