@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from autograder.checks import dialogues
+from autograder.checks import dialogues, files
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
 from autograder.checks.runs import Conversation
@@ -46,7 +46,9 @@ class Moments:
         watched = 1 if isinstance(attempt, Call) else MOST_REPLIES
         since, key = max(recording.replies - watched, 0), (id(recording.sent), recording.replies)
         if key not in exam.remembered:  # the recording is kept too, so that its id stays its own
-            exam.remembered[key] = recording, watch_again(exam, recording, since, MOST_STEPS)
+            filing = any(each.aspect is Aspect.FILE for each in attempt.expectations)
+            seen = watch_again(exam, recording, since, MOST_STEPS, files=filing)
+            exam.remembered[key] = recording, seen
         return cls(attempt, exam.remembered[key][1], since)
 
     def behind(self, failure: Failure) -> list[Moment]:
@@ -98,6 +100,8 @@ class Moments:
             yield from self._change(mismatch.name)
         elif aspect is Aspect.RETURNED:
             yield from self._return()
+        elif mismatch and aspect is Aspect.FILE:
+            yield from map(Moment._make, files.writers(mismatch, self.seen.files))
         elif aspect is Aspect.SCREEN and expected:
             yield from self._difference(expected)
         elif aspect is Aspect.ENDING and expected and expected.refused:

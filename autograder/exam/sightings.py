@@ -38,6 +38,7 @@ class Sighting:
     unwound: list[Spot]  # the calls that the latest exception passed through, innermost first
     arguments: dict[str, Spot | None]  # by name and by position: the last change to each
     cut: bool  # it ran on after the last step that was watched
+    files: dict[str, list[Spot]]  # by name: each write, and with no text each opening for "w"
 
 
 def watch_again(
@@ -59,6 +60,10 @@ def watch_again(
         list(filter(None, map(_spot, of_kind(list, seen.get("unwound"))))),
         {name: _spot(data) for name, data in of_kind(dict, seen.get("arguments")).items()},
         seen.get("cut") is True,
+        {
+            name: list(filter(None, map(_spot, of_kind(list, notes))))
+            for name, notes in of_kind(dict, seen.get("files")).items()
+        },
     )
 
 

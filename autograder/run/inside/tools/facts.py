@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import overhearing
 from ..stack import FOLDER, frames_from, frames_of, places
 from . import _variables
+from ._file_writes import FileWrites
 from ._variables import attributes, container_of, described, in_sight
 
 MOST_WRITES = 3000
@@ -69,12 +70,19 @@ class Observer:
     """Watches from reply number `since` on, for `most` steps of each, and then lets the code run.
 
     The files in `provided` are not stepped through. With `halt`, running out of steps ends it.
+    With `files`, what it writes to files is noted too.
     """
 
     def __init__(
-        self, case: Any, since: int, most: int, provided: list[str], halt: bool = False
+        self,
+        case: Any,
+        since: int,
+        most: int,
+        provided: list[str],
+        halt: bool = False,
+        files: bool = False,
     ) -> None:
-        self.case, self.most, self.halt = case, most, halt
+        self.case, self.most, self.halt, self.files = case, most, halt, files
         self.since = case.replies + since  # the process may have served other cases before
         _variables.provided = {FOLDER + name.replace("/", FOLDER[-1]) for name in provided}
         self.watched: dict[tuple[int, str], Watched] = {}
@@ -103,6 +111,7 @@ class Observer:
             self.outermost = self.running[0][0]
         self.case.console.overhear = self._overhear
         overhearing[:] = [self._crashed]
+        self.filing = self.files and FileWrites(lambda: self._spot(frames_from(sys._getframe())))
         sys.settrace(self._call)
 
     def stop(self) -> dict[str, Any]:
@@ -118,6 +127,7 @@ class Observer:
         seen = {
             "used": sorted(self.used)[:500],
             "writes": self.writes,
+            "files": self.filing and self.filing.stop(),
             "returned": self.returned,
             "unwound": [
                 {"frames": places([(frame, line)]), "step": step, "variables": described(frame)}
