@@ -2,7 +2,9 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
@@ -11,6 +13,7 @@ from autograder.find.submission import Submission
 from autograder.harness.quick_start import import_pytest
 from autograder.harness.scope import EVERYTHING, Scope
 from autograder.released import old_keywords
+from autograder.results.lazy_set import LazySet
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.run.interpreters import can_fork, shared_starter
 
@@ -56,10 +59,18 @@ def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> l
                 evidence = suite.grade(exam, scope)
                 if scope.searches and assignment.settings.find_faulty_line:
                     point_to_faults(suite, exam, evidence)
+                if evidence and not scope.observe:
+                    exam.sheet.used = _used_later(assignment, exam.submission, scope)
                 sheets.append(exam.sheet)
         return sheets
 
     return with_suite(assignment, scope.practice, work)
+
+
+def _used_later(assignment: Assignment, submission: Submission, scope: Scope) -> set[str]:
+    """Watching would slow a scored run, so whoever reads the names pays for a second grading."""
+    files, watched = replace(submission), replace(scope, observe=True, explain=False)  # no tree
+    return cast(set[str], LazySet(lambda: grade(assignment, files, watched).used))
 
 
 def list_tests(assignment: Assignment) -> list[Result]:
