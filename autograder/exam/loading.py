@@ -17,7 +17,7 @@ GUARD = (
     'guard `if __name__ == "__main__":` at the end of the file.'
 )
 PAUSE = (
-    "{where} calls breakpoint(). The tests see it as printing (Pdb), and it stops your "
+    "{where} calls breakpoint(). That prints (Pdb), which can cost points, and it stops your "
     "program for anyone who runs it. Delete it before you hand in."
 )
 NOT_HERE = (

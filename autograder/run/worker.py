@@ -152,6 +152,7 @@ class Worker:
             "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
             "libraries": self._libraries(named & (RENEWABLE if renewable else PRELOADED)),
             "helpers": sorted(hiding),
+            "real_pdb": self.assignment.settings.version == 1,  # such a course keeps its scores
             "compile_first": len(files[self.submission.main]) < QUICK_TO_COMPILE,
             "multiprocessing": bool(named & {"multiprocessing", "concurrent"}),
             "renewable": sorted(named) if renewable else None,

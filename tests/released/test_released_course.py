@@ -166,6 +166,13 @@ def test_an_edited_reference_keeps_its_score(released, edit, tmp_path):
     assert results["score"] == edit["score"]
 
 
+@pytest.mark.once
+def test_a_breakpoint_costs_what_it_did(released, tmp_path):
+    source = (released / "reference/racko/racko.py").read_text(encoding="utf-8")
+    source = source.replace('sys.exit("The answer must', 'breakpoint(); sys.exit("The answer must')
+    assert graded(released, "checkpoint-a", source, tmp_path)["score"] == 87.4
+
+
 @pytest.mark.parametrize(
     ("name", "case"), [("checkpoint-c", "game-1"), ("solitaire", "win"), ("gin", "hand-1")]
 )

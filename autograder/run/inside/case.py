@@ -59,7 +59,8 @@ class Case:
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
-        sys.breakpointhook = lambda *args, **options: print("(Pdb)")  # pdb would eat the input
+        if not setup.get("real_pdb"):  # it would eat the input
+            sys.breakpointhook = lambda *args, **options: print("(Pdb)")
         for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
             del sys.modules[name]
 
