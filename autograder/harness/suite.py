@@ -148,9 +148,8 @@ def _write_down(failure: Failure, result: Result) -> None:
     result.subject, result.used = failure.subject, failure.used
     result.case, result.places = result.case or failure.case, list(failure.places)
     if found := failure.mismatch:
-        result.mismatch = Mismatch(
-            found.aspect, *shown_apart(found.expected, found.actual), found.name
-        )
+        texts = shown_apart(found.expected, found.actual)
+        result.mismatch = Mismatch(found.aspect, *texts, found.name, found.actual is None)
 
 
 def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T]) -> T:
