@@ -8,6 +8,9 @@ from .moments import Moment
 
 CARDS = range(1, 41)
 SLOTS = range(1, 11)
+WHERE_IT_STANDS = " "  # the line of code at which the program waits or has ended
+# Keys of two slips: a rack that has not ten cards, and a face-up card that is not shown.
+MISCOUNTED, UNSEEN = "miscounted", "unseen"
 
 
 class Rule(Enum):
@@ -32,6 +35,7 @@ class Rule(Enum):
 
 
 MOVES = (Rule.TAKE, Rule.SWAP, Rule.DISCARD)
+Way = tuple[Rule, str]  # how a card reached the discard pile: the move, and which card it was
 
 
 @dataclass(eq=False)
@@ -41,9 +45,10 @@ class Fault(Exception):
     rule: Rule
     mistake: str
     message: str
-    moment: Moment | None
-    symptom: str = ""  # equal for one crash that is met under several rules
+    line: str = ""  # the wrong line of the screen, or WHERE_IT_STANDS, if one line is to blame
     clue: Clue | None = None
+    symptom: str = ""  # equal for one crash that is met under several rules
+    moment: Moment | None = None
 
 
 @dataclass
@@ -61,7 +66,7 @@ class Findings:
     slot_questions: set[str] = field(default_factory=set)
     openings: dict[str, list[int]] = field(default_factory=dict)  # a place's first card, by game
     face_up_changes: bool = False
-    unchanged: Moment | None = None  # a turn after which the face-up card was the same
+    unchanged: Fault | None = None  # a turn after which the face-up card was the same
 
     @property
     def failed(self) -> set[Rule]:
@@ -79,3 +84,9 @@ class Findings:
                 self.blocked.setdefault(fault.rule, earlier)
                 return earlier
         return self.broken.setdefault(fault.rule, fault)
+
+    def put_down_to(self, cause: Fault, rules: list[Rule]) -> None:
+        """These rules may only have seemed broken, because of `cause`."""
+        seeming = {rule: self.broken.pop(rule) for rule in rules if rule in self.broken}
+        blocked = self.blocked | seeming
+        self.blocked = {r: cause if f in seeming.values() else f for r, f in blocked.items()}

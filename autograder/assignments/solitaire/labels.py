@@ -19,7 +19,7 @@ class Reading(NamedTuple):
 
 
 @lru_cache(8)  # several checks read each screen
-def read(label: str, screen: str, words: bool = True) -> Reading | None:
+def read(label: str, screen: str, words: bool = True, count: int = 0) -> Reading | None:
     """The last line that has this label, the right count of numbers, and no words.
 
     Menus and rules may start with a label too, so a line with words is only a second choice.
@@ -32,11 +32,16 @@ def read(label: str, screen: str, words: bool = True) -> Reading | None:
         numbers = numbers_in(choice)
         if label == "Turns" and NEGATIVE.fullmatch(choice):
             return Reading([int(choice)], line)
-        if len(numbers) == COUNTS[label]:
+        if len(numbers) == (count or COUNTS[label]):
             return Reading(numbers, line)
         if label == "Rack" and len(numbers) == 2 * len(SLOTS) and numbers[::2] == list(SLOTS):
             return Reading(numbers[1::2], line)  # each card behind its slot number
     return None
+
+
+def miscounted_rack(screen: str) -> Reading | None:
+    """A `Rack:` line with a card too few or too many."""
+    return read("Rack", screen, count=len(SLOTS) - 1) or read("Rack", screen, count=len(SLOTS) + 1)
 
 
 def lack(label: str, screen: str) -> str:

@@ -8,8 +8,8 @@ would have had less than one chance in 10**12 of keeping it waiting so long.
 from collections import Counter
 from math import comb
 
-from .findings import CARDS, Rule
-from .table import Table, Way
+from .findings import CARDS, SLOTS, UNSEEN, Fault, Rule, Way
+from .table import Table
 
 UNLUCKY = 1e-12
 OUTSIDE = 30
@@ -53,14 +53,17 @@ class Watch:
     def awaited(self) -> list[Rule]:
         """The moves that are still worth making."""
         moves = self.table.findings.moves
-        if Rule.RESHUFFLE in self.table.findings.broken:
+        if Rule.RESHUFFLE in self.table.findings.failed:
             return []
-        if set(self.cards) - set(self.table.rack) or EVEN_TURN in self.ways:
+        if self._absent() or EVEN_TURN in self.ways:
             return moves
         return [move for move in moves if any(way[0] is move for way in self.ways)]
 
     def after_turn(self) -> None:
         table = self.table
+        if table.face_up is None:
+            table.findings.blocked.setdefault(Rule.RESHUFFLE, table.findings.slips[UNSEEN])
+            return
         for way, card in table.pile.items():
             self._count(way, card == table.face_up, 1)
         if table.turns % 2 == 0:
@@ -68,10 +71,15 @@ class Watch:
         if table.turns > SETTLING_TURNS:
             self.cards.pop(table.face_up, None)
             self.cards.pop(table.held, None)
-            for card in sorted(set(self.cards) - set(table.rack)):
+            for card in self._absent():
                 self.cards[card] *= 1 - 1 / OUTSIDE
                 if self.cards[card] < UNLUCKY:
                     self._missing(card)
+
+    def _absent(self) -> list[int]:
+        """The cards that have yet to come up. A rack that is shown short may be hiding one."""
+        absent = sorted(set(self.cards) - set(self.table.rack))
+        return absent if len(absent) > len(SLOTS) - len(self.table.slots) else []
 
     def _count(self, way: Way, back: bool, cards: int) -> None:
         self.tries[way] += 1
@@ -90,16 +98,16 @@ class Watch:
         how_often = f"{self.hits[way]} times out of {self.tries[way]}"
         fact = f"{WAYS[way].capitalize()} was the next face-up card {how_often}."
         fair = "With a true shuffle, a discarded card comes straight back about 1 time in 30."
-        self.table.fault(Rule.RESHUFFLE, "Discards not shuffled in", f"{fact} {fair}\n{HOW}")
+        message = f"{fact} {fair}\n{HOW}"
+        self.table.blame.record(Fault(Rule.RESHUFFLE, "Discards not shuffled in", message))
 
     def _missing(self, card: int) -> None:
         del self.cards[card]
         table = self.table
         if card in table.findings.cards:
             message = f"The {card} has gone missing: it has not come up for hundreds of turns."
-            table.fault(Rule.RESHUFFLE, "Card lost", f"{message}\n{HOW}")
+            table.blame.record(Fault(Rule.RESHUFFLE, "Card lost", f"{message}\n{HOW}"))
         else:
-            message = (
-                f"The {card} never came up, in any game or in {table.turns} turns of this one."
-            )
-            table.fault(Rule.RANGE, "Card left out", f"{message} The cards are 1 to 40.")
+            where = f"in any game or in {table.turns} turns of this one"
+            message = f"The {card} never came up, {where}. The cards are 1 to 40."
+            table.blame.record(Fault(Rule.RANGE, "Card left out", message))

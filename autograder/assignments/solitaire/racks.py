@@ -1,15 +1,15 @@
 """Racks, and how one differs from what it should be."""
 
-from .findings import SLOTS
+from itertools import pairwise
 
 
 def drops(rack: list[int]) -> set[int]:
     """The slots whose card is not below the next one."""
-    return {slot for slot, card, after in zip(SLOTS, rack, rack[1:], strict=False) if card >= after}
+    return {slot for slot, (card, after) in enumerate(pairwise(rack), 1) if card >= after}
 
 
 def changed(rack: list[int], slot: int, card: int) -> list[int]:
-    return [card if each == slot else held for each, held in zip(SLOTS, rack, strict=True)]
+    return [card if each == slot else held for each, held in enumerate(rack, 1)]
 
 
 def spaced(cards: list[int]) -> str:
@@ -19,7 +19,10 @@ def spaced(cards: list[int]) -> str:
 def wrong_rack(before: list[int], slot: int, card: int, shown: list[int]) -> str:
     """Slot 0 is for a card that was discarded."""
     should = f"gone into slot {slot}" if slot else "been discarded"
-    match [each for each in SLOTS if shown[each - 1] != before[each - 1]]:
+    pairs = enumerate(zip(before, shown, strict=False), 1)
+    match [each for each, (old, new) in pairs if old != new]:
+        case _ if len(shown) != len(before):
+            but = f"now there are {len(shown)} cards"
         case []:
             but = "the rack that is shown hasn't changed"
         case [other] if shown[other - 1] == card:

@@ -10,8 +10,9 @@ from itertools import count, cycle
 from autograder.api import Failure, Student
 
 from . import clues, luck
-from .findings import CARDS, MOVES, SLOTS, Fault, Findings, Rule
+from .findings import CARDS, MISCOUNTED, MOVES, SLOTS, Fault, Findings, Rule
 from .racks import drops, spaced
+from .refusals import ILLEGAL, refuse
 from .steering import MOST_TURNS, pick_up, play, safe_slot, steer
 from .table import Table
 
@@ -24,11 +25,6 @@ LONG_TURNS = 510
 ALWAYS = 10  # turns with one face-up card, which is too unlikely to be luck
 SHORT_GAMES = 40
 MOST_SLIPS = 6
-ILLEGAL = {
-    Rule.BAD_CHOICE: [3, -1, 4, 10, 12, -2, 100],
-    Rule.BAD_TAKE: [11, 0, -1, 12, -10, 40, 100],
-    Rule.BAD_DRAW: [11, -1, 12, -10, 40, 100],
-}
 
 
 class Referee:
@@ -47,12 +43,13 @@ class Referee:
         self._check(Rule.DEAL, self._deals)
         self._check(Rule.QUIT, self._quit, [])
         self._check(Rule.QUIT, self._quit, [1, 2, 4])
-        for slot in SLOTS[:-1]:
-            groups = [*SLOTS[: slot - 1], slot + 1, slot, *SLOTS[slot + 1 :]]
+        slots = list(SLOTS[: len(self.dealt)] or SLOTS)
+        for slot in slots[:-1]:
+            groups = [*slots[: slot - 1], slot + 1, slot, *slots[slot + 1 :]]
             self._check(Rule.NEAR_WIN, self._reach, groups, None)
-        self._check(Rule.NEAR_WIN, self._reach, list(reversed(SLOTS)), None)
+        self._check(Rule.NEAR_WIN, self._reach, slots[::-1], None)
         for move in [move for move in MOVES[:2] if move in self.findings.moves] or [Rule.TAKE]:
-            self._check(Rule.WIN, self._reach, list(SLOTS), move)
+            self._check(Rule.WIN, self._reach, slots, move)
         self._check(Rule.LONG, self._long_game)
         if Rule.LONG in self.findings.blocked:
             self._check(Rule.RESHUFFLE, self._short_games)
@@ -61,6 +58,8 @@ class Referee:
             self._check(rule, self._illegal_values)
         self._check_openings()
         self._check_face_up_changes()
+        if miscounted := self.findings.slips.get(MISCOUNTED):  # a card may be out of sight
+            self.findings.put_down_to(miscounted, [*MOVES, Rule.WIN])
         self._settle_the_rest()
         self._add_slips()
 
@@ -73,7 +72,7 @@ class Referee:
         return fault
 
     def _check(self, rule: Rule, game: Callable[..., None], *args: object) -> None:
-        if rule in self.findings.broken or rule in self.findings.blocked:
+        if rule in self.findings.failed:
             return
         for tries in range(1, TRIES + 1):
             try:
@@ -85,7 +84,7 @@ class Referee:
                     self.findings.blocked.setdefault(rule, fault)
                     return
             except Failure as late:  # the total time limit
-                self.no_game = Fault(rule, late.mistake, late.message, None)
+                self.no_game = Fault(rule, late.mistake, late.message)
                 self.findings.blocked[rule], self.out_of_time = self.no_game, True
                 return
 
@@ -102,14 +101,15 @@ class Referee:
                     play(table, Rule.TAKE, 1)
                 return table
         message = f"{REDEALS} games in a row were over before the first question. "
-        rack = table.read("Rack")
+        rack = table.screen.read("Rack")
         if rack and not drops(rack.numbers):
             message += "The last rack was dealt in order. Deal the cards of a shuffled deck in the "
             message += "order in which they come."
-            self.no_game = table.fault(Rule.DEAL, "Rack dealt in order", message, line=rack.line)
+            fault = Fault(Rule.DEAL, "Rack dealt in order", message, rack.line)
         else:
             message += "A game goes on until the player quits or the rack is in order."
-            self.no_game = table.fault(Rule.NEAR_WIN, "Game ends too soon", message)
+            fault = Fault(Rule.NEAR_WIN, "Game ends too soon", message)
+        self.no_game = table.blame.record(fault)
         raise self.no_game
 
     def _need(self, *moves: Rule) -> list[Rule]:
@@ -128,13 +128,13 @@ class Referee:
         while len(racks) < DEALS:
             table = self._deal(Rule.DEAL)
             racks.append(self.dealt)
-        orders = {tuple(sorted(SLOTS, key=lambda slot: rack[slot - 1])) for rack in racks}
+        orders = {tuple(map(rack.index, sorted(rack))) for rack in racks}
         if len({frozenset(rack) for rack in racks}) == 1 or len(orders) == 1:
             lines = [f"The program was started {DEALS} times, and dealt these racks:"]
             lines += [f"  {spaced(rack)}" for rack in racks]
-            if not (seed := table.clue(clues.fixed_seed)):
+            if not (seed := clues.fixed_seed(self.student.tree)):
                 lines.append("Each game needs other cards in another order, from a shuffled deck.")
-            table.fault(Rule.DEAL, "Same deal every game", "\n".join(lines), clue=seed)
+            table.blame.record(Fault(Rule.DEAL, "Same deal every game", "\n".join(lines), "", seed))
 
     def _quit(self, table: Table, times: list[int]) -> None:
         for move, turns in zip(MOVES, times, strict=False):
@@ -144,9 +144,11 @@ class Referee:
 
     def _reach(self, table: Table, groups: list[int], finish: Rule | None) -> None:
         self._need(Rule.TAKE, Rule.SWAP)
+        if len(table.rack) != len(groups):  # no legal move reaches an eleventh card
+            raise self.findings.slips[MISCOUNTED]
         if not steer(table, groups, finish):
             message = f"In {MOST_TURNS} turns, the cards needed to build a rack never came up."
-            raise table.described(table.aim, STALLED, f"{message}\n{luck.HOW}")
+            raise table.blame.described(Fault(table.blame.aim, STALLED, f"{message}\n{luck.HOW}"))
 
     def _long_game(self, table: Table) -> None:
         moves, self.watch = self._need(*MOVES), luck.Watch(table)
@@ -169,7 +171,7 @@ class Referee:
         fault, watch = self.findings.blocked[Rule.LONG], self.watch
         if not watch or fault.rule not in (Rule.LONG, Rule.NEAR_WIN):
             raise fault
-        watch.table, table.aim = table, Rule.LONG
+        watch.table, table.blame.aim = table, Rule.LONG
         for _ in range(SHORT_GAMES):
             with contextlib.suppress(Fault):
                 while watch.ways and watch.awaited:
@@ -193,29 +195,30 @@ class Referee:
             if chance < luck.UNLUCKY:
                 message = f"In {games} games, no card discarded in the first turn ever came up in "
                 message += f"the second. With a true shuffle, it does in 1 game of 8.\n{luck.HOW}"
-                raise table.fault(Rule.RESHUFFLE, "Reshuffle comes late", message)
+                raise table.blame.record(Fault(Rule.RESHUFFLE, "Reshuffle comes late", message))
             table = self._deal(Rule.RESHUFFLE)
 
     def _illegal_values(self, table: Table) -> None:
         """Each value before each kind of answer, then all of them in a row, in short games."""
-        rule = table.aim
+        rule = table.blame.aim
         kinds = {Rule.BAD_CHOICE: MOVES, Rule.BAD_TAKE: MOVES[:1], Rule.BAD_DRAW: MOVES[1:]}
         moves = self._need(*kinds[rule])
         slots = cycle(SLOTS[2:])  # these would be illegal at the first question
         for move in moves:
             table = table if move is moves[0] else self._deal(rule)
             play(table, move, 5)  # the first screen may hold the rules, which are no question
-            for values in [*([value] for value in ILLEGAL[rule]), ILLEGAL[rule]]:
+            # A program that has dealt an eleventh card may well have a slot for it.
+            illegal = [v for v in ILLEGAL[rule] if not len(SLOTS) < v <= len(table.rack)]
+            for values in [*([value] for value in illegal), illegal]:
                 if rule is not Rule.BAD_CHOICE:
                     pick_up(table, move)
-                for value in values:
-                    table.refuse(value)
+                refuse(table, values)
                 if rule is Rule.BAD_CHOICE:
                     pick_up(table, move)
                 table.place(0 if move is Rule.DISCARD else safe_slot(table, next(slots)))
             if Rule.QUIT not in self.findings.broken:
                 if rule is Rule.BAD_CHOICE:
-                    table.refuse(ILLEGAL[rule][0])
+                    refuse(table, illegal[:1])
                 table.quit()
 
     def _check_openings(self) -> None:
@@ -225,7 +228,8 @@ class Referee:
             if luck.is_too_often(times, len(cards)) and Rule.DEAL in self.tables:
                 message = f"The first {what} was the {card} in {times} of {len(cards)} games. "
                 message += "Every card must come from the shuffled deck."
-                self.tables[Rule.DEAL].fault(Rule.DEAL, "Same card in most games", message)
+                fault = Fault(Rule.DEAL, "Same card in most games", message)
+                self.tables[Rule.DEAL].blame.record(fault)
 
     def _check_face_up_changes(self) -> None:
         """A stale face-up card looks like a double and like a bad take, so it goes before them."""
@@ -234,13 +238,9 @@ class Referee:
             return
         message = f"The face-up card never changes: it was the same after all {findings.turns} "
         message += "turns that were played. After every turn, turn up a new card and show that one."
-        stale = Fault(Rule.RESHUFFLE, "Face-up card never changes", message, findings.unchanged)
-        seeming = [findings.broken.pop(rule, None) for rule in (Rule.DOUBLES, Rule.RESHUFFLE)]
-        if (take := findings.broken.get(Rule.TAKE)) and Rule.SWAP not in findings.broken:
-            seeming.append(findings.broken.pop(take.rule))
-        for fault in filter(None, seeming):
-            findings.blocked[fault.rule] = fault
-        findings.blocked = {r: stale if f in seeming else f for r, f in findings.blocked.items()}
+        stale = replace(findings.unchanged, message=message)
+        take = [Rule.TAKE] * (Rule.SWAP not in findings.broken)
+        findings.put_down_to(stale, [Rule.DOUBLES, Rule.RESHUFFLE, *take])
         findings.broken[Rule.RESHUFFLE] = stale
 
     def _add_slips(self) -> None:

@@ -21,7 +21,7 @@ def replay(student: Student, name: str) -> Iterator[object]:
     fault = referee.fault_under(rule)
     if fault and not fault.moment:  # time ran out before this game
         raise failure_of(student, fault, rule)
-    talk = (fault.moment if fault and fault.moment else referee.tables[rule]).talk
+    talk = (fault.moment if fault and fault.moment else referee.tables[rule].screen).talk
     yield talk  # for --trace and --debug
     screen = talk.dialogue.screen()
     cut = screen.count("\n") >= MOST_LINES

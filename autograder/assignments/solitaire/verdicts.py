@@ -1,6 +1,6 @@
 """Have the games played once, and turn what they showed into a failure for each broken rule."""
 
-from autograder.api import Failure, Place, Student, shortened
+from autograder.api import Ending, Failure, Place, Student, shortened
 
 from .findings import Fault, Rule
 from .referee import Referee
@@ -32,10 +32,11 @@ def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = Tru
         message += fault.moment.last_turn()
     failure = Failure(message, fault.mistake, fault.rule.value, case=rule.value)
     failure.places = places
-    if (moment := fault.moment) and moment.has_culprit and not fault.clue:
-        moment.talk.blame(failure, printed=moment.line.strip())
-    elif moment:  # no line is to blame, but the game can be traced
-        failure.attempt = moment.talk
+    if fault.moment:
+        talk = failure.attempt = fault.moment.talk  # so that the game can be traced
+        crashed = talk.ending not in (Ending.WAITING, Ending.RETURNED)
+        if (fault.line or crashed) and not fault.clue:
+            talk.blame(failure, printed=fault.line.strip())
     # The sheet lists a failure under the one whose subject it has used.
     if fault.rule is rule:
         failure.subject = rule.value
