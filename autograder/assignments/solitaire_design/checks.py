@@ -3,6 +3,7 @@
 import ast
 import difflib
 from collections.abc import Iterable
+from functools import cache
 
 from .comments import says_something
 from .findings import Finding, Findings, counted
@@ -10,6 +11,7 @@ from .outline import Function, Outline
 from .syntax import head, names_bound, names_read, own_nodes
 
 FEWEST_FUNCTIONS = 3
+MOST_SEARCHES = 50  # for a misspelt name, since each goes through all the functions
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # A name in one of these need not be read when its line is first reached.
 GUARDS = (ast.If, ast.IfExp, ast.BoolOp, ast.Match, ast.Try, ast.Lambda, *COMPREHENSIONS)
@@ -26,24 +28,22 @@ def several_functions(design: Outline) -> Findings:
 
 def all_reached(design: Outline) -> Findings:
     callers = [function for function in design.all if function in design.reached]
+    why = why_not_called(callers, design)
     for function in design.others:
         if function not in design.reached:
             message = f"{function.name} is never called by main, nor by a function that main calls."
-            plain = Finding(function.line, f"{message} Call it, or remove it.")
-            yield why_not_called(function, callers, design) or plain
+            yield why.get(function) or Finding(function.line, f"{message} Call it, or remove it.")
 
 
-def why_not_called(
-    function: Function, callers: Iterable[Function | None], design: Outline
-) -> Finding | None:
-    """For a function that these callers don't reach: a place where it looks as if they did."""
-    for caller in callers:
-        for node in [node for node, named in design.mentions_in(caller) if named is function]:
-            if cutter := design.flow.dead.get(node):
-                why = f"because of line {getattr(cutter, 'lineno', 0)}"
-                return Finding(node.lineno, f"This call of {function.name} can never run, {why}.")
-            return _not_a_call(node)
-    return None
+def why_not_called(callers: Iterable[Function | None], design: Outline) -> dict[Function, Finding]:
+    """For a function that these callers don't reach: the first place where they seem to."""
+    found: dict[Function, Finding] = {}
+    for node, function in (pair for caller in callers for pair in design.mentions_in(caller)):
+        if cutter := design.flow.dead.get(node):
+            why = f"can never run, because of line {getattr(cutter, 'lineno', 0)}"
+            found.setdefault(function, Finding(node.lineno, f"This call of {function.name} {why}."))
+        found.setdefault(function, _not_a_call(node))
+    return found
 
 
 def _not_a_call(node: ast.expr) -> Finding:
@@ -59,7 +59,7 @@ def have_parameters(design: Outline) -> Findings:
         for name in unknown_names(design, function):
             if not is_called(name, design):
                 message = f"{function.name} uses {name.id}, which is not one of its parameters."
-                if any(name.id in other.variables for other in design.all):
+                if name.id in design.variables:
                     message += " A function can't see another one's variables."
                 yield Finding(name.lineno, message)
         for name in unset_names(function):
@@ -86,16 +86,16 @@ def have_comments(design: Outline) -> Findings:
 def have_returns(design: Outline) -> Findings:
     for function in design.others:
         if not function.returns:
-            used = any(_is_used(call, design) for call, f in design.calls if f is function)
+            used = any(_is_used(call, design) for call in design.calls_of.get(function, []))
             cure = "Its result is used, so return a made-up value of the right kind."
             cure = cure if used else "If it has nothing to give back, end it with `return` alone."
             yield Finding(function.line, f"{function.name} has no `return`. {cure}")
 
 
 def used_results_exist(design: Outline) -> Findings:
-    for call, function in design.calls:
+    for call, function in design.calls.items():
         parent = design.parents[call]
-        if function not in design.others or not _is_used(call, design):
+        if function not in design.stubs or not _is_used(call, design):
             continue
         if not _gives_value(function, design, nothing=("print",)):
             message = f"This uses the result of {function.name} (line {function.line}), which "
@@ -108,6 +108,7 @@ def used_results_exist(design: Outline) -> Findings:
 
 
 def calls_match(design: Outline) -> Findings:
+    nearest = cache(lambda name: difflib.get_close_matches(name, design.functions, 1, 0.8))
     for function in design.all:
         last = design.functions[function.name]
         if last is not function and last.outer is function.outer and not last.decorators:
@@ -115,14 +116,14 @@ def calls_match(design: Outline) -> Findings:
             yield Finding(function.line, message)
         for name in unknown_names(design, function):
             if is_called(name, design):
-                close = difflib.get_close_matches(name.id, design.functions, n=1, cutoff=0.8)
+                close = nearest(name.id) if nearest.cache_info().currsize < MOST_SEARCHES else []
                 cure = f"The nearest name is {close[0]}." if close else "Write a stub for it."
                 yield Finding(name.lineno, f"{name.id} is called here, but has no `def`. {cure}")
         for node, named in design.mentions_in(function):
             certain = isinstance(node, ast.Name) or isinstance(design.parents[node], ast.Expr)
             if certain and named in design.reached and not design.is_called(node, named):
                 yield _not_a_call(node)
-    for call, function in design.calls:
+    for call, function in design.calls.items():
         header = f"{function.name}({', '.join(function.parameters)}) on line {function.line}"
         if not _fits(call, function.node.args, _implied(call, function, design)):
             given = counted(len(call.args) + len(call.keywords), "argument")
@@ -135,8 +136,8 @@ def calls_match(design: Outline) -> Findings:
 
 
 def results_are_kept(design: Outline) -> Findings:
-    for call, function in design.calls:
-        dropped = isinstance(design.parents[call], ast.Expr) and function in design.others
+    for call, function in design.calls.items():
+        dropped = isinstance(design.parents[call], ast.Expr) and function in design.stubs
         if dropped and _gives_value(function, design, nothing=("print", "None")):
             message = f"{function.name} returns a value, but this call throws it away. "
             message += "Keep it in a variable, or use `return` with no value."
@@ -147,7 +148,7 @@ def unknown_names(design: Outline, function: Function) -> list[ast.Name]:
     """The first use of each name that nothing gives a value."""
     names = [name for name in names_read(function.nodes) if name.id not in design.known]
     if "*" in design.known:  # it may have brought any name, but hardly another function's own
-        names = [name for name in names if any(name.id in other.variables for other in design.all)]
+        names = [name for name in names if name.id in design.variables]
     return list({name.id: name for name in names[::-1] if not function.has(name.id)}.values())
 
 
@@ -162,13 +163,16 @@ def unset_names(function: Function) -> list[ast.Name]:
                 inside = list(own_nodes([value]))
                 read = {each.id for each in names_read(inside)} - names_bound(inside)
                 circular += [name] * (name.id in read)
-    proper = names_bound(node for node in function.nodes if node not in circular)
+    proper = names_bound(set(function.nodes) - set(circular))
     proper |= {*function.parameters, *function.shared}
     unset = [name for name in circular if name.id not in proper]
     guarded = set(own_nodes(node for node in function.nodes if isinstance(node, GUARDS)))
+    first_set = dict.fromkeys(function.parameters, 0)
+    for node in sorted(function.nodes, key=lambda node: getattr(node, "lineno", 0)):
+        for bound in names_bound([node]):
+            first_set.setdefault(bound, getattr(node, "lineno", 0))
     for name in names_read(node for node in function.nodes if node not in guarded):
-        above = (n for n in function.nodes if getattr(n, "lineno", name.lineno + 1) <= name.lineno)
-        if name.id in function.variables - {*function.parameters} - names_bound(above):
+        if name.id in function.variables and name.lineno < first_set[name.id]:
             unset.append(name)
     return list({name.id: name for name in sorted(unset, key=lambda n: -n.lineno)}.values())
 
@@ -199,8 +203,8 @@ def _crossed(call: ast.Call, function: Function, design: Outline) -> str:
     def given(call: ast.Call) -> dict[str, str]:
         return dict(zip(names, (getattr(arg, "id", "") for arg in call.args), strict=False))
 
-    everywhere = [given(each) for each, callee in design.calls if callee is function]
     for name, other in given(call).items():
+        everywhere = map(given, design.calls_of[function])
         if name != other and all((g.get(name), g.get(other)) == (other, name) for g in everywhere):
             return f"{other} and {name}"
     return ""
@@ -229,7 +233,7 @@ def _fits(call: ast.Call, parameters: ast.arguments, implied: bool) -> bool:
 
 def _gives_value(function: Function, design: Outline, nothing: tuple[str, ...]) -> bool:
     """Follows `return other()`. `return None` may be a stand-in or no value: it is never wrong."""
-    callees, functions = dict(design.calls), [function]
+    callees, functions = design.calls, [function]
     for each in functions:  # grows
         for value in (statement.value for statement in each.returns if statement.value):
             if isinstance(value, ast.Call) and value in callees:

@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .syntax import text_of
 
@@ -23,7 +24,11 @@ def says_something(text: str, name: str) -> bool:
 
 
 class Comments:
-    def __init__(self, source: str, skeleton: str) -> None:
+    def __init__(self, source: str, tree: ast.Module, skeleton: str) -> None:
+        self._previous: dict[ast.stmt, ast.stmt] = {}
+        for parent in ast.walk(tree):
+            block = [node for node in ast.iter_child_nodes(parent) if isinstance(node, ast.stmt)]
+            self._previous |= {later: earlier for earlier, later in pairwise(block)}
         given = {line.strip() for line in skeleton.split("\n")}
         self.at = {  # by line: the column and the text
             token.start[0]: (token.start[1], token.string.strip("#-=* \t"))
@@ -39,10 +44,10 @@ class Comments:
 
     def within(self, node: ast.FunctionDef) -> Iterator[tuple[int, str]]:
         """With those that are indented below its last statement."""
-        for line, (_, text) in self.at.items():
-            if node.lineno <= line <= (node.end_lineno or 0):
-                yield line, text
         line = (node.end_lineno or 0) + 1
+        yield from (
+            (each, self.at[each][1]) for each in range(node.lineno, line) if each in self.at
+        )
         while line in self.at and self.at[line][0] > node.col_offset:
             yield line, self.at[line][1]
             line += 1
@@ -52,20 +57,16 @@ class Comments:
 
     def _above(self, node: ast.FunctionDef, parent: ast.AST) -> list[str]:
         """The comments, or the text in quotes, between it and the statement before it."""
-        before = [n for n in ast.iter_child_nodes(parent) if isinstance(n, ast.stmt)]
-        before = [n for n in before if n.lineno < node.lineno]
-        start = (before[-1].end_lineno or 0) if before else getattr(parent, "lineno", 0)
-        texts = [
-            text
-            for line, (column, text) in self.at.items()
-            if start < line < node.lineno and column <= node.col_offset
-        ]
+        before = self._previous.get(node)
+        start = (before.end_lineno or 0) if before else getattr(parent, "lineno", 0)
+        between = [self.at[line] for line in range(start + 1, node.lineno) if line in self.at]
+        texts = [text for column, text in between if column <= node.col_offset]
         if not before and isinstance(parent, ast.Module) and not self._is_habit(parent):
             texts = texts[len(texts) - self._touching(node) :]  # the rest is the file's heading
         # The first text in a file or class is about that, unless it touches a def in the file.
         touches = start + 1 == node.lineno and isinstance(parent, ast.Module)
-        if len(before) > 1 or (before and touches):
-            texts.append(text_of(before[-1]))
+        if before and (touches or before in self._previous):
+            texts.append(text_of(before))
         return texts
 
     def _touching(self, node: ast.stmt) -> int:

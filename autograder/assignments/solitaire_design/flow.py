@@ -2,9 +2,10 @@
 
 import ast
 import operator
+from collections import Counter
 from typing import Any
 
-from .syntax import head, is_unwritten, names_bound, own_nodes
+from .syntax import head, is_unwritten, names_bound, names_read, own_nodes
 
 Known = dict[str, Any]  # the variables that hold a constant just here
 Loop = ast.While | ast.For
@@ -30,14 +31,15 @@ class Flow:
         declared = [n for n in nodes if isinstance(n, ast.Global | ast.Nonlocal)]
         self._shared = {name for statement in declared for name in statement.names}
         self._block(tree.body, top := {"__name__": "__main__"})
+        bound = Counter(name for node in own_nodes(tree.body) for name in names_bound([node]))
         # Any other global may be meant for a stub to change.
-        constants = {name: value for name, value in top.items() if name.isupper()}
-        bound = [name for node in own_nodes(tree.body) for name in names_bound([node])]
+        constants = {name for name in top if name.isupper() and bound[name] < 2}
+        outermost = set(tree.body)
         for function in nodes:
             if isinstance(function, ast.FunctionDef):
-                own = names_bound(ast.walk(function))
-                fixed = {k: v for k, v in constants.items() if k not in own and bound.count(k) < 2}
-                self._block(function.body, fixed if function in tree.body else {})
+                inside = list(ast.walk(function)) if function in outermost else []
+                read = {name.id for name in names_read(inside)} - names_bound(inside)
+                self._block(function.body, {name: top[name] for name in read & constants})
 
     def _block(self, block: list[ast.stmt], known: Known) -> bool:
         """Whether its end can be reached. `known` is brought up to date."""
@@ -48,7 +50,7 @@ class Flow:
         return True
 
     def _statement(self, statement: ast.stmt, known: Known) -> bool:
-        before = dict(known)
+        before = dict(known) if isinstance(statement, ast.If | Loop) else {}
         for name in names_bound(own_nodes([statement])):
             known.pop(name, None)
         match statement:

@@ -2,19 +2,13 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from autograder.api import Bug
 
 from .outline import Function, Outline
 
 
-class Flaw(NamedTuple):
-    line: int
-    function: str
-    change: str
-    source: str
-
-
-def plant_bugs(source: str) -> Iterator[Flaw]:
+def plant_bugs(source: str) -> Iterator[Bug]:
     design = Outline(source, ast.parse(source), "")
     for function in design.all:
         for node, new in _edits(design, function):
@@ -23,7 +17,7 @@ def plant_bugs(source: str) -> Iterator[Flaw]:
             edited = lines[first][: node.col_offset] + new + lines[last][node.end_col_offset :]
             change = f"`{ast.unparse(node).splitlines()[0][:60]}` -> `{new.splitlines()[0]}`"
             text = "\n".join([*lines[:first], edited, *lines[last + 1 :]])
-            yield Flaw(node.lineno, function.name, change, text)
+            yield Bug(node.lineno, function.name, change, text)
 
 
 def _edits(design: Outline, function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:

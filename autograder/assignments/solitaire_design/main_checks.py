@@ -85,7 +85,7 @@ def _loop_fault(loop: Loop, design: Outline, main: Function) -> Finding | None:
     if cutter := flow.dead.get(loop):
         message = f"This loop never starts, because of line {getattr(cutter, 'lineno', 0)}."
         return Finding(line, message, ALL)
-    calls = _calls(loop, design, main) - set(flow.dead)
+    calls = {call for call in _calls(loop, design, main) if call not in flow.dead}
     if not calls or _steps(loop, calls, design) < FEWEST_STEPS:
         message = f"The game loop should show what a turn is made of: {FEWEST_STEPS} or more steps"
         message += ", with calls of your own functions among them."
@@ -102,7 +102,8 @@ def _loop_fault(loop: Loop, design: Outline, main: Function) -> Finding | None:
 def _calls(loop: Loop, design: Outline, main: Function) -> set[ast.AST]:
     """Where its body uses the design's functions. A call through a table is one too."""
     body = list(own_nodes(loop.body))
-    direct = {design.parents[n] for n, f in design.mentions_in(main) if design.is_called(n, f)}
+    mentions = design.mentions_in(main, body)
+    direct = {design.parents[node] for node, f in mentions if design.is_called(node, f)}
     calls = [node for node in body if isinstance(node, ast.Call)]
     return {call for call in calls if call in direct or isinstance(call.func, ast.Subscript)}
 
@@ -127,8 +128,8 @@ def _does_nothing(node: ast.AST) -> bool:
 
 def _may_exit(loop: Loop, design: Outline, main: Function) -> bool:
     """Whether a function that it calls may one day end the program."""
-    body = set(own_nodes(loop.body))
-    called = [function for node, function in design.mentions_in(main) if node in body]
+    body = list(own_nodes(loop.body))
+    called = {function for _, function in design.mentions_in(main, body)}
     texts = [head(node) for node in body if isinstance(node, ast.Call)]
     texts += [design.comment(function) for function in called]
     texts += [head(node) for f in called for node in f.nodes if isinstance(node, ast.Call)]

@@ -4,12 +4,12 @@ import ast
 import builtins
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from .comments import Comments
 from .flow import Flow
-from .syntax import head, names_bound, names_read, own_nodes
+from .syntax import grouped, head, names_bound, names_read, own_nodes
 
 ALWAYS_THERE = {*dir(builtins), "__file__", "exit", "quit"}
 # After a dot, one of these may just as well belong to a list or to the random module.
@@ -41,7 +41,7 @@ class Function:
 
 class Outline:
     def __init__(self, source: str, tree: ast.Module, skeleton: str) -> None:
-        self.source, self.tree, self.comments = source, tree, Comments(source, skeleton)
+        self.source, self.tree, self.comments = source, tree, Comments(source, tree, skeleton)
         self.parents = {c: node for node in ast.walk(tree) for c in ast.iter_child_nodes(node)}
         self.top, self.flow = list(own_nodes(tree.body)), Flow(tree)
         self.classes: dict[str, ast.ClassDef] = {}
@@ -49,9 +49,13 @@ class Outline:
         for function in self.all:  # grows, as functions inside functions are found
             self.all += self._defined_in(function.nodes, function)
         self.functions = {function.name: function for function in self.all}
-        self.methods = [function for function in self.functions.values() if function.owner]
+        methods = [function for function in self.functions.values() if function.owner]
+        self._named = grouped((method.node.name, method) for method in methods)
+        self._special = grouped((method.owner, method) for method in methods if method.is_special)
         self.main = self.functions.get("main") or next(iter(self._methods("main")), None)
         self.others = [f for f in self.functions.values() if not (f is self.main or f.is_special)]
+        self.stubs = set(self.others)
+        self.variables = {name for function in self.all for name in function.variables}
 
     @cached_property
     def known(self) -> set[str]:
@@ -60,10 +64,14 @@ class Outline:
         return names | {*dir(random), *dir(math)} if "*" in names else names
 
     @cached_property
-    def calls(self) -> list[tuple[ast.Call, Function]]:
+    def calls(self) -> dict[ast.Call, Function]:
         """Each call that is certainly of one of the design's functions, in the file's order."""
         found = [pair for caller in [None, *self.all] for pair in self.calls_in(caller)]
-        return sorted(found, key=lambda pair: pair[0].lineno)
+        return dict(sorted(found, key=lambda pair: pair[0].lineno))
+
+    @cached_property
+    def calls_of(self) -> dict[Function, list[ast.Call]]:
+        return grouped((function, call) for call, function in self.calls.items())
 
     @cached_property
     def reached(self) -> set[Function]:
@@ -83,9 +91,11 @@ class Outline:
             elif self._methods(head(node)) == [function] and head(node) not in LIBRARY_METHODS:
                 yield call, function
 
-    def mentions_in(self, caller: Function | None) -> Iterator[tuple[ast.expr, Function]]:
-        """Each name in it that may stand for one of the design's functions."""
-        for node in caller.nodes if caller else self.top:
+    def mentions_in(
+        self, caller: Function | None, part: Iterable[ast.AST] | None = None
+    ) -> Iterator[tuple[ast.expr, Function]]:
+        """Each name in it, or in `part` of it, that may stand for one of the design's functions."""
+        for node in part or (caller.nodes if caller else self.top):
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
                 if head(node.value) != "random" and node.attr[:2] + node.attr[-2:] != "____":
                     yield from ((node, method) for method in self._methods(node.attr))
@@ -93,19 +103,19 @@ class Outline:
                 callee = self.functions.get(node.id)
                 if callee and (callee.outer or not (caller and caller.has(node.id))):
                     yield node, callee
-                yield from ((node, m) for m in self.methods if m.is_special and m.owner == node.id)
+                yield from ((node, method) for method in self._special.get(node.id, []))
 
     def used_by(self, caller: Function | None) -> list[Function]:
         """The functions that it can call, also through a table. None is the top of the file."""
         nodes = caller.nodes if caller else self.top
         mentions = [pair for pair in self.mentions_in(caller) if pair[0] not in self.flow.dead]
-        names = {name.id for name in names_read(nodes) if name not in self.flow.dead}
-        for statement in reversed(self.tree.body) if caller else []:
-            if isinstance(statement, ast.Assign | ast.AnnAssign):
-                table = set(own_nodes([statement]))
-                if names & names_bound(table):
-                    names |= {name.id for name in names_read(table)}
-                    mentions += [pair for pair in self.mentions_in(None) if pair[0] in table]
+        names = [name.id for name in names_read(nodes) if caller and name not in self.flow.dead]
+        followed = set()
+        for name in names:  # grows, since a table may hold another
+            for table in self._tables.get(name, []) if name not in followed else []:
+                names += [each.id for each in names_read(table)]
+                mentions += self.mentions_in(None, table)
+            followed.add(name)
         return list(dict.fromkeys(f for node, f in mentions if self.is_called(node, f)))
 
     def is_called(self, mention: ast.expr, function: Function) -> bool:
@@ -128,6 +138,18 @@ class Outline:
                 stack += [(depth + 1, callee) for callee in reversed(self.used_by(function))]
         return rows
 
+    @cached_property
+    def _tables(self) -> dict[str, list[list[ast.AST]]]:
+        """For each global, the nodes of the statements that set it."""
+        setting = [each for each in self.tree.body if isinstance(each, ast.Assign | ast.AnnAssign)]
+        tables = [list(own_nodes([statement])) for statement in setting]
+        return grouped((name, table) for table in tables for name in names_bound(table))
+
+    @cached_property
+    def _uses(self) -> dict[str, list[ast.expr]]:
+        named = [node for node in self.parents if isinstance(node, ast.Name | ast.Attribute)]
+        return grouped((head(node), node) for node in named if isinstance(node.ctx, ast.Load))
+
     def _defined_in(self, nodes: list[ast.AST], outer: Function | None) -> Iterator[Function]:
         for node in nodes:
             if isinstance(node, ast.FunctionDef):
@@ -138,7 +160,7 @@ class Outline:
                 yield from (Function(method, outer, node.name) for method in methods)
 
     def _methods(self, name: str) -> list[Function]:
-        return [method for method in self.methods if method.node.name == name]
+        return self._named.get(name, [])
 
     def _reaches_a_call(self, node: ast.AST, followed: set[str]) -> bool:
         """Follows a value through tables, variables and parameters."""
@@ -160,6 +182,5 @@ class Outline:
                 return isinstance(parent, HOLDERS) and self._reaches_a_call(parent, followed)
         names -= followed
         followed |= names
-        uses = [n for n in self.parents if isinstance(n, ast.Name | ast.Attribute)]
-        uses = [n for n in uses if head(n) in names and isinstance(n.ctx, ast.Load)]
+        uses = (use for name in sorted(names) for use in self._uses.get(name, []))
         return any(self._reaches_a_call(use, followed) for use in uses)

@@ -2,8 +2,19 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 SCOPES = (ast.FunctionDef, ast.ClassDef)
+
+
+def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+    groups: dict[Key, list[Value]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
 
 
 def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -55,7 +55,7 @@ def call_tree(design):
     for depth, function in reached + [(0, function) for function in unreached]:
         indent = "    " * min(depth, 8) + "  "
         where = "see above" if function in shown else f"line {function.line}"
-        where += ", never called" if function in unreached else ""
+        where += "" if function in design.reached else ", never called"
         rows.append(f"{indent}{function.name}({', '.join(function.parameters)})  [{where}]")
         if function not in shown:
             rows.append(f"{indent}  # {shortened(design.comment(function) or '(no comment)')}")

@@ -30,7 +30,7 @@ def run_as_it_is(student: Student, design: Outline) -> None:
         return
     if not any(function is design.main for _, function in design.call_tree(from_top=True)):
         cure = "End the file with a call of main(), as design-guess.py does."
-        finding = why_not_called(design.main, [None], design)
+        finding = why_not_called([None], design).get(design.main)
         finding = finding or Finding(design.main.line, f"main never runs. {cure}")
         raise failure_for(student, [finding], "main never called")
 
@@ -80,10 +80,12 @@ def _up_to_the_stubs(design: Outline) -> dict[str, Function | None]:
             call = design.parents[mention]
             names |= {name.id for name in names_read(ast.walk(call))}
             if isinstance(statement := design.parents.get(call), ast.Assign | ast.AnnAssign):
-                makers |= dict.fromkeys(names_bound(ast.walk(statement)), stub) | makers
+                made = [name for name in names_bound(ast.walk(statement)) if name not in makers]
+                makers |= dict.fromkeys(made, stub)
     makers = dict.fromkeys(names) | makers
     for node in ast.walk(design.tree):  # a value made from one of those, such as deck[:10]
         if isinstance(node, ast.Assign):
             for source in [name.id for name in names_read(ast.walk(node)) if name.id in makers]:
-                makers = dict.fromkeys(names_bound(ast.walk(node)), makers[source]) | makers
+                made = [name for name in names_bound(ast.walk(node)) if name not in makers]
+                makers |= dict.fromkeys(made, makers[source])
     return makers
