@@ -8,9 +8,11 @@ import zipfile
 from unittest import mock
 
 import pytest
-from helpers import ROOT, assignment, kit, reference, run
+from helpers import ROOT, assignment, reference, run
 
+from autograder.harness.grade import list_tests
 from autograder.pack.goldens import stale_files
+from autograder.pack.zips import handout_zip
 
 FOLDER = ROOT / "reference/solitaire"
 
@@ -79,10 +81,9 @@ def test_the_example_games_are_current():
 
 
 @pytest.mark.parametrize("name", ["solitaire-design", "solitaire"])
-def test_a_handout_has_the_worked_example_and_no_solution(name, tmp_path):
+def test_a_handout_has_the_worked_example_and_no_solution(name):
     lab = assignment(name)
-    assert kit("build", name, "--out", tmp_path).returncode == 0
-    with zipfile.ZipFile(tmp_path / f"{name}-handout.zip") as handout:
+    with zipfile.ZipFile(io.BytesIO(handout_zip(lab, list_tests(lab)))) as handout:
         files = {file: handout.read(file) for file in handout.namelist()}
     top = {file for file in files if "/" not in file}
     assert top == {lab.settings.file, "README.md", "check.py", "design-guess.py", "guess.py"}

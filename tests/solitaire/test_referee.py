@@ -10,6 +10,7 @@ from autograder.assignments.solitaire import labels, luck, near_misses, referee,
 from autograder.course.tables import read_toml
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade_each
+from autograder.harness.scope import Scope
 from autograder.show.words import causes_of
 
 FOLDER = ROOT / "tests/submissions/solitaire"
@@ -17,14 +18,15 @@ CORRECT = {path.stem: path.read_text("utf-8") for path in FOLDER.glob("*.py")}
 CORRECT["reference"] = reference("solitaire")
 
 BROKEN = read_toml(FOLDER / "broken.toml")
-QUICK = [name for name, case in BROKEN.items() if case.get("quick")]
+TESTED = [name for name, case in BROKEN.items() if case.get("quick")]
+QUICKEST = ["label", "swap-off-by-one", "nine-cards", "face-up-card-unseen", "take-into-0"]
 
 
 def broken(name):
     return edited(CORRECT["reference"], BROKEN[name]["old"], BROKEN[name]["new"])
 
 
-@pytest.mark.parametrize("seed", [referee.SEED, 2])
+@pytest.mark.parametrize("seed", [referee.SEED, pytest.param(2, marks=pytest.mark.once)])
 def test_correct_programs_get_full_marks(seed):
     solitaire = assignment("solitaire")
     with mock.patch.object(referee, "SEED", seed):
@@ -33,14 +35,20 @@ def test_correct_programs_get_full_marks(seed):
         assert sheet.score == 100, f"{name}: {failures(sheet)}"
 
 
-@pytest.mark.parametrize("name", QUICK)
-def test_the_broken_rule_is_named_first(name):
-    case = BROKEN[name]
-    sheet = grade_source("solitaire", broken(name))
-    assert not sheet.faults
-    first = causes_of(sheet.results)[0]
-    assert (first.case, sheet.score) == (case["rule"], case["score"]), failures(sheet)
-    assert case["says"] in first.message
+@pytest.mark.parametrize(
+    "names",
+    [QUICKEST, pytest.param(sorted(set(TESTED) - set(QUICKEST)), marks=pytest.mark.once)],
+    ids=["some", "the rest"],
+)
+def test_the_broken_rule_is_named_first(names):
+    solitaire = assignment("solitaire")
+    submissions = [submission_of(solitaire, broken(name)) for name in names]
+    sheets = grade_each(solitaire, submissions, Scope(search=False))
+    for name, sheet in zip(names, sheets, strict=True):
+        case, first = BROKEN[name], causes_of(sheet.results)[0]
+        assert not sheet.faults, name
+        assert (first.case, sheet.score) == (case["rule"], case["score"]), (name, failures(sheet))
+        assert case["says"] in first.message, name
 
 
 @pytest.mark.parametrize(
@@ -63,12 +71,13 @@ def test_a_failure_names_a_line(name, test, code):
 
 
 def test_every_rule_has_a_broken_program():
-    assert {BROKEN[name]["rule"] for name in QUICK} == {rule.value for rule in referee.Rule}
+    assert {BROKEN[name]["rule"] for name in TESTED} == {rule.value for rule in referee.Rule}
 
 
 @pytest.mark.parametrize(
     "check", ["while not in_order(rack)", "while not turns or not in_order(rack)"]
 )
+@pytest.mark.once
 def test_a_rack_dealt_in_order_may_end_the_game_or_not(check):
     lucky = "    return sorted(rack) if random.random() < 0.2 else rack"
     source = edited(CORRECT["reference"], "    return rack", lucky)
