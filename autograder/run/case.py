@@ -59,7 +59,7 @@ class Case:
         self._slack = opening["observe"]["slack"] if opening["observe"] else 1
         self._sent: list[Sent] = []
         self._replies = 0
-        self._at_rest = False  # its process is there, and runs nothing of the student's
+        self._at_rest = False  # its process runs nothing of the student's
         self._loading = limits.load_seconds  # extra patience for the next reply
         self._drivers: set[Path] = set()
 
@@ -140,7 +140,7 @@ class Case:
         outcome = self._within(patience) or Outcome(Ending.TIMEOUT, last=True, spent=patience)
         self._replies, self._loading = self._replies + 1, 0
         self.waiting = outcome.ending is Ending.WAITING
-        self._at_rest = not (self.waiting or outcome.last)
+        self._at_rest = not (self.waiting or outcome.ending.is_limit)
         self.has_exited |= outcome.ending is Ending.EXITED
         if outcome.last:
             self.close()

@@ -32,7 +32,7 @@ class Launcher(ABC):
         return True
 
     def renew(self) -> None:
-        """Like `replace`, for a process that has answered all it was asked, and is still there."""
+        """Like `replace`, for a process that has answered all it was asked."""
         self.replace()
 
     @abstractmethod

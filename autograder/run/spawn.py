@@ -19,7 +19,6 @@ from autograder.run.interpreters import new_interpreter
 from autograder.run.launch import Launcher
 
 MOST_AHEAD = 4
-MOST_FAILED_RENEWALS = 3  # in a row; then every case gets a new interpreter
 RENEWAL_SECONDS = 10
 
 
@@ -83,12 +82,12 @@ class Spawner(Launcher):
     def __init__(self, setup: dict[str, Any], folder: Path) -> None:
         super().__init__(setup, folder)
         self._status = self._verdict = 0
-        self._renewals_left = MOST_FAILED_RENEWALS * (setup["renewable"] is not None)
         self._renewing = False
         self._compiled: list[int] | None = None
         self._next_look: float | None = None  # once the case has begun
         self._ahead: deque[Interpreter] = deque()
-        self._start()
+        Path(setup["compiled"]).write_bytes(b"")
+        self._start(ahead=not setup["renewable"])
 
     @property
     def shares_memory(self) -> bool:
@@ -97,10 +96,10 @@ class Spawner(Launcher):
     def replace(self) -> None:
         status = self._current.end()
         self._status, self._verdict = self._verdict or status, 0
-        self._start()
+        self._start(ahead=True)
 
     def renew(self) -> None:
-        if self._renewals_left:
+        if self.setup["renewable"]:
             self._current.send(b'{"do":"renew"}\n')
             self._renewing, self._next_look = True, None
         else:
@@ -113,9 +112,7 @@ class Spawner(Launcher):
                 greeting = self.receive(RENEWAL_SECONDS)
             if greeting.startswith(READY):
                 self._pending[:0] = greeting + b"\n"
-                self._renewals_left = MOST_FAILED_RENEWALS
             else:
-                self._renewals_left -= 1
                 self.replace()
         return self._status
 
@@ -128,11 +125,10 @@ class Spawner(Launcher):
             interpreter.end(patience=0)
         self._current.end()
 
-    def _start(self) -> None:
-        self._share_compiled()
-        ahead = 0 if self._renewals_left else min(os.cpu_count() or 1, MOST_AHEAD)
-        while len(self._ahead) <= ahead:
+    def _start(self, ahead: bool) -> None:
+        while len(self._ahead) <= ahead * min(os.cpu_count() or 1, MOST_AHEAD):
             self._ahead.append(Interpreter(self.setup))
+        self._share_compiled()
         self._current, self._pending, self._next_look = self._ahead.popleft(), bytearray(), None
 
     def _share_compiled(self) -> None:
@@ -141,11 +137,9 @@ class Spawner(Launcher):
             self._compiled = self.skipped
             program = Program(self.setup["main"], [])
             program.source = self.source
-            draft = Path(self.setup["compiled"] + ".new")
             with contextlib.suppress(OSError, SyntaxError, RecursionError, ValueError):
                 program.precompile(self.skipped)
-                draft.write_bytes(program.saved())
-                draft.replace(self.setup["compiled"])
+                Path(self.setup["compiled"]).write_bytes(program.saved())
 
     def _read(self, seconds: float) -> bytes:
         deadline = time.monotonic() + seconds

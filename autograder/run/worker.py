@@ -30,6 +30,9 @@ ESSENTIAL = {"io", "os", "random", "site", "time"}
 ANY_IMPORT = re.compile(rb"\bimport +[\w., ]+|\bfrom +\w+(?=[\w.]* +import)")
 # An interpreter that serves several cases needs these first too, as they can't be imported afresh.
 RENEWABLE = PRELOADED | {"array", "bisect", "fractions", "itertools", "math", "statistics"}
+# With only these, even code that isn't sealed has no ordinary way to change its process.
+HARMLESS = RENEWABLE | {"__future__", "abc", "collections", "enum", "functools", "operator"}
+HARMLESS |= {"random", "sys", "textwrap", "time"}
 
 
 class Worker:
@@ -47,6 +50,7 @@ class Worker:
         self._scratch = Scratch(submission.files)
         self._launcher = self._launch()
         self._case: Case | None = None
+        self._outlined: Case | None = None  # has run no student code, so `load` may go on in it
         self._closed = False
 
     @property
@@ -68,7 +72,8 @@ class Worker:
     @property
     def case(self) -> Case | None:
         """The one that is open."""
-        return self._case if self._case and self._case.is_open else None
+        in_use = self._case and self._case.is_open and self._case is not self._outlined
+        return self._case if in_use else None
 
     def new_case(self, seed: int | None = None, observe: Observation | None = None) -> Case:
         """End the open case, and start another. One that is observed costs the student nothing."""
@@ -97,12 +102,20 @@ class Worker:
 
     def outline(self) -> Outcome:
         """Compile the program, and list its top-level statements."""
-        return self._load_step({"do": "outline"})
+        self._outlined = self.new_case()
+        return self._outlined.ask({"do": "outline", "skipped": []}, self.limits.load_seconds)
 
     def load(self) -> Outcome:
         """Import the program in a case of its own, to see whether that works."""
         run_only = self.assignment.settings.run_only
-        return self._load_step({"do": "load_libraries" if run_only else "load"})
+        case = self._outlined if self._outlined and self._outlined.is_open else self.new_case()
+        request: LoadRequest = {"do": "load", "skipped": self.skipped}
+        request["do"] = "load_libraries" if run_only else "load"
+        outcome = case.ask(request, self.limits.load_seconds)
+        if outcome.ending is Ending.RETURNED:
+            self._launcher.skipped = self.skipped
+        case.close()
+        return outcome
 
     def call(
         self, name: str, calls: list[dict[str, Any]], seconds: float, **options: Any
@@ -138,7 +151,8 @@ class Worker:
             hiding -= set(IMPORT.findall(self.assignment.template_file(settings.file)))
         packages, scratch = package_folders(tuple(settings.packages)), self._scratch
         named = _imported(files) & sys.stdlib_module_names
-        renewable = self.limits.sealed and not can_fork()
+        is_plain = not (settings.run_only or settings.tests or packages) and named <= HARMLESS
+        renewable = (self.limits.sealed or is_plain) and not can_fork()
         setup = {
             "main": self.submission.main,
             "limits": asdict(self.limits),
@@ -155,7 +169,7 @@ class Worker:
             "real_pdb": self.assignment.settings.version == 1,  # such a course keeps its scores
             "compile_first": len(files[self.submission.main]) < QUICK_TO_COMPILE,
             "multiprocessing": bool(named & {"multiprocessing", "concurrent"}),
-            "renewable": sorted(named) if renewable else None,
+            "renewable": renewable,
         }
         if can_fork():
             return Forker(setup, scratch.folder)
@@ -171,14 +185,6 @@ class Worker:
         provided = {name for file in settings.provided for name in IMPORT.findall(source(file))}
         allowed = set(map(import_name, settings.packages)) & set(IMPORT.findall(source()))
         return sorted(harmless | provided & sys.stdlib_module_names | allowed)
-
-    def _load_step(self, request: LoadRequest) -> Outcome:
-        case = self.new_case()
-        outcome = case.ask(request, self.limits.load_seconds)
-        if outcome.ending is Ending.RETURNED:
-            self._launcher.skipped = self.skipped
-        case.close()
-        return outcome
 
     def _await_process(self) -> None:
         """No student code has run in it yet, so a process that doesn't start is our fault."""

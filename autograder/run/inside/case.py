@@ -31,6 +31,7 @@ from .tools import Observer, import_tools
 from .values import MAX_ITEMS, Packer, unpack
 from .watch import Watch
 
+ROOM = 4 * MAX_ITEMS  # for all of a case's replies, which the judge may keep
 LEAST_ROOM = 20_000  # items that any reply may hold, besides as many as its request did
 
 
@@ -55,7 +56,7 @@ class Case:
         self.slack = 1.0
         self.replies = 0
         self.cpu_reported = self.idle_reported = self.spent = 0.0
-        self.room = 4 * MAX_ITEMS  # for all of this case's replies, which the judge may keep
+        self.room = ROOM
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
         os._exit = self._exit_at_once
@@ -87,6 +88,7 @@ class Case:
         self.send({**reply, "seen": seen})
 
     def do_load(self, request: LoadRequest) -> None:
+        self.program.skipped = request["skipped"]
         self.send(self.prepare(self._load))
 
     def do_load_libraries(self, request: LoadRequest) -> None:
@@ -104,7 +106,7 @@ class Case:
         self.run(self.program.shut_down)
         reply = {**self.finish(), **reply, "last": True}
         self.send({**reply, "files": self.tools["files"].written(self.folder)})
-        self.leave()
+        self._after_run()
 
     def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
@@ -203,6 +205,9 @@ class Case:
     def leave(self) -> NoReturn:
         self.clean_up()
         end_process(0)
+
+    def _after_run(self) -> None:
+        self.leave()
 
     def _open(self, opening: Opening) -> None:
         self.program.skipped = opening["skipped"]

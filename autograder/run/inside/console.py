@@ -53,11 +53,14 @@ class Console:
         self.direct: ScreenFile | None = None
         self.overhear: Callable[[str, bool], None] | None = None  # given text, and if it is typed
         self.reset([], spare_reads=0)
+        self.connect()
+        redirect(self._stream, self._read)
+
+    def connect(self) -> None:
         for number, name in enumerate(["stdin", "stdout", "stderr"]):
             text = self._stream(number, binary=False)
             setattr(sys, name, text)
             setattr(sys, f"__{name}__", text)
-        redirect(self._stream, self._read)
 
     def open(self) -> None:
         """For each process, which must have a descriptor 1 of its own."""

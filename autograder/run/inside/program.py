@@ -18,7 +18,7 @@ from .stack import FOLDER
 
 BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 # Harmless modules that are slow to import. One interpreter imports them for many cases.
-PRELOADED = {"argparse", "copy", "dataclasses", "heapq", "string", "typing"}
+PRELOADED = {"argparse", "copy", "dataclasses", "heapq", "json", "re", "string", "typing"}
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -26,7 +26,7 @@ class Program:
     def __init__(self, file: str, libraries: list[str]) -> None:
         self.file, self.libraries = file, libraries
         self.skipped: list[int] = []  # lines of top-level statements left out of an import
-        self._compiled: dict[tuple[int, ...], CodeType] = {}
+        self.compiled: dict[tuple[int, ...], CodeType] = {}
 
     @cached_property
     def source(self) -> str:
@@ -53,17 +53,17 @@ class Program:
 
     def saved(self) -> bytes:
         """What has been compiled, for `adopt` in another interpreter."""
-        return marshal.dumps((self._compiled, self.imports, self._outline))
+        return marshal.dumps((self.compiled, self.imports, self._outline))
 
     def adopt(self, saved: bytes) -> None:
-        self._compiled, self.imports, self._outline = marshal.loads(saved)
+        self.compiled, self.imports, self._outline = marshal.loads(saved)
 
     def code(self, skipped: list[int]) -> CodeType:
         key = tuple(skipped)
-        if key not in self._compiled:
+        if key not in self.compiled:
             kept = [statement for statement in self.tree.body if statement.lineno not in key]
-            self._compiled[key] = self._compile(kept)
-        return self._compiled[key]
+            self.compiled[key] = self._compile(kept)
+        return self.compiled[key]
 
     def outline(self) -> list[list[Any]]:
         """[first line, last line, kind] of each top-level statement. Runs none of them."""

@@ -4,15 +4,40 @@ The process says READY. The judge sends an Opening, then requests. Each request 
 one for each of its calls. Values inside them are packed by values.py.
 """
 
-import json
+import _json  # the part in C: the rest costs a new interpreter a twelfth of its start
 from enum import Enum
 from typing import Any, Literal, TypedDict
 
 READY = b"ready"  # followed by the names of the ways out that are closed
 NO_USER = b"no user"  # in place of READY: the drop from root failed
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-decode = json.JSONDecoder().decode
+
+class _Reading:
+    """The options that json's scanner asks its decoder for."""
+
+    strict, parse_int, parse_float, parse_constant = True, int, float, float
+
+    def __getattr__(self, hook: str) -> None:
+        return None
+
+
+def _refuse(value: object) -> None:
+    raise TypeError(f"JSON can't hold a {type(value).__name__}")
+
+
+_scan: Any = _json.make_scanner(_Reading())  # type: ignore[arg-type]
+_write = _json.make_encoder(
+    None, _refuse, _json.encode_basestring_ascii, None, ":", ",", False, False, True
+)
+
+
+def encode(message: object) -> str:
+    return "".join(_write(message, 0))
+
+
+def decode(line: str) -> Any:
+    """For what the judge sends. A reply, which may be anything, is read by outcome.py."""
+    return _scan(line, 0)[0]
 
 
 class Ending(str, Enum):
@@ -63,6 +88,7 @@ class Opening(TypedDict):
 
 class LoadRequest(TypedDict):
     do: Literal["outline", "load", "load_libraries"]
+    skipped: list[int]  # in place of the Opening's, since it follows from the outline
 
 
 class OneCall(TypedDict, total=False):

@@ -4,12 +4,14 @@ import contextlib
 import gc
 import sys
 from collections.abc import Callable
+from io import FileIO
 from typing import Any
 
-from .case import Case
+from .case import ROOM, Case
 from .meter import MARGIN
-from .protocol import Opening, RunRequest, ToolRequest
-from .renewal import Renewal
+from .program import preload
+from .protocol import Opening, ToolRequest
+from .renewal import Renewal, everything
 from .watch import ThreadWatch
 
 if sys.platform != "win32":
@@ -22,11 +24,13 @@ class SpawnedCase(Case):
     def __init__(self, setup: dict[str, Any]) -> None:
         super().__init__(setup)
         self.clean_up = kill_children
-        self.watched: list[str] | None = setup["renewable"]
         self.renewal: Renewal | None = None
-        with contextlib.suppress(OSError), open(setup["compiled"], "rb") as file:
-            self.program.adopt(file.read())
+        self.lasting: list[Any] = []  # the objects for a renewal to look after
+        self.compiled = FileIO(setup["compiled"])  # out of reach later, and perhaps still empty
         sys.dont_write_bytecode = True
+        if setup["renewable"]:  # an allowed package has too many objects to go through each time
+            preload([n for n in setup["libraries"] if n in sys.stdlib_module_names], rehearse=True)
+            self.lasting = everything()
         self.program.preload()
         if sys.platform == "win32":  # the judge has put this process in a job, with its limits
             self.free_memory = [bytes(MARGIN)].clear  # held back, to say that memory ran out
@@ -41,25 +45,32 @@ class SpawnedCase(Case):
         self.module, self.observing = None, None
         drivers, self.drivers = list(self.drivers), {}
         self.watch.start(self.limits["load_seconds"])  # a __del__ method may run
+        self.surroundings.reseed(0)
         if self.observer or not self.renewal or not self.renewal.undo(drivers):
             self.leave()
         self.watch.stop()
-        vars(self).update(self.counts)
+        self.replies, self.room = 0, ROOM
         self.channel.send(self.greeting)
         self._open(self.channel.receive())
-
-    def do_run(self, request: RunRequest) -> None:
-        self.renewal = None
-        super().do_run(request)
 
     def do_tool(self, request: ToolRequest) -> None:
         self.renewal = None
         super().do_tool(request)
 
+    def _after_run(self) -> None:
+        if not self.renewal:
+            self.leave()
+
     def _open(self, opening: Opening) -> None:
-        if self.watched is not None and not self.renewal:
-            self.counts = {name: n for name, n in vars(self).items() if type(n) is int}
-            self.renewal = Renewal(self.watched, str(self.folder))
+        if not self.compiled.closed:
+            with self.compiled, contextlib.suppress(EOFError):
+                self.program.adopt(self.compiled.readall())
+        if self.lasting and not opening["observe"]:
+            own = [self, self.channel, self.console, self.surroundings, self.watch, self.program]
+            objects, self.lasting = self.lasting + everything(), []  # and those since the freeze
+            self.renewal = Renewal(objects, [*own, self.program.compiled], str(self.folder))
+        if self.renewal:
+            self.console.connect()  # the last case's streams may hold text, or the student's marks
         super()._open(opening)
 
 

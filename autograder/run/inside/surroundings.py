@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import site
 import sys
 import time
@@ -38,7 +37,7 @@ class Surroundings:
             self.clock_shift += seconds
 
         def system(command: str) -> int:
-            return 0 if re.fullmatch(r"\s*(cls|clear)\s*", str(command)) else real_system(command)
+            return 0 if str(command).strip() in ("cls", "clear") else real_system(command)
 
         replacements: list[tuple[Any, str, Any]] = [
             (random.Random, "seed", seed),

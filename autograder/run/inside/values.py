@@ -1,6 +1,5 @@
 """Turn a value into plain, size-capped JSON data, and back. Nothing is ever evaluated."""
 
-import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -149,7 +148,8 @@ def _class_called(name: str) -> object:
 def _described(item: Any) -> str:
     name = type(item).__name__[:100]
     if type(item).__module__ == "builtins":
-        return re.sub(r" at 0x\w+", "", repr(item)[:150])  # an address would vary from run to run
+        first, *rest = repr(item)[:150].split(" at 0x")  # an address would vary from run to run
+        return first + "".join(part.lstrip("0123456789abcdefABCDEF") for part in rest)
     try:
         return f"<{name} object {item.item()!r:.50}>"  # NumPy's numbers
     except Exception:
