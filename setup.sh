@@ -56,7 +56,9 @@ set_up_checkout() {
         echo "setup.sh: Python's venv module is missing. On Ubuntu: apt install python3-venv" >&2
         exit 2
     fi
-    "$venv/bin/python" -m pip install --quiet --no-cache-dir --editable "$here$extras" >&2
+    "$venv/bin/python" -m pip install --quiet --no-cache-dir --no-compile --editable "$here$extras" >&2
+    # Student code can't save compiled files. pip would use one core, and do pandas' own tests too.
+    "$venv/bin/python" -m compileall -qq -j 0 -x 'site-packages/(mypy|.*/tests/)' "$venv/lib" || true
     "$venv/bin/racko-kit" --help >/dev/null
     cp "$here/pyproject.toml" "$venv/installed"
     [ -z "$extras" ] || cp "$here/pyproject.toml" "$venv/installed-$1"

@@ -1,12 +1,11 @@
 import json
 import os
 import shutil
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from helpers import HALVES, IMPORTS, TEST, kit
+from helpers import HALVES, IMPORTS, TEST, kit, kit_here
 from hypothesis import settings
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -31,7 +30,7 @@ class TinyCourse:
         self.put("autograder/assignments/halves/settings.toml", basics + more)
 
     def kit(self, *args, **options):
-        return kit(*args, cwd=self.root, **options)
+        return (kit if "env" in options else kit_here)(*args, cwd=self.root, **options)
 
     def grade(self, source=HALVES):
         """The finished command, and Gradescope's results if it wrote any."""
@@ -52,21 +51,6 @@ def course(tmp_path):
     course.configure()
     course.write("test_half.py", TEST)
     return course
-
-
-@pytest.fixture(scope="session")
-def unpack(tmp_path_factory):
-    """unpack(assignment, "handout" or "gradescope", folder): build once, and extract there."""
-    out = tmp_path_factory.mktemp("zips")
-
-    def unpack(name, kind, folder):
-        if not (out / f"{name}-{kind}.zip").exists():
-            done = kit("build", name, "--out", out)
-            assert done.returncode == 0, done.stderr
-        zipfile.ZipFile(out / f"{name}-{kind}.zip").extractall(folder)
-        return folder
-
-    return unpack
 
 
 @pytest.fixture(params=["fork", "spawn"])

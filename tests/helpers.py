@@ -1,16 +1,18 @@
 """Short ways for the project's tests to grade things."""
 
+import gc
 import io
 import os
 import subprocess
 import sys
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 
 import pytest
 
+from autograder import cli
 from autograder.checks.student import Student
 from autograder.course.assignment import Course
 from autograder.exam.exam import Exam
@@ -23,6 +25,19 @@ from autograder.run.scratch import is_root
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 needs_root = pytest.mark.skipif(not is_root(), reason="only root can become another user")
+
+
+def once(*values):
+    """A case of a parametrized test that only CI runs."""
+    return pytest.param(*values, marks=pytest.mark.once)
+
+
+def mostly_once(names, quick):
+    assert set(quick) <= set(names)
+    return [name if name in quick else once(name) for name in names]
+
+
+spawning_once = pytest.mark.parametrize("either_way", ["fork", once("spawn")], indirect=True)
 
 
 @cache
@@ -72,6 +87,28 @@ def run(*command, cwd=None, env=None, typed=""):
 def kit(*args, **options):
     """Run racko-kit as a user would."""
     return run(sys.executable, "-m", "autograder", *args, **options)
+
+
+def kit_here(*args, cwd=ROOT, typed=""):
+    """Like `kit`, but in this process, which takes a third of the time."""
+    words, thresholds = list(map(str, args)), gc.get_threshold()
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+        patch.chdir(cwd)
+        patch.setenv("RACKO_KIT_DEBUG", "")
+        # The outer pytest would rewrite the graded tests' asserts.
+        plain = [each for each in sys.meta_path if "_pytest" not in type(each).__module__]
+        patch.setattr(sys, "meta_path", plain)
+        patch.setattr(sys, "stdin", io.StringIO(typed))
+        try:
+            status = cli.main(words)
+        except SystemExit as stop:
+            status = stop.code
+        finally:
+            gc.set_threshold(*thresholds)
+    return subprocess.CompletedProcess(
+        words, status, *(stream.buffer.getvalue().decode() for stream in (out, err))
+    )
 
 
 def unpack_handout(assignment, folder):

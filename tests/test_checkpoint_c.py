@@ -4,9 +4,10 @@ import json
 import random
 import sys
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
-from helpers import DATA, assignment, failures, grade_source, run, unpack_handout
+from helpers import DATA, assignment, failures, grade_source, once, run, unpack_handout
 
 from autograder.assignments.checkpoint_c import game, ladder
 from autograder.exam.exam import Exam
@@ -27,6 +28,7 @@ def slot_rule_that(does, before=""):
     return f"{before}\n{SLOT_RULE.replace('if take_discard', 'if honest')}\n{extra}"
 
 
+@cache
 def match(*sources, deals=4, **options):
     with ExitStack() as stack:
         exams = [stack.enter_context(Exam(C, submission_of(C, s))) for s in sources]
@@ -84,7 +86,7 @@ seen = set()
         (PASSER.replace("False", "input()"), "without input()"),
         (PASSER.replace("False", "exit()"), "ended the program"),
         (PASSER.replace("False", "open('memory.txt', 'w')"), "no writing of files"),
-        (PASSER.replace("False", "sum(range(3_000_000)) < 0"), "time limit (0.5 s)"),
+        once(PASSER.replace("False", "sum(range(3_000_000)) < 0"), "time limit (0.5 s)"),
         (PASSER.replace("take_discard", "take_discards"), "spelt exactly take_discard"),
     ],
 )
@@ -122,6 +124,7 @@ def test_wilsons_interval_has_its_textbook_value():
     assert Tally(games=100, wins=50).win_interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
 
 
+@pytest.mark.once
 def test_the_champion_is_strong():
     [alone] = play_deals(game, [house(C.reference)], "test", 150)
     ours, _ = play_deals(
@@ -148,6 +151,7 @@ def test_the_template_gets_0():
     assert grade(C, C.template).score == 0
 
 
+@pytest.mark.once
 def test_a_very_slow_strategy_gets_a_result_that_says_so():
     sheet = grade_source(
         "checkpoint-c", PASSER.replace("return False", "\n    while True: pass"), only=("1", "4")
@@ -156,7 +160,8 @@ def test_a_very_slow_strategy_gets_a_result_that_says_so():
     assert "the limit is for a whole game" in failures(sheet)
 
 
-def test_the_handout_practises_shows_a_game_and_plays_one(tmp_path):
+@pytest.fixture
+def check(tmp_path):
     unpack_handout(C, tmp_path)
     (tmp_path / "strategy.py").write_text(SLOT_RULE)
 
@@ -165,7 +170,16 @@ def test_the_handout_practises_shows_a_game_and_plays_one(tmp_path):
         assert (done.returncode, done.stderr) == (0, ""), done.stdout
         return done.stdout
 
+    return check
+
+
+@pytest.mark.once
+def test_the_handout_practises(check):
     assert "It won 100 of 200 games: 50.0%" in check()
+
+
+@pytest.mark.once
+def test_the_handout_shows_a_game_and_plays_one(check):
     assert "Turn 1: your strategy " in check("game-7")
     played = check("play", typed="maybe\nno\n99\nnone\nquit\n")
     assert played.count("Type one of") == 2

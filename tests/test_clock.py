@@ -8,7 +8,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from helpers import assignment, reference, student_of
+from helpers import assignment, reference, spawning_once, student_of
 
 from autograder.api import Ending
 from autograder.exam.exam import Exam
@@ -40,6 +40,7 @@ def graded(subject, source=None):
     return grade(subject, submission_of(subject, source or reference("checkpoint-a")), FIRST)
 
 
+@pytest.mark.once
 @pytest.mark.usefixtures("either_way")
 def test_computing_and_waiting_have_a_limit_each():
     with student_of(WORK) as student:
@@ -55,16 +56,21 @@ def test_waiting_for_ever_is_stopped_at_its_line():
         assert (outcome.ending, outcome.frames[-1].line) == (Ending.TIMEOUT, 7)
 
 
-def test_time_without_a_cpu_is_not_the_students():
+@pytest.mark.once
+def test_time_without_a_cpu_is_not_the_students(monkeypatch):
     """A stopped process stands for one that a busy machine leaves in the queue."""
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces")  # or its id would be another process's
     with student_of(WORK) as student:
         pid = student.call("pid").returned
+        began = time.monotonic()
         for delay, number in [(0.1, signal.SIGSTOP), (2.1, signal.SIGCONT)]:
             threading.Timer(delay, os.kill, [pid, number]).start()
         assert student.call("work", 0.3, 0).ending is Ending.RETURNED
         assert student.limits.total_seconds - student.seconds_left < 1
+        assert time.monotonic() - began > 2, "it should have been stopped meanwhile"
 
 
+@spawning_once
 @pytest.mark.usefixtures("either_way")
 def test_a_python_that_starts_slowly_costs_nothing(monkeypatch):
     slow = "import time\nwhile time.process_time() < 0.6: pass\n"

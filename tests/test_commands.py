@@ -2,7 +2,7 @@
 
 import pytest
 from examples import example
-from helpers import ROOT, kit
+from helpers import ROOT, kit, kit_here, once
 
 from autograder.course.assignment import Course
 
@@ -10,7 +10,7 @@ GAME = "def test_it(student, transcript):\n    student.replay(transcript)\n"
 
 
 def test_list_shows_100_points_for_every_assignment():
-    rows = [line.split() for line in kit("list").stdout.splitlines()[1:]]
+    rows = [line.split() for line in kit_here("list").stdout.splitlines()[1:]]
     assert {row[0]: row[1] for row in rows} == dict.fromkeys(Course().names(), "100")
 
 
@@ -30,11 +30,12 @@ def test_list_shows_100_points_for_every_assignment():
     ],
 )
 def test_a_wrong_call_gets_one_line_and_status_2(args, message):
-    done = kit(*args.split(), cwd=ROOT)
+    done = kit_here(*args.split())
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
 
 
+@pytest.mark.once
 def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_path):
     source = (ROOT / "reference/racko/racko.py").read_text().replace("{discard}", "{deck}")
     (tmp_path / "racko.py").write_text(source)
@@ -42,14 +43,14 @@ def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_pat
     assert graded.returncode == 1
     assert "To replay it: racko-kit replay checkpoint-a racko.py sample\n" in graded.stdout
     assert "fail for the same reason" in graded.stdout
-    replayed = kit("replay", "checkpoint-a", "racko.py", "sample", cwd=tmp_path)
+    replayed = kit_here("replay", "checkpoint-a", "racko.py", "sample", cwd=tmp_path)
     assert replayed.returncode == 1
     assert "2 | Deck: [8, 3, 2]\n     yours | Discard pile: [8, 3, 2]" in replayed.stdout
     assert "First difference, line 3: `8` should be `4`" in replayed.stdout
 
 
 def test_replay_shows_typed_input_in_line():
-    done = kit("replay", "checkpoint-a", "reference/racko", "sample", "first-answer-y.in", cwd=ROOT)
+    done = kit_here("replay", "checkpoint-a", "reference/racko", "sample", "first-answer-y.in")
     assert done.returncode == 0
     assert "6 | Do you want it? (yes or no): no\n" in done.stdout
     assert "stderr | The answer must be yes or no." in done.stdout
@@ -62,7 +63,7 @@ def test_student_text_cannot_steer_the_terminal(course):
 
 def test_the_root_cause_comes_first(tmp_path):
     (tmp_path / "racko.py").write_text(example("top_is_index_0")[2])
-    lines = kit("grade", "checkpoint-a", tmp_path).stdout.splitlines()
+    lines = kit_here("grade", "checkpoint-a", tmp_path).stdout.splitlines()
     assert [line for line in lines if line.startswith("✗")] == [lines[2]]
     assert "get_top_card removes the top card" in lines[2]
     assert "Fix this first." in "".join(lines)
@@ -96,7 +97,7 @@ def test_record_changes_nothing_when_the_reference_crashes(course):
 @pytest.mark.parametrize(
     ("path", "old", "new", "message"),
     [
-        ("reference/halves/half.py", "// 2", "// 4", "The reference gets 0/1"),
+        once("reference/halves/half.py", "// 2", "// 4", "The reference gets 0/1"),
         ("reference/halves/half.py", "Number:", "Value:", "half.py is out of date"),
         ("reference/halves/half.py", "# END SOLUTION", "", "close this block"),
         (
@@ -116,7 +117,7 @@ def test_build_refuses_and_writes_nothing(course, path, old, new, message):
 
 
 def test_init_makes_a_course_with_its_own_secrets(tmp_path):
-    assert kit("init", "mine", cwd=tmp_path).returncode == 0
+    assert kit_here("init", "mine", cwd=tmp_path).returncode == 0
     secret = "autograder/assignments/checkpoint_c/secret.txt"
     assert (tmp_path / "mine" / secret).read_text() != (ROOT / secret).read_text()
     assert (

@@ -85,7 +85,7 @@ def test_a_test_can_have_two_cases_and_call_during_a_conversation():
 
 def test_a_sheet_can_be_saved_and_read_back():
     source = reference("checkpoint-a").replace("pile[-1]", "pile[0]").replace("pop()", "pop(9)", 1)
-    sheet = grade_source("checkpoint-a", source)
+    sheet = grade_source("checkpoint-a", source, only=("1", "2", "3", "16.1"))
     assert from_json(as_json(sheet)) == sheet
     first = from_json(as_json(sheet)).results[0]
     assert first.id == "test_functions.py::test_show_top_card"
@@ -127,6 +127,7 @@ def test_tests_in_a_class_are_collected(course):
     assert course.grade()[1]["score"] == 2
 
 
+@pytest.mark.once
 def test_uses_follows_the_chain_and_build_runs_both_zips(course):
     for name, uses in [("halves", "middle"), ("middle", "base"), ("base", "halves")]:
         settings = f'title = "T"\nfolder = "halves"\nfile = "half.py"\nuses = ["{uses}"]\n'
@@ -149,6 +150,7 @@ def test_uses_follows_the_chain_and_build_runs_both_zips(course):
     assert not (course.root / "new").exists()
 
 
+@pytest.mark.once
 def test_a_provided_file_arrives_as_it_is(course):
     data = b"\x89PNG\r\n\x1a\n\x00\xff\r\x1a"
     (course.root / "template/halves/logo.png").write_bytes(data)
@@ -225,6 +227,7 @@ def test_list_shows_the_rest_beside_a_broken_assignment(course):
     assert "Halves" in done.stdout
 
 
+@pytest.mark.once
 def test_audit_tells_of_a_hint_that_raises(course):
     hint = (
         "from autograder.api import hint\n@hint('X', 'half')\ndef x(call):\n    return call.oops\n"

@@ -4,21 +4,16 @@ import json
 
 import pytest
 from examples import EXAMPLES, example
-from helpers import grade_source
+from helpers import grade_source, mostly_once
 
 from autograder.show.gradescope import results_json
 from autograder.show.words import causes_of
 
 TEST_COUNT = {"checkpoint-a": 51, "checkpoint-b": 42}
+QUICK = ("b_rebinds_the_deck", "load_curly_quotes", "load_missing_colon", "no_main_guard")
 
 
-def is_slow(name):
-    return "endless" in name or "for_ever" in name
-
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.once] * is_slow(n)) for n in EXAMPLES]
-)
+@pytest.mark.parametrize("name", mostly_once(EXAMPLES, QUICK))
 def test_example(name):
     expected, assignment, source = example(name)
     sheet = grade_source(assignment, source)

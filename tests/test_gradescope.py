@@ -1,16 +1,19 @@
 """The Gradescope zip, set up and run as Gradescope's documentation describes."""
 
+import io
 import json
 import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from examples import example
-from helpers import ROOT, assignment, edited, grade_source, needs_root, reference, run
+from helpers import ROOT, assignment, edited, grade_source, needs_root, once, reference, run
 
+from autograder.pack.zips import gradescope_zip
 from autograder.show.gradescope import results_json
 
 CORRECT = reference("checkpoint-a")
@@ -20,12 +23,12 @@ PYTHON = Path(
 
 
 @pytest.fixture(scope="module")
-def image(unpack):
+def image():
     # Like /autograder, open to every user: closing it is the kit's job.
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
-        unpack("checkpoint-a", "gradescope", root / "source")
+        ZipFile(io.BytesIO(gradescope_zip(assignment("checkpoint-a")))).extractall(root / "source")
         done = run("bash", root / "source/setup.sh", cwd="/", env={"PYTHON": str(PYTHON)})
         assert done.returncode == 0, done.stderr
         shutil.copy(root / "source/run_autograder", root)
@@ -53,9 +56,9 @@ def submit(root, source, metadata=None):
     ("source", "score", "told"),
     [
         (CORRECT, 100, "Visible tests: 60/60. Another 40 points are in hidden tests."),
-        (example("never_discards")[2], 69.4, "The card that left the rack has vanished"),
-        (example("endless_loop")[2], 73.6, "It was stuck here"),
-        (example("load_curly_quotes")[2], 0, "“"),
+        once(example("never_discards")[2], 69.4, "The card that left the rack has vanished"),
+        once(example("endless_loop")[2], 73.6, "It was stuck here"),
+        once(example("load_curly_quotes")[2], 0, "“"),
         (None, 0, "nothing arrived"),
     ],
     ids=["correct", "partly correct", "looping", "unreadable", "missing"],
@@ -69,6 +72,7 @@ def test_results(image, source, score, told):
 
 
 @needs_root
+@pytest.mark.once
 def test_student_code_reaches_no_answers_metadata_or_results(image):
     targets = {
         "source/reference/racko/racko.py": "r",
@@ -102,6 +106,7 @@ def test_a_fault_of_the_kit_still_leaves_results(image):
         settings.write_text(before)
 
 
+@pytest.mark.once
 def test_the_late_penalty_and_the_limit_reach_the_results(image):
     settings = image / "source/autograder/assignments/checkpoint_a/settings.toml"
     before = settings.read_text()
@@ -142,8 +147,12 @@ def test_without_arguments_a_checkout_says_what_to_type(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
-@pytest.mark.parametrize("fault", ["return 'LEAK'", "print('LEAK')", "1 / 0", "while True: pass"])
-@pytest.mark.parametrize("base", [CORRECT, example("returns_none")[2]], ids=["right", "wrong"])
+@pytest.mark.parametrize(
+    "fault", ["return 'LEAK'", *map(once, ["print('LEAK')", "1 / 0", "while True: pass"])]
+)
+@pytest.mark.parametrize(
+    "base", [CORRECT, once(example("returns_none")[2])], ids=["right", "wrong"]
+)
 def test_hidden_tests_give_away_nothing(base, fault):
     def shown(source):
         results = json.loads(results_json(grade_source("checkpoint-a", source)))
@@ -162,7 +171,7 @@ def test_hidden_tests_give_away_nothing(base, fault):
 
 
 def test_results_stay_small_whatever_the_messages():
-    sheet = grade_source("checkpoint-a", assignment("checkpoint-a").template.read_text())
+    sheet = grade_source("checkpoint-a", "(")
     for result in sheet.results:
         result.message = "\U0001f600" * 50_000
     sheet.answers = {"Why": "\0" * 5000}

@@ -8,10 +8,11 @@ import zipfile
 
 import pytest
 from examples import example
-from helpers import assignment, edited, grade_source, reference, run
+from helpers import assignment, edited, grade_source, reference, run, unpack_handout
 
 from autograder.course.markers import solution_blocks
 from autograder.harness.grade import grade, list_tests
+from autograder.harness.scope import Scope
 from autograder.pack.zips import handout_zip
 from autograder.show.gradescope import results_json
 
@@ -31,8 +32,8 @@ runpy.run_path("check.py", run_name="__main__")
 
 
 @pytest.fixture
-def handout(unpack, tmp_path):
-    return unpack("checkpoint-a", "handout", tmp_path / "Zoë's rack-o (1)")
+def handout(tmp_path):
+    return unpack_handout(assignment("checkpoint-a"), tmp_path / "Zoë's rack-o (1)")
 
 
 def check(folder, *args, **options):
@@ -43,6 +44,7 @@ def squeezed(text):
     return "".join(text.split())
 
 
+@pytest.mark.once
 def test_the_untouched_handout_says_where_to_start(handout):
     done = check(handout, cwd="/")
     assert (done.returncode, done.stderr) == (1, "")
@@ -57,9 +59,10 @@ def test_a_finished_file_passes_whatever_lies_beside_it(handout):
     done = check(handout, cwd=handout)
     assert (done.returncode, done.stderr) == (0, "")
     assert "Visible tests: 60/60\nAnother 40 points" in done.stdout
-    assert grade(assignment("checkpoint-a"), handout).score == 100
+    assert grade(assignment("checkpoint-a"), handout, Scope(only=("1", "16.1"))).passed
 
 
+@pytest.mark.once
 def test_like_windows_it_gives_gradescopes_verdicts_and_words(handout):
     source = edited(example("returns_none")[2], '"Your new rack', '"Your new \u2660 rack')
     (handout / "racko.py").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
@@ -76,6 +79,7 @@ def test_like_windows_it_gives_gradescopes_verdicts_and_words(handout):
         assert squeezed(row.replace("\u2660", r"\u2660")) in squeezed(done.stdout)
 
 
+@pytest.mark.once
 def test_cases_pick_games_or_tests(handout):
     (handout / "racko.py").write_text(example("descending_order")[2])
     assert check(handout, "get_top_card").returncode == 0

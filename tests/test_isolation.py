@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from examples import example
-from helpers import assignment, grade_source, needs_root, student_of
+from helpers import assignment, grade_source, mostly_once, needs_root, student_of
 
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
@@ -155,6 +155,7 @@ def test_workers_that_run_together_are_different_unprivileged_users():
     assert 0 != first != second != 0
 
 
+@pytest.mark.once
 def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
     """The waiting is counted in granted seconds, not timed. The limits are cut to keep it quick."""
     b = assignment("checkpoint-b")
@@ -172,10 +173,10 @@ def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
 
 
 def test_the_total_budget_ends_a_slow_submission(course):
-    course.configure("[limits]\ntotal_seconds = 1\nseconds = 2")
+    course.configure("[limits]\ntotal_seconds = 1\nseconds = 1.1")
     course.write("test_more.py", "def test_more(student):\n    student.call('half', 2).returned\n")
     _, results = course.grade("def half(number):\n    while True: pass")
-    assert "time limit (2 s)" in results["tests"][0]["output"]
+    assert "time limit (1.1 s)" in results["tests"][0]["output"]
     assert "the total time limit (1 s)" in results["tests"][1]["output"]
 
 
@@ -194,18 +195,21 @@ def test_the_graders_memory_does_not_grow_with_what_is_printed():
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "endless_loop",
-        "endless_print",
-        "endless_recursion",
-        "list_doubles_for_ever",
-        "list_grows_for_ever",
-        "load_curly_quotes",
-        "no_guard_other_name",
-        "os_exit_in_function",
-        "runs_off_the_end",
-        "sleeps_and_clears_the_screen",
-    ],
+    mostly_once(
+        [
+            "endless_loop",
+            "endless_print",
+            "endless_recursion",
+            "list_doubles_for_ever",
+            "list_grows_for_ever",
+            "load_curly_quotes",
+            "no_guard_other_name",
+            "os_exit_in_function",
+            "runs_off_the_end",
+            "sleeps_and_clears_the_screen",
+        ],
+        quick=["load_curly_quotes", "runs_off_the_end"],
+    ),
 )
 def test_spawning_gives_the_same_results_as_forking(name, monkeypatch):
     _, checkpoint, source = example(name)

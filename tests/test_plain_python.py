@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from helpers import assignment, edited, grade_source, reference, run, student_of
+from helpers import assignment, edited, grade_source, reference, run, spawning_once, student_of
 
 from autograder.api import Ending
 from autograder.find.submission import Submission
@@ -29,6 +29,7 @@ PROGRAMS = {
 }
 
 
+@spawning_once
 @pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_program_shows_what_plain_python_shows(name):
@@ -50,6 +51,7 @@ def test_a_read_on_descriptor_0_is_a_question_in_a_conversation():
         assert (talk.waiting, talk.latest, talk.type("x")) == (True, "? ", "b'x\\n'\n")
 
 
+@pytest.mark.once
 def test_endless_output_on_descriptor_1_and_an_endless_thread_are_stopped():
     source = """
 import os, threading
@@ -79,6 +81,7 @@ def test_no_call_suffers_from_an_earlier_one_that_ended_the_program():
     assert grade_source("checkpoint-a", source, only=("13", "14", "15")).passed
 
 
+@spawning_once
 @pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("name", ["signal", "json", "string"])
 def test_a_helper_may_have_the_name_of_a_library_module(name):

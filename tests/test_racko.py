@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from helpers import DATA, ROOT, assignment, edited, failures, grade_source, kit, reference, run
+from helpers import DATA, ROOT, assignment, edited, failures, grade_source, once, reference, run
 
 from autograder.course.assignment import Course
 from autograder.harness.grade import grade
@@ -62,14 +62,20 @@ def test_options_that_make_no_game_are_refused(options, message):
 
 
 @both
-def test_correct_solutions_get_100_and_the_template_0(name):
-    for path in [PROGRAM, *sorted(DATA.glob("racko/*_style.py"))]:
-        sheet = grade(assignment(name), path)
-        assert (sheet.score, sheet.max_score) == (100, 100), failures(sheet)
+@pytest.mark.parametrize("path", [PROGRAM, *map(once, sorted(DATA.glob("racko/*_style.py")))])
+def test_correct_solutions_get_100(name, path):
+    sheet = grade(assignment(name), path)
+    assert (sheet.score, sheet.max_score) == (100, 100), failures(sheet)
+
+
+@pytest.mark.once
+@both
+def test_the_template_gets_0(name):
     assert grade(assignment(name), assignment(name).template).score == 0
 
 
 @both
+@pytest.mark.once
 def test_a_functions_points_do_not_depend_on_main(name):
     sheet = grade_source(name, edited(reference(name), "options = read_options()", "1 / 0"))
     assert {result.passed for result in sheet.results if result.case} == {False}
@@ -81,7 +87,7 @@ def test_template_and_goldens_are_current(name):
     assert list(stale_files(assignment(name))) == [], f"run: racko-kit record {name}"
 
 
-@pytest.mark.parametrize(("name", "least"), [("checkpoint-a", 20), ("checkpoint-b", 12)])
+@pytest.mark.parametrize(("name", "least"), [once("checkpoint-a", 20), ("checkpoint-b", 12)])
 def test_goldens_replay_with_the_commands_that_their_folder_gives(name, least):
     folder = assignment(name).sample_io
     table = (folder / "README.md").read_text()
@@ -113,7 +119,7 @@ def test_audit_lists_the_bugs_that_a_weak_test_lets_through(course):
         "test_half.py",
         "def test_half(student):\n    assert student.call('half', 0).returned == 0\n",
     )
-    done = kit("audit", "halves", cwd=course.root)
+    done = course.kit("audit", "halves")
     assert done.returncode == 0
     assert "The reference gets 1/1.\nThe template gets 0." in done.stdout
     assert "line 3, in half: `2` -> `3`" in done.stdout

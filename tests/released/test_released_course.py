@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from examples import example
-from helpers import kit, run
+from helpers import kit, kit_here, mostly_once, run
 
 HERE = Path(__file__).parent
 SCORES = json.loads((HERE / "scores.json").read_text())
@@ -23,7 +23,6 @@ FILES = {
     "solitaire": "solitaire/racko.py",
     "gin": "gin/my_gin.py",
 }
-QUICK = ("checkpoint-a", "b_random_shuffle", "one_capital_letter", "sorts_the_rack")
 
 # Everything that the release's docs/writing-tests.md offers.
 TOUR = {
@@ -120,20 +119,17 @@ def released(tmp_path_factory):
     return root
 
 
-def mostly_once(names):
-    return [name if name in QUICK else pytest.param(name, marks=pytest.mark.once) for name in names]
-
-
 def graded(course, name, source, folder):
     path = folder / Path(FILES.get(name, "tour.py")).name
     path.write_text(source, encoding="utf-8")
-    done = kit("grade", name, path, "--json", folder / "results.json", cwd=course)
+    done = kit_here("grade", name, path, "--json", folder / "results.json", cwd=course)
     results = json.loads((folder / "results.json").read_text())
     assert done.returncode == any(test["status"] == "failed" for test in results["tests"]), done
     return results
 
 
-@pytest.mark.parametrize("name", mostly_once(FILES))
+@pytest.mark.once
+@pytest.mark.parametrize("name", FILES)
 def test_it_records_and_builds_zips_that_run(released, name, tmp_path):
     assert kit("record", name, cwd=released).stdout == "Everything is current.\n"
     done = kit("build", name, "--out", tmp_path, cwd=released)
@@ -143,14 +139,14 @@ def test_it_records_and_builds_zips_that_run(released, name, tmp_path):
     assert (done.returncode, done.stderr, "Visible tests: 0/" in done.stdout) == (1, "", True)
 
 
-@pytest.mark.parametrize("name", mostly_once(FILES))
+@pytest.mark.parametrize("name", mostly_once(FILES, quick=["solitaire-design"]))
 def test_it_audits(released, name):
     bugs = 0 if name == "checkpoint-c" else 2  # each of its bugs means a whole ladder of games
     done = kit("audit", name, "--bugs", bugs, cwd=released)
     assert (done.returncode, f"Planted {bugs} bugs" in done.stdout) == (0, True), done.stderr
 
 
-@pytest.mark.parametrize("name", mostly_once(SCORES["examples"]))
+@pytest.mark.parametrize("name", mostly_once(SCORES["examples"], quick=["b_random_shuffle"]))
 def test_an_example_keeps_its_score(released, name, tmp_path):
     _, assignment, source = example(name)
     assert graded(released, assignment, source, tmp_path)["score"] == SCORES["examples"][name]
@@ -177,7 +173,7 @@ def test_a_breakpoint_costs_what_it_did(released, tmp_path):
     ("name", "case"), [("checkpoint-c", "game-1"), ("solitaire", "win"), ("gin", "hand-1")]
 )
 def test_its_own_replays_run(released, name, case):
-    done = kit("replay", name, f"reference/{FILES[name]}", case, cwd=released)
+    done = kit_here("replay", name, f"reference/{FILES[name]}", case, cwd=released)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.count("\n") > 5
 
@@ -188,11 +184,11 @@ def test_all_that_its_manual_offered_works(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert kit("record", "tour", "--add", "cat", typed="cat\n", cwd=tmp_path).returncode == 0
+    assert kit_here("record", "tour", "--add", "cat", typed="cat\n", cwd=tmp_path).returncode == 0
     results = graded(tmp_path, "tour", TOUR_REFERENCE, tmp_path)
     assert (results["score"], results["leaderboard"][0]["value"]) == (7, 5)
     results = graded(tmp_path, "tour", TOUR_REFERENCE.replace(".lower()", ""), tmp_path)
     assert (results["score"], "Capitals count too." in results["output"]) == (5, True)
-    assert "Count: 0" in kit("replay", "tour", "reference/tour", "hello", cwd=tmp_path).stdout
-    assert "Planted 1 bug: 1 lost points" in kit("audit", "tour", cwd=tmp_path).stdout
-    assert kit("build", "tour", cwd=tmp_path).returncode == 0
+    assert "Count: 0" in kit_here("replay", "tour", "reference/tour", "hello", cwd=tmp_path).stdout
+    assert "Planted 1 bug: 1 lost points" in kit_here("audit", "tour", cwd=tmp_path).stdout
+    assert kit_here("build", "tour", cwd=tmp_path).returncode == 0
