@@ -230,9 +230,9 @@ def _watched(test: ast.expr) -> ast.expr:
 
 
 def _side(node: ast.expr) -> Side:
-    source = ast.unparse(node)
     if not any(isinstance(part, ast.Name) for part in ast.walk(node)):
-        return source, LITERAL
+        return NO_SIDE
+    source = ast.unparse(node)
     # Small numbers are all one object, so `expected` can look like the result of a step.
     if not isinstance(node, ast.Call) and EXPECTING.search(source):
         return source, EXPECTATION

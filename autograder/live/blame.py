@@ -1,15 +1,11 @@
 """Make a Failure that is about one step of a test."""
 
-from functools import partial
-
 from autograder.checks.attempt import Attempt
-from autograder.exam.usage import UsedFunctions
 from autograder.explain.failure import Failure
 from autograder.explain.signatures import definition_fault
 from autograder.live.steps import FunctionCall, Operation
 from autograder.results.sheet import Aspect, Mismatch
-from autograder.run.inside.protocol import Ending, Observation
-from autograder.run.outcome import Outcome
+from autograder.run.inside.protocol import Ending
 
 
 def accident(attempt: Attempt) -> Failure:
@@ -33,15 +29,6 @@ def blamed(failure: Failure, attempt: Attempt, mismatch: Mismatch | None = None)
         if fault := definition_fault(attempt.subject, functions, student.tree, attempt.outcome):
             fault.subject, fault.attempt, fault.mismatch = attempt.subject, attempt, mismatch
             return fault
-    else:  # what an object does depends on all that was done to it
-        attempt.outcome.used = UsedFunctions(partial(_all_as_one, attempt))
     failure.subject, failure.attempt, failure.mismatch = attempt.subject, attempt, mismatch
     failure.evidence = None if attempt.ending.is_limit else attempt
     return failure
-
-
-def _all_as_one(attempt: Attempt, observe: Observation) -> list[Outcome]:
-    outcomes = attempt.repeat(observe)
-    lists = [each.seen.get("used") for each in outcomes]
-    used = {str(name) for names in lists if isinstance(names, list) for name in names}
-    return [Outcome(outcomes[-1].ending, seen={"used": sorted(used)})]

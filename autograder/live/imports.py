@@ -46,7 +46,10 @@ class Importer(Loader):
         names = {Path(name).stem for name in self.stage.room.own if name.endswith(".py")}
         names |= {name.partition("/")[0] for name in self.stage.room.own}
         names = names - sys.stdlib_module_names - {"autograder", "pytest"} | self.students
-        hidden = [name for name in sys.modules if name in names or name.partition(".")[0] in names]
+        clashing = tuple(name + "." for name in names & sys.modules.keys())
+        hidden = (
+            [name for name in sys.modules if f"{name}.".startswith(clashing)] if clashing else []
+        )
         self._outer = {name: sys.modules.pop(name) for name in hidden}
         self._path, self._ran = list(sys.path), set()
         self._trusted = sys.path[:] = [path for path in sys.path if os.path.isabs(path)]

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -43,8 +42,11 @@ class Room:
         if self.written and (changes := self._folder.changes()):
             self.log.append(changes)
 
-    def name(self, texts: Iterable[str]) -> None:
+    def name(self, texts: list[str]) -> None:
         """A file of the tests' own that they name to student code is handed over, to change too."""
+        if TEMPORARY not in self._named and any(TEMPORARY in text for text in texts):
+            self._named.add(TEMPORARY)  # not sooner, as a folder that is changed must be refilled
+            self.log.append({TEMPORARY: FOLDER})
         for text in texts if self._data else ():
             name = os.path.normpath(os.path.join(os.getcwd(), text)).replace(os.sep, "/")
             name = name.removeprefix(self.path.as_posix() + "/")
@@ -79,4 +81,3 @@ class Room:
         tests = {*self.settings.tests, *self.settings.files}
         self._data = {name for name in self.own if not name.endswith(".py")} - tests
         self._given: Changes = {n: files[n] for n in sorted(self._data) if not PRIVATE.search(n)}
-        self._given[TEMPORARY] = FOLDER
