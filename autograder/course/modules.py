@@ -56,6 +56,9 @@ def template_module(caller: str, path: str) -> ModuleType:
     Example:
         rules = template_module(__file__, "chess/rules.py")
     """
+    names = sys._getframe(1).f_globals
+    if names.get("__file__") == caller and names.get("__spec__"):
+        caller = names["__spec__"].origin  # an ordinary test's __file__ is a copy, elsewhere
     # A checkout, a zip and an editable course have template/ beside autograder/. A wheel doesn't.
     package = Path(caller).parent
     places = [
