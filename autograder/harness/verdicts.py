@@ -14,6 +14,7 @@ from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.explain.failure import Failure
 
+MOST_ALIKE = 2  # failures of one function, with one symptom, that get a watched rerun
 FAULT = "The grader itself had an error in this test. Please tell the course staff."
 
 
@@ -32,14 +33,23 @@ def as_failure(error: BaseException, test: str, exam: Exam) -> Failure:
 
 def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     """Add what further calls and reruns show. None of it changes this test's score."""
-    rerun_once(failure)
+    # A failure that looks like earlier ones is shown under them, so it needs no rerun of its own.
+    likeness = (failure.subject, failure.symptom, failure.mistake)
+    alike = exam.remembered.setdefault(("watched", *likeness), [])
+    is_repeat = bool(failure.subject and failure.evidence and len(alike) >= MOST_ALIKE)
+    if is_repeat:
+        failure.attempt.outcome.used = alike[0].used
+    else:
+        rerun_once(failure)
+        alike += [failure.attempt] * bool(failure.evidence)
     if failure.attempt:
         diagnose(failure, failure.attempt)
     for error in add_hint(failure, hints):
         exam.sheet.broken_hints.append(_described(error, exam.assignment))
     exam.end_cases()
     words = failure.message
-    add_facts(failure, exam)
+    if not is_repeat or likeness != (failure.subject, failure.symptom, failure.mistake):
+        add_facts(failure, exam)
     attempt = failure.attempt
     if failure.evidence or (attempt and attempt.ending.is_limit and attempt.blamed_line is None):
         failure.used = [*failure.used, *attempt.suspects()]
