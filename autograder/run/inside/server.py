@@ -34,6 +34,7 @@ def await_submission(orders_number: int) -> tuple[dict[str, Any], int]:
             end_process(0)
         setup = decode(order.decode())
         preload(sorted(PRELOADED.intersection(setup["libraries"])), rehearse=True)
+        gc.freeze()
         if not os.fork():
             orders.close()
             os.setsid()
@@ -72,7 +73,7 @@ def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> N
         if not child:
             try:
                 control.close()
-                os.setsid()
+                os.setpgid(0, 0)
                 box.enter()
                 case.serve(channel, channel)
             finally:
