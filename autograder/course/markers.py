@@ -27,11 +27,11 @@ def solution_blocks(source: str, path: Path) -> list[range]:
     return blocks
 
 
-def derive_template(reference: Path) -> str | None:
-    """The student's version, or None if the reference has no markers."""
+def derive_template(reference: Path, source: str = "") -> str | None:
+    """The student's version, or None if the reference (or `source`, its code) has no markers."""
     if not reference.is_file():
         raise KitError(f"{reference} is missing. Write the reference solution first.")
-    source = read_text(reference)
+    source = source or read_text(reference)
     blocks = solution_blocks(source, reference)
     if not blocks:
         return None

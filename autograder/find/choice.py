@@ -77,7 +77,9 @@ class Arrivals:
         named = named or [u for u in self.files if u.path.name.lower() == wanted.lower()]
         choices = _topmost(self._edited(named))
         if named and not choices:  # the blank template, perhaps beside the work under another name
-            handed_out = os.listdir(self.assignment.template.parent)
+            # Other files of the handout have their own jobs, but its notebook is there to work in.
+            folder = self.assignment.template.parent
+            handed_out = [path.name for path in folder.iterdir() if path.suffix != ".ipynb"]
             renamed = [
                 upload
                 for upload in self.files
@@ -106,6 +108,7 @@ class Arrivals:
         if len(alike) > 1 and name.endswith(".py"):
             alike = self._edited(alike) or alike[:1]
         exact = [upload for upload in alike if upload.path.name == PurePosixPath(name).name]
+        exact = [upload for upload in exact if upload.path.match(name)] or exact  # its folder too
         return self._only(_topmost(exact or alike), name) if alike else None
 
     def _only(self, choices: list[Upload], wanted: str) -> Upload:

@@ -91,22 +91,29 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
     elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip"):
         uploads = list_uploads(path)
     elif path.is_file():
-        uploads = list_beside(path, settings.files)
-        if path.name not in settings.files[1:]:
+        whole = path.absolute()  # a file of a package is listed with all that is beside the package
+        depths = [name.count("/") for name in settings.files[1:] if whole.match(name)]
+        uploads = list_beside([whole, *whole.parents][max(depths, default=0)], settings.files)
+        if not depths:
             program = upload_of(path, path.parent)
     else:
         raise KitError(f"There is no file or folder {path}. Check the path.")
     arrivals = Arrivals(assignment, uploads)
-    program = program or arrivals.program()
+    is_provided = settings.file in settings.provided  # then only the other files are handed in
+    program = None if is_provided else program or arrivals.program()
     chosen = {name: arrivals.other(name, program) for name in settings.files[1:]}
-    chosen = {settings.file: program, **chosen}
+    chosen = chosen if is_provided else {settings.file: program, **chosen}
+    if not any(chosen.values()):
+        message = f"Hand in {', '.join(chosen)}. No such file arrived."
+        raise Ungradable(message, "Wrong file")
     files = {name: assignment.handed_out(name) for name in settings.provided}
     submission = Submission(settings.file, files)
     for name, upload in chosen.items():
         _add_asked_for(submission, name, upload, arrivals)
-    taken = [upload.path for upload in chosen.values() if upload]
-    rest = [upload for upload in uploads if upload.path not in taken]
-    beside = {_named_from(taken[0].parent, upload.path): upload for upload in rest}
+    taken = {upload.path: name for name, upload in chosen.items() if upload}
+    first, name = next(iter(taken.items()))
+    top = first.parents[name.count("/") if first.match(name) else 0]
+    beside = {_named_from(top, u.path): u for u in uploads if u.path not in taken}
     _add_companions(submission, list(chosen), beside, arrivals)
     submission.unused.extend(name for name in beside if name not in submission.files)
     return submission
