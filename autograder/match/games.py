@@ -9,9 +9,10 @@ from typing import Literal, Protocol
 
 from autograder import released
 from autograder.match.seats import Forfeit, Seat
-from autograder.match.tally import Tally
+from autograder.match.tally import Reason, Tally
 
 GIVE_UP_AFTER = 6  # forfeits in a row; the games left are then forfeited without being played
+GIVEN_UP = f"Not played, after {GIVE_UP_AFTER} forfeits in a row"
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,13 @@ def play_deals(
                 ending = play_game(game, seats, deals, number)
             for seat, tally in tallies.items():
                 _count(game, tally, seat, ending, number)
-                at_fault = bool(ending and ending.forfeit and ending.forfeit.seat is seat)
-                streak[seat] = streak[seat] + 1 if at_fault else 0
+                if not (ending and (forfeit := ending.forfeit) and forfeit.seat is seat):
+                    streak[seat] = 0
+                elif given_up:
+                    tally.add_reason(GIVEN_UP, Reason(1, ""))
+                else:
+                    tally.add_reason(forfeit.mistake, Reason(1, forfeit.message))
+                    streak[seat] += 1
             if max(streak.values()) >= GIVE_UP_AFTER:
                 given_up = ending
         for points, tally in zip(before, tallies.values(), strict=True):

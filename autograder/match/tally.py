@@ -1,9 +1,15 @@
 """Running totals for one seat. They take the same memory after any number of games."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 Z = 1.96  # for 95% intervals
+
+
+class Reason(NamedTuple):
+    games: int  # that were forfeited for one mistake
+    message: str  # of one of them
 
 
 @dataclass
@@ -27,15 +33,23 @@ class Tally:
     mistake: str = ""
     forfeited_game: int = 0  # its number, counted from 1
     lost_game: int = 0  # the number of the first loss; `add` leaves it alone
+    reasons: dict[str, Reason] = field(default_factory=dict)  # of all the forfeits, by mistake
 
     def add(self, other: "Tally") -> None:
         """Whole numbers add up to the same totals in any order."""
         if not self.reason:
             self.reason, self.mistake = other.reason, other.mistake
             self.forfeited_game = other.forfeited_game
-        for field in fields(self):
-            if field.name not in ("reason", "mistake", "forfeited_game", "lost_game"):
-                setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
+        for mistake, reason in other.reasons.items():
+            self.add_reason(mistake, reason)
+        for name in (each.name for each in fields(self)):
+            if name not in ("reason", "mistake", "forfeited_game", "lost_game", "reasons"):
+                setattr(self, name, getattr(self, name) + getattr(other, name))
+
+    def add_reason(self, mistake: str, reason: Reason) -> None:
+        """The message that is kept doesn't depend on the order in which they come."""
+        games, message = self.reasons.get(mistake, (0, reason.message))
+        self.reasons[mistake] = Reason(games + reason.games, min(message, reason.message))
 
     @property
     def losses(self) -> int:
