@@ -29,6 +29,11 @@ class Gap(NamedTuple):
     reason: str  # such as "needs Python 3.12"
     kind: str  # how the Python that lacks it differs: "older", "newer" or "platform"
 
+    def __str__(self) -> str:
+        function, _, keyword = self.name.rpartition(".")
+        written = f"{function}({keyword}...)" if keyword.endswith("=") else self.name
+        return f"`{written}` {self.reason}"
+
 
 def gap(dotted: str, python: Python) -> Gap | None:
     """None if that Python has the name, or if none is known to. A method is builtins.int.name."""
@@ -50,8 +55,9 @@ def gap(dotted: str, python: Python) -> Gap | None:
 
 @cache
 def uneven_members(module: str) -> frozenset[str]:
-    """The last part of each name in the module that some Python lacks."""
-    return frozenset(name.rpartition(".")[2] for name in _module(module))
+    """The last part of each name in the module that some Python lacks, and a keyword's function."""
+    ends = (name.split(".")[-1 - name.endswith("=") :] for name in _module(module))
+    return frozenset(part for parts in ends for part in parts)
 
 
 def _pythons_with(parts: list[str]) -> int:

@@ -22,6 +22,7 @@ ERRORS = {
     ast.ImportFrom: {"ImportError", "ModuleNotFoundError"},
     ast.Attribute: {"AttributeError"},
     ast.Name: {"NameError"},
+    ast.keyword: {"TypeError"},
 }
 UNUSED = "Your code never uses that import, so delete it."
 
@@ -103,7 +104,7 @@ def _names(
             is_news = imports or meanings.ends_in(node, dotted, lacking.name)
             if is_news and next(looks, 0) and not guards.cover(node, ERRORS[type(node)]):
                 cure = UNUSED if imports and is_unused(node, texts) else "Do that in another way."
-                yield line_of(node), f"`{lacking.name}` {lacking.reason}. {cure}"
+                yield line_of(node), f"{lacking}. {cure}"
 
 
 def _allowance(nodes: list[ast.AST]) -> Iterator[int]:
@@ -131,9 +132,13 @@ class _Meanings:
         modules |= {name.partition(".")[0] for name in modules}
         self.uneven = frozenset().union(*map(uneven_members, modules))
         self.looks = _allowance(nodes)
+        self.called = {k: n.func for n in nodes if isinstance(n, ast.Call) for k in n.keywords}
         self.variables = {bound_name(node) for node in nodes if not isinstance(node, ast.alias)}
 
     def of(self, node: ast.AST, depth: int = 0) -> str:
+        if isinstance(node, ast.keyword):
+            function = self.of(self.called[node], depth + 1) if node in self.called else ""
+            return function and f"{function}.{node.arg}="
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and depth < 6:
             owner = self.of(node.value, depth + 1)
             if not owner and node.attr in self.uneven and next(self.looks, 0):
@@ -148,7 +153,8 @@ class _Meanings:
 
     def may_lack(self, node: ast.AST) -> bool:
         """A quick test, which spares most names a search."""
-        return isinstance(node, ast.Attribute) or getattr(node, "id", "") in self.uneven
+        name = f"{node.arg}=" if isinstance(node, ast.keyword) else getattr(node, "id", "")
+        return isinstance(node, ast.Attribute) or name in self.uneven
 
     def ends_in(self, node: ast.AST, dotted: str, lacking: str) -> bool:
         is_imported = isinstance(node, ast.Name) and node.id in self.imports

@@ -40,7 +40,7 @@ def public_modules() -> list[str]:
 
 
 def uneven_names(module: str) -> dict[str, int]:
-    """The public names that some Pythons lack. "" is the module itself."""
+    """The public names that some Pythons lack. "" is the module, and "map.strict=" a keyword."""
     names = _names(module)
     return {
         name: pythons
@@ -76,7 +76,9 @@ def _scan(text: str, package: str, lifetime: int) -> dict[str, int]:
     untaken: dict[int, int] = {}  # by indent, the Pythons left for an `elif` or `else`
     bases: dict[str, list[str]] = {}
     borrowed: dict[str, int] = {}  # where a name is imported, so that its members are unknown
-    for spaces, branch, test, cls, parents, source, imported, *named in STATEMENT.findall(text):
+    versions: dict[str, list[tuple[int, int]]] = {}  # each def's Pythons, and place in the text
+    for match in STATEMENT.finditer(text):
+        spaces, branch, test, cls, parents, source, imported, function, variable = match.groups("")
         indent = len(spaces)
         while blocks[-1][0] >= indent:
             blocks.pop()
@@ -96,13 +98,32 @@ def _scan(text: str, package: str, lifetime: int) -> dict[str, int]:
             found = dict.fromkeys(re.findall(r" as (\w+)", imported), pythons)
             borrowed |= found
         else:
-            found = {owner + (cls or "".join(named)): pythons}
+            found = {owner + (cls or function or variable): pythons}
         for name, where in found.items():
             names[name] = names.get(name, 0) | where
+        if function:
+            called = owner[:-1] if function in ("__init__", "__new__") else owner + function
+            versions.setdefault(called, []).append((pythons, match.end()))
         if cls:
             bases.setdefault(owner + cls, []).extend(re.findall(r"\w+", parents))
         blocks.append((indent, pythons if cls else 0, f"{owner}{cls}."))
-    return names | _inherited(names, bases, borrowed)
+    names |= _inherited(names, bases, borrowed)
+    for called, defs in versions.items():
+        if called in names and len({pythons for pythons, _ in defs}) > 1:
+            refusing = _refused_keywords(text, defs)
+            names |= {f"{called}.{key}=": names[called] & ~lack for key, lack in refusing.items()}
+    return names
+
+
+def _refused_keywords(text: str, defs: list[tuple[int, int]]) -> dict[str, int]:
+    """For each keyword that some `def` of one function takes, the Pythons in which none does."""
+    taking: dict[str, int] = {}
+    for pythons, start in defs:
+        parameters = text[start : start + 5000].partition(") ->")[0]
+        for key in re.findall(r"[(,]\s*(\*\*|[a-z]\w*(?=:| ?=))", parameters.split(" /")[-1]):
+            taking[key] = taking.get(key, 0) | pythons
+    strict = reduce(operator.or_, (pythons for pythons, _ in defs)) & ~taking.pop("**", 0)
+    return {key: strict & ~pythons for key, pythons in taking.items()}
 
 
 def _inherited(

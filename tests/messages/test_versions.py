@@ -74,6 +74,10 @@ def test_old_syntax_that_looks_new_is_not():
         ("try: f()\nexcept OSError as e: e.add_note('')", "`OSError.add_note`"),
         ("raise ExceptionGroup('', [])", "`ExceptionGroup` needs Python 3.11"),
         ("import typing\ndef f() -> typing.Self: pass", "`typing.Self`"),
+        ("map(max, a, b, strict=True)", "`map(strict=...)` needs Python 3.14"),
+        ("'a a'.replace('a', 'b', count=1)", "`str.replace(count=...)` needs Python 3.13"),
+        ("import argparse\nargparse.ArgumentParser(color=False)", "(color=...)` needs Python 3.14"),
+        ("from itertools import batched as b\nb(a, n=2)", "`itertools.batched` needs"),
         ("import msvcrt\nmsvcrt.getch()", "`msvcrt` works only on Windows"),
         ("import os\nos.startfile('a')", "`os.startfile` works only on Windows"),
         ("from asyncio.windows_events import NULL", "`asyncio.windows_events` works only on"),
@@ -102,6 +106,9 @@ def test_a_name_or_hint_that_would_fail_gets_one_warning(source, words):
         "import math\nroot = math.cbrt if hasattr(math, 'cbrt') else None",
         "import contextlib\nwith contextlib.suppress(ImportError): import winreg",
         "x = float(input())\nx.is_integer()\n(2.0).is_integer()",
+        "import argparse\nargparse.ArgumentParser(prog='a')",
+        "zip(a, b, strict=True)\nint('7', base=8)",
+        "try: map(max, a, b, strict=True)\nexcept TypeError: pass",
         "def f(copy):\n return copy.replace('a', 'b')",
         "from __future__ import annotations\nimport typing\ndef f(a: Card) -> typing.Self: pass",
         "class Card: pass\ndef f(a: Card, b: 'Later'):\n c: Unknown = 1",
@@ -138,7 +145,7 @@ def test_this_python_really_lacks_what_the_list_says_it_does():
     checked, wrong = 0, []
     for name in ("builtins", "math", "random", "itertools", "os", "os.path", "sys", "typing"):
         for member in data["modules"].get(name, {}):
-            if gap(f"{name}.{member}", RUNNING):
+            if gap(f"{name}.{member}", RUNNING) and not member.endswith("="):
                 found, checked = importlib.import_module(name), checked + 1
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")
@@ -148,6 +155,7 @@ def test_this_python_really_lacks_what_the_list_says_it_does():
     assert (checked > 50, wrong) == (True, [])
 
 
+@pytest.mark.once
 @pytest.mark.skipif(Python(10) == RUNNING, reason="this is the same Python as Gradescope's")
 def test_check_py_warns_first_and_last_though_all_tests_pass(tmp_path):
     unpack_handout(assignment("checkpoint-a"), tmp_path)
