@@ -29,6 +29,14 @@ def cards_in(arguments: dict[str, object]) -> list[int]:
     return [card for cards in arguments.values() if isinstance(cards, list) for card in cards]
 
 
+def lost_cards(call: Call) -> set[int]:
+    return set(cards_in(call.before)) - set(cards_in(call.after)) if left_cards(call) else set()
+
+
+def has_doubles(call: Call) -> bool:
+    return len(set(cards_in(call.after))) < len(cards_in(call.after))
+
+
 @hint("Prints its answer", *SILENT)
 def prints_its_answer(call: Call) -> bool:
     """Printing shows a value to the player, but gives nothing to the code that made the call.
@@ -46,24 +54,12 @@ def takes_from_the_bottom(call: Call) -> bool:
     return bool(call.student.call(call.subject, [5, 9, 2, 7]).outcome.value == 5)
 
 
-@hint("List not changed in place", "get_top_card")
-def leaves_the_card(call: Call) -> bool:
-    """The card is still on the pile. It must leave the very list that the function was given."""
-    return bool(call.after == call.before and call.outcome.value in call.before["pile"])
-
-
 @hint("Top of the pile at index 0", "add_card_to_discard", "find_and_replace")
 def discards_underneath(call: Call) -> bool:
     """The card went to the bottom of the pile. The top is the last item of the list."""
     card = call.before.get("card", call.before.get("card_to_be_replaced"))
     before = call.before["discard"]
     return bool(before and call.after.get("discard") == [card, *before])
-
-
-@hint("List not changed in place", "add_card_to_discard")
-def leaves_the_pile(call: Call) -> bool:
-    """The pile hasn't changed. The card must go into the very list that the function was given."""
-    return left_cards(call) and call.after == call.before
 
 
 @hint("check_racko sorts the rack", "check_racko")
@@ -126,23 +122,19 @@ def card_as_index(call: Call) -> bool:
     return probe.after.get("rack") in ([30, 40, 50, 10, 2], [30, 50, 20, 10, 2])
 
 
-@hint("List not changed in place", "find_and_replace")
-def leaves_the_rack(call: Call) -> bool:
-    """The rack hasn't changed. The new card must go into the very list that the function was
-    given."""
-    return left_cards(call) and call.after["rack"] == call.before["rack"]
-
-
-@hint("find_and_replace discards the new card", "find_and_replace")
+@hint("Discards the new card", "find_and_replace", "play_hand", "computer_play")
 def discards_the_new_card(call: Call) -> bool:
     """It discards the new card. The pile must get the card that was in the slot before."""
-    return call.after.get("discard") == [*call.before["discard"], call.before["new_card"]]
+    if not lost_cards(call) & set(call.before["rack"]):
+        return False
+    new_cards = set(call.after["rack"]) - set(call.before["rack"])
+    return bool(new_cards & set(call.after["discard"][-1:]))
 
 
-@hint("find_and_replace never discards", "find_and_replace")
+@hint("Old card not discarded", "find_and_replace", "play_hand", "computer_play")
 def never_discards(call: Call) -> bool:
     """The card that left the rack has vanished. It belongs on top of the discard pile."""
-    return left_cards(call) and call.before["card_to_be_replaced"] not in cards_in(call.after)
+    return bool(lost_cards(call) & set(call.before["rack"])) and not has_doubles(call)
 
 
 def accepted_line(attempt: Call) -> tuple[int, str] | None:
@@ -256,18 +248,19 @@ def minds_spaces(call: Call) -> bool:
 @hint("Discard lost after no", "play_hand")
 def loses_the_discard(call: Call) -> bool:
     """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
-    refused = (call.typed or [""])[0].strip().lower() == "no" and left_cards(call)
-    return refused and call.before["discard"][-1] not in cards_in(call.after)
+    refused = (call.typed or [""])[0].strip().lower() == "no"
+    return refused and call.before["discard"][-1] in lost_cards(call)
 
 
-@hint("Drawn card lost", "play_hand")
+@hint("Drawn card lost", "play_hand", "computer_play")
 def loses_the_drawn_card(call: Call) -> bool:
-    """The drawn card has vanished. If the player doesn't want it, it goes on the discard pile."""
-    passed = call.typed == ["no", "no"] and left_cards(call)
-    return passed and call.before["deck"][-1] not in cards_in(call.after)
+    """The drawn card has vanished. If it isn't wanted, it goes on the discard pile."""
+    drawn = call.before["deck"][-1]
+    due = call.expected.get("discard", []) if isinstance(call.expected, dict) else []
+    return drawn in due and drawn in lost_cards(call)
 
 
-@hint("Card in two places", "play_hand")
+@hint("Card in two places", "play_hand", "refill_deck", "computer_play")
 def doubles_a_card(call: Call) -> bool:
-    """A card is now in two places. When a card is taken, it must leave its pile."""
-    return left_cards(call) and len(set(cards_in(call.after))) < len(cards_in(call.after))
+    """A card is now in two places. When a card moves, it must leave the list that it was in."""
+    return left_cards(call) and has_doubles(call) and not lost_cards(call)

@@ -4,7 +4,7 @@ import ast
 
 from autograder.api import Call, hint
 
-from ..checkpoint_a.hints import cards_in, is_cards, left_cards
+from ..checkpoint_a.hints import is_cards, left_cards
 
 
 def dealt(call: Call, cards: int = 6) -> list[list[int]]:
@@ -32,22 +32,6 @@ def deals_from_the_bottom(call: Call) -> bool:
     return {card for rack in dealt(call) for card in rack} == {1, 2, 3, 4}
 
 
-@hint("List not changed in place", "deal_initial_hands", "refill_deck")
-def leaves_the_deck(call: Call) -> bool:
-    """The deck hasn't changed. The function must change the very list that it was given."""
-    args = ([], [7, 2, 9]) if call.subject == "refill_deck" else ([1, 2, 3], 1)
-    probe = call.student.call(call.subject, *args)
-    return left_cards(probe) and probe.after["deck"] == args[0]
-
-
-@hint("List not changed in place", "refill_deck")
-def leaves_the_discards(call: Call) -> bool:
-    """The old cards are still on the discard pile. They must leave the very list that the
-    function was given."""
-    probe = call.student.call("refill_deck", [], [7, 2, 9])
-    return left_cards(probe) and probe.after["discard"][:3] == [7, 2, 9]
-
-
 @hint("Changes a list while looping over it", "refill_deck")
 def moves_some_cards(call: Call) -> bool:
     """Only some of the cards are moved. A `for` loop skips items if its list is shrinking."""
@@ -62,24 +46,11 @@ def moves_some_cards(call: Call) -> bool:
     return shrinks and left_cards(probe) and list(map(len, probe.after.values())) == [2, 4]
 
 
-@hint("Card in two places", "refill_deck", "computer_play")
-def doubles_a_card(call: Call) -> bool:
-    """A card is now in two places. When a card moves, it must leave the list that it was in."""
-    cards = cards_in(call.after)
-    return left_cards(call) and len(set(cards)) < len(cards)
-
-
 @hint("Provided shuffle not called", "refill_deck")
 def skips_shuffle(call: Call) -> bool:
     """It never calls shuffle, the function provided in racko.py. No other way of shuffling gives
     the order that the tests expect."""
     return left_cards(call) and "shuffle" not in call.used
-
-
-@hint("Drawn card lost", "computer_play")
-def loses_the_drawn_card(call: Call) -> bool:
-    """The drawn card has vanished. If the computer doesn't want it, it goes on the discard pile."""
-    return left_cards(call) and call.before["deck"][-1] not in cards_in(call.after)
 
 
 @hint("Wrong home slot", "computer_play")
