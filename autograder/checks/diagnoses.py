@@ -12,7 +12,7 @@ from autograder.explain.code import first_call
 from autograder.explain.crashes import as_place
 from autograder.explain.failure import Failure
 from autograder.explain.idle import idle_lines
-from autograder.explain.nones import nones_used, why_returned_none
+from autograder.explain.nones import nones_used
 from autograder.explain.scopes import bindings, line_of, own_nodes, top_functions
 from autograder.explain.signatures import both_headings, reachable
 from autograder.explain.text import shortened, shown
@@ -21,6 +21,8 @@ from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Frame
 
 Finding = tuple[int, str]  # a line of the main file or 0, and a sentence
+
+IN_PLACE = "Change the very list that the function was given."
 
 
 def diagnose(failure: Failure, attempt: Attempt) -> None:
@@ -31,13 +33,12 @@ def diagnose(failure: Failure, attempt: Attempt) -> None:
     if failure.evidence and failure.mismatch:
         findings += _of_screen(failure.mismatch, attempt)
         if isinstance(attempt, Call) and not attempt.driven:
-            findings += _of_call(failure.mismatch, attempt)
+            findings += _of_call(failure, failure.mismatch, attempt)
             findings += _of_code_that_ran(attempt)
     # Where a program chose to exit is only where a fault showed, so a faulty line goes first.
     leading: list[str] = []
     for line, sentence in findings:
-        reason = sentence.partition(" uses a result, but ")[2]
-        if reason and reason in failure.message:
+        if sentence in failure.message:  # the words on a crash may have said it
             continue
         found = as_place(Frame(submission.main, line, ""), submission, sentence)
         if line and attempt.ending is Ending.EXITED and failure.evidence:
@@ -51,14 +52,16 @@ def diagnose(failure: Failure, attempt: Attempt) -> None:
 
 def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
     """pdb prints and reads, so what was on the screen is beside the point."""
-    if "(Pdb)" in attempt.printed and (line := first_call(attempt.student.source, "set_trace")):
+    names = ("set_trace", "breakpoint") if "(Pdb) " in attempt.printed else ()
+    calls = {name: line for name in names if (line := first_call(attempt.student.source, name))}
+    for name, line in islice(calls.items(), 1):
         failure.message = f"{attempt.what} stopped in Python's debugger."
         failure.mistake = failure.symptom = "Debugger left in"
         failure.used, failure.places = attempt.suspects(), []
         failure.evidence = None
         submission = attempt.student.exam.submission
         line = submission.line(submission.main, line)
-        yield line, f"Line {line} calls set_trace(). Delete that call before you hand in."
+        yield line, f"Line {line} calls {name}(). Delete that call before you hand in."
 
 
 def _of_screen(mismatch: Mismatch, attempt: Attempt) -> Iterator[Finding]:
@@ -71,7 +74,7 @@ def _of_screen(mismatch: Mismatch, attempt: Attempt) -> Iterator[Finding]:
                 return
 
 
-def _of_call(mismatch: Mismatch, call: Call) -> Iterator[Finding]:
+def _of_call(failure: Failure, mismatch: Mismatch, call: Call) -> Iterator[Finding]:
     tree = call.student.tree
     function = top_functions(tree).get(call.subject)
     if function is None or len([n for n in bindings(tree, call.subject) if n is not function]) > 1:
@@ -87,11 +90,12 @@ def _of_call(mismatch: Mismatch, call: Call) -> Iterator[Finding]:
     names = call.student.assignment.parameters.get(call.subject, [])[: len(call.args)]
     given = dict(zip(names, (arg.arg for arg in function.args.args), strict=False))
     if mismatch.aspect is Aspect.RETURNED and mismatch.actual is None:
-        if why := why_returned_none(function, tree):
-            yield 0, why
+        yield from islice(nones_used(function, tree, (ast.Return,)), 1)
     elif mismatch.aspect is Aspect.ARGUMENT and mismatch.name in given:
         if mismatch.actual == call.before[mismatch.name]:
-            yield from _of_rebinding(function, given[mismatch.name])
+            for finding in _of_rebinding(function, given[mismatch.name]):
+                failure.mistake = failure.symptom = "List not changed in place"
+                yield finding
     elif call.outcome.error in ("TypeError", "AttributeError"):
         yield from _of_renamed_parameters(call, function, given)
 
@@ -100,7 +104,7 @@ def _of_rebinding(function: ast.FunctionDef, name: str) -> Iterator[Finding]:
     for node in own_nodes(function):
         if isinstance(node, ast.Assign) and name in [getattr(t, "id", "") for t in node.targets]:
             does = f"Line {node.lineno} gives the name `{name}` a new value"
-            yield node.lineno, f"{does}, which leaves the caller's list as it was."
+            yield node.lineno, f"{does}, which leaves the caller's list as it was. {IN_PLACE}"
             return
         if isinstance(node, ast.For) and getattr(node.iter, "id", "") == name:
             for again in bindings(node, variable := getattr(node.target, "id", "*"))[1:2]:
@@ -133,10 +137,8 @@ def _of_code_that_ran(call: Call) -> Iterator[Finding]:
                 yield 0, f"{name} was provided. Copy it back from the file in the handout."
         # Only a None can lead to a crash at a distance.
         functions = top_functions(tree)
-        for name in {
-            frame.function: None for frame in call.outcome.frames if frame.function in functions
-        }:
-            yield from list(nones_used(functions[name], tree))[:1]
+        for name in dict.fromkeys(frame.function for frame in call.outcome.frames):
+            yield from islice(nones_used(functions[name], tree), 1) if name in functions else ()
         return
     for name in reachable(tree, call.subject):
         last = next(reversed(bindings(tree, name)), None)

@@ -10,9 +10,12 @@ from autograder.exam.lines import Lines
 from autograder.exam.sightings import Spot, of_kind
 from autograder.explain.crashes import as_place, place
 from autograder.explain.failure import Failure
+from autograder.explain.nones import nones_used
+from autograder.explain.scopes import Function, function_at
 from autograder.explain.text import shortened
 from autograder.results.sheet import Place, Result
 from autograder.run.inside.protocol import Ending
+from autograder.run.outcome import Frame
 
 MOST_VARIABLES = 6
 PROVIDED = "That came from the provided code, so look at what your functions did before it."
@@ -50,8 +53,16 @@ def point_to_slips(result: Result, attempts: list[Attempt]) -> None:
                 continue
             moments = Moments.of(attempt)
             for found, words in _in_words(moments.printing(line, word), moments.lines):
-                result.message = result.message.replace(slip.message, f"{slip.message}\n{words}", 1)
+                told = "\n".join([slip.message, *_nones_on(found, moments.lines), words])
+                result.message = result.message.replace(slip.message, told, 1)
                 result.places.append(found)
+
+
+def _nones_on(found: Place, lines: Lines) -> list[str]:
+    """A `None` on the screen looks like a debugging print, as after `input(print(...))`."""
+    tree = lines.submission.tree_of(found.file)
+    nones = nones_used(function_at(tree, found.line) or tree, tree)
+    return [why for line, why in nones if line == found.line][:1]
 
 
 def _quoted_move(failure: Failure, exam: Exam) -> Attempt | None:
@@ -80,7 +91,10 @@ def _add_moments(failure: Failure, moments: Moments) -> None:
     behind = moments.behind(failure)
     told = _in_words(behind, moments.lines)
     for found, words in told:
-        if all((found.file, found.line) != (known.file, known.line) for known in failure.places):
+        # A `def` says only that the fault is somewhere in the function.
+        is_vague = isinstance(moments.lines.statement(Frame(found.file, found.line, "")), Function)
+        known = {(each.file, each.line) for each in failure.places}
+        if (found.file, found.line) not in known and not (is_vague and known):
             failure.places = [*failure.places, found]
             failure.message += "\n" + words
     if not (told or failure.places) and any(spot.frames and spot.text for _, spot in behind):

@@ -19,7 +19,7 @@ class Lines:
         return next((frame for frame in reversed(frames) if self._is_own(frame)), None)
 
     def responsible(self, frames: list[Frame]) -> Frame | None:
-        """Like `own`, but not a helper that only prints or asks what its caller gave it."""
+        """Like `own`, but not a helper that only does what its caller told it to."""
         own = [frame for frame in frames if self._is_own(frame)]
         while len(own) > 1 and self._passes_on(own[-1]):
             own.pop()
@@ -55,8 +55,11 @@ class Lines:
         if not functions or any(isinstance(n, CHOICES) for n in ast.walk(functions[-1])):
             return False
         nodes = list(ast.walk(last))
+        talks = sum(getattr(n, "id", "") in ("print", "input") for n in nodes)
+        if functions[-1].name in self.assignment.functions:  # its own tests find its own faults
+            return not talks
         worded = any(isinstance(n, ast.Constant) and str(n.value).strip() for n in nodes)
-        return not worded and any(getattr(n, "id", "") in ("print", "input") for n in nodes)
+        return talks == 1 and not worded
 
     def _is_own(self, frame: Frame) -> bool:
         around = self._around(frame)

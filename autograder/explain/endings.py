@@ -7,12 +7,13 @@ from autograder.course.assignment import Assignment
 from autograder.course.settings import Limits
 from autograder.explain.crashes import as_place, own_frames, place, traceback
 from autograder.explain.failure import Failure
-from autograder.explain.scopes import own_nodes
+from autograder.explain.scopes import bound_name, own_nodes
 from autograder.explain.text import numbered, plain, shortened
 from autograder.find.submission import Submission
 from autograder.run.inside.protocol import Ending
 from autograder.run.outcome import Frame, Outcome
 
+Loop = ast.While | ast.For
 LIMITS = tuple(ending for ending in Ending if ending.is_limit)
 
 
@@ -25,9 +26,10 @@ def explain_ending(
 ) -> Failure:
     """`what` is the subject of the sentence. With `assignment`, provided lines are passed over."""
     frames = own_frames(outcome, submission, assignment)
-    loop = None
-    if frames and outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
-        frames[0], loop = _loop_around(frames[0], submission)
+    loops: list[tuple[Frame, Loop]] = []
+    if outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
+        loops = _suspect_loops(frames, submission, outcome.ending)
+        frames = [frame for frame, _ in loops] or frames
     frame = frames[0] if frames else None
     where = f"\n{place(frame, submission)}" if frame else ""
     at = f" It was here:{where}" if frame else ""
@@ -44,15 +46,17 @@ def explain_ending(
                 limit = "the shorter time limit that follows repeated time-outs"
             message = f"{what} was still running at {limit}."
             message += f" It was stuck here:{where}" if frame else ""
-            if isinstance(loop, ast.While):
+            if loops and isinstance(loops[0][1], ast.While):
                 message += "\nLook for an endless loop: one whose condition never becomes false."
+                for other, _ in loops[1:2]:
+                    message += f"\nThis one was running too:\n{place(other, submission)}"
             else:
                 message += "\nLook for an endless loop, or for work that takes far too long."
         case Ending.MEMORY:
             mistake = "Out of memory"
             growing = f"`{shortened(outcome.detail)}`" if outcome.detail else "Something"
             message = f"{what} used more and more memory.{at}\n"
-            if loop:
+            if loops:
                 message += (
                     f"{growing} keeps growing. Look for a loop that adds to it and never ends."
                 )
@@ -85,21 +89,43 @@ def explain_ending(
     return failure
 
 
-def _loop_around(frame: Frame, submission: Submission) -> tuple[Frame, ast.stmt | None]:
-    """Where time runs out within a loop is chance. The loop's own line is always the same."""
-    if frame.file != submission.main:
-        return frame, None
-    nodes = list(ast.walk(submission.tree))
-    loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+def _suspect_loops(
+    frames: list[Frame], submission: Submission, ending: Ending
+) -> list[tuple[Frame, Loop]]:
+    """The likeliest first. Where time runs out within a loop is chance, but its own line isn't."""
+    found = [
+        (frame._replace(line=loop.lineno), loop)
+        for frame in frames
+        for loop in _loops_around(frame, submission)
+    ]
+    # Time may run out in a helper's harmless `for`. A `for` that fills the memory isn't harmless.
+    nearest = [each for each in found if each[0].function == found[0][0].function]
+    among = found if ending is Ending.TIMEOUT else nearest
+    endless = {frame: loop for frame, loop in among if isinstance(loop, ast.While)}
+    likeliest = sorted(endless, key=lambda frame: not _stands_still(endless[frame]))
+    return [(frame, endless[frame]) for frame in likeliest] or nearest[-1:]
+
+
+def _loops_around(frame: Frame, submission: Submission) -> list[Loop]:
+    """The innermost first."""
+    nodes = list(ast.walk(submission.tree)) if frame.file == submission.main else []
+    loops = [node for node in nodes if isinstance(node, Loop)][::-1]
     if frame.line:
-        loops = [loop for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
-    else:  # a loop's jump back to its start may belong to no line
-        named = [node for node in nodes if getattr(node, "name", "") == frame.function]
-        inside = [node for scope in named or [submission.tree] for node in own_nodes(scope)]
-        loops = [loop for loop in loops if loop in inside]
-    endless = [loop for loop in loops if isinstance(loop, ast.While)]
-    suspects = endless or loops
-    if not suspects or (not frame.line and len(suspects) > 1):
-        return frame, None
-    loop = suspects[-1 if endless else 0]
-    return frame._replace(line=loop.lineno), loop
+        return [loop for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
+    # A loop's jump back to its start may belong to no line.
+    named = [node for node in nodes if getattr(node, "name", "") == frame.function]
+    inside = {node for scope in named or nodes[:1] for node in own_nodes(scope)}
+    loops = [loop for loop in loops if loop in inside]
+    loops = [loop for loop in loops if isinstance(loop, ast.While)] or loops
+    return loops if len(loops) == 1 else []
+
+
+def _stands_still(loop: ast.While) -> bool:
+    """Whether its condition reads only variables that no line inside it seems to change."""
+    test, body = list(ast.walk(loop.test)), list(ast.walk(loop))
+    if any(isinstance(node, ast.Call) and ast.unparse(node.func) != "len" for node in test):
+        return False
+    read = {node.id for node in test if isinstance(node, ast.Name)}
+    changed = set(map(bound_name, body))
+    changed |= {getattr(node.value, "id", "") for node in body if isinstance(node, ast.Attribute)}
+    return bool(read) and not read & changed

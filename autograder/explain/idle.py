@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.explain.nones import nones_used
-from autograder.explain.scopes import bindings, own_nodes, top_functions
+from autograder.explain.scopes import bindings, line_of, own_nodes, top_functions
 from autograder.explain.text import shortened
 
 NEEDS_CALL = ("exit", "quit", "pop", "lower", "upper", "strip", "casefold", "sort", "clear", "copy")
@@ -14,47 +14,42 @@ GIVES_A_COPY = ("lower", "upper", "strip", "casefold", "sorted")
 
 def idle_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[tuple[int, str]]:
     """Each line's number, and a sentence on it."""
-    nodes = list(own_nodes(function))
-    callable_names = {*top_functions(tree), "exit", "quit"}
-    for node in nodes:
-        if (
-            fault := _uncalled(node, function, callable_names)
-            or _wasted(node)
-            or _unfilled(node, function)
-        ):
-            line = getattr(node, "lineno", 0)
-            yield line, f"Line {line} {fault}"
+    for node in own_nodes(function):
+        if fault := _uncalled(node, function, tree) or _wasted(node) or _unfilled(node, function):
+            yield line_of(node), f"Line {line_of(node)} {fault}"
     yield from nones_used(function, tree)
 
 
-def _uncalled(node: ast.AST, function: ast.FunctionDef, functions: set[str]) -> str:
+def _uncalled(node: ast.AST, function: ast.FunctionDef, tree: ast.Module) -> str:
     """A function where only its result makes sense."""
-    values: list[ast.expr | None] = []
-    if isinstance(node, ast.Expr | ast.Return | ast.FormattedValue):
-        is_own = isinstance(node, ast.Return) and isinstance(node.value, ast.Name)
-        values = [] if is_own else [node.value]  # a function may be meant to return another
-    elif isinstance(node, ast.Compare):
-        values = [node.left]
-    elif isinstance(node, ast.If | ast.While):
-        values = [node.test]
-    elif isinstance(node, ast.Assign):
-        values = [node.value]
-    for value in values:
-        name = getattr(value, "attr", "") or getattr(value, "id", "")
-        is_method = isinstance(value, ast.Attribute) and name in NEEDS_CALL
-        is_function = isinstance(value, ast.Name) and name in functions
-        if (is_method or (is_function and not bindings(function, name))) and not _is_kept(
-            node, function
-        ):
-            return f"names `{shortened(name)}` without round brackets after it, so it isn't called."
-    return ""
+    match node:
+        case ast.Return(ast.Name()):  # a function may be meant to return another
+            return ""
+        case ast.Assign([ast.Name(kept)]) if _is_called(kept, function):
+            return ""
+        case ast.Expr(value) | ast.Return(value) | ast.FormattedValue(value) | ast.Compare(value):
+            pass
+        case ast.If(value) | ast.While(value) | ast.Assign(value=value):
+            pass
+        case _:
+            return ""
+    match value:
+        case ast.Attribute(attr=name) if name in NEEDS_CALL:
+            stored = (n for n in ast.walk(tree) if isinstance(getattr(n, "ctx", None), ast.Store))
+            is_function = not any(getattr(each, "attr", "") == name for each in stored)
+        case ast.Name(name) if name in ("exit", "quit", *top_functions(tree)):
+            is_function = not bindings(function, name)
+        case _:
+            return ""
+    fault = f"names `{shortened(name)}` without round brackets after it, so it isn't called."
+    return fault if is_function else ""
 
 
-def _is_kept(node: ast.AST, function: ast.FunctionDef) -> bool:
-    """Whether it is assigned to a variable that is called later."""
-    targets = {getattr(target, "id", None) for target in getattr(node, "targets", [])}
-    calls = [call for call in ast.walk(function) if isinstance(call, ast.Call)]
-    return any(getattr(call.func, "id", "") in targets for call in calls)
+def _is_called(name: str, function: ast.FunctionDef) -> bool:
+    """Or handed to a call, as a `key` is."""
+    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+    used = [part for call in calls for part in [call.func, *(k.value for k in call.keywords)]]
+    return any(getattr(part, "id", "") == name for part in used)
 
 
 def _unfilled(node: ast.AST, function: ast.FunctionDef) -> str:

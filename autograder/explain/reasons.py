@@ -5,42 +5,47 @@ import re
 from collections.abc import Callable
 
 from autograder.explain import names
-from autograder.explain.annotations import hints_in, misspelling
-from autograder.explain.imports import failed_import
-from autograder.explain.nones import none_in
+from autograder.explain.annotations import misspelling
+from autograder.explain.imports import failed_import, not_in_module
+from autograder.explain.nones import nones_used
 from autograder.explain.scene import Scene
+from autograder.explain.scopes import Function, bindings, line_of
 
 NUMBER = "(?:int|float)"
 MIXED = "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
 
 
 def _none(scene: Scene) -> str:
-    used = [
-        part
-        for node in scene.nodes
-        if not isinstance(node, ast.Expr | ast.Assign | ast.Return)
-        for part in ast.iter_child_nodes(node)
-    ]
-    tree, line = scene.tree, scene.submission.line(scene.frame.file, scene.statement.line)
-    found = (none_in(part, scene.function or tree, tree, line) for part in used if tree)
-    return f"A value here is None. {next(filter(None, found), '')}".strip()
+    """The None may come from this statement, or from the last to set one of its variables."""
+    if not scene.tree:
+        return "A value here is None."
+    scope, first = scene.function or scene.tree, scene.statement.line
+    lines = set(range(first, first + scene.statement.text.count("\n") + 1))
+    for name in {node.id for node in scene.nodes if isinstance(node, ast.Name)}:
+        lines.update([n for n in map(line_of, bindings(scope, name)) if n < first][-1:])
+    causes = [why for line, why in nones_used(scope, scene.tree) if line in lines]
+    return " ".join(["A value here is None.", *causes[:1]])
 
 
 def _decimal(scene: Scene) -> str:
     nodes = ast.walk(scene.tree) if scene.tree else scene.nodes
-    divides = any(isinstance(node, ast.Div) for node in nodes)
-    return (
-        "A whole number is needed here."
-        + " Dividing with / gives a decimal, but // doesn't." * (divides)
-    )
+    if any(isinstance(node, ast.Div) for node in nodes):
+        return "A whole number is needed here. Dividing with / gives a decimal, but // doesn't."
+    return "A whole number is needed here."
 
 
-def _wrong_call(scene: Scene, name: str) -> str:
-    for number, line in enumerate(scene.source.split("\n"), 1):
-        if re.match(rf"\s*def {re.escape(name)}\(", line):
-            found = scene.submission.line(scene.frame.file, number)
-            return f"The call doesn't match the parameters of {name}, which is on line {found}."
-    return "The call doesn't match the parameters of the function that it calls."
+def _wrong_call(scene: Scene, owner: str | None, name: str) -> str:
+    """`owner` is the class, for a method."""
+    scopes: list[ast.AST] = [scene.tree] if scene.tree else []
+    if owner and scene.tree:
+        scopes = [node for node in bindings(scene.tree, owner) if isinstance(node, ast.ClassDef)]
+    found = [node for scope in scopes for node in bindings(scope, name)]
+    if not (found and isinstance(function := found[-1], Function)):
+        return "The call doesn't match the parameters of the function that it calls."
+    words = f"The call doesn't match the parameters of {name}, which is on line {function.lineno}."
+    if owner and not (function.decorator_list or bindings(function, "self")):
+        words += " A method gets its object first, so its first parameter should be `self`."
+    return words
 
 
 def _unwritten(scene: Scene) -> str:
@@ -69,7 +74,7 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
         "There must be as many values as there are names to take them."
     ),
     r"(?:TypeError|AttributeError): .*NoneType": _none,
-    r"TypeError: (?:\S+\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": _wrong_call,
+    r"TypeError: (?:(\S+)\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": _wrong_call,
     r"TypeError: '(\w+)' object is not callable": names.not_callable,
     r"TypeError: '(builtin_function_or_method|function|method)' object is not subscriptable": (
         "Square brackets follow a function. To call it, use round ones."
@@ -93,9 +98,7 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"TypeError: (list indices .*not list|'list' object cannot be .* an integer)": (
         "A whole number is needed here, and this is a list. len() gives a list's length."
     ),
-    r"AttributeError: (?:partially \w+ )?module '([\w.]+)'.* no attribute '(\w+)'": (
-        names.not_in_module
-    ),
+    r"AttributeError: (?:partially \w+ )?module '([\w.]+)'.* no attribute '(\w+)'": not_in_module,
     r"AttributeError: [\w ]*'(?:\w+\.)?(\w+)'.* no attribute '(\w+)'": names.no_attribute,
     r"ZeroDivisionError: .*(division|modulo)": "The number after / or // or % was 0.",
     r"RecursionError": "Calls went too deep. Look for endless recursion.",
@@ -122,16 +125,12 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
 def reason_for(scene: Scene, headline: str) -> str:
     """Empty if there is nothing certain to add to Python's own words."""
     error = scene.outcome.error
-    if error != "NotImplementedError" and re.match(
-        rf"raise {re.escape(error)}\b", scene.statement.text
-    ):
+    raised = re.match(rf"raise {re.escape(error)}\b", scene.statement.text)
+    if raised and error != "NotImplementedError":
         return ""  # the student's own exception, which means what they want it to
-    if scene.outcome.error in ("ImportError", "ModuleNotFoundError"):
+    if error in ("ImportError", "ModuleNotFoundError"):
         return failed_import(scene)
-    hints = [part for node in scene.nodes for hint in hints_in(node) for part in ast.walk(hint)]
-    for fault in filter(
-        None, map(misspelling, hints if scene.outcome.error == "TypeError" else [])
-    ):
+    if error == "TypeError" and (fault := next(filter(None, map(misspelling, scene.hints)), "")):
         return f"A type hint here {fault}. Correct the hint, or delete it."
     for pattern, words in EXPLANATIONS.items():
         if match := re.match(pattern, headline):

@@ -1,7 +1,9 @@
 """Rewrite a statement that Python can't read. A rewrite is offered only if it compiles."""
 
+import difflib
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -37,7 +39,8 @@ REPAIRS = [
     Repair(r"^raise\s+(\w+)\s*,\s*(.+)", "raise {1}({2})", PYTHON_2),
     Repair(r"<>", "!=", PYTHON_2),
     Repair(r"^(?:else\s*if|elsif)\b", "elif", "In Python, else if is spelt elif."),
-    Repair(r"^else\s+(?!if\b)([^:]+):", "elif {1}:", "`else` takes no condition, but `elif` does."),
+    Repair(r"^else\s+(?!if\b)([^:]+)$", "else: {1}", "A colon must follow `else`."),
+    Repair(r"^else\s+(?!if\b)([^:]+):?", "elif {1}:", "`else` takes no condition. `elif` does."),
     Repair(r"^elif\s*:", "else:", "`elif` needs a condition, but `else` doesn't."),
     Repair(r":\s*:$", ":", "One colon is enough."),
     Repair(r"^(for\s+\w+)\s+(?!in\b)(?:of\s+)?", "{1} in ", "A `for` loop needs the word `in`."),
@@ -45,7 +48,7 @@ REPAIRS = [
     Repair(r"\s*&&\s*", " and ", "In Python, && is spelt and."),
     Repair(r"\s*\|\|\s*", " or ", "In Python, || is spelt or."),
     Repair(r"=!", "!=", "The ! comes before the =."),
-    Repair(r"(?<!=)!(?!=)", "not ", "In Python, ! is spelt not."),
+    Repair(r"(?<![=\w)\]])!(?!=)", "not ", "In Python, ! is spelt not."),
     Repair(r"=([<>])", "{1}=", "The = comes second in <= and >=."),
     Repair(r"([=!]=)=", "{1}", "Python compares with == and !=."),
     Repair(r"([<>=!]) +=", "{1}=", "No space may stand inside <=, >=, == or !=."),
@@ -65,22 +68,23 @@ REPAIRS = [
 ]
 
 
-def repaired(text: str) -> tuple[str, list[str]] | None:
-    """The statement after one or two repairs, and the reasons for them."""
+def repaired(text: str, fits: Callable[[str], bool]) -> tuple[str, list[str]] | None:
+    """The statement after one or two repairs, and the reasons. `fits` judges it in its place."""
     if len(text) > MAX_EXCERPT or compiles(text):
         return None
-    fitting = [repair for repair in REPAIRS if _applied(repair, text) != text]
+    word = re.split(r"\W", text, maxsplit=1)[0]
+    spellings = [
+        Repair(r"^\w+", meant, f"If `{word}` is meant to be `{meant}`, correct its spelling.")
+        for meant in difflib.get_close_matches(word, KEYWORDS.split("|"), n=1, cutoff=0.75)
+    ]
+    fitting = [repair for repair in REPAIRS + spellings if _applied(repair, text) != text]
     for chosen in [*combinations(fitting, 1), *combinations(fitting, 2)]:
         new = text
         for repair in chosen:
             new = _applied(repair, new)
-        if is_sound(new):
+        if (compiles(new) and fits(new)) or (new.startswith("#") and "\n" not in new):
             return new, [repair.why for repair in chosen]
     return None
-
-
-def is_sound(text: str) -> bool:
-    return compiles(text) or (text.startswith("#") and "\n" not in text)
 
 
 def plain_form(character: str) -> str:
@@ -104,7 +108,7 @@ def _applied(repair: Repair, text: str) -> str:
     masked = scan(text).masked
     matches = list(re.finditer(repair.pattern, masked, re.DOTALL))
     if repair.instead == "==":  # only in a condition, and not for an argument such as end=""
-        is_test = re.match(r"(if|elif|while|return|assert)\b", masked)
+        is_test = re.match(r"(if|elif|while|assert)\b", masked)
         matches = [m for m in matches if is_test and not _in_call(masked[: m.start()])]
     for match in reversed(matches):
         groups = [text[slice(*match.span(n))] for n in range(match.re.groups + 1)]

@@ -4,8 +4,9 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
+from autograder.explain.annotations import hints_in
 from autograder.explain.code import Statement, parsed, statement_at
-from autograder.explain.scopes import Function, bindings, function_at
+from autograder.explain.scopes import Function, function_at
 from autograder.find.submission import Submission
 from autograder.run.outcome import Frame, Outcome
 
@@ -39,6 +40,11 @@ class Scene:
         return list(ast.walk(tree)) if tree else []
 
     @property
+    def hints(self) -> list[ast.AST]:
+        """The nodes that are part of a type hint."""
+        return [part for node in self.nodes for hint in hints_in(node) for part in ast.walk(hint)]
+
+    @property
     def tree(self) -> ast.Module | None:
         """Only the main file is known to be safe to parse."""
         return self.submission.tree if self.frame.file == self.submission.main else None
@@ -46,8 +52,3 @@ class Scene:
     @cached_property
     def function(self) -> Function | None:
         return function_at(self.tree, self.frame.line) if self.tree else None
-
-    def scope_of(self, name: str) -> ast.AST | None:
-        """The function or module whose variable this name is, here."""
-        scopes = filter(None, [self.function, self.tree])
-        return next((scope for scope in scopes if bindings(scope, name)), None)

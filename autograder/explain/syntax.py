@@ -1,5 +1,6 @@
 """Explain a syntax error: the line, a caret and, where the file shows it, the cure."""
 
+import builtins
 import keyword
 import re
 import sys
@@ -135,12 +136,22 @@ def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
     for pattern, cure in FOREIGN_LINES.items():
         if re.match(pattern, text[:MAX_EXCERPT]):
             return "A line that isn't Python", cure
-    if found := repaired(text):
+    if found := repaired(text, partial(_fits, source, statement)):
         mistake = "Python 2" if PYTHON_2 in found[1] else "Syntax error"
         return mistake, f"{' '.join(found[1])} Write:\n    {found[0]}"
     if cure := _misuse(statement):
         return "Syntax error", cure
     return None
+
+
+def _fits(source: str, old: Statement, new: str) -> bool:
+    """Whether a rewritten statement agrees with the rest of the file."""
+    after = next((each for each in statements(source) if each.line > old.line), old)
+    has_block = len(after.indent.expandtabs()) > len(old.indent.expandtabs())
+    if (name := re.match(r"def (\w+)", new)) and old.text.startswith(name[1]):  # or it is a call
+        is_known = hasattr(builtins, name[1]) or re.search(rf"\bdef {name[1]}\b", source)
+        return has_block and not is_known
+    return new.endswith(":") or not has_block
 
 
 def _misuse(statement: Statement) -> str:
@@ -150,13 +161,17 @@ def _misuse(statement: Statement) -> str:
             re.sub(rf"\b{word}\b", "name", text)
         ):
             return f"`{word}` is one of Python's own words, so it can't be a name. Choose another."
-    if (name := re.match(r"(?:def )?([a-z]\w*(?:[ -]\w+)+) *(?:=[^=]|\(.*:$)", masked)) and (
+    if (name := re.match(r"(?:def )?([a-z]\w*(?: \w+|-[a-z]\w*)+) *(?:=[^=]|\(.*:$)", masked)) and (
         not any(map(keyword.iskeyword, name[1].split()))
         and compiles(text.replace(name[1], "name", 1))
     ):
         return f"A name can't hold a space or a -, so `{name[1]}` isn't one. Use _ between words."
     if re.fullmatch(r"[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?", text):
         return "This line is a sentence, not Python. Delete it, or put a # before it."
+    if re.match(r"return\b", masked) and compiles(text.replace("=", "==", 1)):
+        return "To compare, write ==. To assign, do that on a line of its own, before the `return`."
+    if masked.endswith(":") and compiles(f"if {text}"):
+        return "A line that ends with a colon must start with a word such as `if` or `while`."
     if re.match(r"for\s*\(.*;.*;", masked):
         return "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
     if re.search(r'"_*"\w[^,+%(]*?"_*"', masked) and compiles(new := _in_single_quotes(text)):
@@ -191,18 +206,13 @@ def _general_cure(source: str, number: int, detail: str, named: Callable[[int], 
             "between them must be indented further."
             + (" Nothing of an `if` can come after its `else`." * (PARTNERS[word] == "if"))
         )
-    if statement.masked.count("(") > statement.masked.count(")") and _stays_open(source):
+    if all(code.count("(") > code.count(")") for code in (statement.masked, scan(source).masked)):
         return "This line has more ( than ). Add the closing bracket."
     if statement.line < number:
         first = named(statement.line)
         return f"This is part of the statement that starts on line {first}. Check it all."
     is_vague = VAGUE.match(detail) and not GUESS.search(detail)
     return "The mistake is at the mark, or before it." if is_vague else ""
-
-
-def _stays_open(source: str) -> bool:
-    masked = scan(source).masked
-    return masked.count("(") > masked.count(")")
 
 
 def _retype(character: str, line: str) -> str:

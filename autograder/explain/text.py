@@ -2,6 +2,7 @@
 
 import re
 import sys
+from os.path import commonprefix
 from typing import Any
 
 CONTEXT_LINES = 6
@@ -22,9 +23,9 @@ def shown_apart(first: Any, second: Any) -> tuple[str, str]:
     """Both values, cut if they must be, but never so that they look alike."""
     one, other = _written(first), _written(second)
     if one == other:
-        return tuple(f"{shown(v)} (a {type(v).__name__})" for v in (first, second))  # type: ignore[return-value]
-    alike = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
-    alike = min(len(one), len(other)) if alike is None else alike
+        one, other = (f"{shown(v)} (a {type(v).__name__})" for v in (first, second))
+        return one, other
+    alike = len(commonprefix([one, other]))
     if alike > MAX_LINE - 20:
         one, other = "..." + one[alike - 40 :], "..." + other[alike - 40 :]
     return shortened(one), shortened(other)

@@ -32,7 +32,7 @@ def charge_slips(results: list[Result], most: float) -> None:
 def may_be_the_answer(slip: Slip, failed: Result) -> bool:
     """Whether a function printed, and returned nothing. That print isn't simply to be removed."""
     found = failed.mismatch
-    returned_none = found and (found.aspect, found.actual) == (Aspect.RETURNED, repr(None))
+    returned_none = found and found.aspect is Aspect.RETURNED and found.is_none
     return bool(returned_none) and (slip.key, slip.subject) == (PRINTING, failed.subject)
 
 

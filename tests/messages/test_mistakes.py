@@ -1,5 +1,6 @@
 """What a beginner is told of each mistake, and what they must not be told."""
 
+import ast
 import re
 import sys
 
@@ -11,6 +12,7 @@ from autograder.checks.hints import add_hint, hints_of
 from autograder.exam.exam import Exam
 from autograder.explain.endings import explain_ending
 from autograder.explain.failure import Failure
+from autograder.explain.nones import nones_used
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade
 from autograder.harness.scope import Scope
@@ -22,6 +24,12 @@ from autograder.run.outcome import Frame, Outcome
 FOLDER = ROOT / "tests/submissions/messages"
 MISTAKES = tomli.loads((FOLDER / "mistakes.toml").read_text(encoding="utf-8"))
 PROGRAM = re.sub(r" *# (BEGIN|END) SOLUTION\n", "", reference("checkpoint-a"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_python_for_all():
+    with shared_starter():
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +46,8 @@ def sheets():
                     suite.grade(exam, Scope(only=(mistake.get("test", "1"),), alerts=True))
                     found[name] = exam.sheet
 
-    with shared_starter():
-        for name in ("checkpoint-a", "checkpoint-b"):
-            with_suite(assignment(name), False, work)
+    for name in ("checkpoint-a", "checkpoint-b"):
+        with_suite(assignment(name), False, work)
     return found
 
 
@@ -124,6 +131,32 @@ def test_a_time_out_between_lines_never_says_line_0(loops, words):
     assert words in ending_of(
         source, Outcome(Ending.TIMEOUT, frames=[Frame("racko.py", 0, "spin")])
     )
+
+
+LOOPS = """\
+def check(rack):
+    slot = 0
+    while slot < len(rack):
+        tries = 3
+        while tries:
+            tries -= total(rack)
+def total(rack):
+    for card in rack:
+        pass
+"""
+
+
+@pytest.mark.parametrize("stack", [[(6, "check"), (9, "total")], [(6, "check")], [(4, "check")]])
+def test_the_same_loop_is_named_wherever_in_it_the_time_runs_out(stack):
+    frames = [Frame("racko.py", *each) for each in stack]
+    told = ending_of(LOOPS, Outcome(Ending.TIMEOUT, frames=frames))
+    assert "stuck here:\n  racko.py, line 3, in check" in told
+
+
+@pytest.mark.parametrize(("module", "is_none"), [("random", True), ("numpy", False)])
+def test_another_modules_sort_is_not_said_to_give_none(module, is_none):
+    tree = ast.parse(f"import {module} as m\nordered = cards.sort()")
+    assert bool(list(nones_used(tree, tree))) == is_none
 
 
 @pytest.mark.parametrize(
