@@ -41,12 +41,11 @@ SLIPS = [
 PRINTS = ["print('here')", "print({0})", "print('debug:', {0}, 7)", "print({0}, end=' ')"]
 
 
-def seeded(count):
-    """The first two run everywhere."""
-    return [pytest.param(seed, marks=[pytest.mark.once] * (seed > 1)) for seed in range(count)]
+def mostly_once(first, *others):
+    return [first, *(pytest.param(each, marks=pytest.mark.once) for each in others)]
 
 
-@pytest.mark.parametrize("seed", seeded(14))
+@pytest.mark.parametrize("seed", mostly_once(*range(14)))
 def test_any_one_slip_of_wording_scores_85_to_99(seed):
     chance, phrase = random.Random(seed), PHRASES[seed % len(PHRASES)]
     slip = SLIPS[seed % len(SLIPS)](phrase, chance.randrange(len(phrase)))
@@ -56,7 +55,8 @@ def test_any_one_slip_of_wording_scores_85_to_99(seed):
     assert [cause.slipped for cause in causes_of(sheet.results)] == [True]
 
 
-@pytest.mark.parametrize("seed", seeded(9))
+@pytest.mark.once
+@pytest.mark.parametrize("seed", range(9))
 def test_a_debugging_print_in_any_function_scores_80_to_99(seed):
     name, parameters = list(assignment("checkpoint-b").parameters.items())[(seed + 1) % 9]
     [function] = [node for node in ast.parse(CORRECT).body if getattr(node, "name", "") == name]
@@ -74,6 +74,7 @@ def fault_in(expected, actual):
     return first_difference(expected, forgive(expected, actual, RULES).dialogue, RULES, actual)
 
 
+@pytest.mark.once
 @given(st.sampled_from(GAMES), st.sampled_from(PHRASES), st.sampled_from(SLIPS), st.data())
 def test_a_slip_is_forgiven_and_a_wrong_or_missing_number_beside_it_is_not(
     game, phrase, slip, data
@@ -142,7 +143,7 @@ def test_no_slip_costs_more_than_its_allowance(tests):
     assert all(result.score >= 0 for result in results)
 
 
-@pytest.mark.parametrize("highest", [57, 59, 60, 99])
+@pytest.mark.parametrize("highest", mostly_once(99, 57, 59, 60))
 def test_refusing_high_cards_loses_points(highest):
     source = edited(CORRECT, "if card not in rack:", f"if card not in rack or card > {highest}:")
     assert not grade_source("checkpoint-a", source, only=("whatever the cards",)).passed

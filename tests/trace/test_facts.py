@@ -13,7 +13,14 @@ from autograder.exam.exam import Exam
 from autograder.exam.sightings import watch_again
 from autograder.harness.verdicts import look_into
 from autograder.run.inside.protocol import Ending
+from autograder.run.interpreters import shared_starter
 from autograder.run.outcome import Outcome
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_python_for_all():
+    with shared_starter():
+        yield
 
 
 def told(source, check, name="checkpoint-a"):
@@ -217,19 +224,18 @@ def test_nothing_is_claimed_of_a_change_that_came_after_the_last_watched_step(mo
     assert "No line changed" not in failure.message
 
 
-@pytest.mark.parametrize(
-    "junk", [None, 7, "text", [[]], [{"frames": [[1, 2, 3]], "step": "x"}], {"a": 1}]
-)
-def test_what_a_rerun_reports_is_not_trusted(junk, monkeypatch):
+def test_what_a_rerun_reports_is_not_trusted(monkeypatch):
     keys = ["writes", "returned", "unwound", "last", "arguments", "used", "cut"]
-    outcome = Outcome(Ending.RETURNED, seen=dict.fromkeys(keys, junk))
     with student_of("def check_racko(rack):\n    return False\n") as student:
         call = student.call("check_racko", [1])
-        monkeypatch.setattr(Exam, "repeat", lambda *args: [outcome])
+    for junk in [None, 7, "text", [[]], [{"frames": [[1, 2, 3]], "step": "x"}], {"a": 1}]:
+        outcome = Outcome(Ending.RETURNED, seen=dict.fromkeys(keys, junk))
+        monkeypatch.setattr(Exam, "repeat", lambda *args, outcome=outcome: [outcome])
         seen = watch_again(student.exam, call.recording, 0, 10)
-    assert not any(spot.frames for spot in [*seen.writes, *seen.unwound, seen.returned] if spot)
+        assert not any(spot.frames for spot in [*seen.writes, *seen.unwound, seen.returned] if spot)
 
 
+@pytest.mark.once
 def test_an_ordinary_tests_wrong_attribute_names_the_line_that_set_it(course):
     source = """
 class Till:

@@ -7,6 +7,8 @@ from autograder.api import Dialogue, Failure
 from autograder.checks.facts import add_facts
 from autograder.show.trace import write_trace
 
+pytestmark = pytest.mark.once  # starting the browser takes seconds
+
 SORTS = """\
 def tidy(cards):
     cards.sort()
@@ -92,7 +94,6 @@ def test_an_endless_loop_opens_where_it_begins(trace):
     assert "slot = 0" in page.inner_text("#variables")
 
 
-@pytest.mark.once
 def test_endless_recursion_and_a_list_inside_itself(trace):
     page = trace(
         "def check_racko(rack):\n    rack.append(rack)\n    check_racko(rack)\n", leaves_it
@@ -102,7 +103,6 @@ def test_endless_recursion_and_a_list_inside_itself(trace):
     assert lists(page)["rack"][:4] == ["5", "1", "7", "list #1"]
 
 
-@pytest.mark.once
 def test_the_fault_is_on_the_page_however_large_the_values(trace):
     source = """\
 def check_racko(rack):
@@ -116,7 +116,6 @@ def check_racko(rack):
     assert "turn = 899" in page.inner_text("#variables")
 
 
-@pytest.mark.once
 def test_a_run_too_long_to_follow_opens_at_its_end(trace):
     source = "def check_racko(rack):\n    for n in range(40_000):\n        pass\n    return n\n"
     page = trace(source, lambda student: student.call("check_racko", [1]).expect_returned(True))

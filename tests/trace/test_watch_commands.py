@@ -8,6 +8,8 @@ import pytest
 from examples import example
 from helpers import HALVES, ROOT, assignment, edited, kit, reference, run, unpack_handout
 
+from autograder.commands.replay import replay
+
 
 @pytest.fixture(scope="module")
 def handout(tmp_path_factory):
@@ -39,6 +41,7 @@ def test_the_commands_that_a_failure_gives_work(handout):
     assert "_kit" not in done.stdout + done.stderr
 
 
+@pytest.mark.once
 def test_debug_types_the_input_and_leaves_the_keyboard_to_the_breakpoint(handout):
     source = edited(
         example("drawn_card_lost")[2],
@@ -51,15 +54,18 @@ def test_debug_types_the_input_and_leaves_the_keyboard_to_the_breakpoint(handout
     assert re.search(screen, done.stdout.partition("=====")[2], re.DOTALL)
 
 
-def test_debug_stops_only_in_the_call_that_fails(handout):
+def test_debug_and_trace_show_only_the_call_that_fails(handout):
     body = "def show_top_card(pile):\n    breakpoint()\n    print('given', pile)\n"
     body += "    return pile[-1] % 5\n"
-    done = check(handout, body, "show_top_card", "--debug")
+    done = check(handout, body, "show_top_card", "--debug", "--trace")
     screen = done.stdout.partition("=====")[2]
     assert re.findall("given .*", screen) == ["given [2, 8, 5]"]
     assert screen.count("(Pdb)") == 1
+    page = page_data(handout)
+    assert (page["what"], page["says"]) == ("show_top_card([2, 8, 5])", "It returned here.")
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     ("args", "said"),
     [
@@ -74,6 +80,7 @@ def test_a_wrong_name_gets_one_line(handout, args, said):
     assert said in done.stderr
 
 
+@pytest.mark.once
 def test_a_file_that_crashes_as_it_loads_is_traced_too(handout):
     done = check(handout, "cards = [1]\nTOP = cards[1]\n", "--trace")
     assert (done.returncode, page_data(handout)["says"]) == (1, "It crashes here.")
@@ -124,6 +131,7 @@ def test_both_work_on_each_other_assignment(tmp_path, name, case, old, new, show
     assert "1 / 0" in source.split("\n")[data["parts"][step[2][-1]][2] - 1]
 
 
+@pytest.mark.once
 def test_a_test_that_hides_its_errors_gives_no_facts_and_no_trace(course):
     test = "def test_half(student):\n    student.call('half', 987).expect_returned(493)\n"
     course.write("test_half.py", "@hide_errors('No details.')\n" + test)
@@ -134,11 +142,11 @@ def test_a_test_that_hides_its_errors_gives_no_facts_and_no_trace(course):
     assert not (course.root / "trace.html").exists()
 
 
-def test_replay_takes_a_function_or_a_number(tmp_path):
+def test_replay_takes_a_function_or_a_number(tmp_path, capsys):
     (tmp_path / "racko.py").write_text(example("top_is_index_0")[2], encoding="utf-8")
-    done = kit("replay", "checkpoint-a", tmp_path, "get_top_card")
-    assert (done.returncode, "It returned here" in done.stdout) == (1, True)
-    assert kit("replay", "checkpoint-a", tmp_path, "4").returncode == 0
+    assert replay(assignment("checkpoint-a"), tmp_path, ["get_top_card"]) == 1
+    assert "It returned here" in capsys.readouterr().out
+    assert replay(assignment("checkpoint-a"), tmp_path, ["4"]) == 0
 
 
 @pytest.mark.once
@@ -163,6 +171,7 @@ def test_replay_fails_a_program_that_only_the_referee_catches():
     assert "are right" not in done.stdout
 
 
+@pytest.mark.once
 def test_check_finds_a_notebook_beside_the_untouched_template(handout):
     blank, solved = (
         assignment("checkpoint-a").template.read_text("utf-8"),
