@@ -1,6 +1,6 @@
 # score: 83
 # touches: refill_deck
-# says: The deck hasn't changed
+# says: leaves the caller's list as it was
 # assignment: checkpoint-b
 def refill_deck(deck, discard):
     deck = discard[:]

@@ -1,6 +1,6 @@
 # score: 82
 # touches: refill_deck
-# says: still on the discard pile
+# says: leaves the caller's list as it was
 # assignment: checkpoint-b
 def refill_deck(deck, discard):
     deck.extend(discard)
