@@ -11,6 +11,7 @@ from autograder.cli import main
 from autograder.course.assignment import ENGINE, Course
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade
+from autograder.harness.scope import Scope
 
 
 def blocks(page):
@@ -115,5 +116,6 @@ def test_each_example_passes_its_solution_and_catches_a_mistake(heading, tmp_pat
     lab = Course.at(tmp_path).assignment("lab")
     assert (lab.settings.template_points, lab.settings.reference_points) == (0, 0)
     right, wrong, told = MISTAKES[heading]
-    sheet = grade(lab, submission_of(lab, files[solution[0]].replace(right, wrong)))
+    mistaken = submission_of(lab, files[solution[0]].replace(right, wrong))
+    sheet = grade(lab, mistaken, Scope(search=False))
     assert told in "".join(result.message for result in sheet.results if not result.passed)

@@ -8,9 +8,9 @@ from zipfile import ZipFile
 
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
-from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.harness.grade import check_reference, check_template, list_tests
+from autograder.pack.gather import is_test
 from autograder.pack.goldens import stale_files
 from autograder.pack.trial import try_gradescope_zip, try_handout_zip
 from autograder.pack.zips import gradescope_zip, handout_zip
@@ -40,9 +40,10 @@ def run(options: Namespace) -> int:
     if listed := assignment.settings.tests:
         if readable := _also_readable(assignment, zips["handout"]):
             say(f"Besides the visible tests, students can read: {', '.join(readable)}.")
-        for path in sorted(assignment.package.glob("test_*.py")):
-            if path.name not in listed and "def test" in read_text(path):
-                say(f"Warning: {path.name} isn't graded: `tests` doesn't list it.", sys.stderr)
+        for path in sorted(assignment.package.rglob("*.py")):
+            name = path.relative_to(assignment.package).as_posix()
+            if name not in listed and not name.startswith("practice_") and is_test(name, path):
+                say(f"Warning: {name} isn't graded: `tests` doesn't list it.", sys.stderr)
     for kind, content in zips.items():
         path = options.out / f"{assignment.name}-{kind}.zip"
         write_whole(path, content)

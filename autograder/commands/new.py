@@ -1,6 +1,8 @@
 """`racko-kit new`"""
 
+import contextlib
 import math
+import os
 import re
 import shutil
 import sys
@@ -13,6 +15,7 @@ from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment, Course
 from autograder.course.limits import Limits
 from autograder.course.settings import VERSION, toml_lines
+from autograder.course.text import decode
 from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.harness.grade import without_faults
@@ -23,6 +26,8 @@ from autograder.results.sheet import ScoreSheet
 from autograder.show.terminal import say
 from autograder.show.words import counted
 
+Trial = tuple[ScoreSheet, ScoreSheet, float]  # the solution's, the template's, and a time limit
+
 TRIAL_SECONDS = 30  # for one call of the solution
 HEADROOM = 4  # a student's call may take this many times as long as all of the solution's
 README = """\
@@ -31,7 +36,7 @@ README = """\
 Write your code in {files}, and hand {them} in.
 """
 HOW_TO_CHECK = """
-To test it first, run this in the same folder, with Python 3.10 or later:
+To test your code, run this in the same folder, with Python 3.10 or later:
 
     python check.py
 
@@ -65,10 +70,7 @@ def run(options: Namespace) -> int:
         if course.root.is_relative_to(path.resolve()):
             raise KitError(f"{path} holds the course itself, solutions and all. Name the files.")
     try:
-        draft = make_draft(options.solution, options.tests, options.template)
-        # Tried out elsewhere first, so that a failure leaves nothing half made.
-        with tempfile.TemporaryDirectory() as staging:
-            solution, template, seconds = _trial(Course.at(Path(staging).resolve()), name, draft)
+        draft, (solution, template, seconds) = _draft_that_works(name, options)
         stated = {"template_points": template.score}
         stated["reference_points"] = 0 if solution.passed else solution.score
         how = HOW_TO_CHECK if any(result.visible for result in solution.results) else ""
@@ -96,17 +98,34 @@ def _check_place(course: Course, name: str) -> None:
             raise KitError(f"{folder} is already there. Choose another name, or remove it.")
 
 
-def _trial(course: Course, name: str, draft: Draft) -> tuple[ScoreSheet, ScoreSheet, float]:
-    """The sheets of the solution and the template, and a time limit that suits the solution."""
-    assignment = _write(course, name, draft, _settings(name, draft, TRIAL_SECONDS, {}))
+def _draft_that_works(name: str, options: Namespace) -> tuple[Draft, Trial]:
+    """A folder of tests may expect to be run from above, or from inside."""
+    named = options.solution, options.tests, options.template
+    draft = make_draft(*named)
+    for path, file in draft.renamed.items():
+        say(f"Taking {path} as {file}, the file that students hand in.")
     try:
-        exams = [Exam(assignment, assignment.reference), Exam(assignment, assignment.template)]
-        with exams[0], exams[1]:
-            solution, template = run_tests(assignment, exams, EVERYTHING)[1]
-        _check_solution(without_faults(solution))
-    except KitError as error:
-        said = str(error).replace(str(assignment.package / "_")[:-1], "")
-        raise KitError(f"Nothing was made. {said}") from None
+        return draft, _trial(name, draft)
+    except KitError:
+        with contextlib.suppress(KitError):
+            if (inside := make_draft(*named, open_tests=True)) != draft:
+                return inside, _trial(name, inside)
+        raise
+
+
+def _trial(name: str, draft: Draft) -> Trial:
+    """Grade it in a course of its own, so that a failure leaves nothing half made."""
+    with tempfile.TemporaryDirectory() as staging:
+        course = Course.at(Path(staging).resolve())
+        assignment = _write(course, name, draft, _settings(name, draft, TRIAL_SECONDS, {}))
+        try:
+            exams = [Exam(assignment, assignment.reference), Exam(assignment, assignment.template)]
+            with exams[0], exams[1]:
+                solution, template = run_tests(assignment, exams, EVERYTHING)[1]
+            _check_solution(without_faults(solution))
+        except KitError as error:
+            said = str(error).replace(f"{assignment.package}{os.sep}", "")
+            raise KitError(f"Nothing was made. {said}") from None
     spent = sum(worker.spent for worker in exams[0].workers)
     return solution, template, min(max(math.ceil(HEADROOM * spent), 2), 120)
 
@@ -130,8 +149,9 @@ def _settings(name: str, draft: Draft, seconds: float, stated: dict[str, float])
         "version": VERSION,
         "title": _title(name),
         "folder": name,
-        "file": draft.files[0],
-        "other_files": draft.files[1:],
+        "file": draft.program,
+        "other_files": [file for file in draft.files if file != draft.program],
+        "handout": draft.handout,
         "provided": draft.provided,
         "tests": draft.tests,
         "private": draft.private,
@@ -150,12 +170,14 @@ def _title(name: str) -> str:
 
 
 def _write(course: Course, name: str, draft: Draft, settings: str, how: str = "") -> Assignment:
-    files = " and ".join(f"`{file}`" for file in draft.files)
+    notebooks = {file.replace(".ipynb", ".py"): file for file in draft.handout}
+    files = " and ".join(f"`{notebooks.get(file, file)}`" for file in draft.files)
     them = "them" if draft.files[1:] else "that"
-    readme = README.format(title=_title(name), files=files, them=them) + how
+    readme = decode(draft.template.get("README.md", b"")).rstrip()
+    readme = f"{readme}\n" if readme else README.format(title=_title(name), files=files, them=them)
     contents = [
         draft.reference,
-        {"README.md": readme.encode(), **draft.template},
+        {**draft.template, "README.md": (readme + how).encode()},
         {**draft.package, "settings.toml": settings.encode()},
     ]
     made = []
@@ -193,6 +215,9 @@ def _report(
         say(f"Mend the template, which can't be loaded: {template.problem}")
     if draft.private:
         say(f"As they may give answers away, students won't get {', '.join(draft.private)}.")
-    if draft.stubs:
+    if any(b'"""' in draft.template[file] for file in draft.stubs):
         say("The template keeps the solution's docstrings. Read it before you hand it out.")
-    say(f"Say what the task is in {handout}/README.md, then run: racko-kit build {name}")
+    if draft.provided:
+        say(f"Students get {', '.join(draft.provided)} too, and are graded with your copy.")
+    first = "Read" if "README.md" in draft.template else "Say what the task is in"
+    say(f"{first} {handout}/README.md, then run: racko-kit build {name}")

@@ -26,6 +26,10 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
+    if not options.add and (options.args or options.title or options.hidden):
+        raise KitError("--args, --title and --hidden describe a new case. Name it with --add NAME.")
+    if options.check and options.add:
+        raise KitError("--check changes nothing, so it can't --add. Use one of them.")
     if options.check:
         stale = stale_files(assignment)
         for path in stale:
@@ -34,8 +38,6 @@ def run(options: Namespace) -> int:
         return 1 if stale else 0
     if assignment.course.root.is_relative_to(ENGINE):
         raise KitError("The installed course can't be changed. Make your own: racko-kit init DIR")
-    if not options.add and (options.args or options.title or options.hidden):
-        raise KitError("--args, --title and --hidden describe a new case. Name it with --add NAME.")
     new = _play(assignment, options) if options.add else None
     stale = stale_files(assignment, new)
     for path, text in stale.items():

@@ -32,11 +32,13 @@ def _docstrings(node: ast.Module | Definition, name: str) -> Iterator[tuple[str,
 
 def _imports(solution: ast.Module, module: str, used: set[str]) -> Iterator[str]:
     """Examples see their module's globals, but a student needn't import what the solution does."""
-    own = set()
+    own: set[str] = set()
     for node in solution.body:
-        if isinstance(node, Import):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            own.update(map(bound_by, node.names))
+        elif isinstance(node, Import):
             node = copy.copy(node)
-            node.names = [alias for alias in node.names if bound_by(alias) in used]
+            node.names = [alias for alias in node.names if bound_by(alias) in used | {"*"}]
             if node.names:
                 yield ast.unparse(node)
         elif isinstance(node, Definition):

@@ -7,10 +7,11 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.course.text import read_text
+from autograder.course.text import as_run, decode, read_text
 from autograder.errors import KitError
+from autograder.find.notebooks import read_notebook
 from autograder.live.room import PRIVATE
-from autograder.pack.zips import files_in
+from autograder.pack.zips import names_under
 
 Paths = dict[str, Path]  # by the name that each will have
 
@@ -18,21 +19,45 @@ DOCTEST_ENDINGS = (".txt", ".rst", ".md")
 
 
 def gather(
-    solution: list[Path], tests: list[Path], template: list[Path]
+    solution: list[Path], tests: list[Path], template: list[Path], open_tests: bool
 ) -> tuple[Paths, Paths, Paths]:
-    """The files of the solution, of the tests and of the template."""
-    solved, given = _gathered(solution, flat=True), _gathered(template, flat=True)
-    testing = _gathered(
-        tests, flat=any(s.resolve().parent == t.resolve() for s in solution for t in tests)
+    """The files of the solution, of the tests and of the template.
+
+    With `open_tests`, a lone folder of tests becomes the folder that they work in.
+    """
+    beside = any(_whole(t) in (_whole(s), _whole(s).parent) for s in solution for t in tests)
+    named = solution, tests, template
+    found = _gathered(solution, True), _gathered(tests, open_tests or beside)
+    # The folders may overlap. A file belongs to the argument that names it most closely.
+    solved, testing, given = (
+        {n: p for n, p in files.items() if _depth(p, own) == _depth(p, sum(named, []))}
+        for files, own in zip((*found, _gathered(template, True)), named, strict=True)
     )
-    # The folders may overlap, and a file belongs to only one: students get the template's.
-    solved = {n: p for n, p in solved.items() if not (is_test(n, p) and _among(p, testing))}
-    for name, path in list(given.items()):
-        is_private = PRIVATE.search(name) and name not in solved
-        if (is_private or is_test(name, path)) and _among(path, testing):
-            del given[name]
-    testing = {n: p for n, p in testing.items() if not _among(p, solved | given)}
-    return _named_as_handed_in(solved, testing, given), testing, given
+    for name, path in list(testing.items()):
+        is_secret = PRIVATE.search(name) and not _depth(path, solution)
+        is_data = not name.endswith((".py", ".ipynb", "README.md"))
+        if is_secret or is_data or is_test(name, path) or path.name == "conftest.py":
+            solved, given = _without(solved, path), _without(given, path)
+        elif _without(solved, path) != solved or _without(given, path) != given:
+            del testing[name]
+    if not _programs(solved) and _programs(found[0]):
+        path = found[0][_programs(found[0])[0]]
+        raise KitError(f"{path} can't be the solution and a test too. Give each its own file.")
+    sources = [path for name, path in testing.items() if is_test(name, path)]
+    text = "\n".join(map(read_text, sources or [testing[name] for name in _programs(testing)]))
+    solved, given = (_in_package(_as_python(files), text) for files in (solved, given))
+    solved, given = _named_as_handed_in(solved, testing, given, text)
+    notebooks = {n[:-3] + ".ipynb": p for n, p in given.items() if _is_converted(n, p)}
+    return solved, testing, given | notebooks
+
+
+def content(name: str, path: Path) -> bytes:
+    """What a file will hold under that name: Python as UTF-8, and a notebook's code as Python."""
+    if not _is_converted(name, path):
+        return as_run(path)
+    if not (notebook := read_notebook(path.name, read_text(path))):
+        raise KitError(f"{path} is a damaged notebook. Open it and save it again.")
+    return notebook.code.encode()
 
 
 def _gathered(paths: list[Path], flat: bool) -> Paths:
@@ -52,39 +77,86 @@ def _gathered(paths: list[Path], flat: bool) -> Paths:
             roots = [common] * len(whole)
     found: Paths = {}
     for path, absolute, root in zip(paths, whole, roots, strict=True):
-        for inner in sorted(files_in(path)) if path.is_dir() else [""]:
+        for inner in names_under(path) if path.is_dir() else [""]:
             name, file = (absolute / inner).relative_to(root).as_posix(), path / inner
             if not found.setdefault(name, file).samefile(file):
                 raise KitError(f"{found[name]} and {file} would both be {name}. Leave one out.")
     return found
 
 
-def _among(path: Path, others: Paths) -> bool:
-    return any(map(path.samefile, others.values()))
+def _whole(path: Path) -> Path:
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def _named_as_handed_in(solved: Paths, testing: Paths, given: Paths) -> Paths:
-    """A lone solution.py takes the name that its template has, or that its tests import."""
-    programs = [name for name in solved if name.endswith(".py")]
-    if len(programs) != 1 or programs[0] in given:
-        return solved
-    tests = [name for name, path in testing.items() if is_test(name, path)]
-    imported = {name for test in tests for name in modules_imported(read_text(testing[test]))}
-    if programs[0].removesuffix(".py") in imported:
-        return solved
-    names = [name for name in given if name.endswith(".py")]
-    if len(names) > 1:
-        needed = modules_imported(read_text(solved[programs[0]]))
-        names = [name for name in names if name[:-3] in imported - needed]
-    elif not names:
-        folders = {"", *(os.path.dirname(name) for name in tests)}
-        helpers = [name for name in testing if os.path.dirname(name) in folders]
-        tops = [name.partition("/")[0] for name in testing]
-        unknown = imported - modules_among(helpers + tops) - sys.stdlib_module_names
-        names = [f"{name}.py" for name in unknown if not importlib.util.find_spec(name)]
+def _depth(file: Path, named: list[Path]) -> int:
+    """Of the deepest of these that is the file or holds it."""
+    holders = [path for path in map(_whole, named) if _whole(file).is_relative_to(path)]
+    return max((len(path.parts) for path in holders), default=0)
+
+
+def _without(files: Paths, file: Path) -> Paths:
+    return {name: path for name, path in files.items() if not path.samefile(file)}
+
+
+def _programs(files: Paths) -> list[str]:
+    return [name for name in files if name.endswith(".py")]
+
+
+def _as_python(files: Paths) -> Paths:
+    """Where there is no Python file, notebooks are the program."""
+    return files if _programs(files) else {re.sub(r"\.ipynb$", ".py", n): files[n] for n in files}
+
+
+def _is_converted(name: str, path: Path) -> bool:
+    return name.endswith(".py") and path.suffix == ".ipynb"
+
+
+def _in_package(files: Paths, tests: str) -> Paths:
+    """Files stay in their folder if the tests import them through it: `from src.shop import`."""
+    for name in _programs(files):
+        folder = _whole(files[name]).parents[name.count("/")].name
+        module = name.removesuffix(".py").partition("/")[0]
+        through = r"\." if module == folder else r"(\.| +import\b.*\b)"
+        if re.search(rf"\b(from|import) +{re.escape(folder)}{through}{re.escape(module)}\b", tests):
+            return {f"{folder}/{name}": path for name, path in files.items()}
+    return files
+
+
+def _named_as_handed_in(
+    solved: Paths, testing: Paths, given: Paths, tests: str
+) -> tuple[Paths, Paths]:
+    """A lone solution.py and its starter.py take the name that the tests use."""
+    if len(_programs(solved)) != 1:
+        return solved, given
+    [program] = _programs(solved)
+    used = _files_used(tests)
+    needed = _files_used(decode(content(program, solved[program])))
+    starters = [program] if program in given else [n for n in _programs(given) if n not in needed]
+    if program in used or "/" in program:
+        names, starters = [program], [name for name in starters if name not in used]
+    else:
+        # A helper lies beside a test, or is a top folder. Further off, it may be a sample answer.
+        folders = {"", *(os.path.dirname(n) for n, path in testing.items() if is_test(n, path))}
+        near = [n if os.path.dirname(n) in folders else n.partition("/")[0] for n in testing]
+        known = modules_among([*near, *given]) | sys.stdlib_module_names
+        unknown = [n for n in used if n[:-3] not in known and not importlib.util.find_spec(n[:-3])]
+        # Tests may name other files in quotes, such as those that they write.
+        unknown = [name for name in unknown if name[:-3] in modules_imported(tests)] or unknown
+        names = [name for name in starters if name in used] or unknown or starters
     if len(names) != 1:
-        return solved
-    return {names[0] if name == programs[0] else name: path for name, path in solved.items()}
+        return solved, given
+    [name] = names
+    # One that uses the program is no template of it, but comes with it.
+    starters = [n for n in starters if name not in _files_used(decode(content(n, given[n])))]
+    if len(starters) == 1 and name not in given:
+        given = {name if n == starters[0] else n: path for n, path in given.items()}
+    return {name if n == program else n: path for n, path in solved.items()}, given
+
+
+def _files_used(source: str) -> set[str]:
+    """The Python files that some code imports, or names in quotes."""
+    quoted = re.findall(r"""(?:["'/]|python3? )([\w-]+\.py)["' ]""", source)
+    return {*quoted, *(f"{module}.py" for module in modules_imported(source))}
 
 
 def modules_imported(source: str) -> set[str]:

@@ -169,4 +169,7 @@ def _program(solution: ast.Module, own: set[str]) -> str:
             return guard + call[0]
         if is_guard(node) and "doctest" not in ast.unparse(node):
             return guard + "pass  # Write your program here."
-    return "" if own else "# Write your program here."
+    talks = any(names_in(n) & {"input"} for n in solution.body if not isinstance(n, Definition))
+    if not own:
+        return "# Write your program here."
+    return guard + "pass  # Write your program here." if talks else ""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from autograder import __version__
@@ -21,6 +22,7 @@ from autograder.run.packages import installed, package_name
 
 LEFT_OUT = {"assignments", "staff", "material", "pack"}
 SCRIPTS = ("setup.sh", "run_autograder")
+LITTER = re.compile(r"\.|#|~\$|(__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|.*(~|\.bak|\.orig))$")
 
 
 def gradescope_zip(assignment: Assignment) -> bytes:
@@ -108,15 +110,21 @@ def _transcripts(assignment: Assignment, for_students: bool) -> Files:
     return _under(f"sample_io/{assignment.name}", files)
 
 
-def files_in(root: Path, without: set[str] | None = None) -> Files:
+def files_in(root: Path, without: Collection[str] = ()) -> Files:
+    return {name: (root / name).read_bytes() for name in names_under(root, without)}
+
+
+def names_under(root: Path, without: Collection[str] = ()) -> list[str]:
     """A folder's files, less what Python, editors and file managers leave lying about."""
-    files = {}
-    for path in root.rglob("*"):
-        parts = path.relative_to(root).parts
-        litter = any(re.match(r"\.|#|__pycache__|.*(~|\.bak|\.orig)$", part) for part in parts)
-        if path.is_file() and not litter and parts[0] not in (without or ()):
-            files["/".join(parts)] = path.read_bytes()
-    return files
+    names = []
+    for path in sorted(root.iterdir()):
+        if LITTER.match(path.name) or path.name in without:
+            continue
+        if path.is_file():
+            names.append(path.name)
+        elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
+            names += [f"{path.name}/{name}" for name in names_under(path)]
+    return names
 
 
 def _text(path: Path) -> bytes:

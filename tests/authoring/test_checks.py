@@ -309,12 +309,43 @@ def test_submission_of_takes_other_files_from_the_reference():
     assert submission_of(both, {"strategy.py": "y = 2"}).source("strategy.py") == "y = 2"
 
 
-def test_what_must_not_be_printed_is_traced_to_its_line():
-    source = "input('a ')\nprint('fine')\ninput('bad ')\nprint('good')\nprint('bad')\nprint('end')"
+def test_wrong_output_is_traced_to_the_line_that_printed_or_wrote_it():
+    source = """\
+import csv, pathlib
+if __name__ == "__main__":
+    input("bad ")
+    print("Count:", 3)
+    print("bad")
+    print("Avrage:", 2.5)
+    print("end")
+    with open("a.txt", "a", newline="") as out:
+        out.write("Ada ")
+        print(12, file=out)
+        csv.writer(out).writerows([["x", 1], ["y", 2]])
+        out.writelines(["end"])
+    for n in "12":
+        open("b.txt", "w").write(n)
+    pathlib.Path("c.txt").write_text("c")
+    open("d.txt", "w")
+"""
     with student_of(source) as student:
-        failure = refusal(student.run(typed=["1", "2"]).expect_not_printed, "bad")
-        add_facts(failure, student.exam)
-    assert [place.line for place in failure.places] == [5]
+        student.give({"a.txt": "old\n"})
+        for check, *wanted, line in [
+            ("expect_not_printed", "bad", 5),
+            ("expect_printed", "Count", 4, 4),
+            ("expect_printed", "Average:", 6),
+            ("expect_printed", "Goodbye", 7),
+            ("expect_file", "a.txt", "old\nBo 12\n", 9),
+            ("expect_file", "a.txt", "old\nAda 13\n", 10),
+            ("expect_file", "a.txt", "old\nAda 12\nx,1\ny,3\n", 11),
+            ("expect_file", "a.txt", "old\nAda 12\nx,1\ny,2\nend\nmore\n", 12),
+            ("expect_file", "b.txt", "12", 14),
+            ("expect_file", "c.txt", "C", 15),
+            ("expect_file", "d.txt", "d", 16),
+        ]:
+            failure = refusal(getattr(student.run(typed=["1"]), check), *wanted)
+            add_facts(failure, student.exam)
+            assert [place.line for place in failure.places] == [line], failure.message
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from autograder.cli import main
 from autograder.course.assignment import Course
 from autograder.course.bugs import plant_bugs
 from autograder.course.settings import Settings
-from autograder.errors import KitError
+from autograder.errors import KitError, Ungradable
 from autograder.find.submission import find_submission
 from autograder.find.uploads import list_uploads
 from autograder.harness.grade import check_template, grade, list_tests
@@ -38,6 +38,10 @@ def put(folder, files):
     return [folder / name for name in files]
 
 
+def new(arguments):
+    return main(["new", *arguments.split()])
+
+
 def unzipped(content):
     archive = zipfile.ZipFile(io.BytesIO(content))
     return {name: archive.read(name) for name in archive.namelist()}
@@ -58,7 +62,9 @@ def empty(tmp_path, monkeypatch):
         ({}, "../lab --solution ../twice.py", "letters, digits and hyphens"),
         ({}, "lab --solution ../twice.py", "no doctests"),
         ({}, "lab --solution ../twice.py --tests ..", "holds the course itself"),
-        ({"p/__init__.py": "", "p/a.py": DOUBLE}, "lab --solution ../p", "outside any package"),
+        ({"t.py": DOUBLE + TEST}, "lab --solution ../t.py --tests ../t.py", "and a test too"),
+        ({"a.ipynb": "{"}, "lab --solution ../a.ipynb", "damaged notebook"),
+        ({"check.py": '">>> 1"'}, "lab --solution ../check.py", "check.py"),
         ({"t.py": "x = 1"}, "lab --solution ../twice.py --tests ../t.py", "names no file with"),
         ({"t.py": "def test_a(:"}, "lab --solution ../twice.py --tests ../t.py", "Mend line 1"),
         ({"a.txt": ""}, "lab --solution ../a.txt", "has no Python file"),
@@ -70,7 +76,7 @@ def empty(tmp_path, monkeypatch):
 def test_a_failure_says_why_and_leaves_nothing(files, arguments, said, empty, capsys):
     put(empty.root.parent, {"twice.py": DOUBLE, **files})
     before = sorted(empty.root.rglob("*"))
-    assert main(["new", *arguments.split()]) == 2
+    assert new(arguments) == 2
     assert said in capsys.readouterr().err
     assert sorted(empty.root.rglob("*")) == before
 
@@ -118,6 +124,100 @@ def test_tests_in_a_package_keep_it(tmp_path):
     paths = put(tmp_path, {"twice.py": DOUBLE, "tests/__init__.py": "", "tests/test_a.py": TEST})
     for tests in ([tmp_path / "tests"], paths[1:]):
         assert make_draft(paths[:1], tests, []).tests == ["tests/test_a.py"]
+
+
+RUNS = "def test_it():\n    os.system('python3 twice.py')\n"
+
+
+@pytest.mark.parametrize(
+    ("solution", "test", "template", "renamed", "provided"),
+    [
+        ("solution.py", TEST, {}, ["solution.py"], []),
+        ("solution.py", RUNS, {}, ["solution.py"], []),
+        ("solution.py", "def test_it(student): ...", {"twice.py": "..."}, ["solution.py"], []),
+        ("solution.py", TEST, {"start.py": "..."}, ["solution.py", "start.py"], []),
+        ("twice.py", TEST, {"start.py": "..."}, ["start.py"], []),
+        ("twice.py", TEST, {"main.py": "import twice"}, [], ["main.py"]),
+        ("twice.py", "import tools\n" + TEST, {"tools.py": "..."}, [], ["tools.py"]),
+        ("twice.py", "def test_it(student): ...", {"units.py": "..."}, [], ["units.py"]),
+    ],
+)
+def test_a_solution_and_its_template_take_the_name_that_the_tests_use(
+    solution, test, template, renamed, provided, tmp_path
+):
+    solved = DOUBLE + "import units" * ("units.py" in template)
+    paths = put(tmp_path, {solution: solved, "t.py": test, **template})
+    draft = make_draft(paths[:1], paths[1:2], paths[2:])
+    assert (draft.files, draft.provided) == (["twice.py"], provided)
+    assert draft.renamed == {tmp_path / name: "twice.py" for name in renamed}
+    assert bool(draft.stubs) == (list(template) == provided)
+
+
+def test_where_folders_overlap_a_file_belongs_to_the_nearest(tmp_path):
+    files = ["tests/conftest.py", "tests/tools.py", "tests/a.txt", "start/twice.py", "start/b.csv"]
+    put(tmp_path, {"twice.py": DOUBLE, "tests/t.py": TEST, **dict.fromkeys(files, "1")})
+    put(tmp_path, dict.fromkeys(["env/pyvenv.cfg", "env/a.py", "start/Thumbs.db"], "1"))
+    draft = make_draft([tmp_path], [tmp_path / "tests"], [tmp_path / "start"])
+    assert (draft.files, draft.provided) == (["twice.py"], ["b.csv"])
+    assert sorted(draft.package) == sorted([*files[:3], "tests/t.py"])
+    draft = make_draft([tmp_path / "twice.py"], [tmp_path / "tests"], [tmp_path])
+    assert draft.template["twice.py"] != DOUBLE.encode()
+
+
+def test_doctests_may_be_in_a_python_file_of_their_own(tmp_path):
+    examples = '"""\n>>> double(2)\n4\n"""\nfrom twice import *\nimport tools\n'
+    model = 'def double(n):\n    """>>> double(1)"""'
+    files = {"solution.py": DOUBLE, "checks.py": examples, "tools.py": '">>> 1"', "model.py": model}
+    solution, *tests = put(tmp_path, files)
+    draft = make_draft([solution], tests, [])
+    assert (draft.files, draft.tests) == (["twice.py"], ["examples/checks.txt"])
+    assert b">>> from twice import *" in draft.package["examples/checks.txt"]
+
+
+def test_a_folder_of_tests_may_be_run_from_inside_and_saved_by_windows(empty, capsys):
+    test = "# café\r\n" + TEST.replace("4", "int(open('four.txt').read())")
+    put(empty.root.parent, {"sol.py": DOUBLE, "t/four.txt": "4", "start/README.md": "Double it."})
+    (empty.root.parent / "t" / "a.py").write_bytes(test.encode("cp1252"))
+    assert new("lab --solution ../sol.py --tests ../t --template ../start") == 0
+    assert "sol.py as twice.py" in capsys.readouterr().out
+    readme = empty.assignment("lab").template_file("README.md")
+    assert readme.startswith("Double it.\n")
+    assert "python check.py" in readme
+
+
+def test_all_the_work_may_be_in_a_package(empty):
+    files = {"p/__init__.py": "from .twice import *", "p/twice.py": DOUBLE}
+    put(empty.root.parent, {**files, "t.py": TEST.replace("twice", "p")})
+    assert new("lab --solution ../p --tests ../t.py") == 0
+    lab, work = empty.assignment("lab"), empty.root / "work"
+    put(work, {**files, "p/twice.py": "from .more import *", "p/more.py": DOUBLE, "a/twice.py": ""})
+    found = find_submission(lab, work)
+    assert (sorted(found.files), found.notes) == (sorted([*files, "main.py", "p/more.py"]), [])
+    assert find_submission(lab, work / "p" / "twice.py").files == found.files
+    assert grade(lab, found).passed
+    with pytest.raises(Ungradable, match="Hand in p/twice.py"):
+        find_submission(lab, empty.root / "README.md")
+
+
+def test_a_file_stays_in_the_folder_that_the_tests_import_it_from(tmp_path):
+    solution, test = put(tmp_path, {"src/twice.py": DOUBLE, "t.py": ""})
+    for start, file in [("src.twice", "src/twice.py"), ("twice", "twice.py"), ("src", "src.py")]:
+        test.write_text(TEST.replace("twice", start))
+        assert make_draft([solution], [test], []).files == [file]
+
+
+def notebook(source):
+    return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+
+
+def test_the_solution_and_the_template_may_be_notebooks(empty):
+    start = notebook("def double(n): ...")
+    put(empty.root, {"key.ipynb": notebook("!ls\n" + DOUBLE), "start.ipynb": start, "t.py": TEST})
+    assert new("lab --solution key.ipynb --tests t.py --template start.ipynb") == 0
+    lab, work = empty.assignment("lab"), empty.root / "work"
+    assert (lab.settings.handout, lab.template_file("twice.ipynb")) == (["twice.ipynb"], start)
+    put(work, {"twice.py": lab.template_file("twice.py"), "twice.ipynb": notebook(DOUBLE)})
+    assert find_submission(lab, work).source().strip() == DOUBLE.strip()
 
 
 SOLUTION = '''\
@@ -344,8 +444,8 @@ def test_a_package_brings_what_it_needs_with_todays_versions_as_ceilings():
 
 @pytest.mark.parametrize("source", [DOUBLE, DOUBLE.splitlines(True), "import math\n" + DOUBLE])
 def test_a_notebook_that_holds_the_solution_stays_private(source, tmp_path):
-    cells = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
-    solution, *tests = put(tmp_path, {"twice.py": DOUBLE, "t.py": TEST, "draft.ipynb": cells})
+    files = {"twice.py": DOUBLE, "t.py": TEST, "draft.ipynb": notebook(source)}
+    solution, *tests = put(tmp_path, files)
     assert make_draft([solution], tests, []).private == ["draft.ipynb"]
 
 
@@ -376,6 +476,8 @@ def test_audit_plants_bugs_in_every_file_and_in_a_script(shop):
 @pytest.mark.once
 def test_build_lists_the_data_that_students_can_read(empty, capsys):
     put(empty.root.parent, {"twice.py": DOUBLE, "t.py": TEST, "1.txt": "", "hidden.txt": ""})
-    new = "new lab --solution ../twice.py --tests ../t.py ../1.txt ../hidden.txt"
-    assert (main(new.split()), main(["build", "lab"])) == (0, 0)
+    assert (
+        new("lab --solution ../twice.py --tests ../t.py ../1.txt ../hidden.txt"),
+        main(["build", "lab"]),
+    ) == (0, 0)
     assert "students can read: 1.txt.\n" in capsys.readouterr().out
