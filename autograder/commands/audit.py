@@ -1,5 +1,6 @@
 """`racko-kit audit`"""
 
+import math
 from argparse import Namespace
 
 from autograder import released
@@ -23,7 +24,7 @@ def run(options: Namespace) -> int:
     say(f"The reference gets {reference.score:g}/{reference.max_score:g}.")
     say(f"The template gets {check_template(assignment).score:g}.")
     most = assignment.settings.audit_bugs if options.bugs is None else options.bugs
-    found = audit(assignment, most, options.jobs)
+    found = audit(assignment, most, options.jobs, math.inf if reference.passed else reference.score)
     sample = f" of {found.possible} possible" if found.tried < found.possible else ""
     caught = found.tried - len(found.survivors)
     say(f"Planted {counted(found.tried, 'bug')}{sample}: {caught} lost points.")

@@ -1,5 +1,6 @@
 """Plant bugs in the reference, and find those that the tests miss."""
 
+import math
 import random
 from dataclasses import dataclass
 from functools import partial
@@ -23,10 +24,12 @@ class Audit:
     broken_hints: list[str]
 
 
-def audit(assignment: Assignment, most: int, jobs: int | None) -> Audit:
+def audit(assignment: Assignment, most: int, jobs: int | None, to_beat: float = math.inf) -> Audit:
+    """`to_beat` is the reference's score, if that is less than full marks."""
     bugs = possible_bugs(assignment) if most else []
     tried = random.Random(0).sample(bugs, min(most, len(bugs)))
-    found = list(on_all_cores(partial(_grade, assignment), chunks(tried), "Planting bugs", jobs))
+    work = partial(_grade, assignment, to_beat)
+    found = list(on_all_cores(work, chunks(tried), "Planting bugs", jobs))
     kept = sorted(bug for some, _ in found for bug in some)
     errors = sorted({error for _, some in found for error in some})
     return Audit(len(bugs), len(tried), kept, errors)
@@ -57,15 +60,18 @@ def _file_of(bug: Bug, assignment: Assignment) -> str:
 
 
 def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
-    return _grade(assignment, bugs)[0]
+    return _grade(assignment, math.inf, bugs)[0]
 
 
-def _grade(assignment: Assignment, bugs: list[Bug]) -> tuple[list[Bug], list[str]]:
-    """The bugs that keep full marks, and the errors that hints raised on the others."""
+def _grade(assignment: Assignment, to_beat: float, bugs: list[Bug]) -> tuple[list[Bug], list[str]]:
+    """The bugs that cost nothing, and the errors that hints raised on the others."""
     submissions = (submission_of(assignment, {_file_of(b, assignment): b.source}) for b in bugs)
-    sheets = grade_each(assignment, submissions, Scope(until_failure=True))
+    sheets = grade_each(
+        assignment, submissions, Scope(until_failure=to_beat == math.inf, search=False)
+    )
     for bug, sheet in zip(bugs, sheets, strict=True):
         if sheet.faults:
             raise KitError(f"With {bug.change} on line {bug.line}, a test broke. {sheet.faults[0]}")
-    kept = [bug for bug, sheet in zip(bugs, sheets, strict=True) if sheet.score == sheet.max_score]
+    pairs = zip(bugs, sheets, strict=True)
+    kept = [bug for bug, sheet in pairs if sheet.score >= min(to_beat, sheet.max_score)]
     return kept, [error for sheet in sheets for error in sheet.broken_hints]

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,6 +36,16 @@ def graded(tmp_path_factory, course, write):
     done = kit("class", "tiny", write(folder / "a.zip", CLASS), "--out", folder / "out", cwd=course)
     assert done.returncode == 0, done.stderr
     return folder / "out", done
+
+
+def test_an_audit_compares_with_a_reference_that_gets_part_marks(course, tmp_path):
+    shutil.copytree(course, tmp_path, dirs_exist_ok=True)
+    settings = tmp_path / "autograder/assignments/tiny/settings.toml"
+    settings.write_text("reference_points = 60" + settings.read_text())
+    (tmp_path / "reference/tiny/tiny.py").write_text(RIGHT.replace("2 * number", "2 * number % 9"))
+    said = kit("audit", "tiny", cwd=tmp_path).stdout
+    assert "`9` -> `10`" in said
+    assert "`2` -> `3`" not in said
 
 
 def test_the_spreadsheet(graded, rows):
