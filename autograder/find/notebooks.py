@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect
 from dataclasses import dataclass
 
 COMMAND = re.compile(
@@ -25,7 +26,7 @@ class CellLine(int):
 class Notebook:
     name: str
     code: str
-    starts: dict[int, int]  # by cell, counting text cells too: its first line in `code`
+    starts: list[int]  # each cell's first line in `code`; one with no code has the next one's
 
     def where(self, line: int) -> str:
         return "{}, cell {}, line {}".format(self.name, *self._cell_and_line(line))
@@ -36,23 +37,23 @@ class Notebook:
         return line
 
     def _cell_and_line(self, line: int) -> tuple[int, int]:
-        cell = max((cell for cell, start in self.starts.items() if start <= line), default=1)
-        return cell, line - self.starts.get(cell, 1) + 1
+        cell = bisect(self.starts, line) or 1
+        return cell, line - self.starts[cell - 1] + 1
 
 
 def read_notebook(name: str, text: str) -> Notebook | None:
     """None if it is damaged."""
     lines: list[str] = []
-    starts = {}
+    starts: list[int] = []
     try:
         for number, cell in enumerate(json.loads(text)["cells"], 1):
             source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
             if source.strip() and not NOT_PYTHON.match(source):
-                starts[number] = len(lines) + 1
+                starts += [len(lines) + 1] * (number - len(starts))
                 lines += [*_without_commands(re.split(r"\r\n?|\n", source)), ""]
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
-    return Notebook(name, "\n".join(lines).encode(errors="replace").decode(), starts)
+    return Notebook(name, "\n".join(lines).encode(errors="replace").decode(), starts or [1])
 
 
 def _without_commands(lines: list[str]) -> list[str]:
