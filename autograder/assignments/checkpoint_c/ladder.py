@@ -41,7 +41,8 @@ def expect_no_forfeit(student: Student, tally: Tally, opponent: str, replayable:
     if tally.forfeits:
         case = f"{CASE_NAMES[opponent]}-{tally.forfeited_game}" if replayable else ""
         games = f"{tally.forfeits} of {tally.games} games"
-        message = f"It forfeited {games} against {opponent}. The first time:\n{tally.reason}"
+        against = "when playing alone" if opponent == ALONE else f"against {opponent}"
+        message = f"It forfeited {games} {against}. The first time:\n{tally.reason}"
         raise Failure(message, tally.mistake, case=case)
     if tally.unplayed:
         limit = f"the total time limit ({student.limits.total_seconds:g} s)"
