@@ -50,7 +50,7 @@ def run(options: Namespace) -> int:
         say(f"  {place.rank}. {place.name}: {standings.figure(place.value, by_wins)}")
     for place in places:
         if place.tally.forfeits:
-            why = "; ".join(f"{each.mistake} ({each.games})" for each in place.forfeits)
+            why = "; ".join(f"{mistake} ({each.games})" for mistake, each in place.forfeits)
             say(f"{place.name} forfeited {counted(place.tally.forfeits, 'game')}: {why}")
     say(written + (" Keep key.csv to staff: it says who is who." if disguised else ""))
     output.warn(output.id_warnings(entries))

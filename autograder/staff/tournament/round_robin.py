@@ -10,11 +10,10 @@ from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
 from autograder.exam.exam import Exam
 from autograder.match import Game, Step, StudentSeat, Tally, play_deals, play_game
-from autograder.match.tally import Z
+from autograder.match.tally import Reason, Z
 from autograder.results.sheet import ScoreSheet
 from autograder.staff.cores import chunks, on_all_cores
 from autograder.staff.downloads.export import Entry
-from autograder.staff.tournament.forfeits import Noting, Reason, add_reasons
 
 HOSTS = 6  # a core keeps about this many workers warm
 PART_GAMES = 1000  # enough to pay for starting them
@@ -28,7 +27,6 @@ class Played:
     ids: tuple[str, str]
     tallies: list[Tally]
     fault: str = ""  # why there are no tallies
-    reasons: dict[str, list[Reason]] = field(default_factory=dict)  # of forfeits, by id
 
 
 @dataclass
@@ -40,7 +38,6 @@ class Totals:
     forfeited_to: str = ""  # the opponent in the game that `tally.reason` is about
     spread: int = 0  # of the deals' points about each pairing's own mean, times its deals
     margins: dict[str, float] = field(default_factory=dict)  # wins less losses, per game
-    reasons: dict[str, Reason] = field(default_factory=dict)  # of forfeits, by mistake
 
     def points_interval(self, deals: int) -> tuple[float, float]:
         """Everyone meets the same opponents, so only the luck within each pairing counts."""
@@ -110,7 +107,6 @@ class Tournament:
                     _add(totals[own], other, tally)
                     totals[own].against[other] = tally.win_rate if by_wins else tally.mean_points
                     totals[own].margins[other] = (tally.wins - tally.losses) / tally.games
-                    add_reasons(totals[own].reasons, played.reasons[own], other)
         return totals, sorted(faults)
 
     def show(self, contenders: list[tuple[str, Entry]]) -> Shown | None:
@@ -157,12 +153,7 @@ class Tournament:
                 if fault := pairing[0].fault or pairing[1].fault:
                     played.append(Played(ids, [], fault))
                 elif any(entry.problem for entry in pairing):
-                    tallies = [self._unplayed(game, entry) for entry in pairing]
-                    reasons = {
-                        e.id: [Reason(e.mistake, e.problem, 2 * self.deals)] * bool(e.problem)
-                        for e in pairing
-                    }
-                    played.append(Played(ids, tallies, reasons=reasons))
+                    played.append(Played(ids, [self._unplayed(game, entry) for entry in pairing]))
                 else:
                     for entry in pairing:
                         if entry.id not in seats:
@@ -170,10 +161,8 @@ class Tournament:
                         # The total budget is for grading one submission. Each game has its own.
                         seats[entry.id].exam.restart_budget()
                     deals = series(self.assignment, self.seed, *ids)
-                    noting = Noting(game)
-                    tallies = play_deals(noting, [seats[id] for id in ids], deals, self.deals)
-                    reasons = dict(zip(ids, map(noting.reasons, ids, tallies), strict=True))
-                    played.append(Played(ids, tallies, reasons=reasons))
+                    tallies = play_deals(game, [seats[id] for id in ids], deals, self.deals)
+                    played.append(Played(ids, tallies))
                 for id in ids:
                     if id in seats and last_needed[id] is pairing:
                         seats.pop(id).exam.close()
@@ -185,6 +174,7 @@ class Tournament:
         tally = Tally(games, deals=self.deals, squares=self.deals * (2 * stake) ** 2)
         if entry.problem:
             tally.forfeits, tally.points = games, -stake * games
+            tally.add_reason(entry.mistake, Reason(games, entry.problem))
         else:
             tally.wins, tally.points = games, stake * games
         return tally

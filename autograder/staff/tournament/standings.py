@@ -4,10 +4,10 @@ import random
 from dataclasses import dataclass, field
 
 from autograder.match import Tally
+from autograder.match.tally import Reason
 from autograder.show.words import printable
 from autograder.staff.downloads.export import Entry
 from autograder.staff.output import PERSON_HEADINGS, Cell, members, page, spreadsheet
-from autograder.staff.tournament.forfeits import Reason
 from autograder.staff.tournament.round_robin import Shown, Totals, Tournament
 
 GRID_SIZE = 60
@@ -32,8 +32,12 @@ class Place:
     mistake: str  # why it forfeited, without a word of the student's
     reason: str
     rank: int = 0
-    forfeits: list[Reason] = field(default_factory=list)  # the commonest first
     margins: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def forfeits(self) -> list[tuple[str, Reason]]:
+        """By mistake, the commonest first."""
+        return sorted(self.tally.reasons.items(), key=lambda each: (-each[1].games, each[0]))
 
 
 def pseudonyms(entries: list[Entry], tournament: Tournament) -> dict[str, str]:
@@ -64,8 +68,6 @@ def ranked(
         )
         places.append(Place(names[entry.id], entry, tally, against, value, interval, *why))
         places[-1].margins = totals[entry.id].margins
-        reasons = totals[entry.id].reasons.values()
-        places[-1].forfeits = sorted(reasons, key=lambda each: (-each.games, each.mistake))
     places.sort(key=lambda place: (not place.tally.games, -place.value, place.name))
     for index, place in enumerate(places):
         tied = index and place.value == places[index - 1].value
