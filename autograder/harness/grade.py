@@ -1,6 +1,7 @@
 """The way in: grade one submission, or many."""
 
 import contextlib
+import importlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -45,6 +46,13 @@ def grade_each(
 
     with shared_starter() if can_fork() else contextlib.nullcontext():
         return _grade_all(assignment, exams(), scope)
+
+
+def import_harness() -> None:
+    """For a process that is about to fork graders, so that each needn't do it."""
+    import_pytest()
+    importlib.import_module("autograder.harness.faulty_line")
+    importlib.import_module("autograder.api")
 
 
 def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> list[ScoreSheet]:

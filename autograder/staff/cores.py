@@ -17,6 +17,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from autograder.errors import KitError
+from autograder.harness.grade import import_harness
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -37,7 +38,7 @@ def chunks(items: Sequence[Item], most: int = 32) -> list[list[Item]]:
     """Big enough to share a start-up, then smaller, to keep every core busy to the end."""
     parts, start = [], 0
     while start < len(items):
-        size = max(1, min(most, (len(items) - start) // (2 * core_count())))
+        size = max(1, min(most, (len(items) - start) * 2 // (3 * core_count())))
         parts.append(list(items[start : start + size]))
         start += size
     return parts
@@ -81,6 +82,8 @@ class Crew:
         self.context: Any = multiprocessing.get_context(
             "fork" if sys.platform == "linux" else "spawn"
         )
+        if sys.platform == "linux":
+            import_harness()
         self.cores: list[int] = []  # free ones, if each process is to keep to one
         self.running: dict[Any, tuple[Any, list[Any], list[int]]] = {}
 
@@ -176,6 +179,7 @@ def _do_part(
         if core and sys.platform == "linux":
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(0, core)
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # finish each turn
         try:
             reply = work(part), ""
         except KitError as error:
