@@ -37,7 +37,7 @@ def _uncalled(node: ast.AST, function: ast.FunctionDef, tree: ast.Module) -> str
         case ast.Attribute(attr=name) if name in NEEDS_CALL:
             stored = (n for n in ast.walk(tree) if isinstance(getattr(n, "ctx", None), ast.Store))
             is_function = not any(getattr(each, "attr", "") == name for each in stored)
-        case ast.Name(name) if name in ("exit", "quit", *top_functions(tree)):
+        case ast.Name(name) if name in ("exit", "quit") or name in top_functions(tree):
             is_function = not bindings(function, name)
         case _:
             return ""

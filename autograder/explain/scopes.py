@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Scope = Function | ast.Lambda | ast.ClassDef
@@ -42,6 +43,7 @@ def function_at(tree: ast.Module, line: int) -> Function | None:
     return around[-1] if around else None
 
 
+@lru_cache(4)  # it is asked for at each name in a file
 def top_functions(tree: ast.Module) -> dict[str, ast.FunctionDef]:
     """Of two with one name, the later counts."""
     return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
