@@ -79,6 +79,8 @@ class Ordinary:
                 raised: BaseException | None = error
             else:
                 raised = protocol()
+            if not raised:
+                running.examine()
             running.patches.end()
             if said := running.screen.getvalue().strip():
                 student.say(said[:2000])

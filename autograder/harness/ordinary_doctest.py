@@ -1,6 +1,7 @@
-"""A doctest text file is one test, since its examples build on each other."""
+"""A doctest text file is one test, which earns the share of its examples that pass."""
 
 import ast
+import contextlib
 import doctest
 import re
 from pathlib import Path
@@ -11,11 +12,12 @@ from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.explain.failure import Failure
 from autograder.explain.text import shortened
-from autograder.live.asserts import DIRECT, NO_SIDE, noted
+from autograder.live.asserts import DIRECT, NO_SIDE, noted, rewritten
 from autograder.live.blame import blamed
+from autograder.live.running import Stopped
 from autograder.live.stage import Stage
 from autograder.live.story import story
-from autograder.live.verdict import compared
+from autograder.live.verdict import compared, explained
 
 
 def doctest_module(stage: Stage, path: Path) -> ModuleType:
@@ -27,13 +29,27 @@ def doctest_module(stage: Stage, path: Path) -> ModuleType:
         raise KitError(f"Mend {path}: {error}") from None
     if not examples:
         raise KitError(f"{path} has no >>> examples. Take it out of `tests` in settings.toml.")
+    written = {example.lineno: example.source for example in examples}
+    for example in [example for example in examples if re.search(r"\bis\b", example.source)]:
+        with contextlib.suppress(SyntaxError):
+            tree = ast.increment_lineno(ast.parse(example.source), example.lineno)
+            example.source = ast.unparse(rewritten(tree, str(path))) + "\n"
     stage.examples |= {example.source.strip() for example in examples}
 
     def test_examples() -> None:
-        names = {"__name__": "__main__"}
-        test = doctest.DocTest(examples, names, path.name, None, 0, None)
-        _Runner(stage).run(test)
+        names = {"__name__": "__main__", **stage.importer.tools}
+        runner = _Runner(stage, written)
+        try:
+            runner.run(doctest.DocTest(examples, names, path.name, None, 0, None))
+        finally:
+            # An example that shows nothing only prepares for others, and earns nothing.
+            share = runner.passed / max(sum(bool(example.want) for example in examples), 1)
+            if runner.failure or stage.live.verdict:
+                vars(test_examples)["__score__"] = min(share, 0.99)
+        if runner.failure:
+            raise runner.failure
 
+    vars(test_examples)["__weight__"] = 1
     first = text.strip().split("\n")[0].strip("#= ")
     test_examples.__doc__ = first if re.match(r"\w", first) else f"The examples in {path.name}"
     module = ModuleType(path.stem)
@@ -42,11 +58,13 @@ def doctest_module(stage: Stage, path: Path) -> ModuleType:
 
 
 class _Runner(doctest.DocTestRunner):
-    """Stops at the first example that fails. Like pytest's, it lets ... stand for any text."""
+    """Keeps the first failure. Like pytest's, it lets ... stand for any text."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, written: dict[int, str]) -> None:
         super().__init__(verbose=False, optionflags=doctest.ELLIPSIS)
-        self.running = stage.live
+        self.running, self.written = stage.live, written
+        self.failure: Failure | None = None
+        self.passed = 0
 
     def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
         self.running.stage.importing = "import" in example.source and not example.want
@@ -54,28 +72,37 @@ class _Runner(doctest.DocTestRunner):
 
     def report_success(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         self.running.stage.importing = False
+        self.passed += bool(example.want) and not self.running.verdict
         self._compare(example, got, passed=True)
 
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         self.running.stage.importing = False
+        if self.running.verdict:
+            raise Stopped
         with self.running.patches.lifted():
-            if check := self._compare(example, got, passed=False):
-                raise compared(self.running, check)
-            if example.exc_msg and "Traceback" in got:
-                got = "Traceback (most recent call last):\n" + got.rstrip().rpartition("\n")[2]
-            sides = [("yours", got), ("expected", example.want)]
-            rows = [row for label, text in sides for row in _rows(label, text)]
-            message = "\n".join(
-                [f"This example differs: {shortened(example.source.strip())}", *rows]
-            )
-            attempts = self.running.student.attempts
-            last = attempts[-1] if len(attempts) > self.steps else None
-            failure = Failure(message + story(self.running, last))
-            raise blamed(failure, attempts[-1]) if attempts else failure
+            self.failure = self.failure or self._difference(example, got)
 
     def report_unexpected_exception(self, out: Any, test: Any, example: Any, info: Any) -> None:
         self.running.stage.importing = False
-        raise info[1]
+        if self.running.verdict:
+            raise info[1]
+        with self.running.patches.lifted():
+            failure = self.failure or explained(self.running, info[1])
+        if not isinstance(failure, Failure) or self.running.ends_the_test(info[1]):
+            raise info[1]
+        self.failure = failure
+
+    def _difference(self, example: doctest.Example, got: str) -> Failure:
+        if check := self._compare(example, got, passed=False):
+            return compared(self.running, check)
+        if example.exc_msg and "Traceback" in got:
+            got = "Traceback (most recent call last):\n" + got.rstrip().rpartition("\n")[2]
+        heading = f"This example differs: {shortened(self.written[example.lineno].strip())}"
+        message = "\n".join([heading, *_rows("yours", got), *_rows("expected", example.want)])
+        attempts = self.running.student.attempts
+        last = attempts[-1] if len(attempts) > self.steps else None
+        failure = Failure(message + story(self.running, last))
+        return blamed(failure, attempts[-1]) if attempts else failure
 
     def _compare(self, example: doctest.Example, got: str, passed: bool) -> Any:
         """If the example is one step that shows one plain value, treat it as an assertion."""

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from autograder.checks.attempt import Attempt, Expectation
 from autograder.checks.values import same
 from autograder.errors import KitError
-from autograder.live.equality import near
+from autograder.live.claims import CLOSE
+from autograder.live.identity import check_metaclass, id_of, identical, is_instance
 from autograder.live.steps import FunctionCall
 from autograder.results.sheet import Aspect
 from autograder.run.inside.tools._live_mirrors import is_mirror
@@ -32,18 +33,24 @@ COMPARISONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "GtE": (operator.ge, "at least "),
     "In": (lambda a, b: a in b, "in "),
     "NotIn": (lambda a, b: a not in b, "anything that isn't in "),
+    "Instance": (is_instance, "an object of the class "),
 }
 METHODS = {f"assert{kind}Equal": "Eq" for kind in ("", "List", "Tuple", "Dict", "Set", "MultiLine")}
 METHODS |= {"assertIs": "Is", "assertNotEqual": "NotEq", "assertIsNot": "IsNot"}
 METHODS |= {"assertLess": "Lt", "assertLessEqual": "LtE", "assertGreater": "Gt"}
 METHODS |= {"assertGreaterEqual": "GtE", "assertIn": "In", "assertNotIn": "NotIn"}
 METHODS |= {"assertAlmostEqual": "about ", "assertCountEqual": "these in any order: "}
+METHODS |= {"assertIsInstance": "Instance"}
 AGAINST: dict[str, tuple[str, Any]] = {
     "assertTrue": ("Truth", True),
     "assertFalse": ("Truth", False),
 }
 AGAINST |= {"assertIsNone": ("Is", None), "assertIsNotNone": ("IsNot", None)}
-REFUSED = {"assertWarns", "assertWarnsRegex", "assertLogs", "assertNoLogs", "warns"}
+UNSEEN = "can't see the warnings or logs of student code"
+REFUSED = dict.fromkeys(["assertWarns", "assertWarnsRegex", "assertLogs", "assertNoLogs"], UNSEEN)
+REFUSED |= {"warns": UNSEEN, "deprecated_call": UNSEEN}
+for _kind in ("frame", "series", "index"):
+    REFUSED[f"assert_{_kind}_equal"] = "can't take the student's tables. Compare their to_dict()"
 
 Side = tuple[str, int]  # its source, and one of these, the likeliest to be the student's last:
 LITERAL, EXPECTATION, WORKED_OUT, DIRECT = range(4)  # DIRECT could be just what a step gave
@@ -83,9 +90,16 @@ class Checks:
         self._failed: Check | None = None
 
     def compare(self, relation: str, sides: tuple[Side, Side], left: Any, right: Any) -> bool:
+        right = self._as_one(relation, left, right)
         passed = bool(COMPARISONS[relation][0](left, right))
         self._failed = self._note(relation, sides, left, right, passed)
         return passed
+
+    def identical(self, one: Any, other: Any) -> bool:
+        return identical(self.stage.running, one, other)
+
+    def id_of(self, item: Any) -> int:
+        return id_of(self.stage.running, item)
 
     def truth(self, wanted: bool, side: Side, value: Any) -> bool:
         passed = bool(value) is wanted
@@ -103,6 +117,8 @@ class Checks:
             against = AGAINST.get(name)
             relation, right = against or (METHODS[name], args[1])
             both = (sides[0], NO_SIDE if against else sides[1])
+            if not against:
+                args = (args[0], self._as_one(relation, args[0], right), *args[2:])
             try:
                 result = method(*args, **keywords)
             except AssertionError as error:
@@ -112,26 +128,29 @@ class Checks:
                     vars(error).setdefault(HOOK, check)
                 raise
             self._note(relation, both, args[0], right, passed=True)
-            if name == "assertAlmostEqual" and is_mirror(args[0]) != is_mirror(right):
-                self._doubt(method, args, keywords)
+            if name == "assertAlmostEqual" and (running := self.stage.running):
+                item, other = args[:2] if is_mirror(args[0]) else args[1::-1]
+
+                def is_close(decoy: Any) -> bool:
+                    pair = (item, decoy) if item is args[0] else (decoy, item)
+                    return method(*pair, *args[2:], **keywords) is None
+
+                if is_mirror(item):
+                    running.claims.note(CLOSE, item, other, is_close)
             return result
 
         return call
 
-    def _doubt(self, almost_equal: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        """An object whose every difference is 0 is close to everything."""
-        item, number = args[:2] if is_mirror(args[0]) else args[1::-1]
-        try:
-            almost_equal(item, near(number, 1000), *args[2:], **keywords)
-        except Exception:
-            return
-        self.stage.live.distrust(item)
+    def _as_one(self, relation: str, left: Any, right: Any) -> Any:
+        """The right side, or the left if `is` should take the two for one object."""
+        return left if relation in ("Is", "IsNot") and self.identical(left, right) else right
 
     def _note(
         self, relation: str, sides: tuple[Side, Side], left: Any, right: Any, passed: bool
     ) -> Check | None:
         if not (running := self.stage.running) or running.verdict:
             return None
+        check_metaclass(running, left, right)
         with running.patches.lifted():
             return noted(running, relation, sides, left, right, passed)
 
@@ -200,16 +219,26 @@ def rewritten(tree: ast.Module, file: str) -> ast.Module:
             _rewrite_assert(node)
         elif isinstance(node, ast.AsyncFunctionDef) and node.name.startswith("test"):
             raise KitError(f"An async test can't be graded. Mend line {node.lineno} of {file}.")
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            name = node.func.attr
+        elif isinstance(node, ast.Compare):
+            _rewrite_is(node)
+        elif isinstance(node, ast.Call):
+            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
             if name in REFUSED:
-                why = f"{name} can't see the warnings or logs of student code."
-                raise KitError(f"{why} Mend line {node.lineno} of {file}.")
+                raise KitError(f"{name} {REFUSED[name]}. Mend line {node.lineno} of {file}.")
             count = 2 if name in METHODS else 1 if name in AGAINST else 0
             sides = node.args[:count]
             if count == len(sides) > 0 and not any(isinstance(s, ast.Starred) for s in sides):
                 node.func = _hook(node, "method", node.func, name, tuple(map(_side, sides)))
     return tree
+
+
+def _rewrite_is(node: ast.Compare) -> None:
+    """`a is not b` becomes `identical(a, b) is not True`."""
+    other, *more = node.comparators
+    is_simple = not more and not isinstance(other, ast.Constant)
+    if is_simple and isinstance(node.ops[0], ast.Is | ast.IsNot):
+        node.left = _hook(node, "identical", node.left, other)
+        node.comparators = [ast.copy_location(ast.Constant(True), node)]
 
 
 def _rewrite_assert(node: ast.Assert) -> None:
@@ -224,6 +253,9 @@ def _watched(test: ast.expr) -> ast.expr:
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         relation, sides = type(test.ops[0]).__name__, (test.left, test.comparators[0])
         return _hook(test, "compare", relation, tuple(map(_side, sides)), *sides)
+    match test:
+        case ast.Call(ast.Name("isinstance"), [item, kind], []):
+            return _hook(test, "compare", "Instance", (_side(item), NO_SIDE), item, kind)
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         return _hook(test, "truth", False, _side(test.operand), test.operand)
     return _hook(test, "truth", True, _side(test), test)

@@ -14,7 +14,7 @@ WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate", "sqli
 WRITING = os.O_WRONLY | os.O_RDWR
 PROCESSES = {"os.exec", "os.fork", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"}
 EVENTS = {"open", "compile", "exec", "pickle.find_class", *WRITES, *PROCESSES}
-EVALUATORS = ("doctest", "timeit", "cProfile", "code")
+EVALUATORS = ("doctest", "timeit", "cProfile", "code", "typing", "inspect", "annotationlib")
 EVALUATES = (
     "The test runs the student's text or file itself, with eval, exec or importlib, which would "
     "let student code into the grader. Use import, runpy or subprocess"

@@ -14,7 +14,7 @@ from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from autograder.live.asserts import HOOK, Checks, rewritten
-from autograder.live.library import CLASS_CHECKS
+from autograder.live.identity import CLASS_CHECKS
 from autograder.live.pending import Missing, StudentModule
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ class Importer(Loader):
         files = [name for name in [*settings.files, *provided] if name.endswith(".py")]
         self.students = {name[:-3].replace("/", ".") for name in files}
         self.folders = [self.package]  # where a bare name is looked for
-        self._checks = Checks(stage)
+        checks = Checks(stage)
+        self.tools = {HOOK: checks, "id": checks.id_of, **CLASS_CHECKS}  # each file's first globals
         self._modules: dict[str, ModuleType] = {}
         self._code: dict[str, CodeType] = {}
         self._ran: set[str] = set()
@@ -106,15 +107,17 @@ class Importer(Loader):
         again = module.__name__ in self._ran
         self._ran.add(module.__name__)
         if type(module) is StudentModule:
-            if self.stage.running and module.__name__ in self.students:
-                whole = again or self.stage.is_watching_the_console()
-                self.stage.running.module(module.__name__, whole)
+            if (running := self.stage.running) and module.__name__ in self.students:
+                try:
+                    running.module(module.__name__, again or self.stage.is_watching_the_console())
+                except Exception:  # at the top of a file, that is for the tests that use it
+                    if not (self.stage.importing and module.__name__ in running.broken):
+                        raise
             return
         assert module.__spec__
         file = Path(module.__spec__.origin or "")
         copy = self.stage.room.path / file.relative_to(self.package)
-        vars(module).update({"__file__": str(copy), "__doc__": None, HOOK: self._checks})
-        vars(module).update(CLASS_CHECKS)
+        vars(module).update({"__file__": str(copy), "__doc__": None, **self.tools})
         exec(self._compiled(file), vars(module))
         for name in [name for name, value in vars(module).items() if type(value) is Missing]:
             del vars(module)[name]

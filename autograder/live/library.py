@@ -18,34 +18,14 @@ import pytest
 from gradescope_utils.autograder_utils import files as gradescope_files
 
 from autograder.live.asserts import HOOK
+from autograder.live.claims import CLOSE
+from autograder.live.identity import CLASS_CHECKS
 from autograder.live.pending import StudentModule, resolved
 from autograder.live.programs import Process
 from autograder.live.running import RunningTest
-from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
+from autograder.run.inside.tools._live_mirrors import is_mirror
 
-
-def _issubclass(kind: Any, wanted: Any) -> bool:
-    return issubclass(kind, wanted) or _derives_by_name(kind, wanted)
-
-
-def _isinstance(item: Any, wanted: Any) -> bool:
-    return isinstance(item, wanted) or _derives_by_name(type(item), wanted)
-
-
-def _derives_by_name(kind: type, wanted: Any) -> bool:
-    """The case has its own Enum and ABC, so a stand-in derives from stand-ins for those."""
-    if type(kind) is not Mirror:
-        return False
-    names = {(base.__module__, base.__qualname__) for base in kind.__mro__}
-    classes = [c for c in (wanted if type(wanted) is tuple else [wanted]) if isinstance(c, type)]
-    return any((c.__module__, c.__qualname__) in names for c in classes if _is_library(c))
-
-
-def _is_library(kind: type) -> bool:
-    return kind.__module__ != "builtins" and type(kind) is not Mirror
-
-
-CLASS_CHECKS = {"isinstance": _isinstance, "issubclass": _issubclass}
+APPROX: Any = type(pytest.approx(0))  # which also compares each number of a list or a dictionary
 
 
 def redirect_library(running: RunningTest) -> None:
@@ -101,6 +81,16 @@ def redirect_library(running: RunningTest) -> None:
             return running.ask("call", function, args, tuple(keywords.items()))
         return None
 
+    def approximately(wanted: Any, item: Any) -> bool:
+        def is_close(number: Any) -> bool:
+            return bool(close_enough(pytest.approx(number, wanted.rel, wanted.abs), item))
+
+        if (passed := bool(close_enough(wanted, item))) and is_mirror(item):
+            running.claims.note(CLOSE, item, wanted.expected, is_close)
+        return passed
+
+    close_enough = APPROX.__eq__
+    patches.replace(APPROX, "__eq__", approximately)
     for name in ("asdict", "astuple", "fields", "is_dataclass", "replace"):
         before(dataclasses, name, partial(in_the_case, getattr(dataclasses, name)))
     before(inspect, "isabstract", partial(in_the_case, inspect.isabstract))

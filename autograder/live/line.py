@@ -48,7 +48,7 @@ class Line(Peer):
     def operate(self, item: Any, owner: Mirror, name: str, args: tuple[Any, ...]) -> Any:
         if self.hashes is not None:
             return super().operate(item, owner, name, args)
-        return self.running.operate(item, owner, name, args)
+        return self.running.claims.operate(item, owner, name, args)
 
     def exchange(self, action: str, args: Any, options: dict[str, Any]) -> tuple[Outcome, Any]:
         """Ask, and serve the case until it answers. Also gives what it returned or raised."""
@@ -56,7 +56,7 @@ class Line(Peer):
         while True:
             outcome = self._send(kind, content, options)
             kind, content = self._receive(outcome)
-            if action != "program":
+            if action != "program" and not self.running.is_examining:
                 self.running.show(outcome)
                 outcome.pieces[0] = printed + outcome.pieces[0]
             if kind != "ask":
@@ -115,6 +115,7 @@ class Line(Peer):
         body = {**options, "message": self.write((kind, content, changes))}
         if self._packer.left_out:
             raise KitError(f"{self._packer.left_out[0]} is too big to pass to student code")
+        self.running.told += self._texts
         self.room.look()
         self.room.name([*self._texts, *options.get("typed", [])])
         if self._caught_up < len(self.room.log):
@@ -135,8 +136,7 @@ class Line(Peer):
             if live["files"]:
                 self.room.take(live["files"])
                 self._caught_up = len(self.room.log)
-                files = filter(None, live["files"].values())
-                self.running.heard += [bytes.fromhex(f.strip("/")).decode("latin-1") for f in files]
+                self.running.heard += [text for text in live["files"].values() if type(text) is str]
             if chance and self.running.patches.seeded:
                 random.Random.setstate(vars(random)["_inst"], chance)
                 self._told["chance",] = chance

@@ -113,7 +113,9 @@ class StudentModule(ModuleType):
             return Pending(stage, f"{self.__name__}.{name}", lambda: getattr(self, name))
         try:
             return getattr(resolved(self), name)
-        except AttributeError as error:
+        except Exception as error:
+            if not (isinstance(error, AttributeError) or self.__name__ in stage.live.broken):
+                raise
             stage.live.missing[name] = self.__name__
             at_the_top = caller.f_code.co_name == "<module>" and stage.importing
             if at_the_top and caller.f_code.co_code[caller.f_lasti] == IMPORT_FROM:
@@ -168,6 +170,8 @@ def _stage(module: ModuleType) -> "Stage":
 def _starred(module: StudentModule, importer: FrameType) -> list[str]:
     """What `import *` gives. Student code can't take the place of the test's own tools by it."""
     stage = _stage(module)
+    if stage.running and module.__name__ in stage.running.broken:
+        return []
     if stage.running:
         real = resolved(module)
         names = [name for name in getattr(real, "__all__", None) or dir(real) if type(name) is str]

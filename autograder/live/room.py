@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
-from autograder.run.inside.tools._live_folder import FOLDER, Changes, Folder
+from autograder.run.inside.tools.files import FOLDER, Changes, Folder
 
 PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 TEMPORARY = "racko-kit-temp"
@@ -53,7 +53,7 @@ class Room:
             if name in self._data and name not in self._named:
                 self._named.add(name)
                 if name not in self._given:
-                    self.log.append({name: self.own[name].hex()})
+                    self.log.append({name: self.own[name].decode("latin-1")})
 
     def take(self, changes: Changes) -> None:
         """Student code can't rewrite its own source, or what the tests compare it with."""
@@ -76,7 +76,8 @@ class Room:
         self.path.mkdir(mode=0o700, exist_ok=True)
         self.submitted, self._folder = submitted, Folder(str(self.path))
         handed_in = {name: submitted[name] for name in self.settings.files if name in submitted}
-        files = {name: data.hex() for name, data in (submitted | self.own | handed_in).items()}
+        everything = submitted | self.own | handed_in
+        files = {name: data.decode("latin-1") for name, data in everything.items()}
         self._folder.apply({TEMPORARY: FOLDER, **files})
         tests = {*self.settings.tests, *self.settings.files}
         self._data = {name for name in self.own if not name.endswith(".py")} - tests

@@ -19,7 +19,8 @@ from typing import Any
 
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
-from autograder.errors import KitError
+from autograder.errors import KitError, Ungradable
+from autograder.find.submission import Submission, find_submission
 from autograder.live.guard import GUARD
 from autograder.live.imports import Importer
 from autograder.live.library import redirect_library
@@ -71,6 +72,16 @@ class Stage:
                 with contextlib.suppress(ImportError, AttributeError, ValueError):
                     places.append((pkgutil.resolve_name(path), name))
         return places
+
+    @cached_property
+    def _reference(self) -> dict[str, bytes] | None:
+        with contextlib.suppress(KitError, Ungradable):
+            if (path := self.assignment.reference).is_file():  # a handout has none
+                return find_submission(self.assignment, path).files
+        return None
+
+    def is_reference(self, submission: Submission) -> bool:
+        return submission.files == self._reference
 
     def makes(self, name: str) -> bool:
         """Whether the tests make objects of a class of that name, which isn't their own."""

@@ -18,6 +18,7 @@ from autograder.explain.failure import Failure
 from autograder.explain.signatures import definition_fault
 from autograder.explain.text import shortened, shown, shown_apart
 from autograder.live.asserts import COMPARISONS, Check, check_of
+from autograder.live.barriers import barrier
 from autograder.live.blame import accident, blamed
 from autograder.live.room import TEMPORARY
 from autograder.live.running import RunningTest, Stopped
@@ -36,19 +37,29 @@ SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
 
 def verdict(running: RunningTest, error: BaseException | None) -> BaseException | None:
     """A Failure if the submission is to blame, and otherwise the error as it is."""
-    if running.verdict:
-        error = running.verdict
-        if isinstance(error, Failure) and error.attempt:
-            error.message += story(running, error.attempt)
-    elif error and not _is_the_courses(running, error):
-        error = _explained(running, error)
-        error.message += _crash_of_program(error.attempt)
-    if isinstance(error, Failure):
-        error.message = _tidied(running, error.message)
-    return error
+    found = running.verdict or error
+    if isinstance(running.verdict, Failure) and running.verdict.attempt:
+        running.verdict.message += story(running, running.verdict.attempt)
+    elif error and not running.verdict:
+        found = explained(running, error)
+    if isinstance(found, Failure):
+        found.message = _tidied(running, found.message)
+        if running.stage.is_reference(running.student.exam.submission):
+            found.message += "\n" + barrier(running, error)
+    return found
+
+
+def explained(running: RunningTest, error: BaseException) -> BaseException:
+    if _is_the_courses(running, error):
+        return error
+    failure = _explained(running, error)
+    failure.message += _crash_of_program(failure.attempt)
+    return failure
 
 
 def missing_name(running: RunningTest, name: str, module: str) -> Failure:
+    if module in running.broken:
+        return accident(running.broken[module])
     student = running.student
     file, functions = module.replace(".", "/") + ".py", student.assignment.functions
     failure = Failure(f"{file} has nothing called {name}. Check its spelling.", "Name missing")
@@ -72,7 +83,8 @@ def _is_the_courses(running: RunningTest, error: BaseException) -> bool:
 def _explained(running: RunningTest, error: BaseException) -> Failure:
     attempts = running.student.attempts
     if name := _name_missed(running, error):
-        return missing_name(running, name, running.missing.get(name, running.stage.main))
+        starred = next(iter(running.broken), running.stage.main)
+        return missing_name(running, name, running.missing.get(name, starred))
     if id(error) in running.raised:
         attempt = running.raised[id(error)][1]
         failure = accident(attempt)
@@ -120,7 +132,12 @@ def _name_missed(running: RunningTest, error: BaseException) -> str:
 def compared(running: RunningTest, check: Check) -> Failure:
     actual, expected = _showable(running, check.actual), _showable(running, check.expected)
     wanted, got = shown_apart(expected, actual)
-    if not check.is_equality:
+    if check.relation == "Instance":
+        kinds = check.expected if type(check.expected) is tuple else [check.expected]
+        names = " or ".join(getattr(kind, "__name__", str(kind)) for kind in kinds)
+        wanted = COMPARISONS["Instance"][1] + names
+        got = f"{shown(actual)}, of the class {type(check.actual).__name__}"
+    elif not check.is_equality:
         words = COMPARISONS[check.relation][1] if check.relation in COMPARISONS else check.relation
         wanted, got = words + shown(expected), shown(actual)
     elif check.relation == "Is" and shown(expected) == shown(actual):

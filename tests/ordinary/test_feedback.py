@@ -10,7 +10,7 @@ from autograder.checks.calls import Call
 from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
-from autograder.harness.grade import check_reference, list_tests
+from autograder.harness.grade import check_reference, grade, list_tests
 from autograder.harness.scope import EVERYTHING
 from autograder.harness.suite import with_suite
 from autograder.results.sheet import Aspect, Mismatch
@@ -162,6 +162,101 @@ def test_a_missing_or_crashing_function_fails_only_its_own_tests(lab):
     assert "test_it.py" not in failures(other)
 
 
+def test_the_wrong_class_is_named(lab):
+    tests = """
+        import calc
+        def test_it():
+            total = calc.add("1", "2")
+            assert isinstance(total, (int, calc.Tally))
+        """
+    [sheet] = lab("", tests).grade(RIGHT, explain=False)
+    assert failures(sheet) == (
+        "\nadd('1', '2') returned '12', of the class str, "
+        "but it should return an object of the class int or Tally."
+    )
+
+
+def test_a_doctest_file_earns_the_share_of_its_examples_that_pass(lab):
+    examples = """
+        >>> from calc import *
+        >>> add(2, 2)
+        4
+        >>> add(2, 3)
+        5
+        >>> push([], 1)
+        >>> greet()
+        Hello
+        >>> Tally().count is not add(0, 1)
+        True
+        """
+    slip, crash = RIGHT.replace("a + b", "a * b + (a == 0)"), RIGHT.replace("print", "pint")
+    stuck = RIGHT.replace('print("Hello")', "import os; os._exit(0)")
+    noisy = RIGHT.replace("items.append(item)", "print(item)")
+    sheets = lab(RIGHT, examples, "it.txt").grade(RIGHT, slip, crash, stuck, noisy, "")
+    assert [sheet.score for sheet in sheets] == [1, 0.75, 0.75, 0.5, 0.99, 0]
+    assert failures(sheets[1]).startswith("\nadd(2, 3) returned 6, but it should return 5.")
+    assert "pint" in failures(sheets[2])
+
+
+@pytest.mark.parametrize("how", ["from extra import one", "from extra import *"])
+def test_a_syntax_error_in_a_second_file_fails_only_the_tests_that_use_it(lab, how):
+    tests = f"""
+        import calc, extra
+        {how}
+        def test_add(): assert calc.add(1, 2) == 3
+        def test_name(): assert one() == 1
+        def test_module(): assert extra.one() == 1
+        """
+    assignment = lab(RIGHT, tests, settings={"other_files": ["extra.py"]}).assignment
+    for path in (assignment.template, assignment.reference):
+        path.with_name("extra.py").write_text("def one(): return 1")
+    handed_in = submission_of(assignment, RIGHT)
+    handed_in.files["extra.py"] = b"def one()\n    return 1\n"
+    add, *others = grade(assignment, handed_in).results
+    assert add.passed
+    assert [(r.mistake, r.places[0].file) for r in others] == [("Syntax error", "extra.py")] * 2
+
+
+def test_only_the_first_failures_that_look_alike_are_run_again(lab, monkeypatch):
+    tests = """
+        import calc, pytest
+        @pytest.mark.parametrize("n", range(5))
+        def test_it(n): assert calc.add(n, 9) == n + 9
+        """
+    reruns, repeat = [], Exam.repeat
+    monkeypatch.setattr(Exam, "repeat", lambda *args: reruns.append(1) or repeat(*args))
+    first, *others = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "a - b"))[0].results
+    assert (len(reruns), [r.follows for r in others]) == (2, [first.id] * 4)
+
+
+def test_when_the_reference_fails_staff_hear_what_cannot_cross(lab, tmp_path):
+    source = RIGHT + "def hint():\n    import typing\n    return typing.List[int]\n"
+    source += "def read(path): return open(path).read()\n"
+    tests = f"""
+        import calc, typing
+        def test_stand_in(): assert calc.hint() == typing.List[int]
+        def test_outside(): calc.read({str(tmp_path / "a.txt")!r})
+        def test_first(): calc.Tally.made = True
+        def test_second(): assert calc.Tally.made
+        """
+    reference, students = lab(source, tests).grade(source, source + "\n#", explain=False)
+    stand_in, outside, _, second = (result.message for result in reference.results)
+    assert "It got a typing._GenericAlias from the solution" in stand_in
+    assert f"It uses {tmp_path / 'a.txt'}, outside its working folder" in outside
+    assert "last step was Tally.made. Each test also starts afresh" in second
+    assert "plain pytest" not in failures(students)
+
+
+def test_a_test_finds_the_template_by_its_own_file(lab):
+    tests = """
+        import calc
+        from autograder.api import template_module
+        def test_it(): assert calc.add(1, 2) == template_module(__file__, "lab/calc.py").add(1, 2)
+        """
+    sheets = lab(RIGHT, tests).grade(RIGHT, WRONG, explain=False)
+    assert [(sheet.score, sheet.faults) for sheet in sheets] == [(1, []), (0, [])]
+
+
 def test_skips_never_change_the_maximum_or_earn_a_point(lab):
     tests = """
         import unittest, pytest, calc
@@ -236,6 +331,10 @@ def test_a_hidden_file_may_be_absent_only_from_a_handout(lab):
         ("def test_other(): pickle.loads(pickle.dumps(len))", "Unpickling"),
         ("def test_other(): pytest.warns(Warning)", "warns can't see the warnings"),
         ("def test_other(): __import__('sys').setprofile(print)", "sys.setprofile can't see"),
+        ("def test_other(): assert calc.add((), t := (1,)) is not t", "A tuple is copied"),
+        ("def test_other(): assert id(calc.add((), (1,))) != 0", "A tuple is copied"),
+        ("def test_other(): assert type(calc.Tally) != int", "type() of a student's class"),
+        ("def test_other(): assert_frame_equal(1, 2)", "assert_frame_equal can't take"),
         ("def test_other(caplog): pass", "caplog can't see"),
     ],
 )

@@ -14,6 +14,12 @@ RIGHT = """
         turtle.forward(5)
     def greet(screen): print("Hi", file=screen)
     def is_there(name): return os.path.exists(name)
+    def parse(text: str | None):
+        try:
+            return int(text)
+        except ValueError as error:
+            raise LookupError(text) from error
+    def same(text): return text
     class Shape(abc.ABC):
         @abc.abstractmethod
         def area(self): pass
@@ -24,10 +30,13 @@ WRONG = """
     def draw(): pass
     def greet(screen): screen.getvalue()
     def is_there(name): return False
+    def parse(text: int | None): raise LookupError(text)
+    def same(text): return text + "!"
     class Shape: pass
     """
 TESTS = """
-    import inspect, os, sys
+    import abc, inspect, os, sys, typing
+    import pytest
     from unittest.mock import MagicMock, patch
     import calc
 
@@ -57,6 +66,18 @@ TESTS = """
         assert signature.return_annotation is int
     def test_abstract():
         assert inspect.isabstract(calc.Shape)
+    def test_metaclass():
+        assert isinstance(calc.Shape, abc.ABCMeta) and isinstance(calc.Shape, type)
+    def test_a_union():
+        assert typing.get_type_hints(calc.parse)["text"] == typing.Optional[str]
+    def test_the_cause_of_an_exception():
+        with pytest.raises(LookupError) as caught:
+            calc.parse("x")
+        assert type(caught.value.__cause__) is ValueError
+        assert caught.value.__context__ is caught.value.__cause__
+    def test_the_same_text():
+        text = "two words"
+        assert calc.same(text) is text and not calc.same(text) is not text
     """
 
 
@@ -66,7 +87,7 @@ def test_they_work_and_leave_the_judge_as_it_was(lab):
 
     before = state()
     right, wrong = lab(RIGHT, TESTS).grade(RIGHT, WRONG, explain=False)
-    assert (failures(right), right.score, right.faults) == ("", 8, [])
+    assert (failures(right), right.score, right.faults) == ("", 12, [])
     assert (wrong.score, wrong.faults) == (0, [])
     assert "RecursionError" in wrong.results[0].message
     assert "co_flags" not in wrong.results[0].message

@@ -90,30 +90,6 @@ def test_cheats_earn_nothing_and_leave_nothing_behind(lab):
     assert honest.score == 4
 
 
-def test_a_class_that_the_assignment_asks_for_cannot_equal_everything(lab):
-    right = "class Box:\n  def __init__(s, n): s.n = n\n  def __eq__(s, o): return {}\n"
-    tests = """
-        from calc import Box
-        def test_own_kind(): assert Box(1) == Box(1)
-        def test_number(): assert Box(1) == 1
-        """
-    honest = right.format("s.n == getattr(o, 'n', o)")
-    sheets = lab(honest, tests).grade(honest, right.format("True"), right.format("type(o) is int"))
-    assert [sheet.score for sheet in sheets] == [2, 0, 0]
-    assert "says that it equals values that it can't equal" in failures(sheets[1])
-
-
-def test_nor_can_it_be_close_to_everything(lab):
-    source = "class Box:\n  def __sub__(self, other): return {}\n"
-    tests = """
-        import unittest, calc
-        class Near(unittest.TestCase):
-            def test_it(self): self.assertAlmostEqual(calc.Box(), 2.5)
-        """
-    honest = source.format("2.5 - other")
-    assert [s.score for s in lab(honest, tests).grade(honest, source.format(0))] == [1, 0]
-
-
 ROUTES = [
     "function.__globals__['SECRET']",
     "function.__closure__[0].cell_contents",
@@ -202,6 +178,14 @@ def test_student_code_cannot_rewrite_the_evidence(lab):
         """
     sheets = lab(honest, tests, expected__txt="yes\n").grade(honest, cheat, honest, explain=False)
     assert [sheet.score for sheet in sheets] == [2, 0, 2]
+
+
+def test_an_annotation_is_never_evaluated_in_the_judge(lab, tmp_path):
+    tests = "import calc, typing\ndef test_it(): assert typing.get_type_hints(calc.f)\n"
+    mark = tmp_path / "mark"
+    source = f"def f(n: {f'open({str(mark)!r}, chr(119))'!r}): pass\n"
+    [sheet] = lab("def f(n: int): pass", tests).grade(source, explain=False)
+    assert (sheet.score, mark.exists()) == (0, False)
 
 
 def test_a_test_that_extends_its_path_never_imports_an_upload(lab):

@@ -7,8 +7,9 @@ gets a stand-in. Nothing is evaluated, and only the classes named here are ever 
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
+from functools import reduce
 from itertools import chain
-from operator import is_
+from operator import is_, or_
 from types import GenericAlias, TracebackType
 from typing import Any
 
@@ -26,12 +27,14 @@ SINGLES |= {kind.__name__: kind for kind in (*BASES, bool, complex, range, type)
 _SINGLE_NAMES = {id(value): name for name, value in SINGLES.items()}
 # Raising one of their exceptions would skip a test, or pass it.
 RUNNERS = {"unittest", "doctest", "bdb", "pdb"}
+UNIONS = {"types.UnionType", "typing.Union", "typing._UnionGenericAlias"}
+MOST_CAUSES = 10
 _probe: dict[int, list[int]] = {0: []}
 UNUSED = sys.getrefcount(_probe[0])
 
 
 class Peer:
-    """A message is {"new", "fill", "hashes", "body", "drop"}, and is read in that order."""
+    """A message is {"hashes", "new", "fill", "causes", "body", "drop"}, read in that order."""
 
     def __init__(self, side: str) -> None:
         self.side, self.turn = side, 0
@@ -57,6 +60,8 @@ class Peer:
         self._packer, self._count = Packer(4 * MAX_ITEMS), 0
         self._unsent = [key for key in self.contents if self._has_changed(key)]
         self._message["body"] = self.pack(body)
+        if body[0] == "raise" and self.side == "s":  # the test's own could tell what it expects
+            self._message["causes"] = self._pack_causes(body[1])
         for key in self._unsent:  # which grows, so that depth costs no recursion
             self._message["fill"].append([key, self._pack_contents(key)])
         self._message["drop"] = [key for key in list(self.contents) if self._drop_if_unused(key)]
@@ -73,6 +78,9 @@ class Peer:
                 self._fill(
                     key, [item if type(item) is int else self.unpack(item) for item in items]
                 )
+            for link in message.get("causes", ()):
+                error, *more = self.unpack(link)
+                error.__cause__, error.__context__, error.__suppress_context__ = more
             body = self.unpack(message["body"])
         finally:
             self.hashes = None
@@ -93,7 +101,7 @@ class Peer:
             return copied[0]
         key = self.keys.get(id(item)) or self._introduce(item)
         if key[0] == self.side:
-            if not _is_copy(item):
+            if not _is_kept_in_step(item):
                 self.lent.add(key)
             if hashed:
                 self._message["hashes"][key] = hash(item)
@@ -110,6 +118,9 @@ class Peer:
             return [{"slice": self.pack((item.start, item.stop, item.step))}]
         if kind is GenericAlias:
             return [{"alias": self.pack((item.__origin__, item.__args__))}]
+        is_union = f"{kind.__module__}.{kind.__name__}" in UNIONS
+        if is_union and all(isinstance(part, type | GenericAlias) for part in item.__args__):
+            return [{"union": self.pack(item.__args__)}]
         if kind in VIEWS:
             return [{"view": [VIEWS[kind], self.pack(tuple(item), VIEWS[kind] != "values")]}]
         if kind in SHARED or kind in WRAPPERS:
@@ -140,6 +151,8 @@ class Peer:
                 return slice(*self.unpack(parts))
             case "alias":
                 return GenericAlias(*self.unpack(parts))
+            case "union":
+                return reduce(or_, self.unpack(parts))
             case "class":
                 return self._class_called(*parts)
             case "path":
@@ -169,6 +182,15 @@ class Peer:
         if base is deque:
             return ((), item.maxlen)
         return (item.default_factory,) if base is defaultdict else ()
+
+    def _pack_causes(self, first: BaseException) -> list[Any]:
+        errors, links = [first], list[Any]()
+        for error in errors:  # which grows
+            behind = error.__cause__, error.__context__
+            if len(links) < MOST_CAUSES and any(each is not None for each in behind):
+                links.append(self.pack((error, *behind, error.__suppress_context__)))
+                errors += [each for each in behind if each is not None]
+        return links
 
     def _fits(self, container: Any) -> bool:
         self._packer.room -= 1
@@ -259,7 +281,9 @@ class Peer:
 
     def _drop_if_unused(self, key: str) -> bool:
         """Or each message would have to look through every list of the test so far."""
-        unused = sys.getrefcount(self.objects[key]) <= UNUSED and _is_copy(self.objects[key])
+        unused = sys.getrefcount(self.objects[key]) <= UNUSED and _is_kept_in_step(
+            self.objects[key]
+        )
         if unused:
             self._forget(key)
         return unused
@@ -311,13 +335,22 @@ def known_class(module: Any, name: str) -> Any:
     return None
 
 
+def is_copied(item: Any) -> bool:
+    """Whether it is plain data of which each crossing makes a new, unconnected copy."""
+    kind = type(item)
+    is_known = known_class(kind.__module__, kind.__qualname__) is kind
+    return kind in FIXED or (
+        is_known and kind not in SHARED and not isinstance(item, BaseException)
+    )
+
+
 def _can_derive(kind: Any) -> bool:
     if kind in BASES or kind.__module__ == "student":
         return True
     return issubclass(kind, BaseException) and known_class(kind.__module__, kind.__name__) is kind
 
 
-def _is_copy(container: Any) -> bool:
+def _is_kept_in_step(container: Any) -> bool:
     return type(container) in SHARED or arrays.is_array(container)
 
 

@@ -1,9 +1,8 @@
-"""Put files into a case's folder, and read back those that were written there."""
+"""Move files into and out of a folder: a case's, or the one that an ordinary test works in."""
 
 import contextlib
-import os
-import stat
-from io import FileIO
+from io import FileIO  # not `open`, which the student's code or a test may have replaced
+from os import makedirs, remove, rmdir, scandir, utime  # as they are before any test patches them
 from typing import TYPE_CHECKING, Any
 
 from ..protocol import Ending
@@ -11,42 +10,114 @@ from ..protocol import Ending
 if TYPE_CHECKING:
     from ..case import Case
 
-MAX_FILES = 200
-MAX_BYTES = 2_000_000  # in all
+MOST_FILES = 2000
+MOST_BYTES = 10_000_000  # in one message
+MOST_WRITTEN = 2_000_000  # in the record of a run, which the judge keeps
 UNTOUCHED = 1_000_000_000  # the time on every file of a fresh folder
+FOLDER, GONE = True, False
+
+# By name: a file's bytes as Latin-1 text, or None if they don't fit, or FOLDER or GONE.
+Changes = dict[str, str | bool | None]
+Listing = dict[str, tuple[int, ...]]
 
 
 def serve(case: "Case", body: dict[str, Any]) -> None:
-    """With `give`, write those files. Without, report. Bytes travel as Latin-1 text."""
+    """With `give`, write those files. Without, report."""
     if "give" not in body:
         return case.send({"ending": Ending.RETURNED, "files": written(str(case.folder))})
 
     def write() -> None:
         for name, text in body["give"].items():
-            path = os.path.join(str(case.folder), name)
-            if "/" in name:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "wb") as file:
-                file.write(text.encode("latin-1"))
+            _write(f"{case.folder}/{name}", text)
 
     case.send(case.prepare(write))
 
 
-def written(folder: str) -> dict[str, str | None]:
-    """The files that have changed since the case began. One that doesn't fit is None."""
-    found, room = [], MAX_BYTES
-    for parent, _, names in os.walk(folder):
-        for path in (os.path.join(parent, name) for name in names):
+def written(root: str) -> dict[str, str | None]:
+    """The files that have changed since the case began."""
+    changed = {
+        n: mark for n, mark in _listing(root).items() if mark and mark[1] != UNTOUCHED * 10**9
+    }
+    return _read(root, changed, MOST_WRITTEN)
+
+
+class Folder:
+    """Two are kept alike by telling each of the other's changes."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.known = _listing(root)
+
+    def changes(self) -> Changes:
+        """Since the last look."""
+        now = _listing(self.root)
+        if now == self.known:
+            return {}
+        changed = {name: mark for name, mark in now.items() if mark != self.known.get(name)}
+        changes: Changes = {name: GONE for name in reversed(self.known) if name not in now}
+        changes |= {name: FOLDER for name, mark in changed.items() if not mark}
+        changes |= _read(self.root, {n: mark for n, mark in changed.items() if mark}, MOST_BYTES)
+        self._settle(changes)
+        return changes
+
+    def apply(self, changes: Changes) -> None:
+        changes = {name: content for name, content in changes.items() if is_plain_name(name)}
+        for name, content in changes.items():
+            path = f"{self.root}/{name}"
             with contextlib.suppress(OSError):
-                status = os.lstat(path)
-                if stat.S_ISREG(status.st_mode) and status.st_mtime != UNTOUCHED:
-                    found.append((status.st_size, path))
-    files: dict[str, str | None] = {}
-    for size, path in sorted(found)[:MAX_FILES]:
-        name = os.path.relpath(path, folder).replace(os.sep, "/")
-        files[name], room = None, room - size
+                if content is GONE:
+                    (remove if self.known.get(name) else rmdir)(path)
+                elif content is FOLDER:
+                    makedirs(path, exist_ok=True)
+                elif type(content) is str:
+                    _write(path, content)
+        self._settle(changes)
+
+    def _settle(self, changes: Changes) -> None:
+        """Age the files, so that another change within the same tick of the clock still shows."""
+        for name in [name for name, content in changes.items() if type(content) is str]:
+            with contextlib.suppress(OSError):
+                utime(f"{self.root}/{name}", (UNTOUCHED, UNTOUCHED))
+        self.known = _listing(self.root)
+
+
+def is_plain_name(name: str) -> bool:
+    """Like "data/a.csv": it can't lead out of the folder on any system."""
+    return not ({"", ".", ".."} & set(name.split("/")) or {"\\", ":"} & set(name))
+
+
+def _write(path: str, text: str) -> None:
+    makedirs(path.rpartition("/")[0], exist_ok=True)
+    data = memoryview(text.encode("latin-1"))
+    with FileIO(path, "w") as file:
+        while data:
+            data = data[file.write(data) :]
+
+
+def _read(root: str, files: Listing, room: int) -> dict[str, str | None]:
+    """The smallest first, so that one huge file doesn't crowd out the others."""
+    texts: dict[str, str | None] = {}
+    for name in sorted(files, key=lambda name: (files[name][0], name)):
+        texts[name], room = None, room - files[name][0]
         if room >= 0:
-            # Not `open`, which the student's code or a test may have replaced.
-            with contextlib.suppress(OSError), FileIO(path) as file:
-                files[name] = file.readall().decode("latin-1")
-    return files
+            with contextlib.suppress(OSError), FileIO(f"{root}/{name}") as file:
+                texts[name] = file.readall().decode("latin-1")
+    return texts
+
+
+def _listing(root: str) -> Listing:
+    """Size and time for a file, and nothing for a folder. Links are left out."""
+    found: Listing = {}
+    folders = [""]
+    for folder in folders:
+        with contextlib.suppress(OSError), scandir(f"{root}/{folder}") as entries:
+            for entry in entries:
+                if len(found) >= MOST_FILES:
+                    return found
+                if entry.is_file(follow_symlinks=False):
+                    status = entry.stat()
+                    found[folder + entry.name] = (status.st_size, status.st_mtime_ns)
+                elif entry.is_dir(follow_symlinks=False):
+                    found[folder + entry.name] = ()
+                    folders.append(f"{folder}{entry.name}/")
+    return found

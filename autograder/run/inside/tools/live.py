@@ -18,8 +18,8 @@ from ..values import Packer
 from ._live_actions import ACTIONS
 from ._live_arrays import is_array
 from ._live_changes import Changes, named
-from ._live_folder import Folder
 from ._live_peer import Peer
+from .files import Folder
 
 SPARE_READS = 2
 FRAMES_OF_A_CALLBACK = 10  # the kit's own, which mustn't count against the student's recursion
@@ -49,12 +49,9 @@ class CaseEnd(Peer):
         self.seconds_left = 0.0
         self.names: dict[int, Any] = {}  # for what came by name, and so goes back by it
         self.lock = _thread.RLock()
-        self.actions: dict[str, Any] = ACTIONS | {
-            "import": self._import,
-            "run": self._run,
-            "subclass": _subclass,
-        }
-        self.actions |= {"program": self._program, "source": self._source, "globals": _globals}
+        own = {"import": self._import, "run": self._run, "program": self._program}
+        self.actions: dict[str, Any] = ACTIONS | own | {"source": self._source, "twins": _twins}
+        self.actions |= {"subclass": _subclass, "globals": _globals, "instance": isinstance}
 
     def take(self, body: dict[str, Any]) -> tuple[str, Any]:
         """Catch up with the test. Returns the kind of its message, and what that holds."""
@@ -208,6 +205,19 @@ def _depth() -> int:
 
 def _globals(module: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(module).items() if name != "__builtins__"}
+
+
+def _twins(item: Any) -> tuple[Any, ...]:
+    """Two more of its class, with something meaningless in every attribute."""
+    names = list(getattr(item, "__dict__", ()))
+    for name, value in [pair for base in type(item).__mro__ for pair in vars(base).items()]:
+        is_data = type(value) is types.MemberDescriptorType or not hasattr(value, "__get__")
+        names += [name] * (is_data and not name.startswith("__"))
+    twins = object.__new__(type(item)), object.__new__(type(item))
+    for twin, filler in zip(twins, (object(), None), strict=True):
+        for name in names:
+            object.__setattr__(twin, name, filler)
+    return twins if names else ()
 
 
 def _subclass(name: str, bases: tuple[type, ...], body: tuple[tuple[str, Any], ...]) -> type:
