@@ -19,8 +19,8 @@ def only_crashes(screen: Screen, program: Program, edit: Edit, goals: list[Probe
     """
     if any(map(_may_want_error, goals)):
         return False
-    [row] = screen.results(program, [edit], goals)
-    for goal, new in zip(goals, map(outcome_of, row), strict=True):
+    for goal, result in screen.row(program, goals, edit).items():
+        new = outcome_of(result)
         if new.ending is not Ending.CRASHED or new.error_kinds == goal.attempt.outcome.error_kinds:
             return False
     if not RAISE.search("".join(program)):
@@ -48,8 +48,7 @@ def dodges_crash(screen: Screen, program: Program, edit: Edit, probes: list[Prob
 
 
 def _may_want_error(goal: Probe) -> bool:
-    aspects = [wanted.aspect for wanted in goal.attempt.expectations]
-    return Aspect.RAISED in aspects or bool(goal.blind and goal.subject)
+    return goal.checks(Aspect.RAISED) or bool(goal.blind and goal.subject)
 
 
 def _lines_run(screen: Screen, program: Program, probes: list[Probe]) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +15,12 @@ from autograder.results.slips import PRINTING
 
 TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
 SECOND_EDITS = (3.5, 3, 2.5)  # the dearest to try after the best first edits, the next, the rest
-MOST_FIRST_EDITS = 40
+LIKELY_FIRST_EDITS, MOST_FIRST_EDITS = (
+    5,
+    24,
+)  # nearly every pair that works starts with a likely one
+LONG_SHOTS = 800_000  # of the budget: past this, only the likely first edits are followed up
+GUESSING = 1_200_000  # of the budget, for goals with no checks on record
 MOST_DODGES = 12  # in one tier, before the rest are taken to be no better
 GIVEN = 1.5  # the further cost of editing a line that the template has too
 AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
@@ -28,6 +32,7 @@ class Mender:
         self.screen, self.layout = screen, screen.layout
         self.facts = {file: facts_of(tree) for file, tree in self.layout.trees.items()}
         self.refuted: set[Program] = set()  # by the real tests
+        self.refusals: Counter[Probe] = Counter()  # of edits that an earlier probe had let through
         self._edits: dict[object, list[Edit]] = {}
 
     def edits(
@@ -46,7 +51,7 @@ class Mender:
         for piece, text in enumerate(program):
             ran = {line for survey in failing for line in survey.lines.get(piece, ())}
             about = self.layout.pieces[piece]
-            if about.provided or not ran or (about.name and 0 not in ran):
+            if about.provided or about.unwritten or not ran or (about.name and 0 not in ran):
                 continue
             key = (piece, text, frozenset(ran), dearest, stray, *screens)
             if key not in self._edits:
@@ -73,17 +78,19 @@ class Mender:
     ) -> dict[Edit, float]:
         """Those that pass every probe, each with its doubt. Most fall at the first few."""
         doubts = dict.fromkeys(edits, 0.0)
+        probes = probes[:1] + sorted(probes[1:], key=lambda p: -self.refusals[p] / p.price)
         done, size = 0, 1
         while doubts and done < len(probes):
             batch = probes[done : done + size]
-            for edit, row in zip(
-                [*doubts], self.screen.results(program, [*doubts], batch), strict=True
-            ):
-                if all(map(Probe.passes, batch, row)):
-                    doubts[edit] += sum(map(Probe.doubt, batch, row))
-                else:
+            for edit, row in self.screen.results(program, [*doubts], batch).items():
+                refusing = (p for p, result in zip(batch, row, strict=True) if not p.passes(result))
+                if probe := next(refusing, None):
+                    self.refusals[probe] += bool(done)
                     del doubts[edit]
-            done, size = done + size, max(1, min(done * 2, 200 // (len(doubts) + 1)))
+                else:
+                    doubts[edit] += sum(map(Probe.doubt, batch, row))
+            done += size
+            size = max(1, min(done * 2 - 1, 100 // (len(doubts) + 1)))
         return {e: doubt for e, doubt in doubts.items() if edited(program, e) not in self.refuted}
 
 
@@ -115,6 +122,8 @@ class Fault:
 
     def one_edit(self, floor: float) -> list[Edit]:
         """It stops when the budget is down to `floor`."""
+        if all(goal.blind for goal in self.goals):
+            floor = max(floor, self.screen.left - GUESSING)
         return self._best(self.program, self.edits, self.goals, floor)
 
     def part_way(self, some: list[Probe]) -> list[Edit]:
@@ -125,8 +134,8 @@ class Fault:
         )
         likely = [edit for edit in part.edits if edit.cost <= 2.75]
         found = part._best(self.program, likely, part.goals, 0)
-        for row in self.screen.results(self.program, found, others):
-            for probe, new in zip(others, row, strict=True):
+        for edit in found:
+            for probe, new in self.screen.row(self.program, others, edit).items():
                 old = self.screen.result(self.program, probe)
                 got_further = outcome_of(old).ending is not outcome_of(new).ending
                 nearer = probe.passes(new) or (got_further and probe.gap(new) < probe.gap(old))
@@ -137,12 +146,15 @@ class Fault:
     def two_edits(self, floor: float) -> list[Edit]:
         if any(goal.blind for goal in self.goals):  # nothing would say which first edit is nearer
             return []
-        sample = spread(self.goals, 6) + spread(self.near, 6)
+        enough = max(floor, self.screen.left - LONG_SHOTS)
+        sample = self._sample(self.goals, 6) + self._sample(self.near, 6)
         for rank, first in enumerate(self._first_edits(floor)):
+            if self.screen.left <= (floor if rank < LIKELY_FIRST_EDITS else enough):
+                break
             program = edited(self.program, first)
-            [row] = self.screen.results(self.program, [first], sample)
-            goals = [p for p, result in zip(sample, row, strict=True) if not p.passes(result)]
-            if not goals or self.screen.left <= floor:
+            self.screen.surveys(program, sample)  # which gives their results too
+            goals = [p for p in sample if not p.passes(self.screen.result(program, p))]
+            if not goals:
                 continue
             dearest = SECOND_EDITS[min(rank // 3, len(SECOND_EDITS) - 1)]
             edits = self.mender.edits(
@@ -176,9 +188,7 @@ class Fault:
                 ):
                     break
             likeliest = sorted(kept, key=kept.__getitem__)[:12] if len(kept) > 1 else []
-            for edit, row in zip(
-                likeliest, self.screen.results(program, likeliest, self.hopes), strict=True
-            ):
+            for edit, row in self.screen.results(program, likeliest, self.hopes).items():
                 kept[edit] -= sum(map(Probe.passes, self.hopes, row)) / 4
             dodges = 0
             for edit in sorted(kept, key=kept.__getitem__):
@@ -189,32 +199,27 @@ class Fault:
                     return [edit]
         return []
 
-    def _first_edits(self, floor: float) -> Iterator[Edit]:
+    def _sample(self, probes: list[Probe], count: int) -> list[Probe]:
+        """Without long ones, which tell no more about an edit than short ones do."""
+        return spread([p for p in probes if p.price <= self.goals[0].price + 2 * RUN], count)
+
+    def _first_edits(self, floor: float) -> list[Edit]:
         """Those that bring the outcomes nearest, and only a few that bring the very same ones."""
-        goals, guards = spread(self.goals, 3), spread(self.near, 3)
+        goals, guards = self._sample(self.goals, 3), self._sample(self.near, 3)
         own = [self.screen.result(self.program, probe) for probe in goals]
-        edits = [edit for edit in self.edits if edit.cost <= 3.5]
-        edits = edits[
-            : int(max(0, self.screen.left - floor) / 2 / (sum(p.price for p in goals) + 1))
-        ]
-        rows = dict(zip(edits, self.screen.results(self.program, edits, goals), strict=True))
+        affordable = max(0, self.screen.left - floor) / 2 / sum(probe.price for probe in goals)
+        edits = [edit for edit in self.edits if edit.cost <= 3.5][: int(affordable)]
+        rows = self.screen.results(self.program, edits, goals)
         changed = [edit for edit, row in rows.items() if row != own and LOST not in row]
         changed.sort(key=lambda edit: sum(map(Probe.gap, goals, rows[edit])) + edit.cost / 5)
-        changed = changed[:120]
-        ranked = []
-        for edit, row in zip(
-            changed, self.screen.results(self.program, changed, guards), strict=True
-        ):
-            gaps = [*map(Probe.gap, goals + guards, rows[edit] + row)]
-            ranked.append((sum(gaps) / len(gaps) + edit.cost / 12, edit, (*rows[edit], *row)))
+        scores = {}
+        for edit, row in self.screen.results(self.program, changed[:120], guards).items():
+            rows[edit] += row
+            gaps = [*map(Probe.gap, goals + guards, rows[edit])]
+            scores[edit] = sum(gaps) / len(gaps) + edit.cost / 12
         alike: Counter[object] = Counter()
-        for place, (score, edit, results) in enumerate(sorted(ranked, key=lambda each: each[0])):
-            ranked[place] = (
-                score + alike[results] / 10 + alike[edit.piece, edit.line] / 30,
-                edit,
-                results,
-            )
-            alike.update([results, (edit.piece, edit.line)])
-        yield from (
-            edit for _, edit, _ in sorted(ranked, key=lambda each: each[0])[:MOST_FIRST_EDITS]
-        )
+        for edit in sorted(scores, key=scores.__getitem__):
+            results, line = tuple(rows[edit]), (edit.piece, edit.line)
+            scores[edit] += alike[results] / 10 + alike[line] / 30
+            alike.update([results, line])
+        return sorted(scores, key=scores.__getitem__)[:MOST_FIRST_EDITS]

@@ -3,12 +3,13 @@
 import copy
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from autograder.checks import dialogues, files, screens
 from autograder.checks.attempt import Attempt, Expectation
 from autograder.checks.calls import Call
+from autograder.checks.effects import Effects
 from autograder.checks.values import matches
 from autograder.course.text import decode
 from autograder.course.transcripts import Dialogue
@@ -87,8 +88,7 @@ def doubt(old: Outcome, new: Outcome, objection: str) -> float:
     A test that objects to a result usually quotes the one that it expected.
     """
     if new.ending is Ending.CRASHED:
-        wanted = any(k in objection for k in new.error_kinds[:1] if k not in old.error_kinds)
-        return 0 if wanted else 3
+        return 0 if may_be_wanted(old, new, objection) else 3
     was, now = (
         {*TOKEN.findall(f"{shown(each.value)} {each.printed[-500:]}")} for each in (old, new)
     )
@@ -97,8 +97,21 @@ def doubt(old: Outcome, new: Outcome, objection: str) -> float:
     near = {t for t in now if "." in t and any(abs(float(t) - n) < 0.01 for n in numbers)}
     unheard = len(now - was - said - near) / max(len(now - was), 1)
     other_kind = old.value is not None and type(old.value) is not type(new.value)
-    quoted = new.value is not None and f" {shown(new.value)}" in objection
+    quoted = any(f" {part}" in objection for part in _parts(new.value) - _parts(old.value))
     return unheard + other_kind + 0.5 * (not (quoted or near))
+
+
+def may_be_wanted(old: Outcome, crash: Outcome, objection: str) -> bool:
+    """Whether the test names this error where it got another, or its message where it got this."""
+    if crash.error_kinds != old.error_kinds:
+        return any(kind in objection for kind in crash.error_kinds if kind not in old.error_kinds)
+    return crash.detail == old.detail or bool(crash.detail and crash.detail[:40] in objection)
+
+
+def _parts(value: Any) -> set[str]:
+    """A test may unpack a result, and quote just one part of it."""
+    parts = value.values() if type(value) is dict else value if type(value) is tuple else ()
+    return {shown(part) for part in [value, *islice(parts, 10)] if part is not None}
 
 
 def with_outcome(attempt: Attempt, outcome: Outcome) -> Attempt:
@@ -111,6 +124,8 @@ def differing_lines(attempt: Attempt) -> list[tuple[str, str]]:
     """The first line of the screen that is wrong: as it was printed, and as it is expected."""
     rules = attempt.student.assignment.settings.output
     wanted = [e.expected for e in attempt.expectations if e.aspect is Aspect.SCREEN]
+    if isinstance(attempt, Effects):
+        wanted = list(map(attempt.with_own_prompts, wanted))
     found = [dialogues.first_difference(screen, attempt.dialogue, rules) for screen in wanted]
     return [(each.actual_line, each.expected_line) for each in found if each]
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Protocol, TypeVar
 
 from autograder.checks.attempt import Attempt
@@ -11,6 +11,7 @@ from autograder.checks.calls import Call
 from autograder.explain.failure import Failure
 from autograder.explain.text import shown
 from autograder.locate import nearness
+from autograder.results.sheet import Aspect
 from autograder.run.inside.protocol import Ending
 from autograder.run.inside.values import pack
 from autograder.run.outcome import Outcome, read_outcome
@@ -61,12 +62,22 @@ class Probe:
     def replies(self) -> int:
         return sum(len(request.get("calls", "1")) for request in self.requests)
 
-    @property
+    @cached_property
     def order(self) -> dict[str, Any]:
-        """For the process that replays it."""
+        """For the process that replays it. With `detail`, an error's message is kept too."""
         recording, size = self.attempt.recording, len(str(self.requests))
         seed = recording.seed if recording and not self.alone else None
-        return {"requests": self.requests, "seed": seed, "steps": self.steps, "size": size}
+        detail = self.blind or self.checks(Aspect.RAISED)
+        return {"requests": self.requests, "seed": seed, "size": size, "detail": detail}
+
+    def checks(self, aspect: Aspect) -> bool:
+        return any(wanted.aspect is aspect for wanted in self.attempt.expectations)
+
+    def fail_blindly(self, result: str) -> None:
+        """The test refused this result, for a reason that is not on record."""
+        self.blind = True
+        self.failed.add(result)
+        self._gaps.clear()
 
     def is_faithful(self, result: str) -> bool:
         """Whether the program that made the attempt has done the same on the screen."""
@@ -76,6 +87,11 @@ class Probe:
         return real.ending is again.ending and shown(real.value) == shown(again.value)
 
     def passes(self, result: str) -> bool:
+        if not (self.allowed or self.blind or result in self._gaps) and self.checks(Aspect.SCREEN):
+            # Quicker to find than how far off it is.
+            trial = nearness.with_outcome(self.attempt, outcome_of(result))
+            if nearness.differing_lines(trial):
+                return False
         return self.gap(result) <= self.allowed
 
     def gap(self, result: str) -> float:
@@ -88,7 +104,7 @@ class Probe:
         if not self.blind or result == self.own:
             return self.gap(result)
         if not self.failed:
-            return 1
+            return 0.5
         # A test stops at its first objection, so it had none to the replies before the last.
         old, new = _replies(self.own), _replies(result)
         earlier = old[:-1] != new[: len(old) - 1]
@@ -97,7 +113,12 @@ class Probe:
     def _gap(self, result: str) -> float:
         outcome = outcome_of(result)
         if self.blind:
-            return nearness.STOPPED * (outcome.ending.is_limit and result != self.own)
+            if result == self.own:
+                return 0
+            if outcome.ending is Ending.CRASHED and not self.checks(Aspect.SCREEN):
+                wanted = nearness.may_be_wanted(outcome_of(self.own), outcome, self.objection)
+                return 0 if wanted else nearness.CRASH
+            return nearness.STOPPED * outcome.ending.is_limit
         if len(_replies(result)) < self.replies:  # it ended before it came to this attempt
             return nearness.STOPPED
         try:
@@ -121,7 +142,19 @@ def probes_of(test: str, evidence: Evidence, slips: bool) -> Iterator[Probe]:
             for allowed in dict.fromkeys([nearness.SLIP * slips if attempt is failing else gap, 0]):
                 yield Probe(test, attempt, False, plain, allowed, objection)
         elif attempt is (failing or attempts[-1]):
-            yield Probe(test, attempt, True, calls == [attempt], 0, objection)
+            probe = Probe(test, attempt, True, calls == [attempt], 0, objection)
+            if not (failing and _is_past_guessing(probe)):
+                yield probe
+
+
+def _is_past_guessing(probe: Probe) -> bool:
+    """In a conversation that didn't crash or hang, nothing says which other screen is better."""
+    ending = probe.attempt.ending
+    talks = any(
+        request.get("do") == "run" and request["typed"] is None for request in probe.requests
+    )
+    stopped = ending is Ending.CRASHED or ending.is_limit
+    return talks and not (stopped or probe.attempt.expectations)
 
 
 def failed_attempt(evidence: Evidence) -> Attempt | None:
@@ -131,6 +164,7 @@ def failed_attempt(evidence: Evidence) -> Attempt | None:
     return attempt or (evidence.attempts[-1] if evidence.attempts else None)
 
 
+@lru_cache(64)
 def outcome_of(result: str) -> Outcome:
     """The last reply."""
     last = _replies(result)[-1:]
@@ -144,6 +178,7 @@ def spread(items: list[T], count: int) -> list[T]:
     return [items[place * (len(items) - 1) // (count - 1)] for place in range(count)]
 
 
+@lru_cache(64)
 def _replies(result: str) -> list[Any]:
     try:
         found = json.loads(result)

@@ -3,11 +3,14 @@
 import ast
 import difflib
 import re
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from autograder.course.source import Source
 from autograder.course.text import read_text
 from autograder.exam.exam import Exam
+from autograder.explain.signatures import is_unwritten
 from autograder.locate.advice import Look
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -44,6 +47,7 @@ class Piece(NamedTuple):
     name: str  # of what it defines, if anything
     skipped: bool  # it is left out of an import
     provided: bool  # it is just as the template has it
+    unwritten: bool  # it is a function with nothing in it yet
     given: frozenset[str]  # the lines of the template's piece of that name
 
 
@@ -61,14 +65,15 @@ class Layout:
             )
             handed_out = exam.assignment.template.with_name(file) if own else None
             theirs = _cut(read_text(handed_out), []) if handed_out and handed_out.is_file() else []
-            provided = {ast.dump(node) for _, _, nodes in theirs for node in nodes}
             self.trees[file] = ast.Module([node for _, _, nodes in own for node in nodes], [])
             top = 0
             for name, text, nodes in own:
-                lines = [line for n, given, _ in theirs if n == name for line in given.split("\n")]
-                unchanged = all(ast.dump(node) in provided for node in nodes)
-                left_out, given = nodes[0].lineno in skipped, frozenset(map(str.strip, lines))
-                self.pieces.append(Piece(file, top, name, left_out, unchanged, given))
+                models = {given: parts for n, given, parts in theirs if n == name}
+                lines = frozenset(line.strip() for given in models for line in given.split("\n"))
+                provided = text in models or _among(nodes, chain(*models.values()))
+                unwritten = isinstance(nodes[0], ast.FunctionDef) and is_unwritten(nodes[0])
+                left_out = nodes[0].lineno in skipped
+                self.pieces.append(Piece(file, top, name, left_out, provided, unwritten, lines))
                 texts.append(text)
                 top += text.count("\n")
         self.program: Program = tuple(texts)
@@ -88,6 +93,11 @@ class Layout:
             if c < edit.line <= d:
                 return above + max(1, min(a + edit.line - c, b))
         return above + edit.line
+
+
+def _among(nodes: list[ast.stmt], others: Iterable[ast.stmt]) -> bool:
+    """Whether each is one of the others, but for comments and spacing."""
+    return set(map(ast.dump, nodes)) <= set(map(ast.dump, others))
 
 
 def _cut(text: str, skipped: list[int]) -> list[tuple[str, str, list[ast.stmt]]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from autograder.exam.exam import Exam
@@ -62,22 +63,26 @@ class Screen:
         return (edit, probe) in self._results.get(program, ())
 
     def result(self, program: Program, probe: Probe) -> str:
-        return self.results(program, [NO_EDIT], [probe])[0][0]
+        return self.row(program, [probe])[probe]
+
+    def row(self, program: Program, probes: list[Probe], edit: Edit = NO_EDIT) -> dict[Probe, str]:
+        return dict(zip(probes, self.results(program, [edit], probes)[edit], strict=True))
 
     def results(
         self, program: Program, edits: Sequence[Edit], probes: list[Probe]
-    ) -> list[list[str]]:
+    ) -> dict[Edit, list[str]]:
         """A row for each edit. What the budget doesn't cover is LOST."""
         known = self._results.setdefault(program, {})
         new = [edit for edit in edits if any((edit, probe) not in known for probe in probes)]
-        price = sum(probe.price for probe in probes)
+        asked = [probe for probe in probes if any((edit, probe) not in known for edit in new)]
+        price = sum(probe.price for probe in asked)
         size = max(1, BATCH // (price + 500))
         for first in range(0, len(new), size):
             batch = new[first : first + size]
             if self.left > 0 or len(edits) == 1:  # a last check may overdraw it
                 self.left -= sum(price + self._compiling(program, edit) for edit in batch)
-                self._ask(program, batch, probes, survey=False)
-        return [[known.get((edit, probe), LOST) for probe in probes] for edit in edits]
+                self._ask(program, batch, asked, survey=False)
+        return {edit: [known.get((edit, probe), LOST) for probe in probes] for edit in edits}
 
     def surveys(self, program: Program, probes: list[Probe]) -> list[Survey]:
         new = [probe for probe in probes if (program, probe) not in self._surveys]
@@ -105,11 +110,12 @@ class Screen:
             "skipped": [n for n, piece in enumerate(self.layout.pieces) if piece.skipped],
             "head": self._head,
             "edits": [edit[:4] for edit in edits],
-            "probes": [probe.order for probe in probes],
+            "probes": [{**probe.order, "steps": probe.steps} for probe in probes],
             "survey": survey,
         }
         known, seen = self._results.setdefault(program, {}), {}
-        known.update({(edit, probe): LOST for edit in edits for probe in probes})
+        for pair in product(edits, probes):
+            known.setdefault(pair, LOST)
         if self._case and not self._case.is_open:  # a copy took the last one with it
             self._case, self.left = None, self.left - PROCESS
         if self.left > -PROCESS:
@@ -119,7 +125,7 @@ class Screen:
             for edit, row in zip(edits, seen["rows"], strict=False):
                 for probe, place in zip(probes, row, strict=True):
                     known[edit, probe] = result = str(seen["results"][place])
-                    self.left -= probe.steps * (result == CUT)
+                    self.left -= probe.steps // 2 * (result == CUT)  # a loop's steps are cheap
                     self.left -= LEAST_STEPS * ('"RecursionError"' in result)
             if after := edits[len(seen["rows"]) + 1 :]:  # those behind one that the clock stopped
                 self._ask(program, after, probes, survey)

@@ -1,6 +1,7 @@
 """Mend a graded submission one fault at a time, and let the real tests judge the result."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -9,12 +10,13 @@ from autograder.exam.exam import Exam
 from autograder.locate.mending import Fault, Mender
 from autograder.locate.nearness import SLIP
 from autograder.locate.probes import Evidence, Probe, failed_attempt, probes_of
-from autograder.locate.program import NO_EDIT, Edit, Layout, Program, edited
-from autograder.locate.screen import Screen
+from autograder.locate.program import Edit, Layout, Program, edited
+from autograder.locate.screen import CUT, Screen
 from autograder.locate.trials import Grader, Trials
 from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, Slip
 
 STEPS, STEPS_PER_TEST = 3_000_000, 20_000  # the screen's budget
+MOST_MISSES = 4  # mends of one fault that the real tests may refuse
 
 
 class Key(NamedTuple):
@@ -54,50 +56,64 @@ class Search:
         self.screen = Screen(exam, self.layout, STEPS + STEPS_PER_TEST * len(results))
         self.mender, self.trials = Mender(self.screen), Trials(exam, self.evidence, grade)
         self.probes: list[Probe] = []
-        self.abandoned: set[Key] = set()
+        self.unwritten = {piece.name for piece in self.layout.pieces if piece.unwritten}
+        self.abandoned = {Key(name, False) for name in self.unwritten}
+        self.misses: Counter[Key] = Counter()
         self.confirmed: set[Program] = set()
 
     def run(self) -> Repair:
-        if all(piece.provided for piece in self.layout.pieces):
+        failures = {r.id: self.evidence[r.id] for r in self.results.values() if self._is_open(r)}
+        if not failures or all(piece.provided or piece.unwritten for piece in self.layout.pieces):
+            return Repair()
+        self.trials.learn_expectations(failures)
+        found = self._probes(self.evidence)
+        if not any(probe.test in failures for probe in found):
             return Repair()
         with contextlib.closing(self.screen):
-            self.trials.learn_expectations(self.evidence)
-            self.probes = self._admit(self.layout.program, self.evidence)
+            self.probes = self._admit(self.layout.program, found, self.evidence)
             while self.trials.left >= self.trials.whole and (mends := self._plan()):
                 if repair := self._prove(mends):
                     return repair
         return Repair()
 
-    def _admit(self, program: Program, evidence: Mapping[str, Evidence]) -> list[Probe]:
-        """The probes of what `program` did, if it does the same on the screen."""
+    def _is_open(self, result: Result) -> bool:
+        """Whether it failed, and not for want of a function that is still to be written."""
+        cause = self.results.get(result.follows, result)
+        return not (result.passed or {result.subject, cause.subject} & self.unwritten)
+
+    def _probes(self, evidence: Mapping[str, Evidence]) -> list[Probe]:
+        slips = bool(self.slips)
+        return [probe for test, seen in evidence.items() for probe in probes_of(test, seen, slips)]
+
+    def _admit(
+        self, program: Program, found: list[Probe], evidence: Mapping[str, Evidence]
+    ) -> list[Probe]:
+        """Those probes of what `program` did on which it does the same on the screen."""
 
         def faithful(probes: Iterable[Probe]) -> list[Probe]:
             self.screen.admit(probes := [probe for probe in probes if probe.requests])
-            [row] = self.screen.results(program, [NO_EDIT], probes)
-            return [p for p, result in zip(probes, row, strict=True) if p.is_faithful(result)]
+            row = self.screen.row(program, probes)
+            return [probe for probe in probes if probe.is_faithful(row[probe])]
 
-        slips = bool(self.slips)
-        found = [probe for test, seen in evidence.items() for probe in probes_of(test, seen, slips)]
         kept = faithful(found)
-        kept += faithful(replace(p, alone=False) for p in found if p.alone and p not in kept)
-        results = {probe: self.screen.result(program, probe) for probe in kept}
+        # A call may need what came before it in its process, unless it is just too long.
+        unlike = [p for p in found if p.alone and p not in kept and p.own != CUT]
+        kept += faithful(replace(probe, alone=False) for probe in unlike)
+        results = self.screen.row(program, kept)
         plain_fault = any(probe.gap(result) > SLIP for probe, result in results.items())
         for probe, result in results.items():
             if probe.attempt is failed_attempt(evidence[probe.test]) and probe.passes(result):
                 # A test may refuse a right dialogue for a fault that shows elsewhere.
-                aspects = [wanted.aspect for wanted in probe.attempt.expectations]
-                if plain_fault and Aspect.SCREEN in aspects:
-                    right = replace(probe, blind=False, allowed=SLIP * slips)
+                if plain_fault and probe.checks(Aspect.SCREEN):
+                    right = replace(probe, blind=False, allowed=SLIP * bool(self.slips))
                     kept[kept.index(probe) : kept.index(probe) + 1] = faithful([right])
                 else:
-                    probe.blind = True
-                    probe.failed.add(result)
+                    probe.fail_blindly(result)
         return kept
 
     def _failing(self, program: Program) -> dict[Probe, bool]:
         """The probes that it fails, each with whether that is only by a slip."""
-        [row] = self.screen.results(program, [NO_EDIT], self.probes)
-        gaps = {probe: probe.gap(result) for probe, result in zip(self.probes, row, strict=True)}
+        gaps = {p: p.gap(result) for p, result in self.screen.row(program, self.probes).items()}
         return {probe: gap <= SLIP for probe, gap in gaps.items() if gap > probe.allowed}
 
     def _plan(self) -> list[Mend]:
@@ -203,7 +219,7 @@ class Search:
     def _learn(self, mends: list[Mend], evidence: Mapping[str, Evidence]) -> None:
         """What the real tests objected to joins the probes, so that no later plan repeats it."""
         program = mends[-1].program
-        for probe in self._admit(program, evidence):
+        for probe in self._admit(program, self._probes(evidence), evidence):
             earlier = [p for p in self.probes if p.blind and p.requests == probe.requests]
             for twin in earlier:
                 twin.failed |= probe.failed
@@ -212,5 +228,7 @@ class Search:
         blamed = next((mend for mend in mends if set(mend.tests) & set(evidence)), mends[-1])
         if not any(probe.test in evidence for probe in self._failing(program)):
             self.mender.refuted.add(blamed.program)
-        if self.trials.left < 2 * self.trials.whole:  # keep enough to prove the others
+        self.misses[blamed.key] += 1
+        # Enough is kept to prove the others.
+        if self.misses[blamed.key] == MOST_MISSES or self.trials.left < 2 * self.trials.whole:
             self.abandoned.add(blamed.key)

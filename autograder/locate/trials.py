@@ -12,7 +12,7 @@ from autograder.run.inside.protocol import Ending
 # Grades an exam on the tests with these ids, and with True stops at the first lost point.
 Grader = Callable[[Exam, tuple[str, ...], bool], Mapping[str, Evidence]]
 
-GRADINGS, SPARE = 4, 15  # the budget, in processes: as many as so many gradings, and a few more
+GRADINGS, SPARE = 3, 15  # the budget, in processes: as many as so many gradings, and a few more
 LOADING = 3  # before a grading's first test
 MUFFLED = """
 

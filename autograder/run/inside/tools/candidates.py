@@ -130,9 +130,11 @@ class Rehearsal(Case):
         self.free_memory = lambda: None
         self.size = self.steps = self.most_steps = 0
         self.kept: list[Any] = []
+        self.fields: tuple[str, ...] = KEPT  # of each reply
         self.cut: Reply | None = None
         self.lines: set[tuple[str, int]] | None = None
         self.kinds: set[tuple[str, str, str]] = set()
+        self.noted: set[tuple[str, int, str]] = set()
         self.overwritten: dict[str, bytes | None] = {}  # what each file held, if it was there
         self.tidying = False
         os._exit = self._exit_at_once
@@ -148,6 +150,7 @@ class Rehearsal(Case):
         self.requests, self.kept, self.cut = iter(probe["requests"]), [], None
         self.steps, self.most_steps, self.size = 0, probe["steps"], probe["size"]
         self.module, self.room = None, 0
+        self.fields = (*KEPT, "detail") if probe["detail"] else KEPT
         self.pieces.forget_imports()
         self._forget_the_test()
         self._restore_files()
@@ -173,7 +176,7 @@ class Rehearsal(Case):
         return request if "line" in request or "body" in request else self.leave()
 
     def send(self, reply: Any) -> None:
-        self.kept.append({key: reply[key] for key in KEPT if key in reply})
+        self.kept.append({key: reply[key] for key in self.fields if key in reply})
 
     def run(self, action: Any) -> Reply:
         def without_trail() -> Any:
@@ -230,16 +233,14 @@ class Rehearsal(Case):
     def _note(self, frame: FrameType, event: str, arg: Any) -> None:
         """Also keep which lines run, and what kinds of value their variables hold."""
         assert self.lines is not None
-        code = frame.f_code
-        piece = code.co_filename[len(FOLDER) :]
-        if piece.isdigit():
-            if code.co_name != "<module>":
-                self.lines.add((piece, 0))
-            if (piece, frame.f_lineno) not in self.lines or event == "return" or self.steps < 200:
-                self.lines.add((piece, frame.f_lineno or 0))
-                names = frame.f_locals if code.co_name != "<module>" else code.co_names
-                held = [(name, frame.f_locals.get(name, Cut)) for name in names]
-                self.kinds.update((piece, n, type(v).__name__) for n, v in held if v is not Cut)
+        code, early = frame.f_code, self.steps < (1000 if event == "return" else 200)
+        if early or (code.co_filename, frame.f_lineno, code.co_name) not in self.noted:
+            self.noted.add((code.co_filename, frame.f_lineno, code.co_name))
+            if (piece := code.co_filename[len(FOLDER) :]).isdigit():
+                held, is_call = frame.f_locals, code.co_name != "<module>"
+                self.lines |= {(piece, frame.f_lineno or 0), *[(piece, 0)] * is_call}
+                names = held if is_call else [name for name in code.co_names if name in held]
+                self.kinds.update([(piece, name, type(held[name]).__name__) for name in names])
         self._step(frame, event, arg)
 
     def _guard_files(self, event: str, args: tuple[Any, ...]) -> None:
@@ -306,15 +307,16 @@ def serve(case: Case, body: dict[str, Any]) -> None:
         pieces.codes[index] = pieces.compiled(
             index, texts[index][:start] + text + texts[index][end:]
         )
-        row = []
-        case.watch.start(case.limits["load_seconds"] if body["survey"] else SECONDS)
+        row: list[int] = []
         for probe in body["probes"]:
+            if not row or stage.steps > 1000:  # or many long probes would add up to the limit
+                case.watch.start(case.limits["load_seconds"] if body["survey"] else SECONDS)
             stage.lines = set() if body["survey"] else None
             result = stage.replay(probe) if pieces.codes[index] else "[]"
             row.append(results.setdefault(result, len(results)))
             if stage.lines is not None:
                 surveys.append([stage.steps, sorted(stage.lines), sorted(stage.kinds)])
-                stage.kinds = set()
+                stage.kinds, stage.noted = set(), set()
         rows.append(row)
     case.watch.stop()
     case.send({"ending": Ending.RETURNED, "seen": so_far()})
