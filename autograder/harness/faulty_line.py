@@ -11,6 +11,8 @@ from autograder.results.causes import join_by_line
 if TYPE_CHECKING:
     from autograder.locate.search import Repair
 
+MOST_BYTES = 100_000  # of Python. Each edit that is tried runs all of it afresh.
+
 
 def point_to_faults(
     suite: Suite, exam: Exam, evidence: dict[str, Evidence], for_staff: bool = False
@@ -24,6 +26,9 @@ def point_to_faults(
         results = [r for r in results if r.visible and not r.id.startswith("practice_")]
         results = [result for result in results if result.passed or result.traceable]
     if all(result.passed for result in results) or exam.sheet.interrupted:
+        return None
+    files = exam.submission.files
+    if sum(len(files[name]) for name in files if name.endswith(".py")) > MOST_BYTES:
         return None
     # Imported only now, so that a passing submission pays nothing.
     from autograder.locate.findings import write_findings
