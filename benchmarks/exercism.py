@@ -54,7 +54,7 @@ class Exercise:
     def __init__(self, folder: Path, work: Path) -> None:
         self.name, self.work = folder.name, work / folder.name
         files = json.loads((folder / ".meta/config.json").read_text(encoding="utf-8"))["files"]
-        self.stub = folder / files["solution"][0]
+        self.stub: Path = folder / files["solution"][0]
         self.example = (folder / files.get("example", files.get("exemplar"))[0]).read_text("utf-8")
         self.tests = [path for path in sorted(folder.glob("*.py")) if path != self.stub]
 
@@ -143,7 +143,7 @@ def print_totals(findings: list[Findings]) -> None:
     rows |= {"all that don't time out": [c for c in costs if c[0] != ENDLESS], "all": costs}
     print(f"{'Seconds, kit / pytest':30}{'by the clock':>24}{'of CPU':>24}")
     for kind, chosen in rows.items() if costs else ():
-        ours, theirs = (sum((cost[side] for cost in chosen), Cost()) for side in (1, 2))
+        ours, theirs = sum((c[1] for c in chosen), Cost()), sum((c[2] for c in chosen), Cost())
         pairs = [(ours.wall, theirs.wall), (ours.cpu, theirs.cpu)]
         ratios = "".join(f"{f'{a:.1f} / {b:.1f} = {a / b:.2f}':>24}" for a, b in pairs)
         print(f"{len(chosen):4} {kind:25}{ratios}")

@@ -4,6 +4,7 @@ pytest collects them once, with no submission at hand. For each test its file is
 and the new function takes the old one's place, so nothing passes from one test to the next.
 """
 
+import builtins
 import contextlib
 import copy
 import enum
@@ -207,7 +208,8 @@ class Ordinary:
             item.callspec.params.update(self._copied(self._params[item], modules))
         code = getattr(inspect.unwrap(function), "__code__", None)
         for name in globals_in(code) if code and running.missing else ():
-            if name in running.missing and name not in vars(modules[-1]):
+            is_there = name in vars(modules[-1]) or name in vars(builtins)
+            if name in running.missing and not is_there:
                 raise missing_name(running, name, running.missing[name])
 
     def _copied(self, params: dict[str, Any], modules: list[ModuleType]) -> dict[str, Any]:

@@ -44,8 +44,8 @@ def is_subclass(kind: Any, wanted: Any) -> bool:
 
 
 def is_instance(item: Any, wanted: Any) -> bool:
-    if type(item) is Mirror and wanted is not type:  # only the case knows its metaclass
-        return item.__peer__.ask("instance", item, wanted) is True
+    if type(item) is Mirror and any(map(_may_be_metaclass, _classes(wanted))):
+        return item.__peer__.ask("instance", item, wanted) is True  # only the case knows
     return isinstance(item, wanted) or _derives_by_name(type(item), wanted)
 
 
@@ -54,8 +54,16 @@ def _derives_by_name(kind: type, wanted: Any) -> bool:
     if type(kind) is not Mirror:
         return False
     names = {(base.__module__, base.__qualname__) for base in kind.__mro__}
-    classes = [c for c in (wanted if type(wanted) is tuple else [wanted]) if isinstance(c, type)]
-    return any((c.__module__, c.__qualname__) in names for c in classes if _is_library(c))
+    classes = filter(_is_library, _classes(wanted))
+    return any((each.__module__, each.__qualname__) in names for each in classes)
+
+
+def _classes(wanted: Any) -> list[type]:
+    return [c for c in (wanted if type(wanted) is tuple else [wanted]) if isinstance(c, type)]
+
+
+def _may_be_metaclass(kind: type) -> bool:
+    return type(kind) is Mirror or (issubclass(kind, type) and kind is not type)
 
 
 def _is_library(kind: type) -> bool:

@@ -1,6 +1,7 @@
 """Import ordinary tests, their helpers, and stand-ins for the student's modules."""
 
 import ast
+import builtins
 import importlib.util
 import os
 import re
@@ -120,7 +121,8 @@ class Importer(Loader):
         vars(module).update({"__file__": str(copy), "__doc__": None, **self.tools})
         exec(self._compiled(file), vars(module))
         for name in [name for name, value in vars(module).items() if type(value) is Missing]:
-            del vars(module)[name]
+            if name not in vars(builtins):  # or Python's own `sum` would pass the student's tests
+                del vars(module)[name]
 
     def _spec(self, name: str, file: Path) -> ModuleSpec:
         spec = ModuleSpec(name, self, origin=str(file))

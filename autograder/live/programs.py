@@ -98,8 +98,9 @@ class Process:
             if words[:1] == ["-m"] and words[1:]:
                 words[:2] = [words[1].replace(".", "/") + ".py"]
         file = self.running.stage.students_file(words[0]) if words else None
-        if not (file and room.holds(self._folder)):
-            file = file or self.running.refuse(f"`{command}` {ONLY}")
+        if not file:
+            self.running.refuse(f"`{command}` {ONLY}")
+        if not room.holds(self._folder):
             self._folder = str(room.path)
         return file, words[1:]
 

@@ -99,7 +99,7 @@ def _explained(running: RunningTest, error: BaseException) -> Failure:
         return Failure(f"This test skipped itself, so it earns nothing: {text}", "Test skipped")
     if attempts and (wanted := NOT_RAISED.search(text)):
         name, last = (wanted[1] or wanted[2]).rpartition(".")[2], attempts[-1]
-        message = f"{last.what} {_did(last, last.outcome.value)}, but it should raise {name}."
+        message = f"{last.what} {_did(last)}, but it should raise {name}."
         failure = Failure(message + story(running, last), "No exception raised")
         return blamed(failure, last, Mismatch(Aspect.ENDING, name, last.ending))
     if isinstance(error, AssertionError | pytest.fail.Exception):
@@ -126,7 +126,8 @@ def _name_missed(running: RunningTest, error: BaseException) -> str:
     if id(error) in running.raised:
         is_module = "module" in _text_of(error) and not running.raised[id(error)][1].outcome.frames
         return found[1] if is_module and found[1] in running.missing else ""
-    return found[1] if found[1] in running.missing or isinstance(error, NameError) else ""
+    is_starred = isinstance(error, NameError) and running.stage.is_own_text("import *")
+    return found[1] if found[1] in running.missing or is_starred else ""
 
 
 def compared(running: RunningTest, check: Check) -> Failure:
@@ -136,7 +137,7 @@ def compared(running: RunningTest, check: Check) -> Failure:
         kinds = check.expected if type(check.expected) is tuple else [check.expected]
         names = " or ".join(getattr(kind, "__name__", str(kind)) for kind in kinds)
         wanted = COMPARISONS["Instance"][1] + names
-        got = f"{shown(actual)}, of the class {type(check.actual).__name__}"
+        got = shown(actual) + f", of the class {type(check.actual).__name__}" * (actual is not None)
     elif not check.is_equality:
         words = COMPARISONS[check.relation][1] if check.relation in COMPARISONS else check.relation
         wanted, got = words + shown(expected), shown(actual)
@@ -213,8 +214,10 @@ def _first_difference(expected: str, actual: str) -> str:
     return ""
 
 
-def _did(attempt: Attempt, value: Any) -> str:
-    return f"returned {shown(value)}" if attempt.ending is Ending.RETURNED else "ended"
+def _did(attempt: Attempt) -> str:
+    return (
+        f"returned {shown(attempt.outcome.value)}" if attempt.ending is Ending.RETURNED else "ended"
+    )
 
 
 def _showable(running: RunningTest, value: Any) -> Any:

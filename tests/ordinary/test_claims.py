@@ -95,7 +95,7 @@ class Cache:
         return key == 1 or sys.exit(1)
 class Fussy:
     def __eq__(self, other):
-        while other != 1: pass
+        if other != 1: __import__("os")._exit(1)
         return True
 """
 ODD_TESTS = """

@@ -162,6 +162,20 @@ def test_a_missing_or_crashing_function_fails_only_its_own_tests(lab):
     assert "test_it.py" not in failures(other)
 
 
+def test_a_missing_name_never_falls_back_on_pythons_own(lab):
+    tests = """
+        import calc
+        from calc import sum
+        HAS_MAX = hasattr(calc, "max")
+        def total(): return sum([1, 2])
+        def test_sum(): assert total() == 3
+        def test_max(): assert max(calc.add(1, 2), 0) == 3
+        """
+    [sheet] = lab(RIGHT + "def sum(items): return 3", tests).grade(RIGHT, explain=False)
+    assert [result.passed for result in sheet.results] == [False, True]
+    assert "no function called sum" in failures(sheet)
+
+
 def test_the_wrong_class_is_named(lab):
     tests = """
         import calc

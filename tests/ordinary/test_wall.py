@@ -209,7 +209,7 @@ def test_a_test_that_extends_its_path_never_imports_an_upload(lab):
     [
         ("while True: pass", "still running at the time limit"),
         ("while True: print('x' * 1000)", "printed too much"),
-        ("while True: ask()", "still running at the time limit"),
+        pytest.param("while True: ask()", "still running at the", marks=pytest.mark.once),
         ("import os; os._exit(0)", "ended the program"),
     ],
 )

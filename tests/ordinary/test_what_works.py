@@ -21,11 +21,11 @@ SLIPS = [
 ]
 
 
-def test_the_solution_passes_everything_each_time(shop):
+def test_the_solution_passes_everything(shop):
     before = os.getcwd(), list(sys.path), dict(os.environ), sys.stdout
-    for sheet in shop.grade(shop.solution, shop.solution):
-        assert (failures(sheet), sheet.faults) == ("", [])
-        assert sheet.score == len(sheet.results) > 45
+    [sheet] = shop.grade(shop.solution)
+    assert (failures(sheet), sheet.faults) == ("", [])
+    assert sheet.score == len(sheet.results) > 45
     assert (os.getcwd(), sys.path, dict(os.environ), sys.stdout) == before
     assert not {"shop", "fakes"} & set(sys.modules)
 
@@ -58,8 +58,9 @@ def test_without_fork(shop, monkeypatch):
 
 
 @pytest.mark.once
-def test_an_empty_file_has_the_same_tests_and_passes_none(shop):
-    [sheet] = shop.grade("", explain=False)
+def test_an_empty_file_has_the_same_tests_and_leaves_nothing_for_the_next(shop):
+    sheet, after = shop.grade("", shop.solution, explain=False)
+    assert (failures(after), after.faults) == ("", [])
     assert [r.id for r in sheet.results] == [r.id for r in list_tests(shop.assignment)]
     assert (sheet.score, sheet.faults) == (0, [])
 

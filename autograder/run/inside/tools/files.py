@@ -10,9 +10,9 @@ from ..protocol import Ending
 if TYPE_CHECKING:
     from ..case import Case
 
-MOST_FILES = 2000
-MOST_BYTES = 10_000_000  # in one message
-MOST_WRITTEN = 2_000_000  # in the record of a run, which the judge keeps
+MAX_FILES = 2000
+MAX_SHARED = 10_000_000  # bytes in one message of an ordinary test
+MAX_BYTES = 2_000_000  # in the record of a run, which the judge keeps
 UNTOUCHED = 1_000_000_000  # the time on every file of a fresh folder
 FOLDER, GONE = True, False
 
@@ -38,7 +38,7 @@ def written(root: str) -> dict[str, str | None]:
     changed = {
         n: mark for n, mark in _listing(root).items() if mark and mark[1] != UNTOUCHED * 10**9
     }
-    return _read(root, changed, MOST_WRITTEN)
+    return _read(root, changed, MAX_BYTES)
 
 
 class Folder:
@@ -56,7 +56,7 @@ class Folder:
         changed = {name: mark for name, mark in now.items() if mark != self.known.get(name)}
         changes: Changes = {name: GONE for name in reversed(self.known) if name not in now}
         changes |= {name: FOLDER for name, mark in changed.items() if not mark}
-        changes |= _read(self.root, {n: mark for n, mark in changed.items() if mark}, MOST_BYTES)
+        changes |= _read(self.root, {n: mark for n, mark in changed.items() if mark}, MAX_SHARED)
         self._settle(changes)
         return changes
 
@@ -112,7 +112,7 @@ def _listing(root: str) -> Listing:
     for folder in folders:
         with contextlib.suppress(OSError), scandir(f"{root}/{folder}") as entries:
             for entry in entries:
-                if len(found) >= MOST_FILES:
+                if len(found) >= MAX_FILES:
                     return found
                 if entry.is_file(follow_symlinks=False):
                     status = entry.stat()
