@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from helpers import assignment, edited, failures, grade_source, reference
+from helpers import assignment, edited, failures, grade_source, mostly_once, reference
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,11 +41,7 @@ SLIPS = [
 PRINTS = ["print('here')", "print({0})", "print('debug:', {0}, 7)", "print({0}, end=' ')"]
 
 
-def mostly_once(first, *others):
-    return [first, *(pytest.param(each, marks=pytest.mark.once) for each in others)]
-
-
-@pytest.mark.parametrize("seed", mostly_once(*range(14)))
+@pytest.mark.parametrize("seed", mostly_once(range(14), [0]))
 def test_any_one_slip_of_wording_scores_85_to_99(seed):
     chance, phrase = random.Random(seed), PHRASES[seed % len(PHRASES)]
     slip = SLIPS[seed % len(SLIPS)](phrase, chance.randrange(len(phrase)))
@@ -143,7 +139,7 @@ def test_no_slip_costs_more_than_its_allowance(tests):
     assert all(result.score >= 0 for result in results)
 
 
-@pytest.mark.parametrize("highest", mostly_once(99, 57, 59, 60))
+@pytest.mark.parametrize("highest", mostly_once([57, 59, 60, 99], [99]))
 def test_refusing_high_cards_loses_points(highest):
     source = edited(CORRECT, "if card not in rack:", f"if card not in rack or card > {highest}:")
     assert not grade_source("checkpoint-a", source, only=("whatever the cards",)).passed

@@ -106,6 +106,8 @@ class Moments:
             yield from self._difference(expected)
         elif aspect is Aspect.ENDING and expected and expected.refused:
             yield from self._refusal(expected)
+        elif silent and attempt.ending is Ending.STARVED and self.seen.last:
+            yield Moment("It asked {}", Spot(attempt.outcome.frames, self.seen.last.step))
         elif not aspect and silent and attempt.printed.strip():
             yield from self.printing(0)
         elif attempt.blamed_line is not None:

@@ -25,7 +25,7 @@ def place(frame: Frame, submission: Submission) -> str:
     """Where a frame is, and below it the line of code."""
     code = code_at(frame.file, frame.line, submission)
     where = submission.where(frame.file, frame.line) if code else frame.file
-    inside = "" if frame.function == "<module>" else f", in {frame.function}"
+    inside = "" if frame.function.startswith("<") else f", in {frame.function}"
     return shortened(f"  {where}{inside}") + (f"\n    {code}" if code else "")
 
 
@@ -41,7 +41,9 @@ def own_frames(
 def traceback(
     outcome: Outcome, submission: Submission, assignment: Assignment | None = None
 ) -> str:
-    callers = own_frames(outcome, submission, assignment)[1 : 1 + MAX_CALLERS]
+    # A comprehension is a call of its own, on the same line.
+    frames = {frame[:2]: frame for frame in own_frames(outcome, submission, assignment)}
+    callers = list(frames.values())[1 : 1 + MAX_CALLERS]
     lines = [_crash_site(outcome, submission, assignment)] + ["It was called from:"] * bool(callers)
     return "\n".join(lines + [place(frame, submission) for frame in callers])
 

@@ -74,9 +74,18 @@ def _wasted(node: ast.AST) -> str:
             return (
                 "is always true, since any value differs from one of the two. `and` asks for both."
             )
+        case ast.Try(body, [*_, ast.ExceptHandler(None, body=caught)]) if _leaves(body):
+            if not (_leaves(caught) or isinstance(caught[-1], ast.Raise)):
+                return "starts a `try` whose bare `except:` catches exit() too, and carries on."
         case ast.Expr(ast.BinOp()):
             return "works out a value, and does nothing with it."
     return ""
+
+
+def _leaves(block: list[ast.stmt]) -> bool:
+    nodes = [node for statement in block for node in ast.walk(statement)]
+    names = {getattr(node, "attr", "") or getattr(node, "id", "") for node in nodes}
+    return bool(names & {"exit", "quit", "SystemExit"})
 
 
 def _exclude_each_other(one: ast.expr, other: ast.expr) -> bool:

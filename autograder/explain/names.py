@@ -43,7 +43,7 @@ def unknown_name(scene: Scene, name: str) -> str:
         return cure
     scopes = filter(None, [scene.function, scene.tree])
     known = {bound_name(node) for scope in scopes for node in own_nodes(scope)}
-    cure = or_nearest(name, [*known, *dir(builtins)])
+    cure = or_nearest(name, [*known, *map(bound_name, scene.nodes), *dir(builtins)])
     for node in () if cure else scene.nodes:
         match node:
             case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.Name(right)]) if right == name:

@@ -60,6 +60,8 @@ CURES = {
         "A text starts at the mark and doesn't end on this line. "
         "It needs the same kind of quotation mark at both ends."
     ),
+    "invalid decimal literal": "A name can't start with a digit, and multiplying needs a *.",
+    "after line continuation": "A backslash, as in \\\\n, belongs inside quotes.",
     "unicodeescape": "A backslash in quotes starts a special code. For a real one, write two.",
     "'return' outside function": "`return` must be indented inside a `def`.",
     "'(break|continue)' (outside|not properly in) loop": (
@@ -138,10 +140,17 @@ def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
             return "A line that isn't Python", cure
     if found := repaired(text, partial(_fits, source, statement)):
         mistake = "Python 2" if PYTHON_2 in found[1] else "Syntax error"
-        return mistake, f"{' '.join(found[1])} Write:\n    {found[0]}"
+        return mistake, f"{' '.join(found[1])} Write:\n{_indented(found[0], statement.indent)}"
     if cure := _misuse(statement):
         return "Syntax error", cure
     return None
+
+
+def _indented(text: str, indent: str) -> str:
+    """For a message. Lines within quotes stay as they are."""
+    for gap in reversed(list(re.finditer(f"\n(?:{indent})?", scan(text).masked))):
+        text = f"{text[: gap.start()]}\n    {text[gap.end() :]}"
+    return f"    {text}"
 
 
 def _fits(source: str, old: Statement, new: str) -> bool:
@@ -170,6 +179,8 @@ def _misuse(statement: Statement) -> str:
         return "This line is a sentence, not Python. Delete it, or put a # before it."
     if re.match(r"return\b", masked) and compiles(text.replace("=", "==", 1)):
         return "To compare, write ==. To assign, do that on a line of its own, before the `return`."
+    if re.search(r"(\band|\bor|\+)$", masked):
+        return "This line is unfinished. Only inside brackets can it go on in the next line."
     if masked.endswith(":") and compiles(f"if {text}"):
         return "A line that ends with a colon must start with a word such as `if` or `while`."
     if re.match(r"for\s*\(.*;.*;", masked):
