@@ -20,7 +20,7 @@ LIKELY_FIRST_EDITS, MOST_FIRST_EDITS = (
     24,
 )  # nearly every pair that works starts with a likely one
 LONG_SHOTS = 800_000  # of the budget: past this, only the likely first edits are followed up
-GUESSING = 1_200_000  # of the budget, for goals with no checks on record
+GUESSING = 1_500_000  # of the budget, for all goals with no checks on record
 MOST_DODGES = 12  # in one tier, before the rest are taken to be no better
 GIVEN = 1.5  # the further cost of editing a line that the template has too
 AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
@@ -33,6 +33,7 @@ class Mender:
         self.facts = {file: facts_of(tree) for file, tree in self.layout.trees.items()}
         self.refuted: set[Program] = set()  # by the real tests
         self.refusals: Counter[Probe] = Counter()  # of edits that an earlier probe had let through
+        self.for_guesses = GUESSING
         self._edits: dict[object, list[Edit]] = {}
 
     def edits(
@@ -120,22 +121,20 @@ class Fault:
         cheap = [probe for probe in self.guards if probe.price < RUN]
         return self.mender.edits(self.program, self.goals, spread(self.near, 6) + spread(cheap, 12))
 
-    def one_edit(self, floor: float) -> list[Edit]:
+    def one_edit(self, floor: float, dearest: float = math.inf) -> list[Edit]:
         """It stops when the budget is down to `floor`."""
-        if all(goal.blind for goal in self.goals):
-            floor = max(floor, self.screen.left - GUESSING)
-        return self._best(self.program, self.edits, self.goals, floor)
+        before, guessing = self.screen.left, all(goal.blind for goal in self.goals)
+        floor = max(floor, before - self.mender.for_guesses) if guessing else floor
+        edits = [edit for edit in self.edits if edit.cost <= dearest]
+        found = self._best(self.program, edits, self.goals, floor)
+        self.mender.for_guesses -= (before - self.screen.left) * guessing
+        return found
 
     def part_way(self, some: list[Probe]) -> list[Edit]:
         """A common edit that mends some of the goals, and gives no other one a new wrong answer."""
-        part, others = (
-            Fault(self.mender, self.program, some, self.guards, []),
-            spread(self.goals, 8),
-        )
-        likely = [edit for edit in part.edits if edit.cost <= 2.75]
-        found = part._best(self.program, likely, part.goals, 0)
+        found = Fault(self.mender, self.program, some, self.guards, []).one_edit(0, dearest=2.75)
         for edit in found:
-            for probe, new in self.screen.row(self.program, others, edit).items():
+            for probe, new in self.screen.row(self.program, spread(self.goals, 8), edit).items():
                 old = self.screen.result(self.program, probe)
                 got_further = outcome_of(old).ending is not outcome_of(new).ending
                 nearer = probe.passes(new) or (got_further and probe.gap(new) < probe.gap(old))
