@@ -92,22 +92,23 @@ def first_difference(
     """
     if expected.pieces == actual.pieces:
         return None
-    wanted_tokens, got_tokens = _tokens(expected, rules), _tokens(actual, rules)
-    asked = 0
-    for index, (wanted, got) in enumerate(zip(wanted_tokens, got_tokens, strict=False)):
-        if expected.refused and asked == expected.reads:
-            break
-        if wanted.text != got.text:
+    for asked in range(min(len(expected.pieces) - expected.refused, len(actual.pieces))):
+        alike = expected.pieces[asked] == actual.pieces[asked]
+        if alike and (asked == expected.reads) == (asked == actual.reads):
+            continue
+        wanted_tokens, got_tokens = _tokens(expected, asked, rules), _tokens(actual, asked, rules)
+        for index, (wanted, got) in enumerate(zip(wanted_tokens, got_tokens, strict=False)):
+            if wanted.text == got.text:
+                continue
             right = [token.text for token in wanted_tokens[index:] if token.line == wanted.line]
             theirs = [token.text for token in got_tokens[index:] if token.line == got.line]
             extra = ASK in theirs and ASK not in right
             prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
             gap = "missing" if right[1:] == theirs else "extra" if right == theirs[1:] else ""
-            done = "".join(token.text for token in wanted_tokens[:index]).rpartition(ASK)[2]
+            done = "".join(token.text for token in wanted_tokens[:index])
             piece = reworded(expected.pieces[asked], rules)
             due = _next_words(piece, done) if wanted.text.strip() else ""
             return Difference(wanted, got, expected, shown_as or actual, asked, prompt, gap, due)
-        asked += wanted.text == ASK
     return None
 
 
@@ -123,23 +124,21 @@ def spacing_differs(expected: Dialogue, actual: Dialogue, rules: Output) -> bool
     return bool(first_difference(expected, actual, Output("exact", True, rules.also_accept)))
 
 
-def _tokens(dialogue: Dialogue, rules: Output) -> list[Token]:
+def _tokens(dialogue: Dialogue, read: int, rules: Output) -> list[Token]:
+    """Those of the piece that comes after so many reads."""
     pattern = EXACT if rules.match == "exact" else WORD
-    tokens, line = [], 1
-    for piece in dialogue.pieces:
-        for row in re.findall(r".*\n|.+", reworded(piece, rules)):
-            tokens += [Token(text, line) for text in pattern.findall(row)]
-            line += row.endswith("\n")
-        tokens.append(Token(ASK, line))
-        line += 1
-    tokens[-1] = Token(END, line - 1)
-    return tokens
+    tokens, line = [], 1 + read + "".join(dialogue.pieces[:read]).count("\n")
+    for row in re.findall(r".*\n|.+", reworded(dialogue.pieces[read], rules)):
+        tokens += [Token(text, line) for text in pattern.findall(row)]
+        line += row.endswith("\n")
+    return [*tokens, Token(END if read == dialogue.reads else ASK, line)]
 
 
 def reworded(text: str, rules: Output) -> str:
     gap = " " if rules.match == "exact" else r"[ \t]+"
     for variant, wording in rules.also_accept.items():
-        text = wording.join(re.split(gap.join(map(re.escape, variant.split())), text))
+        if all(map(text.__contains__, variant.split())):
+            text = wording.join(re.split(gap.join(map(re.escape, variant.split())), text))
     return text
 
 

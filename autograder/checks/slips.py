@@ -7,6 +7,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -26,11 +27,7 @@ class Line(NamedTuple):
     text: str
     words: tuple[str, ...]
     numbers: tuple[str, ...]
-
-    @property
-    def shape(self) -> str:
-        """The same for one print statement, whatever numbers it is given."""
-        return re.sub(r"0(?:\W*0)*", "0", NUMBER.sub("0", " ".join(self.words)))
+    shape: str  # the same for one print statement, whatever numbers it is given
 
 
 class Rewording(NamedTuple):
@@ -56,18 +53,22 @@ def forgive(
     A line that belongs to one of the `others`, and not in its place here, is no slip.
     """
     found, top = Forgiven(Dialogue(list(actual.pieces), actual.typed)), 1
-    wanted = [_lines(piece, rules) for piece in expected.pieces]
+    wanted = [_known_lines(reworded(piece, rules)) for piece in expected.pieces]
     shapes = {line.shape for lines in wanted for line in lines if line.numbers}
     pieces = {piece for other in others for piece in other.pieces}
-    elsewhere = {line.shape for piece in pieces for line in _lines(piece, rules)}
+    elsewhere = {line.shape for piece in pieces for line in _known_lines(reworded(piece, rules))}
     compared = min(len(actual.pieces), len(wanted) - expected.refused)
     for read, text in enumerate(actual.pieces[:compared]):
-        piece, theirs = Piece(text.split("\n"), top, shapes, rules, found), _lines(text, rules)
+        if text == expected.pieces[read]:
+            top += text.count("\n") + 1
+            continue
+        piece = Piece(text.split("\n"), top, shapes, rules, found)
+        theirs = _lines(reworded(text, rules))
         if {line.shape for line in theirs} & elsewhere - {line.shape for line in wanted[read]}:
             break
         if _asks_too_soon(wanted[read : read + 2], actual.pieces[read : read + 2], rules):
             break
-        if text != expected.pieces[read] and len(theirs) <= MOST_LINES:
+        if len(theirs) <= MOST_LINES:
             # Where one asks and the other ends, more than words is wrong.
             piece.align(wanted[read], theirs, (read == actual.reads) == (read == expected.reads))
             found.dialogue.pieces[read] = "\n".join(piece.rows)
@@ -80,7 +81,7 @@ def _asks_too_soon(wanted: list[list[Line]], pieces: list[str], rules: Output) -
     if len(wanted) < 2 or len(pieces) < 2 or not wanted[0]:
         return False
     prompt = " ".join(wanted[0][-1].words)
-    before, after = (" ".join(_words(_lines(piece, rules))) for piece in pieces)
+    before, after = (" ".join(_words(_lines(reworded(piece, rules)))) for piece in pieces)
     due_again = " ".join(_words(wanted[1])).startswith(prompt)
     return after.startswith(prompt) and not (before.endswith(prompt) or due_again)
 
@@ -155,13 +156,17 @@ def _likeness(one: str, other: str) -> float:
     return difflib.SequenceMatcher(None, one[:500], other[:500], False).ratio()
 
 
-def _lines(piece: str, rules: Output) -> list[Line]:
-    rows = enumerate(reworded(piece, rules).split("\n"))
-    return [_line(row, text) for row, text in rows if text.strip()]
+def _lines(piece: str) -> list[Line]:
+    return [_line(row, text) for row, text in enumerate(piece.split("\n")) if text.strip()]
+
+
+_known_lines = lru_cache(2000)(_lines)  # for the course's own dialogues, which come again and again
 
 
 def _line(row: int, text: str) -> Line:
-    return Line(row, text, tuple(WORD.findall(text)), tuple(NUMBER.findall(text)))
+    words = tuple(WORD.findall(text))
+    shape = re.sub(r"0(?:\W*0)*", "0", NUMBER.sub("0", " ".join(words)))
+    return Line(row, text, words, tuple(NUMBER.findall(text)), shape)
 
 
 def _words(lines: list[Line]) -> list[str]:
