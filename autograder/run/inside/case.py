@@ -39,31 +39,35 @@ class Case:
     """Made once per interpreter. Each forked process then calls `serve` on its own copy."""
 
     watch: Watch
+    outlives_a_run = False
 
     def __init__(self, setup: dict[str, Any]) -> None:
-        self.limits = setup["limits"]
         self.tools = import_tools()
-        self.folder: str | None = setup["folder"]  # None if the drop from root failed
         self.greeting = READY
-        self.program = Program(setup["main"], setup["libraries"])
-        self.has_packages, self.helpers = bool(setup["packages"]), setup["helpers"]
         self.surroundings = Surroundings()
-        self.console = Console(self.limits["output_kb"] * 1000, self.stop)
-        self.module: ModuleType | None = None
+        self.console = Console(0, self.stop)
         self.drivers: dict[str, dict[str, Any]] = {}
         self.observer: Observer | None = None
         self.observing: Observer | None = None  # the same, while it is at work
         self.slack = 1.0
-        self.replies = 0
-        self.cpu_reported = self.idle_reported = self.spent = 0.0
-        self.room = ROOM
         self.free_memory: Callable[[], None] = lambda: None
         self.clean_up: Callable[[], None] = lambda: None
+        self.take_on(setup)
         os._exit = self._exit_at_once
-        if not setup.get("real_pdb"):  # it would eat the input
-            sys.breakpointhook = lambda *args, **options: print("(Pdb)")
         for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
             del sys.modules[name]
+
+    def take_on(self, setup: dict[str, Any]) -> None:
+        """All that differs from one submission to another."""
+        self.limits = setup["limits"]
+        self.folder: str | None = setup["folder"]  # None if the drop from root failed
+        self.program = Program(setup["main"], setup["libraries"])
+        self.has_packages, self.helpers = bool(setup["packages"]), setup["helpers"]
+        self.console.limit = self.limits["output_kb"] * 1000
+        self.module: ModuleType | None = None
+        self.replies, self.room = 0, ROOM
+        self.cpu_reported = self.idle_reported = self.spent = 0.0
+        sys.breakpointhook = sys.__breakpointhook__ if setup.get("real_pdb") else _without_pdb
 
     def serve(self, requests: int, replies: int) -> NoReturn:
         self.channel = Channel(requests, replies, self.leave)
@@ -71,16 +75,26 @@ class Case:
             self.channel.send(NO_USER)
             self.leave()
         self.console.open()
+        self.begin()
+        while self.answer() != "run" or self.outlives_a_run:
+            pass
+        self.leave()
+
+    def begin(self) -> None:
+        """Greet the judge, and wait for its Opening."""
         self.program.let_helpers_hide(self.helpers)
-        sys.path.insert(0, self.folder)
+        sys.path.insert(0, str(self.folder))
         sys.argv = [self.program.file]
         if self.limits["sealed"]:
             seal(self.has_packages)
         self.channel.send(self.greeting)
         self._open(self.channel.receive())
-        while True:
-            request = self.channel.receive()
-            getattr(self, "do_" + request["do"])(request)
+
+    def answer(self) -> str:
+        """Do the next request. Returns its kind."""
+        request = self.channel.receive()
+        getattr(self, sys.intern("do_" + request["do"]))(request)
+        return str(request["do"])
 
     def do_outline(self, request: LoadRequest) -> None:
         seen: dict[str, Any] = {}
@@ -106,7 +120,6 @@ class Case:
         self.run(self.program.shut_down)
         reply = {**self.finish(), **reply, "last": True}
         self.send({**reply, "files": self.tools["files"].written(self.folder)})
-        self._after_run()
 
     def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
@@ -206,9 +219,6 @@ class Case:
         self.clean_up()
         end_process(0)
 
-    def _after_run(self) -> None:
-        self.leave()
-
     def _open(self, opening: Opening) -> None:
         self.program.skipped = opening["skipped"]
         self.surroundings.reseed(opening["seed"])
@@ -264,3 +274,8 @@ class Case:
 
     def _exit_at_once(self, status: int) -> NoReturn:
         self.stop(Ending.EXITED, status=status & 0xFF)
+
+
+def _without_pdb(*args: object, **options: object) -> None:
+    """The real debugger would eat the test's input."""
+    print("(Pdb)")

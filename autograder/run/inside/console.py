@@ -1,6 +1,5 @@
 """The keyboard and screen that student code sees."""
 
-import contextlib
 import io
 import sys
 from collections.abc import Callable
@@ -64,8 +63,10 @@ class Console:
 
     def open(self) -> None:
         """For each process, which must have a descriptor 1 of its own."""
-        with contextlib.suppress(OSError):
+        try:
             self.direct = ScreenFile()
+        except OSError:
+            self.direct = None
 
     def reset(
         self, lines: list[str], spare_reads: int, ask: Callable[[], str] | None = None
@@ -89,8 +90,10 @@ class Console:
 
     def flush(self) -> None:
         """Matters when the student has put a buffered stream of their own in front of ours."""
-        with contextlib.suppress(Exception):
+        try:  # noqa: SIM105  (this runs in every case, and `suppress` is slower)
             sys.stdout.flush()
+        except Exception:
+            pass
         self._write(b"")
 
     def _stream(self, number: int, binary: bool) -> Any:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import select
 import stat
 from typing import Any
 
@@ -12,11 +11,6 @@ LEAST_FILE_BYTES = 4096  # so that empty files and folders count too
 MARGIN = 16 << 20  # a lone process should meet its own memory limit first, which can say where
 # In place of an exit status, for a case that was killed for one of these.
 OVER_MEMORY, OVER_DISK = -1001, -1002
-
-
-def wait_to_read(descriptor: int) -> bool:
-    """False if it is time for the next look."""
-    return bool(select.select([descriptor], [], [], LOOK_SECONDS)[0])
 
 
 def verdict(processes: list[int], folders: list[str], setup: dict[str, Any]) -> int:

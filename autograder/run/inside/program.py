@@ -132,16 +132,14 @@ class Program:
         return module
 
 
-def preload(libraries: list[str], rehearse: bool = False) -> None:
+def preload(libraries: list[str]) -> None:
     for name in libraries:
         if name not in sys.modules:
             with contextlib.suppress(Exception):  # the program's own import will tell of it
-                module = importlib.import_module(name)
-                if rehearse and name == "argparse":  # most of its cost comes with the first use
-                    parser = module.ArgumentParser()
-                    parser.add_argument("--value")
-                    parser.add_argument("--flag", action="store_true")
-                    parser.parse_args(["--value", "1", "--flag"])
+                module: Any = importlib.import_module(name)
+                if name == "argparse":
+                    module._ = str  # it would search the disk for translations of every sentence
+                    module.ArgumentParser().format_usage()  # which imports more
 
 
 def mark_helper_modules(folder: str) -> None:

@@ -18,27 +18,36 @@ from .case import Case
 from .channel import end_process
 from .program import PRELOADED, preload
 from .protocol import decode
+from .rehearsal import SETUP, rehearse
 from .rlimits import set_limits
 from .watch import SignalWatch
 
+ONE_DESCRIPTOR = _socket.CMSG_SPACE(4)
 
-def await_submission(orders_number: int) -> tuple[dict[str, Any], int]:
-    """Fork a worker for each order. Returns only in a worker: its setup, and its control line."""
+
+def await_submission(orders_number: int) -> tuple[Case, dict[str, Any], int]:
+    """Fork a worker for each order. Returns only in a worker, with its setup and control line."""
     orders = _socket.socket(fileno=orders_number)
+    case, rehearsed = Case(SETUP), 0
+    case.watch = SignalWatch(case.stop)
     while True:
-        order, control = _receive(orders)
+        order, control = _receive(orders, 65_536)
         with contextlib.suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG if control else 0)[0]:
                 pass
         if not control:
             end_process(0)
         setup = decode(order.decode())
-        preload(sorted(PRELOADED.intersection(setup["libraries"])), rehearse=True)
+        preload(sorted(PRELOADED.intersection(setup["libraries"])))
+        if rehearsed != len(sys.modules):
+            rehearse(case)
+            rehearsed = len(sys.modules)
         gc.freeze()
         if not os.fork():
             orders.close()
             os.setsid()
-            return setup, control
+            case.take_on(setup)
+            return case, setup, control
         os.close(control)
 
 
@@ -48,21 +57,25 @@ def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> N
     After a fork, every page that either side touches is copied, so the loop does very little.
     """
     control = _socket.socket(fileno=control_number)
+    # A read then gives up when it is time to measure the case again.
+    look = kernel.words(sys.maxsize.bit_length() // 8 + 1, 0, int(meter.LOOK_SECONDS * 1e6))
+    control.setsockopt(_socket.SOL_SOCKET, _socket.SO_RCVTIMEO, look)
     with contextlib.suppress(OSError):  # a process that leaves its case's group stays our child
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     case.program.preload()
     if setup.get("compile_first"):
         with contextlib.suppress(Exception):  # the first case will tell of it
             case.program.precompile([])
-    case.watch = SignalWatch(case.stop)
     case.free_memory = set_limits(case.limits, alone=bool(box.user))
     child, compiled = 0, b"null"
     while True:
-        skipped, channel = _receive(control)
-        verdict = 0
-        if skipped == meter.BEGUN:
-            verdict = _measure_until_message(control, child, box, setup)
-            skipped, channel = _receive(control)
+        skipped, begun, verdict = meter.BEGUN, False, 0
+        while skipped == meter.BEGUN:
+            try:
+                skipped, channel = _receive(control, 2000)
+                begun = True
+            except BlockingIOError:
+                verdict = verdict or (begun and _measure(child, box, setup))
         status = _end(child, box) if child else 0
         if not channel:
             end_process(0)
@@ -72,7 +85,7 @@ def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> N
         child = os.fork()
         if not child:
             try:
-                control.close()
+                os.close(control_number)
                 os.setpgid(0, 0)
                 box.enter()
                 case.serve(channel, channel)
@@ -87,31 +100,27 @@ def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> N
             pass
 
 
-def _receive(line: _socket.socket) -> tuple[bytes, int]:
+def _receive(line: _socket.socket, most: int) -> tuple[bytes, int]:
     """A message, and the descriptor that came with it or 0. Neither, once the judge has gone."""
     try:
-        message, passed, _, _ = line.recvmsg(
-            65_536, _socket.CMSG_SPACE(4), _socket.MSG_CMSG_CLOEXEC
-        )
+        message, passed, _, _ = line.recvmsg(most, ONE_DESCRIPTOR, _socket.MSG_CMSG_CLOEXEC)
+    except BlockingIOError:
+        raise
     except OSError:
         return b"", 0
     return message, int.from_bytes(passed[0][2][:4], sys.byteorder) if passed else 0
 
 
-def _measure_until_message(
-    control: _socket.socket, child: int, box: Box, setup: dict[str, Any]
-) -> int:
+def _measure(child: int, box: Box, setup: dict[str, Any]) -> int:
     """Returns the limit that the case was killed for, or 0."""
-    while not meter.wait_to_read(control.fileno()):
-        processes = meter.family(os.getpid()) or [child]
-        with box.inspecting():
-            verdict = meter.verdict(processes, [str(box.folder), box.temp], setup)
-        if verdict:
-            for process in processes:
-                _kill(process)
-            _kill_strays(box)
-            return verdict
-    return 0
+    processes = meter.family(os.getpid()) or [child]
+    with box.inspecting():
+        verdict = meter.verdict(processes, [str(box.folder), box.temp], setup)
+    if verdict:
+        for process in processes:
+            _kill(process)
+        _kill_strays(box)
+    return verdict
 
 
 def _end(child: int, box: Box) -> int:

@@ -21,6 +21,8 @@ if sys.platform != "win32":
 
 
 class SpawnedCase(Case):
+    outlives_a_run = True  # until the judge renews or ends it
+
     def __init__(self, setup: dict[str, Any]) -> None:
         super().__init__(setup)
         self.clean_up = kill_children
@@ -29,7 +31,7 @@ class SpawnedCase(Case):
         self.compiled = FileIO(setup["compiled"])  # out of reach later, and perhaps still empty
         sys.dont_write_bytecode = True
         if setup["renewable"]:  # an allowed package has too many objects to go through each time
-            preload([n for n in setup["libraries"] if n in sys.stdlib_module_names], rehearse=True)
+            preload([n for n in setup["libraries"] if n in sys.stdlib_module_names])
             self.lasting = everything()
         self.program.preload()
         if sys.platform == "win32":  # the judge has put this process in a job, with its limits
@@ -56,10 +58,6 @@ class SpawnedCase(Case):
     def do_tool(self, request: ToolRequest) -> None:
         self.renewal = None
         super().do_tool(request)
-
-    def _after_run(self) -> None:
-        if not self.renewal:
-            self.leave()
 
     def _open(self, opening: Opening) -> None:
         if not self.compiled.closed:

@@ -25,24 +25,28 @@ def main() -> NoReturn:
         from .server import await_submission, serve
 
         os.close(outgoing)
-        setup, control = await_submission(incoming)
-        case, box = prepare(Case, setup, control)
+        case, setup, control = await_submission(incoming)
+        move_to(setup)
+        box = prepare(case, setup, control)
         assert box
         serve(control, case, box, setup)
     from .spawned import SpawnedCase
 
-    case, box = prepare(SpawnedCase, setup, None)
-    if box:
+    move_to(setup)
+    case = SpawnedCase(setup)
+    if box := prepare(case, setup, None):
         box.enter()
     case.serve(incoming, outgoing)
 
 
-def prepare(kind: type[Case], setup: dict[str, Any], control: int | None) -> tuple[Case, Any]:
-    """The case, and on Linux its box. The kit itself is out of reach after this."""
+def move_to(setup: dict[str, Any]) -> None:
     # The first entry led to the kit, and has done its job.
     sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
     os.chdir(setup["folder"])
-    case = kind(setup)
+
+
+def prepare(case: Case, setup: dict[str, Any], control: int | None) -> Any:
+    """On Linux, returns the case's box. The kit itself is out of reach after this."""
     sys.dont_write_bytecode = True
     box = Box(setup, control) if sys.platform == "linux" else None
     case.folder, temp = (box.folder, box.temp) if box else (os.getcwd(), setup["temp"])
@@ -55,4 +59,4 @@ def prepare(kind: type[Case], setup: dict[str, Any], control: int | None) -> tup
     if setup["packages"]:
         os.environ["PYTHONPATH"] = os.pathsep.join(setup["packages"])
     gc.enable()
-    return case, box
+    return box

@@ -42,6 +42,10 @@ class Watch:
     def stop(self) -> None:
         self.running = False
 
+    def rest(self) -> None:
+        """Stop, and forget the time so far."""
+        self.running, self.idle = False, 0.0
+
     def tick(self) -> None:
         before, self.cpu_at_tick = self.cpu_at_tick, process_time()
         if self.cpu_at_tick - before < IDLE_CPU:
@@ -83,6 +87,11 @@ class SignalWatch(Watch):
     def stop(self) -> None:
         super().stop()
         self.set_timer(self.timers[2], 0)
+
+    def rest(self) -> None:
+        super().rest()
+        for timer in self.timers:
+            self.set_timer(timer, 0)
 
     def _ring(self, signal_number: int, frame: FrameType | None) -> None:
         if self.running:
