@@ -4,8 +4,9 @@ import ctypes
 import sys
 
 PROCESS_COUNT, JOB_MEMORY, NO_CRASH_DIALOG, KILL_ON_CLOSE = 0x8, 0x200, 0x400, 0x2000
-EXTENDED_LIMITS = 9
-SET_QUOTA_AND_TERMINATE = 0x101
+MEMBERS, EXTENDED_LIMITS = 3, 9
+SET_QUOTA_AND_TERMINATE, QUERY = 0x101, 0x1000
+MOST_LISTED = 1024
 
 if sys.platform == "win32":
     kernel32 = ctypes.WinDLL("kernel32")
@@ -35,10 +36,28 @@ class ExtendedLimits(ctypes.Structure):
     )
 
 
+class Members(ctypes.Structure):
+    _fields_ = (
+        ("assigned", ctypes.c_uint32),
+        ("listed", ctypes.c_uint32),
+        ("ids", ctypes.c_size_t * MOST_LISTED),
+    )
+
+
+class MemoryCounters(ctypes.Structure):
+    _fields_ = (
+        ("size_and_faults", ctypes.c_uint32 * 2),
+        ("working_sets_and_pools", ctypes.c_size_t * 6),
+        ("committed", ctypes.c_size_t),
+        ("peak", ctypes.c_size_t),
+    )
+
+
 class Job:
     """If the judge dies, Windows closes the job, and so ends all that is in it."""
 
     def __init__(self, process_id: int, memory_bytes: int, processes: int) -> None:
+        self._process_id, self._memory_bytes = process_id, memory_bytes
         limits = ExtendedLimits(job_memory=memory_bytes)
         limits.basic.flags = PROCESS_COUNT | JOB_MEMORY | NO_CRASH_DIALOG | KILL_ON_CLOSE
         limits.basic.processes = processes
@@ -51,7 +70,28 @@ class Job:
         )
         kernel32.CloseHandle(process)
 
+    def members(self) -> list[int]:
+        """The ids of its processes. If the job couldn't be made, only the first is known."""
+        found = Members()
+        if self.holds and self._handle:  # no handle would mean the judge's own job
+            room = ctypes.byref(found), ctypes.sizeof(found)
+            kernel32.QueryInformationJobObject(self._handle, MEMBERS, *room, None)
+        return list(found.ids[: found.listed]) or [self._process_id]
+
+    def over_memory(self) -> bool:
+        """Never true while Windows keeps the limit. This is for where it doesn't."""
+        return sum(map(committed, self.members())) > self._memory_bytes
+
     def end(self) -> None:
         kernel32.TerminateJobObject(self._handle, 1)
         kernel32.CloseHandle(self._handle)
         self._handle = ctypes.c_void_p()
+
+
+def committed(process_id: int) -> int:
+    """In bytes, or 0 if the process has gone."""
+    counters = MemoryCounters()
+    if process := ctypes.c_void_p(kernel32.OpenProcess(QUERY, 0, process_id)):
+        kernel32.K32GetProcessMemoryInfo(process, ctypes.byref(counters), ctypes.sizeof(counters))
+        kernel32.CloseHandle(process)
+    return int(counters.committed)
