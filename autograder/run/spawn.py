@@ -156,5 +156,7 @@ class Spawner(Launcher):
             process = self._current.process.pid
             processes = [process, *meter.family(process)] if sys.platform == "linux" else []
             self._verdict = meter.verdict(processes, [self.setup["home"]], self.setup)
+            if sys.platform == "win32" and self._current._job.over_memory():
+                self._verdict = meter.OVER_MEMORY
             self._next_look = time.monotonic() + meter.LOOK_SECONDS
         return bool(self._verdict)
