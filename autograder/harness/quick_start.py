@@ -8,7 +8,7 @@ from typing import Any
 # pytest takes classes from the first four, and only ever calls them.
 CALLED = ["pygments.formatters.terminal", "pygments.lexer"]
 CALLED += ["pygments.lexers.diff", "pygments.lexers.python"]
-PUT_OFF = [*CALLED, "hashlib", "platform", "uuid"]
+PUT_OFF = [*CALLED, "hashlib", "importlib.metadata", "platform", "uuid"]
 
 
 class Later(ModuleType):
@@ -20,7 +20,7 @@ class Later(ModuleType):
                 del sys.modules[self.__name__]
             return getattr(importlib.import_module(self.__name__), name)
 
-        if name.startswith("__"):
+        if name.startswith("_"):  # pytest asks that of all it sees, in looking for fixtures
             raise AttributeError(name)
         return (
             (lambda *args, **options: real()(*args, **options))
@@ -32,6 +32,8 @@ class Later(ModuleType):
 def import_pytest() -> None:
     waiting = {name: Later(name) for name in PUT_OFF if name not in sys.modules}
     sys.modules.update(waiting)
+    if "importlib.metadata" in waiting:
+        vars(importlib)["metadata"] = waiting["importlib.metadata"]
     try:
         importlib.import_module("pytest")
     finally:
