@@ -88,13 +88,20 @@ def _cases(assignment: Assignment, path: Path, names: Names) -> int:
         if not (names.cases and all(map(names.is_own, cases))):
             graded = with_suite(assignment, False, lambda suite: _graded(suite, exam, names))
         passed = 0
+        told: dict[str, str] = {}  # by each cause, the case that has shown it
         for name in cases:
             exam.restart_budget()
+            tests = [(result, proof) for result, proof in graded if result.case == name]
+            cause = "" if names.cases else _cause(tests)
             if names.is_own(name):
                 passed += _own_case(Student(exam), name, bool(names.cases) or len(cases) == 1)
+            elif cause and told.setdefault(cause, name) != name:
+                title = names.transcripts[name].title
+                say(f"{style.mark(False)} {name}: {title} (see {told[cause]})")
             else:
-                tests = [(result, proof) for result, proof in graded if result.case == name]
                 passed += _transcript(exam, names.transcripts[name], tests, bool(names.cases))
+                for first in [r for r, _ in graded if r.id == cause and r.case != name]:
+                    say(f'    Fix test {first.number} first: "{first.title}".')
     games = [result for result, proof in graded if _is_game(result, proof)]
     others = [result for result in games if not result.passed and result.case not in cases]
     if others and passed == len(cases):
@@ -120,6 +127,12 @@ def _graded(suite: "Suite", exam: Exam, names: Names) -> Graded:
         return []
     evidence = suite.grade(exam, Scope(only=only))
     return [(result, evidence[result.id]) for result in without_faults(exam.sheet).results]
+
+
+def _cause(tests: Graded) -> str:
+    """Equal for cases that fail for one reason, and empty if they pass."""
+    faults = [r.follows or r.id for r, _ in tests if not (r.passed or r.slipped)]
+    return "\n".join(faults or sorted({slip.key for result, _ in tests for slip in result.slips}))
 
 
 def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) -> bool:

@@ -150,6 +150,15 @@ def test_replay_takes_a_function_or_a_number(tmp_path, capsys):
 
 
 @pytest.mark.once
+def test_replay_tells_of_each_cause_once(tmp_path, capsys):
+    source = edited(reference("checkpoint-a"), "Your new rack is: {", "Your new Rack is: {")
+    (tmp_path / "racko.py").write_text(source, encoding="utf-8")
+    assert replay(assignment("checkpoint-a"), tmp_path, []) == 1
+    said = capsys.readouterr().out
+    assert (said.count("yours |"), said.count("(see sample)") > 5) == (1, True)
+
+
+@pytest.mark.once
 def test_replay_fails_a_game_that_matches_but_whose_test_asks_for_more(course):
     course.put("sample_io/halves/cases.toml", '[four]\ntitle = "Four"\n')
     course.put("sample_io/halves/four.in", "4\n")
