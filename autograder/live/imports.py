@@ -59,8 +59,11 @@ class Importer(Loader):
 
     def __exit__(self, *error: object) -> None:
         sys.meta_path.remove(self)
+        package = sys.modules.get(self.prefix)
         for name in self._ran:
             sys.modules.pop(name, None)
+            if package and name.startswith(self.prefix + "."):  # or `from . import` would find it
+                vars(package).pop(name.removeprefix(self.prefix + "."), None)
         sys.modules.update(self._outer)
         sys.path[:] = self._path
 
