@@ -8,7 +8,7 @@ import zipfile
 from unittest import mock
 
 import pytest
-from helpers import ROOT, assignment, reference, run
+from helpers import ROOT, assignment, kit, reference, run
 
 from autograder.harness.grade import list_tests
 from autograder.pack.goldens import stale_files
@@ -92,3 +92,9 @@ def test_a_handout_has_the_worked_example_and_no_solution(name):
     headers = {line.partition("(")[0] + "(" for line in solutions if line.startswith("def ")}
     for giveaway in headers - {"def main("} | {"random.shuffle(deck"}:
         assert giveaway.encode() not in own
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("name", ["solitaire-design", "solitaire"])
+def test_both_zips_pass_the_checks_of_build(name, tmp_path):
+    assert kit("build", name, "--out", tmp_path).returncode == 0

@@ -85,6 +85,13 @@ def test_a_rack_dealt_in_order_may_end_the_game_or_not(check):
     assert sheet.score == 100, failures(sheet)
 
 
+def test_a_short_rack_that_is_only_printed_earns_just_the_deal():
+    rack = "import random\nrack = random.sample(range(1, 41), 9)\n"
+    sheet = grade_source("solitaire", rack + "while True:\n    input(f'Your rack: {rack}\\n? ')\n")
+    assert sheet.score == 5, failures(sheet)
+    assert "has 9 numbers" in failures(sheet)
+
+
 def test_the_skeleton_and_the_worked_example_get_nothing():
     for name in ("racko.py", "guess.py"):
         sheet = grade_source("solitaire", assignment("solitaire").template_file(name))

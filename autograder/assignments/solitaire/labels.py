@@ -39,11 +39,6 @@ def read(label: str, screen: str, words: bool = True, count: int = 0) -> Reading
     return None
 
 
-def miscounted_rack(screen: str) -> Reading | None:
-    """A `Rack:` line with a card too few or too many."""
-    return read("Rack", screen, count=len(SLOTS) - 1) or read("Rack", screen, count=len(SLOTS) + 1)
-
-
 def lack(label: str, screen: str) -> str:
     """Why `read` found nothing."""
     if found := LINES[label].findall(screen):

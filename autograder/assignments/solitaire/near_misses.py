@@ -39,6 +39,8 @@ def read(label: str, screen: str) -> Reading | None:
     rack, rest = _rack(lines)
     if label == "Rack":
         return rack
+    if not rack and (rack := miscounted_rack(screen)):
+        rest = ["" if line == rack.line else part for part, line in zip(rest, lines, strict=True)]
     spots = list(_spots(rest, lines))
     found = [spot for spot in spots if _is_named(label, spot)]
     if label == "Turns":  # a heading such as "Turn 5" is only a second choice
@@ -46,6 +48,15 @@ def read(label: str, screen: str) -> Reading | None:
     elif not found and (rack or label == "Drawn"):
         found = _odd_one_out(label, spots)
     return Reading([found[-1].number], found[-1].line) if found else None
+
+
+def miscounted_rack(screen: str) -> Reading | None:
+    """The last line that names the rack, and shows a card too few or too many."""
+    for line in reversed(screen.replace("\r", "\n").split("\n")[-200:]):
+        for cards in map(numbers_in, LETTER.split(line) if "rack" in line.lower() else []):
+            if abs(len(cards) - len(SLOTS)) == 1:
+                return Reading(cards, line)
+    return None
 
 
 def _rack(lines: list[str]) -> tuple[Reading | None, list[str]]:

@@ -46,7 +46,7 @@ class Screen:
 
     def read(self, label: str) -> Reading | None:
         reading = labels.read(label, self.text) or near_misses.read(label, self.text)
-        return reading or (labels.miscounted_rack(self.text) if label == "Rack" else None)
+        return reading or (near_misses.miscounted_rack(self.text) if label == "Rack" else None)
 
     def required(self, label: str) -> Reading | None:
         """Read a line that has to be there. A near miss is a slip, and play goes on."""

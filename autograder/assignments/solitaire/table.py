@@ -2,7 +2,7 @@
 
 from autograder.api import Student
 
-from . import clues, labels
+from . import clues, labels, near_misses
 from .blame import Blame
 from .endings import ended_early, expect_end, expect_no_accident
 from .findings import CARDS, MISCOUNTED, SLOTS, UNSEEN, WHERE_IT_STANDS, Fault, Findings, Rule, Way
@@ -154,8 +154,9 @@ class Table:
 
     def _miscounted(self) -> Reading | None:
         """A rack with a card too few or too many is played as it is."""
-        if rack := labels.miscounted_rack(self.screen.text):
-            message = f"{labels.lack('Rack', self.screen.text)} Deal ten cards, and show them all."
+        if rack := near_misses.miscounted_rack(self.screen.text):
+            message = f"The rack on the screen has {len(rack.numbers)} numbers. "
+            message += "Deal ten cards, and show them all."
             self.screen.slip(MISCOUNTED, "Rack hasn't ten cards", message, rack.line)
         return rack
 
