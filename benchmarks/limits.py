@@ -26,12 +26,13 @@ from autograder import cli
 from autograder.checks import film, moments
 from autograder.course.limits import Limits
 from autograder.find import choice, submission, uploads
+from autograder.harness import faulty_line
 from autograder.live.running import MOST_STEPS
 from autograder.locate import screen
 from autograder.run.inside import meter, rlimits, values
 from autograder.run.inside.tools import files
 
-NOISE = 0.04, 4.0  # seconds and megabytes
+NOISE = 0.08, 4.0  # seconds and megabytes, by which two runs on the same input can differ
 MOST_RATIO = 20
 LIMITS = Limits()
 SETTINGS = """\
@@ -71,6 +72,10 @@ def code(size: int) -> bytes:
 
 def beside(others: Files, top: str = "") -> Trial:
     return Trial({"lab.py": (top + RIGHT).encode(), **others})
+
+
+def faulty(size: int) -> Trial:
+    return Trial({"lab.py": code(size) + RIGHT.replace("0", "1").encode()}, status=1)
 
 
 def helpers(count: int, size: int) -> Trial:
@@ -142,11 +147,8 @@ def talks(turns: int) -> Trial:
 # What is limited, the limit, and the trial for an input of a given size.
 ROWS: list[tuple[str, int, Callable[[int], Trial]]] = [
     ("bytes of program", uploads.MAX_FILE_BYTES, lambda n: beside({}, code(n).decode())),
-    (
-        "bytes of program, with a fault",
-        uploads.MAX_FILE_BYTES,
-        lambda n: Trial({"lab.py": code(n) + RIGHT.replace("0", "1").encode()}, status=1),
-    ),
+    ("bytes of program with a fault", uploads.MAX_FILE_BYTES, faulty),
+    ("bytes of program searched for its fault", faulty_line.MOST_BYTES, faulty),
     ("bytes of solitaire design", uploads.MAX_FILE_BYTES, design),
     ("bytes of helper modules", submission.MAX_TOTAL_BYTES, lambda n: helpers(5, n // 5)),
     ("bytes of data files", submission.MAX_TOTAL_BYTES, data),
@@ -169,12 +171,12 @@ ROWS: list[tuple[str, int, Callable[[int], Trial]]] = [
     (
         "bytes of memory",
         (LIMITS.memory_mb - 10) << 20,
-        lambda n: running(f"work.kept = b'x' * {n}; threading.Event().wait(0.05)"),
+        lambda n: running(f"work.kept = b'x' * {n}; threading.Event().wait(0.1)"),
     ),
     ("bytes in one file", rlimits.MAX_FILE_BYTES, lambda n: writes(1, n)),
     (
         "bytes in a file that a test reads",
-        files.MAX_BYTES,
+        files.MOST_WRITTEN,
         lambda n: writes(1, n, f"student.call('work').expect_file('0', 'word\\n' * {n // 5})"),
     ),
     ("bytes on disk", LIMITS.disk_mb << 20, lambda n: writes(100, n // 100)),
@@ -260,7 +262,7 @@ def cost_of(make: Callable[[int], Trial], size: int) -> tuple[float, float]:
             for process in [judge, *meter.family(judge)]:
                 peak = meter.kilobytes(f"/proc/{process}/status", b"VmHWM:")
                 peaks[process] = peak or peaks.get(process, 0)
-            time.sleep(0.005)
+            time.sleep(0.015)
         if os.waitstatus_to_exitcode(ended[1]) != expected:
             sys.exit(
                 f"For {size:,}, exit status {expected} was due.\n{(root / 'said').read_text()}"
