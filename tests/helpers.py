@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -45,6 +46,14 @@ def assignment(name):
     return Course().assignment(name)
 
 
+def limited(name, **limits):
+    """The assignment, with other limits."""
+    settings = assignment(name).settings
+    return replace(
+        assignment(name), settings=replace(settings, limits=replace(settings.limits, **limits))
+    )
+
+
 def reference(name):
     return assignment(name).reference.read_text(encoding="utf-8")
 
@@ -60,8 +69,9 @@ def grade_source(name, source, **scope):
 
 
 @contextmanager
-def student_of(source, name="checkpoint-a"):
-    with Exam(assignment(name), submission_of(assignment(name), source)) as exam:
+def student_of(source, name="checkpoint-a", **limits):
+    subject = limited(name, **limits) if limits else assignment(name)
+    with Exam(subject, submission_of(subject, source)) as exam:
         assert exam.load(), exam.sheet.problem
         yield Student(exam)
 

@@ -5,10 +5,9 @@ import os
 import signal
 import threading
 import time
-from dataclasses import replace
 
 import pytest
-from helpers import assignment, reference, spawning_once, student_of
+from helpers import assignment, limited, reference, spawning_once, student_of
 
 from autograder.api import Ending
 from autograder.exam.exam import Exam
@@ -30,10 +29,6 @@ def work(computing, waiting):
     while time.process_time() - start < computing: pass
     select.select([], [], [], waiting)
 """
-
-
-def limited(**limits):
-    return replace(A, settings=replace(A.settings, limits=replace(A.settings.limits, **limits)))
 
 
 def graded(subject, source=None):
@@ -75,7 +70,7 @@ def test_time_without_a_cpu_is_not_the_students(monkeypatch):
 def test_a_python_that_starts_slowly_costs_nothing(monkeypatch):
     slow = "import time\nwhile time.process_time() < 0.6: pass\n"
     monkeypatch.setattr(interpreters, "BOOT", slow + interpreters.BOOT)
-    assert graded(limited(load_seconds=0.5, seconds=0.05, total_seconds=0.3)).passed
+    assert graded(limited(A.name, load_seconds=0.5, seconds=0.05, total_seconds=0.3)).passed
 
 
 @pytest.mark.usefixtures("either_way")

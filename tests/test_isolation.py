@@ -3,12 +3,11 @@
 import ast
 import tracemalloc
 import uuid
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from examples import example
-from helpers import assignment, grade_source, mostly_once, needs_root, student_of
+from helpers import assignment, grade_source, limited, mostly_once, needs_root, student_of
 
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
@@ -159,7 +158,7 @@ def test_workers_that_run_together_are_different_unprivileged_users():
 def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
     """The waiting is counted in granted seconds, not timed. The limits are cut to keep it quick."""
     b = assignment("checkpoint-b")
-    quick = replace(b, settings=replace(b.settings, limits=replace(b.settings.limits, seconds=0.1)))
+    quick = limited(b.name, seconds=0.1)
     tree = ast.parse(b.template.read_text())
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Raise):

@@ -1,18 +1,13 @@
 """Memory and disk count for the whole case, and a refusal is put in words."""
 
-import contextlib
 import os
 import socket
 import sys
-from dataclasses import replace
 
 import pytest
-from helpers import assignment, needs_root, student_of
+from helpers import needs_root, student_of
 
-from autograder.checks.student import Student
-from autograder.exam.exam import Exam
 from autograder.explain.failure import Failure
-from autograder.find.submission import submission_of
 from autograder.run.scratch import Scratch
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they fork")
@@ -62,14 +57,8 @@ def listing(): return os.listdir() + [n for n in os.listdir(tempfile.gettempdir(
 """
 
 
-@contextlib.contextmanager
 def with_small_limits():
-    a = assignment("checkpoint-a")
-    limits = replace(a.settings.limits, memory_mb=64, disk_mb=5, seconds=10)
-    small = replace(a, settings=replace(a.settings, limits=limits))
-    with Exam(small, submission_of(small, GREEDY)) as exam:
-        assert exam.load()
-        yield Student(exam)
+    return student_of(GREEDY, memory_mb=64, disk_mb=5, seconds=10)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Each way out of a case, tried against files, servers and processes that the test sets up."""
 
 import contextlib
+import glob
 import os
 import re
 import socket
@@ -11,7 +12,7 @@ import uuid
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, needs_root, student_of
+from helpers import ROOT, needs_root, once, student_of
 
 from autograder.run.enforced import WAYS_OUT
 from autograder.run.inside.box import landlock
@@ -26,12 +27,18 @@ MACHINES = {
     "No layer": "namespaces,landlock,seccomp",
 }
 TRIES = """
-import os, socket
+import os, select, socket
 def read(path): return open(path).read()
 def write(path): os.close(os.open(path, os.O_WRONLY | os.O_TRUNC))
 def network(port): socket.create_connection(("127.0.0.1", port), 5).close()
 def sockets(path): socket.socket(socket.AF_UNIX).connect(path)
 def signals(process): os.kill(process, 0)
+def memory(megabytes):
+    for _ in range(5):
+        if not os.fork():
+            held = b"x" * (megabytes << 20)
+            break
+    select.select([], [], [], 600)
 def chmod(path): os.chmod(path, 0o777)
 """
 ORDINARY_WORK = """
@@ -45,8 +52,19 @@ def files(log):
         shutil.copy(log, folder + "/copy")
         os.rename(shutil.move(folder + "/copy", "a/b"), "a/moved")
     return pathlib.Path(log).read_text(), open("a/moved").read(), os.path.getsize(log)
+def stores(path):
+    import glob, shelve, sqlite3
+    with sqlite3.connect(database=path + ".sql") as base, shelve.open(path + ".shelf") as shelf:
+        base.execute("create table cards (number)")
+        shelf["card"] = 7
+    with open(file=path + ".txt", mode="w") as file:
+        file.write("long")
+    os.truncate(shutil.copy2(path + ".txt", path + ".copy"), 2)
+    os.symlink(path + ".copy", path + ".link")
+    with shelve.open(path + ".shelf") as shelf:
+        return shelf["card"], open(path + ".link").read(), len(glob.glob(path + ".sq*"))
 def others():
-    import sqlite3, xml.dom.minidom
+    import xml.dom.minidom
     thread = threading.Thread(target=asyncio.run, args=[asyncio.sleep(0, 1)])
     thread.start()
     with multiprocessing.get_context("fork").Pool(2) as pool:
@@ -80,10 +98,12 @@ def targets():
 
 
 def try_every_way():
-    with targets() as aims, student_of(TRIES) as student:
+    with targets() as aims, student_of(TRIES, memory_mb=32, seconds=5) as student:
         refused = {way for way, aim in aims.items() if student.call(way, aim).outcome.error}
         student.call("chmod", aims["write"])
         kept = os.stat(aims["write"]).st_mode & 0o777 == 0o666
+        if student.call("memory", 12).ending == "memory":
+            refused.add("memory")
         return refused, kept, student.exam.sheet, bool(student.exam.worker.user)
 
 
@@ -125,7 +145,7 @@ def test_what_is_closed_is_what_is_reported_and_what_the_manual_says(
     require(machine, as_judge)
     monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine])
     refused, mode_kept, sheet, own_user = as_judge(try_every_way)
-    assert refused | {"memory"} == set(sheet.enforced) == promised(machine, own_user)
+    assert refused == set(sheet.enforced) == promised(machine, own_user)
     assert mode_kept == ("write" in refused or own_user)
     assert len(sheet.warnings) == (set(sheet.enforced) != set(WAYS_OUT))
     assert all(len(line) < 150 and "/" not in line for line in sheet.warnings)
@@ -135,7 +155,7 @@ def test_without_fork_landlock_still_holds(as_judge, monkeypatch):
     require("Landlock", as_judge)
     monkeypatch.setenv("RACKO_KIT_PORTABLE", "1")
     refused, _, sheet, own_user = as_judge(try_every_way)
-    assert refused | {"memory"} == set(sheet.enforced) == promised("Landlock", own_user)
+    assert refused == set(sheet.enforced) == promised("Landlock", own_user)
 
 
 @needs_root
@@ -143,7 +163,7 @@ def test_without_fork_landlock_still_holds(as_judge, monkeypatch):
 def test_a_container_that_refuses_namespaces_gets_landlock(lacking, in_a_container):
     require("Landlock", None)
     refused, _, sheet, own_user = in_a_container([lacking], try_every_way)
-    assert refused | {"memory"} == set(sheet.enforced) == promised("Landlock", own_user)
+    assert refused == set(sheet.enforced) == promised("Landlock", own_user)
 
 
 def do_ordinary_work():
@@ -153,15 +173,15 @@ def do_ordinary_work():
             student.restart()
             answers.append(student.call("files", log).returned)
         one.exam.seconds_for = lambda name: 10
-        return answers, one.call("others").returned, os.path.exists(log)
+        answers += [one.call("stores", log).returned, one.call("others").returned]
+        return answers, glob.glob(log + "*")
 
 
-@pytest.mark.parametrize(
-    "machine", ["Namespaces", "Landlock", pytest.param("No layer", marks=pytest.mark.once)]
-)
+@pytest.mark.parametrize("machine", ["Namespaces", "Landlock", once("No layer")])
 def test_ordinary_programs_work_whichever_layers_there_are(machine, as_judge, monkeypatch):
     monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine])
-    assert as_judge(do_ordinary_work) == ([("x", "x", 1)] * 3, ([4, 9], b"42\n", b""), False)
+    expected = [*[("x", "x", 1)] * 3, (7, "lo", 1), ([4, 9], b"42\n", b"")]
+    assert as_judge(do_ordinary_work) == (expected, [])
 
 
 @needs_root
@@ -189,8 +209,10 @@ def test_a_python_that_only_root_can_enter_stays_in_reach(without, with_own_pyth
 
 
 @pytest.mark.parametrize("machine", ["Namespaces", "Landlock"])
-def test_a_kit_installed_beside_an_allowed_package_is_hidden(machine, commons, monkeypatch):
-    require(machine, lambda work: work())
+def test_a_kit_installed_beside_an_allowed_package_is_hidden(
+    machine, as_judge, commons, monkeypatch
+):
+    require(machine, as_judge)
     monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine])
     installed = commons / "site-packages"
     answers = installed / "autograder" / "material" / "racko.py"
@@ -198,11 +220,16 @@ def test_a_kit_installed_beside_an_allowed_package_is_hidden(machine, commons, m
     answers.write_text("the answers")
     (installed / "allowed.py").write_text("VALUE = 7")
     monkeypatch.setattr("autograder.run.worker.package_folders", lambda _: [str(installed)])
-    with student_of(TRIES + "def value(): return __import__('allowed').VALUE") as student:
-        assert student.call("value").returned == 7
-        assert student.call("read", str(answers)).outcome.error
-        assert student.call("read", f"{installed}/../site-packages/allowed.py").returned
-        assert student.call("write", str(installed / "allowed.py")).outcome.error
+    (installed / "allowed.py").chmod(0o666)
+
+    def work():
+        with student_of(TRIES + "def value(): return __import__('allowed').VALUE") as student:
+            assert student.call("value").returned == 7
+            assert student.call("read", str(answers)).outcome.error
+            assert student.call("read", f"{installed}/../site-packages/allowed.py").returned
+            assert student.call("write", str(installed / "allowed.py")).outcome.error
+
+    as_judge(work)
 
 
 def test_the_machine_is_left_as_it_was(as_judge, commons):
