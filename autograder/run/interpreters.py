@@ -22,7 +22,7 @@ def can_fork() -> bool:
 
 
 def new_interpreter(setup: dict[str, Any] | None, **streams: Any) -> "subprocess.Popen[bytes]":
-    """With a `setup` it runs one case. Without, it is a Starter's."""
+    """With a `setup` it serves cases itself. Without, it is a Starter's."""
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
     # Windows finds some of Python's own libraries through PATH.
     environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath

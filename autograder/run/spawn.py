@@ -1,4 +1,4 @@
-"""Where there is no fork: an interpreter for each case, started ahead while the judge works."""
+"""Where there is no fork: renew an interpreter between cases, or have the next started ahead."""
 
 import contextlib
 import os

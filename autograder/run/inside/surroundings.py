@@ -5,6 +5,7 @@ import random
 import site
 import sys
 import time
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
@@ -36,6 +37,10 @@ class Surroundings:
                 raise ValueError("sleep length must be non-negative")
             self.clock_shift += seconds
 
+        def stopwatch(real: Callable[[], float]) -> Callable[[], float]:
+            """A pause shows on it, but not to a library, whose time-outs would come early."""
+            return lambda: real() + self.clock_shift * is_students(sys._getframe(1).f_code)
+
         def system(command: str) -> int:
             return 0 if str(command).strip() in ("cls", "clear") else real_system(command)
 
@@ -47,9 +52,12 @@ class Surroundings:
             (os, "system", system),
             (time, "sleep", sleep),
             (time, "time", lambda: real_time() + self.clock_shift),
+            (time, "monotonic", stopwatch(time.monotonic)),
+            (time, "perf_counter", stopwatch(time.perf_counter)),
         ]
         for owner, name, replacement in replacements:
-            setattr(owner, name, replacement)
+            # Like a built-in, it doesn't become a method when a student's class holds it.
+            setattr(owner, name, replacement if owner is not time else staticmethod(replacement))
         site.setquit()
 
     def reseed(self, seed: int) -> None:

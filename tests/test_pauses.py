@@ -1,0 +1,34 @@
+"""A pause costs no time, yet shows on the student's clocks."""
+
+import pytest
+from helpers import student_of
+
+PROGRAM = """
+import queue, threading, time
+
+class Timer:
+    def measure(self, clock):
+        Timer.clock = getattr(time, clock)
+        start = self.clock()
+        time.sleep(30)
+        return self.clock() - start
+
+def measure(clock):
+    return Timer().measure(clock)
+
+def relay():
+    items = queue.Queue()
+    def produce():
+        for number in range(3):
+            time.sleep(100)
+            items.put(number)
+    threading.Thread(target=produce).start()
+    return [items.get(timeout=101) for _ in range(3)]
+"""
+
+
+def test_a_stopwatch_sees_a_pause_and_a_time_out_does_not():
+    with student_of(PROGRAM) as student:
+        for clock in ("time", "monotonic", "perf_counter"):
+            assert student.call("measure", clock).returned == pytest.approx(35, abs=5.01), clock
+        assert student.call("relay").returned == [0, 1, 2]
