@@ -28,6 +28,7 @@ _SINGLE_NAMES = {id(value): name for name, value in SINGLES.items()}
 # Raising one of their exceptions would skip a test, or pass it.
 RUNNERS = {"unittest", "doctest", "bdb", "pdb"}
 UNIONS = {"types.UnionType", "typing.Union", "typing._UnionGenericAlias"}
+CAUSES = ("__cause__", "__context__", "__suppress_context__")
 MOST_CAUSES = 10
 _probe: dict[int, list[int]] = {0: []}
 UNUSED = sys.getrefcount(_probe[0])
@@ -80,7 +81,8 @@ class Peer:
                 )
             for link in message.get("causes", ()):
                 error, *more = self.unpack(link)
-                error.__cause__, error.__context__, error.__suppress_context__ = more
+                for name, value in zip(CAUSES, more, strict=True):
+                    vars(BaseException)[name].__set__(error, value)  # on nothing but an exception
             body = self.unpack(message["body"])
         finally:
             self.hashes = None

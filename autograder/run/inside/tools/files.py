@@ -2,7 +2,7 @@
 
 import contextlib
 from io import FileIO  # not `open`, which the student's code or a test may have replaced
-from os import makedirs, remove, rmdir, scandir, utime  # as they are before any test patches them
+from os import lstat, makedirs, remove, rmdir, scandir, utime  # before any test patches them
 from typing import TYPE_CHECKING, Any
 
 from ..protocol import Ending
@@ -115,7 +115,7 @@ def _listing(root: str) -> Listing:
                 if len(found) >= MAX_FILES:
                     return found
                 if entry.is_file(follow_symlinks=False):
-                    status = entry.stat()
+                    status = lstat(entry.path)  # Windows' listing lags behind an open file
                     found[folder + entry.name] = (status.st_size, status.st_mtime_ns)
                 elif entry.is_dir(follow_symlinks=False):
                     found[folder + entry.name] = ()
