@@ -1,6 +1,7 @@
 """Find where a student's code uses a name or a construct. Nothing here runs it."""
 
 import ast
+import keyword
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,6 +15,12 @@ from autograder.results.sheet import Aspect, Mismatch, Place
 from autograder.run.outcome import Frame
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+LITERALS = {
+    "list": (ast.List, ast.ListComp),
+    "dict": (ast.Dict, ast.DictComp),
+    "set": (ast.Set, ast.SetComp),
+    "tuple": (ast.Tuple,),
+}
 # Each construct: what to call it, and its kinds of node.
 CONSTRUCTS: dict[str, tuple[str, tuple[type, ...]]] = {
     "loop": ("a loop", (ast.For, ast.While, *COMPREHENSIONS)),
@@ -83,7 +90,7 @@ def check_constructs(exam: Exam, things: Iterable[str], inside: str | None, bann
 
 
 def _described(thing: str) -> str:
-    if thing not in CONSTRUCTS and not thing.isidentifier():
+    if thing not in CONSTRUCTS and (keyword.iskeyword(thing) or not thing.isidentifier()):
         raise KitError(f"{thing!r} is neither a name nor one of: {', '.join(CONSTRUCTS)}")
     return CONSTRUCTS[thing][0] if thing in CONSTRUCTS else f"`{thing}`"
 
@@ -208,6 +215,8 @@ class Code:
         return []
 
     def _is_name(self, unit: Unit, node: ast.AST, name: str, surely: bool) -> bool:
+        if isinstance(node, LITERALS.get(name, ())):
+            return not surely
         if isinstance(node, ast.Attribute):
             return node.attr == name and not (surely and name in self.attributes)
         if isinstance(node, ast.Import | ast.ImportFrom):  # only a ban is met by the import alone
@@ -244,7 +253,7 @@ def _is_import(unit: Unit) -> bool:
 
 
 def is_guard(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and "__name__" in ast.dump(node.test)
+    return isinstance(node, ast.If) and "id='__name__'" in ast.dump(node.test)
 
 
 def _is_builtin_method(name: str) -> bool:

@@ -272,6 +272,9 @@ def uses(source, thing, banned, inside="f", **others):
         ("class T:\n def f(s): s.pop()\n def pop(s): s.items.pop()", "recursion", False, True),
         ("def f(x): return [y for y in x]", "loop", True, True),
         ("def f(x): return [y for y in x]", "for", False, False),
+        ("def f(x): return {x: 1}", "dict", False, True),
+        ("def f(x): return {x}", "dict", False, False),
+        ("def f(x):\n if type(x).__name__ == 'int': pass", "if", True, True),
         ("def f(x): x **= 2", "**", True, True),
         ("def f(x): return x[::-1]", "slice", True, True),
         ("def f(x):\n for y in x: pass", "in", False, False),
@@ -297,8 +300,9 @@ def test_a_broken_ban_shows_its_line(student):
     assert failure.places[0].line == 20
     assert "third must use a loop" in refusal(student.expect_uses, "loop", inside="third").message
     assert "nothing called g" in refusal(student.expect_avoids, "for", inside="g").message
-    with pytest.raises(KitError, match="neither a name nor"):
-        student.expect_uses("for loop")
+    for unknown in ("for loop", "else"):  # a ban on which could never be broken
+        with pytest.raises(KitError, match="neither a name nor"):
+            student.expect_avoids(unknown)
 
 
 def test_submission_of_takes_other_files_from_the_reference():
