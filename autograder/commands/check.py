@@ -67,7 +67,7 @@ def check(folder: Path) -> int:
 def _work_in(folder: Path, assignment: Assignment) -> Path:
     """The student's file, or else the folder to look in: the work may be in a notebook."""
     file = folder / assignment.settings.file
-    if not file.is_file():
+    if not file.is_file() or assignment.settings.file in assignment.settings.provided:
         return folder
     elsewhere = any(folder.glob("*.ipynb")) and read_text(file) == read_text(assignment.template)
     return folder if elsewhere else file
