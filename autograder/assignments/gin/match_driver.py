@@ -1,7 +1,12 @@
-"""Runs beside the student's code: call play_match, on hands whose results are set."""
+"""Runs beside the student's code: call play_match, on hands whose results are set.
+
+An ordinary test could patch `Game._play_hand` too, in no fewer lines. But every look at a scorecard
+would be a round trip, and tests couldn't share a match, which takes about ten times as long.
+"""
 
 import inspect
 import sys
+import traceback
 from types import ModuleType
 from typing import Any
 
@@ -36,9 +41,12 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
     except TypeError:
         return "parameters"
     seen: dict[str, Any] = {"totals": [], "printed": [""], "ending": "returned", "result": None}
+    seen["lines"] = []  # that led to the latest hand, innermost first
     latest: list[tuple[gin.Scorecard, gin.Player]] = []
 
     def scripted_hand(game: gin.Game) -> gin.Win | None:
+        stack = traceback.walk_stack(inspect.currentframe())
+        seen["lines"] = [line for frame, line in stack if frame.f_globals is vars(student)]
         seated = {(p.name, type(p.strategy)): p for p in (game.player1, game.player2)}
         if set(seated) != set(zip(names, kinds, strict=True)):
             seen["ending"] = "strangers"

@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.api import Call, Failure, Student, last_lines, plain, shown
+from autograder.api import Call, Failure, Place, Student, last_lines, plain, shortened, shown
 
 from .scores import swapped_line
 
@@ -20,6 +20,9 @@ NO_PANDAS = (
     "Gradescope has pandas, so either way is fine there."
 )
 OF_THE_RESULT = ("Returns None", "Result in another form", "Wrong set points")
+OF_THE_LENGTH = ("Match of the wrong length", "set_points ignored")
+OF_THE_SETS = (*OF_THE_LENGTH, "Scorecard not reset", "Scorecard not printed")
+OF_A_SET = ("Needs over 100", "Set ended too early")
 RESET = "When either player has 100 or more, the set is over. Call scorecard.reset() and play on."
 
 
@@ -83,6 +86,7 @@ class Match:
         self.script, self.ending, self.result = script, seen["ending"], seen["result"]
         self.totals: list[list[int]] = seen["totals"]  # before each hand
         self.left: list[int] = seen["left"]  # on the scorecard at the end
+        self.lines: list[int] = seen["lines"]  # that led to the last hand, innermost first
         self.printed = [plain(str(text)) for text in seen["printed"]]  # after so many hands
 
     @property
@@ -214,12 +218,23 @@ class Match:
             lines.append("The test had arranged for the hands to end like this:")
             for number, hands in enumerate(self.script.sets, 1):
                 lines.append(f"  set {number}: {', '.join(map(self._told, hands))}")
-        symptom = "length" if mistake in ("Match of the wrong length", "set_points ignored") else ""
-        failure = Failure("\n".join(lines), mistake, symptom)
+        failure = Failure("\n".join(lines), mistake, "length" * (mistake in OF_THE_LENGTH))
         if printed or mistake in OF_THE_RESULT:
             raise self.call.blame(failure, printed)
-        failure.attempt = self.call  # no one line is to blame, but the match can be traced
+        failure.attempt = self.call  # so that the match can be traced
+        # Only with a loop for each job is it plain which one is meant.
+        if len(loops := _loops_around(self.call.student.tree, self.lines)) == 2:
+            if mistake in OF_A_SET:
+                self._point(failure, loops[1], "The loop that plays one set's hands")
+            elif mistake in OF_THE_SETS:
+                self._point(failure, loops[0], "The loop that plays the sets")
         raise failure
+
+    def _point(self, failure: Failure, line: int, what: str) -> None:
+        student = self.call.student
+        code = shortened(student.source.split("\n")[line - 1].strip())
+        failure.message += f"\n{what} starts at line {line}:\n    {code}"
+        failure.places = [Place(student.assignment.settings.file, line, f"{what}.", code=code)]
 
     def _told(self, hand: Hand) -> str:
         return f"{self.script.names[hand[0]]} +{hand[1]}" if hand else "no score"
@@ -238,6 +253,17 @@ def _seen_in(call: Call) -> dict[str, Any]:
         message = f"{call.what} gave back or printed more than the grader can hold."
         call.fail(message, "Too much output")
     return seen
+
+
+def _loops_around(tree: ast.Module, lines: list[int]) -> list[int]:
+    """The first line of each loop that holds one of these lines, outermost first."""
+    loops = [node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For)]
+    return [
+        loop.lineno
+        for line in reversed(lines)
+        for loop in loops
+        if loop.lineno <= line <= (loop.end_lineno or 0)
+    ]
 
 
 def _counts_to_three(tree: ast.Module) -> bool:

@@ -1,4 +1,8 @@
-"""Runs beside the student's code: turn plain data into a View, and a choice into plain data."""
+"""Runs beside the student's code: turn plain data into a View, and a choice into plain data.
+
+The referee can't be an ordinary test: tournaments and replays use it too, where no test runs, and
+one grading asks for some 15,000 choices, so each must be a single message.
+"""
 
 import inspect
 import random
