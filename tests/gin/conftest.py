@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import assignment, student_of
+
+from autograder.api import Failure
 
 ENGINE = Path(__file__).resolve().parents[2] / "template" / "gin" / "gin.py"
 
@@ -26,6 +29,20 @@ def new_game():
         return gin.Game(gin.Scorecard(one, two), deck(rng), gin.Ruleset(rng), one, two)
 
     return build
+
+
+@pytest.fixture
+def failure_of():
+    """Runs one graded test that takes `student`, without starting pytest for it."""
+
+    def run(source, module, number):
+        tests = vars(assignment("gin").module(module)).values()
+        [test] = [test for test in tests if getattr(test, "__number__", None) == number]
+        with student_of(source, "gin") as student, pytest.raises(Failure) as caught:
+            test(student)
+        return caught.value
+
+    return run
 
 
 @pytest.fixture

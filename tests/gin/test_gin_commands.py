@@ -4,7 +4,9 @@ import csv
 import sys
 
 import pytest
-from helpers import DATA, assignment, edited, kit, reference, run, unpack_handout
+from helpers import DATA, assignment, edited, kit, reference, run, student_of, unpack_handout
+
+from autograder.harness.grade import list_tests
 
 GIN = DATA / "gin"
 
@@ -30,6 +32,7 @@ def test_the_handout_holds_no_answers(handout):
         assert text.count("composition") == text.count("inheritance"), path
 
 
+@pytest.mark.once
 def test_check_says_when_the_students_code_needs_pandas(handout):
     through_score = (GIN / "matches" / "with_pandas.py").read_text(encoding="utf-8")
     for source in (through_score, "import pandas as pd\n" + reference("gin")):
@@ -38,6 +41,7 @@ def test_check_says_when_the_students_code_needs_pandas(handout):
         assert "pip install pandas" in said
 
 
+@pytest.mark.once
 def test_check_replays_hands_without_pandas(handout):
     status, said = check(handout, reference("gin"), "hand-2", "sample", "3")
     assert status == 0
@@ -48,6 +52,15 @@ def test_check_replays_hands_without_pandas(handout):
     assert "draw() returned None" in said
 
 
+def test_a_practice_hand_is_replayed_turn_by_turn():
+    list_tests(assignment("gin"))  # which must leave no module behind that points into its folder
+    with student_of(reference("gin"), "gin") as student:
+        lines = list(assignment("gin").module("replays").replay(student, "hand-2"))
+    assert lines[0] == "The cards are dealt."
+    assert any(line.startswith("Turn 1: MyStrategy") for line in lines)
+
+
+@pytest.mark.once
 def test_pandas_loads_under_the_seal_without_fork(tmp_path):
     path = tmp_path / "my_gin.py"
     path.write_bytes((GIN / "matches" / "with_pandas.py").read_bytes())
@@ -57,6 +70,7 @@ def test_pandas_loads_under_the_seal_without_fork(tmp_path):
     assert run(sys.executable, "-c", code, path, env=env).stdout == "1.0\n"
 
 
+@pytest.mark.once
 def test_a_tournament_ranks_by_points_and_shows_a_hand(tmp_path):
     entries = {
         "strong": reference("gin"),

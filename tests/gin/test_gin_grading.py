@@ -4,7 +4,7 @@ import random
 
 import gin
 import pytest
-from helpers import DATA, assignment, edited, failures, grade_source, reference
+from helpers import DATA, assignment, edited, failures, grade_source, mostly_once, once, reference
 
 from autograder.harness.grade import list_tests
 
@@ -85,25 +85,30 @@ def test_written_answers_are_read_leniently():
     ("old", "new", "question", "told"),
     [
         ('CHOICE = "composition"', 'CHOICE = "composition, inheritance"', "1", "must be just"),
-        ("QUESTION_1_REASON = (", "QUESTION_1_REASON = ' '\n(", "1", "REASON is blank"),
-        ("QUESTION_1_REASON = (", "REASON = (", "1", "no variable called QUESTION_1_REASON"),
-        (PAIR, '("deck", "game", "Has one.")', "2", "the example"),
+        once("QUESTION_1_REASON = (", "QUESTION_1_REASON = ' '\n(", "1", "REASON is blank"),
+        once("QUESTION_1_REASON = (", "REASON = (", "1", "no variable called QUESTION_1_REASON"),
+        once(PAIR, '("deck", "game", "Has one.")', "2", "the example"),
         (PAIR, '("Player", "Strategy", "Again.")', "2", "repeats Player and Strategy"),
-        (PAIR, '("Player", "Hand", "Has one.")', "2", "'Hand', which is no class"),
-        (PAIR, '("Deck", "Card")', "2", "needs three texts"),
-        (PAIR, '("Deck", "Card", "...")', "2", "sentence of pair 3 is blank"),
+        once(PAIR, '("Player", "Hand", "Has one.")', "2", "'Hand', which is no class"),
+        once(PAIR, '("Deck", "Card")', "2", "needs three texts"),
+        once(PAIR, '("Deck", "Card", "...")', "2", "sentence of pair 3 is blank"),
         (RETURN_GAME, RETURN_GAME + ".play()", "3", "returned a Win"),
-        (RETURN_GAME, "(" + RETURN_GAME[7:] + ")", "3", "returned None"),
-        (RETURN_GAME, f"g = {RETURN_GAME[7:]}; g.play(); return g", "3", "without calling .play()"),
-        ("Deck(), Ruleset(), north", "Deck, Ruleset(), north", "3", "not the class Deck"),
+        once(RETURN_GAME, "(" + RETURN_GAME[7:] + ")", "3", "returned None"),
+        once(
+            RETURN_GAME,
+            f"g = {RETURN_GAME[7:]}; g.play(); return g",
+            "3",
+            "without calling .play()",
+        ),
+        once("Deck(), Ruleset(), north", "Deck, Ruleset(), north", "3", "not the class Deck"),
         ("def build_game", "@__import__('functools').cache\ndef build_game", "3", "its own"),
-        (
+        once(
             RETURN_GAME,
             "return Game(Scorecard(north, south), D, Ruleset(), north, south)\nD = Deck()",
             "3",
             "the very same deck",
         ),
-        ("def build_game", "def buildgame", "3", "spelt exactly build_game"),
+        once("def build_game", "def buildgame", "3", "spelt exactly build_game"),
     ],
 )
 def test_a_wrong_answer_is_explained(old, new, question, told):
@@ -117,7 +122,7 @@ def test_build_game_may_use_a_strategy_that_is_not_written_yet():
     assert graded(edited(source, "top = view.top_discard", "raise NotImplementedError"), "3").passed
 
 
-@pytest.mark.parametrize("style", sorted(MATCHES))
+@pytest.mark.parametrize("style", mostly_once(sorted(MATCHES), ["own_count"]))
 def test_a_match_may_be_written_in_any_style(style):
     sheet = graded(MATCHES[style], "4")
     assert sheet.score == 30, failures(sheet)
@@ -127,51 +132,51 @@ def test_a_match_may_be_written_in_any_style(style):
     ("old", "new", "test", "mistake"),
     [
         ("(player1) < 100", "(player1) <= 100", "4.3", "Needs over 100"),
-        ("(player2) < 100", "(player2) <= 100", "4.3", "Needs over 100"),
-        ("(player2) < 100", "(player2) < 99", "4.3", "Set ended too early"),
+        once("(player2) < 100", "(player2) <= 100", "4.3", "Needs over 100"),
+        once("(player2) < 100", "(player2) < 99", "4.3", "Set ended too early"),
         ("< 100 and card", "+ card", "4.3", "Set ended too early"),
-        (
+        once(
             "while card.total(player1)",
             "game.play()\n        card.reset()\n        while card.total(player1)",
             "4.1",
             "Set ended too early",
         ),
-        ("card.reset()", "game.play()", "4.1", "Scorecard not reset"),
+        once("card.reset()", "game.play()", "4.1", "Scorecard not reset"),
         ("card.reset()", "card.reset", "4.4", "Scorecard not reset"),
-        ("card.reset()", "card.wins = card.wins[:1]", "4.4", "Scorecard not reset"),
-        ("game.play()", "card.reset(); game.play()", "4.1", "Set ended too early"),
+        once("card.reset()", "card.wins = card.wins[:1]", "4.4", "Scorecard not reset"),
+        once("game.play()", "card.reset(); game.play()", "4.1", "Set ended too early"),
         ("one = two = 0", "one = two = 0; set_points = 3", "4.5", "set_points ignored"),
-        ("< set_points and two", "+ two", "4.1", "Match of the wrong length"),
-        ("set_points and two", "set_points or two", "4.1", "Match of the wrong length"),
+        once("< set_points and two", "+ two", "4.1", "Match of the wrong length"),
+        once("set_points and two", "set_points or two", "4.1", "Match of the wrong length"),
         ("game.play()", "game.play().points", "4.6", "Crash with AttributeError"),
-        ("print(card)", "pass", "4.7", "Scorecard not printed"),
-        ("print(card)", "card.reset(); print(card)", "4.7", "Printed after the reset"),
+        once("print(card)", "pass", "4.7", "Scorecard not printed"),
+        once("print(card)", "card.reset(); print(card)", "4.7", "Printed after the reset"),
         (
             'print(f"{player1.name} {one}',
             '(f"{player1.name} {one}',
             "4.8",
             "Final score not printed",
         ),
-        (
+        once(
             "{player1.name} {one} - {two} {player2.name}",
             "{player1.name}: {two}, {player2.name}: {one}",
             "4.8",
             "Final score swapped",
         ),
-        ("{one} - {two}", "{two} - {one}", "4.8", "Final score swapped"),
+        once("{one} - {two}", "{two} - {one}", "4.8", "Final score swapped"),
         (
             "print(card)",
             "print(player1.name, card.total(player2), player2.name, card.total(player1))",
             "4.7",
             "Scorecard swapped",
         ),
-        ("{one} - {two}", "v", "4.8", "Final score not printed"),
-        ("one = two = 0", "one, two = 3, 2", "4.1", "No hand played"),
+        once("{one} - {two}", "v", "4.8", "Final score not printed"),
+        once("one = two = 0", "one, two = 3, 2", "4.1", "No hand played"),
         ("name: one, player2.name: two", "name: 3, player2.name: 2", "4.2", "Wrong set points"),
-        ("{player1.name: one, player2.name: two}", "one, two", "4.2", "Result in another form"),
-        ("    return {", "    {", "4.2", "Returns None"),
+        once("{player1.name: one, player2.name: two}", "one, two", "4.2", "Result in another form"),
+        once("    return {", "    {", "4.2", "Returns None"),
         ("set_points=3", "set_points", "4.1", "Other parameters"),
-        (
+        once(
             "    card = S",
             "    player2.strategy = player1.strategy\n    card = S",
             "4.1",
@@ -179,9 +184,8 @@ def test_a_match_may_be_written_in_any_style(style):
         ),
     ],
 )
-def test_a_wrong_match_is_named(old, new, test, mistake):
-    [result] = graded(edited(PLAIN, old, new), test).results
-    assert (result.score, result.mistake) == (0, mistake)
+def test_a_wrong_match_is_named(old, new, test, mistake, failure_of):
+    assert failure_of(edited(PLAIN, old, new), "test_match", test).mistake == mistake
 
 
 @pytest.mark.parametrize(
@@ -222,7 +226,7 @@ def test_a_score_is_called_swapped_only_when_that_is_plain(wording, is_plain):
     ],
 )
 def test_staff_get_the_written_answers_of_a_damaged_file(old, new):
-    answers = graded(edited(REFERENCE, old, new), "1.1").answers
+    answers = assignment("gin").module("for_staff").answers(edited(REFERENCE, old, new))
     assert list(answers) == [*(f"Question {number}" for number in "1245"), "Extra credit"]
     assert "composition" in answers["Question 1"]
     assert "Player has no parent class" in answers["Question 1"]
@@ -230,14 +234,20 @@ def test_staff_get_the_written_answers_of_a_damaged_file(old, new):
     assert answers["Question 5"].startswith("It takes a discard that melds.")
 
 
+def test_the_answers_reach_the_sheet_of_a_file_that_cannot_run():
+    assert "no parent class" in graded(REFERENCE + "x = (", "1.1").answers["Question 1"]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "test", "code"),
     [
         ("{one} - {two}", "{two} - {one}", "4.8", "print(f"),
-        ("name: one, player2.name: two", "name: two, player2.name: one", "4.2", "return {"),
+        once("name: one, player2.name: two", "name: two, player2.name: one", "4.2", "return {"),
+        ("(player2) < 100", "(player2) <= 100", "4.3", "while card.total"),
+        once("set_points and two", "set_points or two", "4.1", "while one <"),
     ],
 )
-def test_a_wrong_printout_or_result_names_its_line(old, new, test, code):
+def test_a_wrong_match_names_its_line(old, new, test, code):
     [result] = graded(edited(PLAIN, old, new), test).results
     assert any(place.code.startswith(code) for place in result.places), result.message
 

@@ -17,6 +17,7 @@ from gin import (
     parse_cards,
     score_hand,
 )
+from helpers import once
 
 DATA = Path(__file__).resolve().parents[1] / "data" / "gin"
 
@@ -108,7 +109,7 @@ def crowded_cards(rng, ranks, packs):
     return cards
 
 
-@pytest.mark.parametrize("packs", [1, 2])
+@pytest.mark.parametrize("packs", [once(1), 2])
 def test_melding_agrees_with_brute_force(packs):
     rng = random.Random(packs)
     for _ in range(200):
@@ -120,7 +121,7 @@ def test_melding_agrees_with_brute_force(packs):
         assert best.points == sum(card.value for card in best.deadwood)
 
 
-@pytest.mark.parametrize("packs", [1, 2])
+@pytest.mark.parametrize("packs", [1, once(2)])
 def test_scoring_agrees_with_brute_force(packs):
     rng, kinds = random.Random(packs), []
     while len(kinds) < 100:

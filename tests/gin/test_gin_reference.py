@@ -59,6 +59,7 @@ def test_the_default_ties_with_itself(new_game):
     assert lead(new_game, gin.Strategy, 30) == 0
 
 
+@pytest.mark.once
 def test_the_reference_is_strong(new_game):
     assert lead(new_game, ANSWERS["MyStrategy"], 250) >= 20
 

@@ -4,7 +4,7 @@ import random
 
 import gin
 import pytest
-from helpers import DATA, assignment, failures, grade_source, reference
+from helpers import DATA, assignment, failures, grade_source, mostly_once, once, reference
 
 from autograder.exam.exam import Exam
 from autograder.find.submission import submission_of
@@ -29,6 +29,7 @@ def few_secret_deals(monkeypatch):
 @pytest.fixture
 def few_practice_hands(monkeypatch):
     monkeypatch.setattr(assignment("gin").module("test_my_strategy"), "HANDS", 10)
+    monkeypatch.setattr(assignment("gin").module("test_my_strategy"), "WILD_HANDS", 3)
 
 
 def strategy(*lines):
@@ -43,6 +44,7 @@ def test_the_reference_gets_100_and_a_place_on_the_leaderboard(few_practice_hand
     assert f"{standing.value:+.1f} points a hand" in sheet.answers["Extra credit"]
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("path", SUGGESTIONS, ids=lambda path: path.stem)
 def test_a_suggestion_gets_all_of_question_5(path):
     source = path.read_text(encoding="utf-8") + 'QUESTION_5_CHANGES = "As suggested."\n'
@@ -66,19 +68,19 @@ COPIES = {
 }
 
 
-@pytest.mark.parametrize("name", COPIES)
-def test_a_copy_of_the_default_is_not_different(name, few_practice_hands):
-    [result] = grade_source("gin", strategy(*COPIES[name]), only=("5.4",)).results
-    assert (result.score, result.mistake) == (0, "Same as the default")
+@pytest.mark.parametrize("name", mostly_once(COPIES, ["inherits everything", "other ties"]))
+def test_a_copy_of_the_default_is_not_different(name, few_practice_hands, failure_of):
+    failure = failure_of(strategy(*COPIES[name]), "test_my_strategy", "5.4")
+    assert failure.mistake == "Same as the default"
 
 
 @pytest.mark.parametrize(
     ("method", "told"),
     [
         ("def draw(self, view): return 'discard'", "The discard pile is empty"),
-        ("def discard(self, view): return str(view.hand[0])", "not its position or its name"),
-        ("def discard(self, view): return gin.Card(2, 'clubs')", "not in the hand"),
-        ("def should_end_game(self, view): pass", "Is a return statement missing?"),
+        once("def discard(self, view): return str(view.hand[0])", "not its position or its name"),
+        once("def discard(self, view): return gin.Card(2, 'clubs')", "not in the hand"),
+        once("def should_end_game(self, view): pass", "Is a return statement missing?"),
         ("def discard(self, view): return view.hand.pop()", "line 8, in discard"),
     ],
 )
@@ -99,13 +101,13 @@ def test_an_illegal_choice_is_explained_with_the_position(method, told):
         (strategy("def draw(view): return 'deck'"), "def draw(self, view):"),
     ],
 )
-def test_a_wrongly_defined_class_is_explained(source, told):
-    assert told in failures(grade_source("gin", source, only=("5.2",)))
+def test_a_wrongly_defined_class_is_explained(source, told, failure_of):
+    assert told in failure_of(source, "test_my_strategy", "5.2").message
 
 
-def test_a_crash_when_all_eleven_cards_meld_is_found(few_practice_hands):
+def test_a_crash_when_all_eleven_cards_meld_is_found(few_practice_hands, failure_of):
     source = strategy("def discard(self, view): return max(deadwood(view), key=lambda c: c.rank)")
-    assert "all eleven cards meld" in failures(grade_source("gin", source, only=("5.3",)))
+    assert "all eleven cards meld" in failure_of(source, "test_my_strategy", "5.3").message
 
 
 def test_no_process_sees_both_sides_of_a_secret_deal(monkeypatch):
