@@ -2,7 +2,7 @@
 
 import re
 import sys
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 
 CONTEXT_LINES = 6
@@ -25,7 +25,7 @@ def shown_apart(first: Any, second: Any) -> tuple[str, str]:
     if one == other:
         one, other = (f"{shown(v)} (a {type(v).__name__})" for v in (first, second))
         return one, other
-    alike = len(commonprefix([one, other]))
+    alike = next(i for i, (a, b) in enumerate(zip_longest(one, other)) if a != b)
     if alike > MAX_LINE - 20:
         one, other = "..." + one[alike - 40 :], "..." + other[alike - 40 :]
     return shortened(one), shortened(other)
