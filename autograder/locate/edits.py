@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from autograder.course.source import Source
-from autograder.locate import expressions, statements, wording
+from autograder.locate import calls, operators, roles, statements, values, wording
 from autograder.locate.advice import Look
 from autograder.locate.blocks import blocks
 from autograder.locate.program import Edit
@@ -83,9 +83,8 @@ def _changes(node: ast.expr | ast.stmt | ast.ExceptHandler, site: Site) -> Itera
         else:
             yield 2, Look.EXCEPT, site.of(node).replace("except", "except Exception", 1)
     else:
-        yield from expressions.changes(node, site)
-        if isinstance(node, ast.Constant | ast.JoinedStr) and site.kinds(node) == {"str"}:
-            yield from wording.changes(node, site)
+        for kind in (operators, values, calls, roles, wording):
+            yield from kind.changes(node, site)
 
 
 def _renamings(site: Site) -> Iterator[Edit]:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -23,7 +24,7 @@ LONG_SHOTS = 800_000  # of the budget: past this, only the likely first edits ar
 GUESSING = 1_500_000  # of the budget, for all goals with no checks on record
 MOST_DODGES = 12  # in one tier, before the rest are taken to be no better
 GIVEN = 1.5  # the further cost of editing a line that the template has too
-AT_ONCE = 200_000  # of the budget, before looking whether an edit has been found
+AT_ONCE = 200_000  # of the budget, before settling for an edit that a later one might beat
 PER_EDIT = 40  # the price of working one out
 
 
@@ -166,37 +167,44 @@ class Fault:
     def _best(
         self, program: Program, edits: list[Edit], goals: list[Probe], floor: float
     ) -> list[Edit]:
-        surveys, passing = self.screen.surveys(program, goals), self.mender.passing
+        """The cheapest that passes every probe, in a list. Among equals, the least doubtful."""
+        surveys = self.screen.surveys(program, goals)
         edits = [e for e in edits if all(e.needs in s.lines.get(e.piece, ()) for s in surveys)]
         aims, witnesses = spread(self.goals, 8), [goals[0], *spread(self.near, 2)]
         telling = list(dict.fromkeys([*goals[:4], *spread(self.near, 12), *aims]))
         rest = [probe for probe in self.goals + self.guards if probe not in telling]
         for low, high in pairwise(TIERS):
-            tier = [edit for edit in edits if low < edit.cost <= high]
-            kept: dict[Edit, float] = {}
-            size = max(1, min(200, AT_ONCE // goals[0].price))
-            for first in range(0, len(tier), size):
-                if self.screen.left > floor or self.screen.knows(program, tier[first], goals[0]):
-                    kept |= {
-                        edit: doubt
-                        for edit, doubt in passing(program, tier[first:][:size], telling).items()
-                        if not cheats.only_crashes(self.screen, program, edit, aims)
-                    }
-                if min(kept.values(), default=math.inf) < 1 or (
-                    kept and self.screen.left < 4 * AT_ONCE
-                ):
-                    break
-            likeliest = sorted(kept, key=kept.__getitem__)[:12] if len(kept) > 1 else []
-            for edit, row in self.screen.results(program, likeliest, self.hopes).items():
-                kept[edit] -= sum(map(Probe.passes, self.hopes, row)) / 4
-            dodges = 0
-            for edit in sorted(kept, key=kept.__getitem__):
+            tier, dodges = [edit for edit in edits if low < edit.cost <= high], 0
+            for edit in self._hopeful(program, tier, telling, floor):
+                if cheats.only_crashes(self.screen, program, edit, aims):
+                    continue
                 if cheats.dodges_crash(self.screen, program, edit, witnesses):
                     if (dodges := dodges + 1) == MOST_DODGES:
                         break
-                elif passing(program, [edit], rest):
+                elif self.mender.passing(program, [edit], rest):
                     return [edit]
         return []
+
+    def _hopeful(
+        self, program: Program, edits: list[Edit], probes: list[Probe], floor: float
+    ) -> Iterator[Edit]:
+        """Those that pass these probes, the least doubtful first, with as few tried as can be."""
+        kept: dict[Edit, float] = {}
+        size, hopes = max(1, min(50, AT_ONCE // probes[0].price)), self.hopes
+        for first in range(0, len(edits), size):
+            if self.screen.left > floor or self.screen.knows(program, edits[first], probes[0]):
+                new = self.mender.passing(program, edits[first : first + size], probes)
+                likeliest = sorted(new, key=new.__getitem__)[:4]
+                for edit, row in self.screen.results(program, likeliest, hopes).items():
+                    new[edit] -= sum(map(Probe.passes, hopes, row)) / 4
+                kept |= new
+            best = min(kept.values(), default=math.inf)
+            is_late = (first + size) * max(probes[0].price, 1000) >= AT_ONCE
+            is_short = self.screen.left < 4 * AT_ONCE
+            if best <= -len(hopes) / 4 or (is_late and best < 1) or is_short:
+                yield from sorted(kept, key=kept.__getitem__)
+                kept = {}
+        yield from sorted(kept, key=kept.__getitem__)
 
     def _sample(self, probes: list[Probe], count: int) -> list[Probe]:
         """Without long ones, which tell no more about an edit than short ones do."""

@@ -210,11 +210,16 @@ class Search:
         changed = self.layout.files(mends[-1].program)
         sheet, evidence = self.trials.run(changed, tests + others, not (slips or others))
         judged = [result for result in sheet.results if result.id not in others]
-        wrong = [r.id for r in judged if not (r.passed or r.slipped) or set(r.slips) - slips]
+        wrong = [result.id for result in judged if self._is_worse(result, slips)]
         if not (wrong or sheet.faults):
             return sheet
         self._learn(mends, {test: evidence[test] for test in wrong[:3] if test in evidence})
         return None
+
+    def _is_worse(self, result: Result, slips: set[Slip]) -> bool:
+        """A test that passed must pass again. It may not even take over the charge for a slip."""
+        may_slip = result.slipped and not self.results[result.id].passed
+        return not (result.passed or may_slip) or bool(set(result.slips) - slips)
 
     def _learn(self, mends: list[Mend], evidence: Mapping[str, Evidence]) -> None:
         """What the real tests objected to joins the probes, so that no later plan repeats it."""

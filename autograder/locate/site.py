@@ -101,6 +101,15 @@ class Site:
     def spelt_like(self, name: str) -> list[str]:
         return difflib.get_close_matches(name, sorted(self.known), n=2, cutoff=0.7)
 
+    def is_argument(self, node: ast.expr, *functions: str) -> bool:
+        call = self.parent[node]
+        is_given = isinstance(call, ast.Call) and node is not call.func
+        return is_given and self.of(call.func).rpartition(".")[2] in functions
+
+    def sign(self, node: ast.BinOp) -> str:
+        after, before = self.source.span(node.left)[1], self.source.span(node.right)[0]
+        return self.source.text[after:before].strip("() \n")
+
     def tight(self, node: ast.AST) -> str:
         """Its text, in brackets if an operator beside it could split it."""
         return self.of(node) if isinstance(node, SIMPLE) else f"({self.of(node)})"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from autograder.locate.advice import Look
-from autograder.locate.expressions import MEANT
+from autograder.locate.operators import MEANT
 from autograder.locate.site import LOOPS, NUMBERS, SEQUENCES, Change, Site
 
 IN_PLACE = ("append", "extend", "insert", "remove", "sort", "reverse", "clear", "add", "update")
@@ -108,16 +108,12 @@ def results(site: Site) -> Iterator[tuple[float, str]]:
     for node in site.statements:
         if isinstance(node, ast.Return) and node.value:
             yield 2.5, site.of(node.value)
-        elif isinstance(node, ast.AugAssign | ast.Assign) and site.kinds(name := _target(node)) == {
-            "int"
-        }:
-            yield from ((3, f"{name} {test}") for test in ("== 1", "> 0", "== 0"))
+        elif isinstance(node, ast.AugAssign | ast.Assign):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            if site.kinds(name := site.of(target)) == {"int"}:
+                yield from ((3, f"{name} {test}") for test in ("== 1", "> 0", "== 0"))
         elif isinstance(node, ast.FunctionDef):
             yield 2, f"{node.name}({', '.join(arg.arg for arg in node.args.args)})"
-
-
-def _target(node: ast.AugAssign | ast.Assign) -> str:
-    return ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
 
 
 def openings(site: Site) -> Iterator[Change]:

@@ -12,7 +12,9 @@ from autograder.locate.site import Change, Site
 VALUE = re.compile(r"\[.*\]|(?<![\w-])-?\d+(?:\.\d+)?")
 
 
-def changes(node: ast.Constant | ast.JoinedStr, site: Site) -> Iterator[Change]:
+def changes(node: ast.expr, site: Site) -> Iterator[Change]:
+    if not isinstance(node, ast.Constant | ast.JoinedStr) or site.kinds(node) != {"str"}:
+        return
     text = site.of(node)
     for printed, expected in site.facts.screens:
         for old, new in _replacements(printed, expected):

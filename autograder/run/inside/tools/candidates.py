@@ -244,10 +244,11 @@ class Rehearsal(Case):
         self._step(frame, event, arg)
 
     def _guard_files(self, event: str, args: tuple[Any, ...]) -> None:
-        """Nobody wrote these copies, so none may remove a file or write outside its folder."""
+        """Nobody wrote these copies, so none may remove a file, or make one outside its folder."""
         if self.tidying:
             return
-        if event == "open" and args[2] & WRITING and not isinstance(args[0], int):
+        writes = event == "open" and args[2] & WRITING and not isinstance(args[0], int)
+        if writes or (event == "os.mkdir" and not os.path.exists(args[0])):
             path = os.path.abspath(os.fsdecode(args[0]))
             if not path.startswith(f"{self.folder}{os.sep}"):
                 self.stop(Ending.DIED)
@@ -263,6 +264,7 @@ class Rehearsal(Case):
         while live._ends:
             changes = live._ends.pop().changes
             changes.apply(tuple(("restore", *patched) for patched in changes.originals))
+            changes.apply(tuple(("real_module", name) for name in changes.modules))
             os.chdir(str(self.folder))
 
     def _restore_files(self) -> None:
@@ -270,7 +272,7 @@ class Rehearsal(Case):
         while self.overwritten:
             path, data = self.overwritten.popitem()
             with contextlib.suppress(OSError):
-                os.remove(path)
+                (os.rmdir if os.path.isdir(path) else os.remove)(path)
                 if data is not None:
                     with FileIO(path, "w") as file:
                         file.write(data)
