@@ -132,6 +132,10 @@ def test_marks_survive_a_reload_and_save_as_the_marks_file(report, tmp_path, wri
     page.fill(".reply input >> nth=1", "3/4")
     assert page.locator(".reply :invalid").count() == 1
     page.fill(".reply input >> nth=1", "3")
+    assert page.evaluate("[complaint('80%', {points: 0}), complaint('-2', {points: 0})]") == [
+        "Give a number.",
+        "",
+    ], "a part without points has nothing to take a percentage of"
     page.click(".student >> nth=2")
     page.fill(".student [name=Comment]", '- Say "why",\nplease')
     page.reload()

@@ -44,7 +44,7 @@ function setMark(submission, heading, value) {
 function complaint(text, part) {
   const [, amount, percent, outOf] = text.replace(",", ".").match(/^([-+]?(?:\d+\.?\d*|\.\d+))\s*(?:(%)|\/\s*([\d.]+))?$/) || [];
   if (!part || !text) return "";
-  if (amount === undefined) return "Give a number.";
+  if (amount === undefined || (part.points === 0 && (percent || outOf))) return "Give a number.";
   const fits = !part.points || (amount >= 0 && amount <= (percent ? 100 : part.points) && Number(outOf ?? part.points) === part.points);
   return fits ? "" : `Give a number from 0 to ${part.points}.`;
 }
