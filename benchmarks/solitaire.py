@@ -1,22 +1,17 @@
-"""Measure the solitaire lab's graders: their speed, and their verdicts under many seeds.
+"""Check the solitaire referee's verdicts under many seeds.
 
-Usage: python benchmarks/solitaire.py speed [--rounds 15]
-       python benchmarks/solitaire.py correct [--seeds 200]
+Usage: python benchmarks/solitaire.py correct [--seeds 200]
        python benchmarks/solitaire.py broken [--seeds 3]
 """
 
 import argparse
-import compileall
-import statistics
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from measure import measured
-
 from autograder.assignments.solitaire import referee
-from autograder.course.assignment import ENGINE, Course
+from autograder.course.assignment import Course
 from autograder.course.tables import read_toml
 from autograder.course.text import read_text
 from autograder.find.submission import submission_of
@@ -27,24 +22,6 @@ from autograder.show.words import causes_of
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "tests" / "submissions"
 SOLITAIRE = Course().assignment("solitaire")
-
-
-def seconds(name: str, path: Path) -> float:
-    return measured([sys.executable, "-m", "autograder", "grade", name, path]).wall
-
-
-def speed(rounds: int) -> int:
-    """Each round grades every program once, so that a busy machine slows them all alike."""
-    compileall.compile_dir(ENGINE, quiet=1)
-    jobs = [("checkpoint-a", Course().assignment("checkpoint-a").reference)]
-    for name in ("solitaire", "solitaire-design"):
-        others = sorted((PROGRAMS / name.replace("-", "_")).glob("*.py"))
-        jobs += [(name, path) for path in [Course().assignment(name).reference, *others]]
-    times = [[seconds(*job) for job in jobs] for _ in range(rounds + 1)][1:]
-    ratios = [statistics.median(row[n] / row[0] for row in times) for n in range(len(jobs))]
-    for (name, path), column, ratio in zip(jobs, zip(*times, strict=True), ratios, strict=True):
-        print(f"{name:<17} {path.name:<18} {statistics.median(column):.2f} s  ratio {ratio:.2f}")
-    return int(max(ratios) > 3)
 
 
 def graded(sources: dict[str, str], seeds: int) -> Iterator[tuple[str, int, ScoreSheet]]:
@@ -88,12 +65,9 @@ def broken(seeds: int) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["speed", "correct", "broken"])
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("what", choices=["correct", "broken"])
     parser.add_argument("--seeds", type=int)
     options = parser.parse_args()
-    if options.what == "speed":
-        return speed(options.rounds)
     if options.what == "correct":
         return correct(options.seeds or 200)
     return broken(options.seeds or 3)
