@@ -30,7 +30,6 @@ from autograder.harness import faulty_line
 from autograder.live.running import MOST_STEPS
 from autograder.locate import screen
 from autograder.run.inside import meter, rlimits, values
-from autograder.run.inside.tools import files
 
 NOISE = 0.08, 4.0  # seconds and megabytes, by which two runs on the same input can differ
 MOST_RATIO = 20
@@ -176,7 +175,7 @@ ROWS: list[tuple[str, int, Callable[[int], Trial]]] = [
     ("bytes in one file", rlimits.MAX_FILE_BYTES, lambda n: writes(1, n)),
     (
         "bytes in a file that a test reads",
-        files.MOST_WRITTEN,
+        2_000_000,
         lambda n: writes(1, n, f"student.call('work').expect_file('0', 'word\\n' * {n // 5})"),
     ),
     ("bytes on disk", LIMITS.disk_mb << 20, lambda n: writes(100, n // 100)),
