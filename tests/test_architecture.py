@@ -41,10 +41,12 @@ def imports_of(source, package):
     return {name for name in found if name.split(".")[0] == "autograder"}
 
 
-GRAPH = {
-    name: imports_of(path.read_text(encoding="utf-8"), name_of(path.parent / "__init__.py"))
-    for name, path in MODULES.items()
-}
+@pytest.fixture(scope="module")
+def graph():
+    return {
+        name: imports_of(path.read_text(encoding="utf-8"), name_of(path.parent / "__init__.py"))
+        for name, path in MODULES.items()
+    }
 
 
 def folder_of(module):
@@ -55,8 +57,8 @@ def forbidden(imports):
     return {name for name in imports if folder_of(name) not in ("api", "assignments")}
 
 
-def test_assignments_import_only_the_api_and_each_other():
-    own = {name: found for name, found in GRAPH.items() if folder_of(name) == "assignments"}
+def test_assignments_import_only_the_api_and_each_other(graph):
+    own = {name: found for name, found in graph.items() if folder_of(name) == "assignments"}
     assert {name: forbidden(found) for name, found in own.items() if forbidden(found)} == {}
 
 
@@ -78,15 +80,15 @@ def test_assignments_do_not_reach_through_the_student():
     assert [path.name for path in files if reaching.search(path.read_text(encoding="utf-8"))] == []
 
 
-def test_imports_follow_the_table_in_the_manual():
+def test_imports_follow_the_table_in_the_manual(graph):
     table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     order = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", table, re.M)
-    folders = {folder_of(name) for name in GRAPH} - BASE - {"__main__"}
+    folders = {folder_of(name) for name in graph} - BASE - {"__main__"}
     assert sorted(order) == sorted(folders)
     # The scripts start the kit from inside a zip, and modules.py only names the empty package.
     upwards = [
         (name, other)
-        for name, found in GRAPH.items()
+        for name, found in graph.items()
         for other in found - {"autograder.assignments"}
         if folder_of(name) in order and ".scripts." not in name and folder_of(other) not in BASE
         if order.index(folder_of(other)) > order.index(folder_of(name))
@@ -94,13 +96,13 @@ def test_imports_follow_the_table_in_the_manual():
     assert upwards == []
 
 
-def test_no_module_imports_itself_through_others():
-    graph = {name: found - {name} for name, found in GRAPH.items()}
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph)
+def test_no_module_imports_itself_through_others(graph):
+    others = {name: found - {name} for name, found in graph.items()}
+    assert len(list(graphlib.TopologicalSorter(others).static_order())) >= len(graph)
 
 
-def test_a_worker_imports_nothing_else_of_the_kit():
-    inside = [found for name, found in GRAPH.items() if ".inside" in name]
+def test_a_worker_imports_nothing_else_of_the_kit(graph):
+    inside = [found for name, found in graph.items() if ".inside" in name]
     assert [name for found in inside for name in found if ".inside" not in name] == []
 
 
