@@ -2,14 +2,21 @@
 
 import csv
 import ctypes
-import io
+import json
+import os
 import re
 import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from io import BytesIO
 from pathlib import Path
+from unittest import mock
 
+from autograder import cli
 from autograder.checks.student import Student
 from autograder.course.assignment import Course
 from autograder.exam.exam import Exam
@@ -20,13 +27,15 @@ from autograder.run import jobs
 
 COURSE = Course()
 A = COURSE.assignment("checkpoint-a")
-DESIGN = COURSE.assignment("solitaire-design")  # it needs the fewest interpreters
 RIGHT = A.reference.read_text(encoding="utf-8")
 WRONG = RIGHT.replace("return pile[-1]", "return pile[0]", 1)
+SYNCHRONIZE = 0x100000
+CHECK_SECONDS = 600
+
 GREEDY = """
-import os, subprocess, sys
-def child():
-    return subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"]).pid
+import os, subprocess, sys, threading
+def child(code="import time; time.sleep(600)"):
+    return subprocess.Popen([sys.executable, "-S", "-c", code]).pid
 def deep():
     path = "\\\\\\\\?\\\\" + os.getcwd()
     for _ in range(150):
@@ -39,20 +48,68 @@ def fill():
         with open(str(number), "wb") as file:
             file.write(bytes(4_000_000))
     while True: pass
+def hold(megabytes, seconds):
+    held = [b"x" * (1 << 20) for _ in range(megabytes)]
+    threading.Event().wait(seconds)
+def hold_in_children(megabytes):
+    for _ in range(3):
+        child(f"import time; held = b'x' * ({megabytes} << 20); time.sleep(600)")
+    threading.Event().wait(600)
+"""
+CART = """\
+class Cart:
+    def __init__(self):
+        self.prices = []
+
+    def add(self, price):
+        self.prices.append(price)
+
+    def total(self):
+        return sum(self.prices)
+
+    def save(self, name):
+        with open(name, "w", encoding="utf-8") as file:
+            file.write(f"Total: {self.total()} €\\n")
+"""
+CART_TESTS = """\
+import unittest
+from cart import Cart
+
+class TestCart(unittest.TestCase):
+    def setUp(self):
+        self.cart = Cart()
+        self.cart.add(3)
+        self.cart.add(4)
+
+    def test_total(self):
+        self.assertEqual(self.cart.total(), 7)
+
+    def test_save(self):
+        self.cart.save("bill.txt")
+        with open("bill.txt", encoding="utf-8") as file:
+            self.assertEqual(file.read(), "Total: 7 €\\n")
 """
 
 
-def run(*command, status=0, cwd=None):
+def run(*command, status=0, cwd=None, typed=""):
     done = subprocess.run(
-        list(map(str, command)), cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True
+        list(map(str, command)),
+        cwd=cwd,
+        input=typed.encode(),
+        capture_output=True,
+        timeout=CHECK_SECONDS,
     )
     said = (done.stdout + done.stderr).decode(errors="replace")
-    assert done.returncode == status, f"{command} ended with {done.returncode}:\n{said}"
+    assert done.returncode == status, f"{command[1:]} ended with {done.returncode}:\n{said}"
     return said
 
 
 def kit(*args, **options):
     return run(sys.executable, "-m", "autograder", *args, **options)
+
+
+def says(words, said):
+    assert words in said, f"expected {words!r} in:\n{said}"
 
 
 def put(path, text):
@@ -66,72 +123,123 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-def handouts():
-    """On the Python that has nothing installed."""
-    for name in COURSE.names():
-        assignment, folder = COURSE.assignment(name), Path(f"Zoë's {name} (1)")
-        zipfile.ZipFile(io.BytesIO(handout_zip(assignment, list_tests(assignment)))).extractall(
-            folder
-        )
-        (folder / assignment.settings.file).write_bytes(assignment.reference.read_bytes())
-        said = run(sys._base_executable, "check.py", cwd=folder)
-        assert re.search(r"Visible tests: ([\d.]+)/\1\s", said), said
-        assert "Warning" not in said, said
-        print(f"   {name}", flush=True)
+def full_marks_from_check(folder, needs_packages=False):
+    said = run(sys.executable if needs_packages else sys._base_executable, "check.py", cwd=folder)
+    assert re.search(r"Visible tests: ([\d.]+)/\1\s", said), said
+    assert "Warning" not in said, said
 
 
-def limits():
+def handout(name):
+    assignment, folder = COURSE.assignment(name), Path(f"Zoë's {name} (1)")
+    zipfile.ZipFile(BytesIO(handout_zip(assignment, list_tests(assignment)))).extractall(folder)
+    (folder / assignment.settings.file).write_bytes(assignment.reference.read_bytes())
+    full_marks_from_check(folder, bool(assignment.settings.packages))
+
+
+@contextmanager
+def greedy():
     with Exam(A, submission_of(A, GREEDY)) as exam:
         assert exam.load(), exam.sheet.problem
-        assert exam.sheet.enforced == ["memory"]
-        exam.seconds_for = lambda name: 20
-        student = Student(exam)
-        child = ctypes.c_void_p(
-            jobs.kernel32.OpenProcess(0x100000, 0, student.call("child").returned)
-        )
-        assert jobs.kernel32.WaitForSingleObject(child, 0), "the child should be running"
+        exam.seconds_for = lambda name: 10
+        yield Student(exam)
+
+
+def job():
+    """Wine takes a job's limits but doesn't keep them, so the judge is what stops these hogs."""
+    most, kernel = A.settings.limits.memory_mb, jobs.kernel32
+    with greedy() as student:
+        assert student.exam.sheet.enforced == ["memory"]
+        child = ctypes.c_void_p(kernel.OpenProcess(SYNCHRONIZE, 0, student.call("child").returned))
+        assert kernel.WaitForSingleObject(child, 0), "the child should be running"
+        student.restart()
+        assert student.call("hold", most * 3 // 4, 0.3).ending == "returned"
+        assert not kernel.WaitForSingleObject(child, 5000), "the child outlived its case"
+        assert student.call("hold", most * 2, 600).ending == "memory"
+        assert student.call("hold_in_children", most // 2).ending == "memory"
+    with mock.patch.object(kernel, "CreateJobObjectW", return_value=None), greedy() as student:
+        assert student.exam.sheet.enforced == []
+        assert student.call("hold", most * 2, 600).ending == "memory"
+
+
+def scratch():
+    with greedy() as student:
         student.call("deep").expect_finished()
         student.restart()
         assert student.call("files").returned == ["racko.py"]
-        assert not jobs.kernel32.WaitForSingleObject(child, 5000), "the child outlived its case"
         assert student.call("fill").ending == "disk"
-        home = exam.worker._scratch.home
+        home = student.exam.worker._scratch.home
     assert not home.exists()
 
 
 def one_student():
-    assert "checkpoint-a" in kit("list")
-    assert "Score: 100/100" in kit("grade", DESIGN.name, DESIGN.reference, "--json", "results.json")
+    says("checkpoint-a", kit("list"))
     kit("replay", A.name, A.reference, "sample")
-    assert "First difference" in kit(
-        "replay", A.name, put("wrong/racko.py", WRONG), "sample", status=1
-    )
+    wrong = put("wrong/racko.py", WRONG)
+    says("First difference", kit("replay", A.name, wrong, "sample", status=1))
+    kit("replay", A.name, wrong, "1", "--trace", status=1)
+    says("show_top_card", Path("trace.html").read_text(encoding="utf-8"))
+    says("show_top_card", kit("grade", A.name, wrong, "--json", "results.json", status=1))
+    assert 0 < json.loads(Path("results.json").read_bytes())["score"] < 100
 
 
 def whole_class():
-    put("designs/ada/design-racko.py", DESIGN.reference.read_text(encoding="utf-8"))
-    put("designs/bo/design-racko.py", "def main(:\n")
-    kit("class", DESIGN.name, "designs", "--out", "graded")
-    ada, bo = (float(row["Total"]) for row in rows("graded/grades.csv"))
-    assert (ada, bo) == (100, 0), (ada, bo)
+    put("download/ada/racko.py", RIGHT)
+    put("download/zoë/racko.py", "def main(:\n")
+    kit("class", A.name, "download", "--out", "graded")
+    totals = [float(row["Total"]) for row in rows("graded/grades.csv")]
+    assert totals == [100, 0], totals
+
+
+def tournament():
     match = COURSE.assignment("checkpoint-c")
     put("entries/ada/strategy.py", match.reference.read_text(encoding="utf-8"))
     put("entries/bo/strategy.py", match.template.read_text(encoding="utf-8"))
     kit("tournament", match.name, "entries", "--deals", "3", "--out", "played")
-    assert "ada" in str(rows("played/standings.csv")[0]).lower()
+    says("ada", str(rows("played/standings.csv")[0]).lower())
 
 
-def instructor():
+def own_course():
     kit("init", "course")
-    for command in (["record"], ["audit", "--bugs", "1"], ["build"]):
-        kit(*command, "solitaire-design", cwd="course")
-    assert len(list(Path("course").rglob("solitaire-design-*.zip"))) == 2
+    here = partial(kit, cwd="course")
+    says("Everything is current", here("record", "checkpoint-a"))
+    put("course/cart.py", CART)
+    put("course/test_cart.py", CART_TESTS)
+    says("gets 2/2", here("new", "cart", "--solution", "cart.py", "--tests", "test_cart.py"))
+    says("Planted 1 bug", here("audit", "cart", "--bugs", "1"))
+    put("course/wrong/cart.py", CART.replace("sum(self.prices)", "sum(self.prices) + 1"))
+    says("+        return sum(self.prices)", here("explain", "cart", "wrong", status=1))
+    here("build", "cart")
+    zipfile.ZipFile("course/cart-handout.zip").extractall("handout")
+    put("handout/cart.py", CART)
+    full_marks_from_check("handout")
+
+
+OTHERS = (own_course, one_student, whole_class, tournament, job, scratch)
+CHECKS = {name: partial(handout, name) for name in COURSE.names()}
+CHECKS |= {check.__name__: check for check in OTHERS}
+
+
+def passes(name):
+    """Runs a check in a process and a folder of its own."""
+    began, problem = time.monotonic(), ""
+    os.mkdir(name)
+    try:
+        run(sys.executable, __file__, "--only", name, cwd=name)
+    except (AssertionError, subprocess.TimeoutExpired) as error:
+        problem = f"\n{error}"
+    verdict = "FAILED" if problem else "ok"
+    print(f"Wine: {verdict} {name} ({time.monotonic() - began:.0f} s){problem}", flush=True)
+    return not problem
 
 
 if __name__ == "__main__":
     assert sys.platform == "win32"
-    for check in (limits, one_student, handouts, whole_class, instructor):
-        if check.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            began = time.monotonic()
-            check()
-            print(f"ok {check.__name__} ({time.monotonic() - began:.0f} s)", flush=True)
+    sys.stdout.reconfigure(encoding="utf-8")
+    if sys.argv[1:2] == ["--only"]:
+        CHECKS[sys.argv[2]]()
+    else:
+        source = Path(__file__).read_text(encoding="utf-8")
+        untried = [name for name in cli.COMMANDS if f'("{name}"' not in source]
+        assert not untried, f"no check runs {untried}"
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            sys.exit(not all(list(pool.map(passes, sys.argv[1:] or CHECKS))))
