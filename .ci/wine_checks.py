@@ -145,7 +145,23 @@ def greedy():
 
 
 def job():
-    """Wine takes a job's limits but doesn't keep them, so the judge is what stops these hogs."""
+    """What docs/isolation.md says that Wine does with one."""
+    code = "import os; input(); b = b'x' * (99 << 20); print(os.system('exit 7')); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([sys._base_executable, "-Su", "-c", code], **pipes) as process:
+        held, back = jobs.Job(process.pid, 50 << 20, processes=1), jobs.ExtendedLimits()
+        assert (held.holds, held.members(), held.over_memory()) == (True, [process.pid], False)
+        room = ctypes.byref(back), ctypes.sizeof(back), None
+        assert jobs.kernel32.QueryInformationJobObject(held._handle, jobs.EXTENDED_LIMITS, *room)
+        process.stdin.write(b"\n")
+        seen = back.job_memory, back.basic.processes, process.stdout.readline().strip()
+        assert seen == (0, 0, b"7"), f"this Wine keeps a limit, so correct the manual: {seen}"
+        assert held.over_memory()
+        jobs.kernel32.CloseHandle(held._handle)  # as when the judge dies
+        process.wait(20)
+
+
+def hogs():
     most, kernel = A.settings.limits.memory_mb, jobs.kernel32
     with greedy() as student:
         assert student.exam.sheet.enforced == ["memory"]
@@ -214,7 +230,7 @@ def own_course():
     full_marks_from_check("handout")
 
 
-OTHERS = (own_course, one_student, whole_class, tournament, job, scratch)
+OTHERS = (own_course, one_student, whole_class, tournament, job, hogs, scratch)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
 
