@@ -16,11 +16,9 @@ from autograder.results.slips import PRINTING
 
 TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
 SECOND_EDITS = (3.5, 3, 2.5)  # the dearest to try after the best first edits, the next, the rest
-LIKELY_FIRST_EDITS, MOST_FIRST_EDITS = (
-    5,
-    24,
-)  # nearly every pair that works starts with a likely one
-LONG_SHOTS = 800_000  # of the budget: past this, only the likely first edits are followed up
+LIKELY_FIRST_EDITS = 5  # most pairs that work start with one of these
+MOST_FIRST_EDITS = 30
+LONG_SHOTS = 1_250_000  # of the budget: past this, only the likely first edits are followed up
 GUESSING = 1_500_000  # of the budget, for all goals with no checks on record
 MOST_DODGES = 12  # in one tier, before the rest are taken to be no better
 GIVEN = 1.5  # the further cost of editing a line that the template has too

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
+from autograder.checks.runs import Conversation
 from autograder.explain.failure import Failure
 from autograder.explain.text import shown
 from autograder.locate import nearness
@@ -141,20 +142,17 @@ def probes_of(test: str, evidence: Evidence, slips: bool) -> Iterator[Probe]:
             # One that may keep a slip is there twice, since the slip is a fault of its own.
             for allowed in dict.fromkeys([nearness.SLIP * slips if attempt is failing else gap, 0]):
                 yield Probe(test, attempt, False, plain, allowed, objection)
-        elif attempt is (failing or attempts[-1]):
-            probe = Probe(test, attempt, True, calls == [attempt], 0, objection)
-            if not (failing and _is_past_guessing(probe)):
-                yield probe
+        elif attempt is (failing or attempts[-1]) and not _is_refereed(attempt, evidence):
+            yield Probe(test, attempt, True, calls == [attempt], 0, objection)
 
 
-def _is_past_guessing(probe: Probe) -> bool:
-    """In a conversation that didn't crash or hang, nothing says which other screen is better."""
-    ending = probe.attempt.ending
-    talks = any(
-        request.get("do") == "run" and request["typed"] is None for request in probe.requests
-    )
-    stopped = ending is Ending.CRASHED or ending.is_limit
-    return talks and not (stopped or probe.attempt.expectations)
+def _is_refereed(attempt: Attempt, evidence: Evidence) -> bool:
+    """Whether it is a moment that a referee picked out of a game which neither crashed nor hung.
+
+    Nothing then says which other screen is better, and each guess would cost all of its games.
+    """
+    is_moment = isinstance(attempt, Conversation) and attempt not in evidence.attempts
+    return is_moment and not (attempt.ending is Ending.CRASHED or attempt.ending.is_limit)
 
 
 def failed_attempt(evidence: Evidence) -> Attempt | None:

@@ -24,6 +24,7 @@ def first_code(sheet):
     return causes_of(sheet.results)[0].places[0].code
 
 
+@pytest.mark.once
 def test_a_new_crash_is_no_error_exit():
     source = edited(A, 'sys.exit("The answer must be yes or no.")', "return ask_yes_or_no()")
     source = "def slot(a):\n    return a - 1\n" + source

@@ -3,13 +3,14 @@
 import json
 
 import pytest
-from helpers import edited, failures, grade_source, kit, reference
+from helpers import edited, failures, grade_source, kit_here, once, reference
 
 from autograder.course.assignment import Course
 from autograder.find.submission import submission_of
 from autograder.harness.grade import grade, grade_each
 from autograder.harness.scope import Scope
 from autograder.locate import search
+from autograder.locate.screen import Screen
 from autograder.results.storage import as_json
 from autograder.show.words import causes_of
 
@@ -90,6 +91,12 @@ def proven(sheet):
     return [place.line for result in sheet.results for place in result.places if place.proven]
 
 
+def lines_for(assignment, *sources):
+    sheets = grade_each(assignment, [submission_of(assignment, source) for source in sources])
+    assert not any(sheet.faults or "search" in str(sheet.warnings) for sheet in sheets)
+    return list(map(proven, sheets))
+
+
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     return course_in(tmp_path_factory.mktemp("course"))
@@ -103,34 +110,46 @@ def test_the_line_comes_first_and_the_change_is_never_shown(lab):
     assert [r.score for r in sheet.results] == [0, 1]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "lines"),
-    [
+def test_slips_of_each_kind(lab):
+    slips = [
         ("    return result", "    print(result)", [8]),
         ("    return result", "        return result", [8]),
         ("    return steps\n", "", [15]),
         ("steps.append(start)", "steps = steps.append(start)", [14]),
         ("start -= 1", "start == start - 1", [15]),
         ("0\n    for number in numbers", "1\n    for number in numbers[1:]", [5, 6]),
-    ],
-)
-def test_slips_of_each_kind(lab, old, new, lines):
-    assert proven(graded(lab, edited(SOLUTION, old, new))) == lines
+    ]
+    sources = [edited(SOLUTION, old, new) for old, new, _ in slips]
+    backwards = edited(sources[2], "append(start)", "insert(0, start)")  # and never returned
+    assert lines_for(lab, *sources, backwards) == [*(lines for _, _, lines in slips), [15]]
 
 
 def test_each_fault_gets_its_line_even_beside_an_unwritten_function(lab):
-    assert proven(graded(lab, edited(MINUS, "start > 0", "start > 1"))) == [7, 13]
+    two = edited(MINUS, "start > 0", "start > 1")
     unwritten = edited(TEMPLATE, "raise NotImplementedError", "return sum(numbers) + 1")
-    assert proven(graded(lab, unwritten)) == [5]
-    assert proven(graded(lab, TEMPLATE)) == []
+    assert lines_for(lab, two, unwritten) == [[7, 13], [5]]
 
 
-def test_a_list_that_is_built_backwards_and_never_returned(lab):
-    source = edited(edited(SOLUTION, "    return steps\n", ""), "append(start)", "insert(0, start)")
-    assert proven(graded(lab, source)) == [15]
+def test_nothing_runs_for_a_function_that_is_unwritten(lab, monkeypatch):
+    monkeypatch.setattr(Screen, "admit", lambda *_: 1 / 0)
+    stub = SOLUTION[: SOLUTION.index("    steps = []")] + '    """To do."""\n'
+    assert lines_for(lab, TEMPLATE, stub) == [[], []]
 
 
-def test_three_faults_in_three_functions_under_doctests(tmp_path, monkeypatch):
+def test_nothing_is_guessed_for_a_refereed_game_that_did_not_crash(tmp_path):
+    tests = (
+        "from autograder.api import Failure\n\n"
+        "def test_it(student):\n    talk = student.converse()\n"
+        "    if '4' not in talk.type('3'):\n        raise talk.blame(Failure('A foul.'))\n"
+    )
+    lab = course_in(tmp_path, tests)
+    main = "\nif __name__ == '__main__':\n    n = int(input())\n    print(n + 1)\n"
+    wrong = (SOLUTION + edited(main, "n + 1", slip) for slip in ("n - 1", "m + 1"))
+    assert lines_for(lab, *wrong) == [[], [24]]
+
+
+@pytest.mark.once
+def test_three_faults_in_three_functions_under_doctests(tmp_path):
     functions = [
         ("mean(a)", "mean([2, 4])\n    3.0", "return sum(a) / len(a)"),
         ("wrap(a, b)", "wrap(17, 5)\n    2", "a %= b\n    return a"),
@@ -140,13 +159,13 @@ def test_three_faults_in_three_functions_under_doctests(tmp_path, monkeypatch):
     wrong = edited(edited(edited(right, " / ", " // "), "%=", "-="), "[-1]", "[0]")
     (tmp_path / "right").mkdir()
     (tmp_path / "right" / "lab.py").write_text(right, encoding="utf-8")
-    kit("init", tmp_path / "course", "--empty")
-    monkeypatch.chdir(tmp_path / "course")
-    kit("new", "lab", "--solution", tmp_path / "right" / "lab.py")
+    kit_here("init", tmp_path / "course", "--empty")
+    kit_here("new", "lab", "--solution", tmp_path / "right" / "lab.py", cwd=tmp_path / "course")
     lab = Course.at(tmp_path / "course").assignment("lab")
     assert sorted(proven(graded(lab, wrong))) == [6, 12, 19]
 
 
+@pytest.mark.once
 def test_without_fork_it_says_the_same(lab, monkeypatch):
     source = edited(MINUS, "start > 0", "start > 1")
     forked = failures(graded(lab, source))
@@ -154,6 +173,7 @@ def test_without_fork_it_says_the_same(lab, monkeypatch):
     assert failures(graded(lab, source)) == forked
 
 
+@pytest.mark.once
 def test_a_bare_except_cannot_keep_a_copy_running(lab):
     body = "        try:\n            start -= 0\n        except:\n            pass\n"
     assert proven(graded(lab, edited(SOLUTION, "        start -= 1\n", body))) == [16]
@@ -162,13 +182,12 @@ def test_a_bare_except_cannot_keep_a_copy_running(lab):
 def test_it_runs_only_where_a_student_could_use_it(lab, tmp_path, monkeypatch):
     searches = []
     monkeypatch.setattr(search.Search, "run", lambda _: searches.append(1) or search.Repair())
-    graded(lab, SOLUTION)
     for scope in ("explain", "search"):
         graded(lab, MINUS, **{scope: False})
     graded(lab, MINUS, until_failure=True)
     graded(course_in(tmp_path, settings="find_faulty_line = false"), MINUS)
     assert not searches
-    grade_each(lab, [submission_of(lab, MINUS)])
+    lines_for(lab, SOLUTION, MINUS)
     assert searches == [1]
 
 
@@ -202,6 +221,41 @@ def test_a_bare_assert_is_enough(tmp_path):
     assert proven(graded(course_in(tmp_path, tests), MINUS)) == [7]
 
 
+def test_the_first_guess_goes_by_what_an_ordinary_test_quotes(tmp_path, monkeypatch):
+    right = (
+        "def split(a, b):\n    if b < 0:\n        raise ValueError('negative')\n"
+        "    if b < 1:\n        raise ValueError('too small')\n    return a, [a + b, 7]\n"
+    )
+    tests = (
+        "import pytest\nfrom lab import split\n\n"
+        "def test_parts():\n    _, rest = split(7, 2)\n    assert rest == [9, 7]\n\n"
+        "def test_message():\n    with pytest.raises(ValueError) as caught:\n        split(1, -1)\n"
+        "    assert str(caught.value) == 'negative'\n"
+    )
+    lab = course_in(tmp_path, tests, 'tests = ["test_lab.py"]', {"reference/lab/lab.py": right})
+    monkeypatch.setattr(search, "MOST_MISSES", 1)
+    wrong = edited(right, "[a + b, 7]", "[7, a + b]"), edited(right, "b < 0", "a < 0")
+    assert lines_for(lab, *wrong) == [[6], [2]]
+
+
+def test_a_folder_that_one_copy_made_is_gone_for_the_next(lab):
+    source = edited(
+        MINUS, "    result = 0", "    __import__('os').mkdir(f'd{len(numbers)}')\n    result = 0"
+    )
+    assert proven(graded(lab, source)) == [8]
+
+
+@pytest.mark.once
+def test_a_mend_that_only_moves_the_charge_for_a_slip_is_not_claimed(tmp_path):
+    lab = course_in(tmp_path, settings="[output]\nprint_points = 0.5")
+    source = edited(SOLUTION, "    return result", "    print(result)\n    return result")
+    too_many = "    print(1)\n    print(2)\n    print(3)\n"  # for two edits
+    sheet = graded(lab, edited(source, "    steps = []", f"{too_many}    steps = []"))
+    assert [result.passed for result in sheet.results] == [False, True]
+    assert "no passing one broke" not in failures(sheet)
+
+
+@pytest.mark.once
 def test_no_copy_writes_outside_its_folder(lab, tmp_path, monkeypatch):
     monkeypatch.setenv("RACKO_KIT_PORTABLE", "1")
     tmp_path.chmod(0o777)
@@ -233,7 +287,7 @@ def test_ordinary_tests_of_a_class_in_another_file_and_of_a_crash(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("Your new rack", "Your New rack"), ("card not in rack", "card in rack")]
+    ("old", "new"), [("Your new rack", "Your New rack"), once("card not in rack", "card in rack")]
 )
 def test_a_turn_of_racko(old, new):
     source = reference("checkpoint-a").replace(old, new)
@@ -246,7 +300,7 @@ def test_explain_uses_hidden_tests_and_keeps_the_layout(tmp_path):
     course_in(tmp_path, edited(TESTS, "def test_total", '@visibility("hidden")\ndef test_total'))
     own = edited(MINUS, "result -= number", "result  -=  number  # é").replace("\n", "\r\n")
     (tmp_path / "lab.py").write_bytes(own.encode())
-    done = kit("explain", "lab", "lab.py", "--json", "out.json", "--trace", cwd=tmp_path)
+    done = kit_here("explain", "lab", "lab.py", "--json", "out.json", "--trace", cwd=tmp_path)
     report = json.loads((tmp_path / "out.json").read_bytes())
     assert done.returncode == 1
     assert "+        result  +=  number" in done.stdout
@@ -260,7 +314,7 @@ def test_explain_uses_hidden_tests_and_keeps_the_layout(tmp_path):
 def test_explain_gives_no_fixed_file_short_of_full_marks(tmp_path):
     course_in(tmp_path)
     (tmp_path / "lab.py").write_text(MINUS[: MINUS.index("    steps = []")] + "    raise OSError\n")
-    kit("explain", "lab", "lab.py", "--json", "out.json", cwd=tmp_path)
+    kit_here("explain", "lab", "lab.py", "--json", "out.json", cwd=tmp_path)
     report = json.loads((tmp_path / "out.json").read_bytes())
     assert report["fixed"] is None
     assert [(f["line"], f["proven"]) for f in report["findings"]] == [(7, True), (12, False)]
@@ -285,8 +339,8 @@ def test_causes_with_one_line_are_one(tmp_path):
     assert len(causes_of(graded(course_in(tmp_path, tests), source).results)) == 1
 
 
-def test_two_edits_of_a_line_name_it_once(tmp_path):
+def test_two_edits_of_a_line_name_it_once(lab):
     source = edited(SOLUTION, "result += number", "result -= number + 1")
-    told = failures(graded(course_in(tmp_path), source))
+    told = failures(graded(lab, source))
     assert "two small changes" in told
     assert told.count("Look at") == 1
