@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from autograder.checks import dialogues
 from autograder.checks.slips import Forgiven, Rewording, forgive
 from autograder.course.transcripts import Dialogue
-from autograder.explain.endings import explain_ending
 from autograder.explain.failure import Failure
-from autograder.explain.signatures import reachable
 from autograder.explain.text import last_lines, plain, shortened
 from autograder.results.sheet import Aspect, Mismatch, Slip
 from autograder.results.slips import PRINTING
@@ -111,6 +109,8 @@ class Attempt:
 
     def accident(self, what: str) -> Failure:
         """Why it didn't come to its proper end, in sentences about `what`."""
+        from autograder.explain.endings import explain_ending
+
         exam = self.student.exam
         return explain_ending(what, self.outcome, exam.submission, exam.limits, exam.assignment)
 
@@ -267,5 +267,7 @@ class Attempt:
             # One that is missing, or was called wrongly, never ran. The error names it.
             return [*self.used, *re.findall(r"\w+", self.outcome.detail)]
         # Code that ran out of time or memory isn't run again, so go by where it was.
+        from autograder.explain.signatures import reachable
+
         stack = [frame.function for frame in self.outcome.frames]
         return stack + reachable(self.student.tree, stack[-1] if stack else self.subject)

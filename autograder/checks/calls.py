@@ -6,7 +6,6 @@ from autograder.checks.attempt import Expectation
 from autograder.checks.effects import Effects
 from autograder.checks.values import matches
 from autograder.explain.failure import Failure
-from autograder.explain.signatures import definition_fault
 from autograder.explain.text import shortened, shown, shown_apart
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending
@@ -141,6 +140,8 @@ class Call(Effects):
 
     def expect_defined(self, name: str, missing: bool = False) -> None:
         """For a driver's call: the student's function `name` is written, with its parameters."""
+        from autograder.explain.signatures import definition_fault
+
         outcome = Outcome(Ending.MISSING) if missing else self.outcome
         assignment = self.student.assignment
         file, own = assignment.home_of(name)

@@ -15,7 +15,6 @@ from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
 from autograder.exam.exam import Exam
 from autograder.exam.usage import UsedFunctions, used_in
-from autograder.explain.endings import explain_ending
 from autograder.explain.failure import Failure
 from autograder.explain.text import plain
 from autograder.released import old_keywords
@@ -247,6 +246,8 @@ class Student:
     def _hand_over(self, case: Case, given: Mapping[str, files.Content]) -> None:
         outcome = files.give(case, given, self.limits.load_seconds)
         if outcome.ending is not Ending.RETURNED:
+            from autograder.explain.endings import explain_ending
+
             what = f"Putting {', '.join(given)} beside your program"
             raise explain_ending(what, outcome, self.exam.submission, self.limits)
 

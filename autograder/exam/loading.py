@@ -1,10 +1,7 @@
 """Find a way to import the student's file, or say why there is none."""
 
 from autograder.errors import Ungradable
-from autograder.explain.code import first_call
-from autograder.explain.endings import explain_ending
 from autograder.explain.failure import LoadProblem
-from autograder.explain.library import RUNNING, Python
 from autograder.run.inside.protocol import Ending, ToolRequest
 from autograder.run.outcome import Outcome
 from autograder.run.packages import import_name
@@ -60,13 +57,18 @@ def load(worker: Worker) -> list[str]:
     elif worker.skipped:
         first = submission.line(submission.main, min(worker.skipped))
         notes.append(GUARD.format(file=submission.main, line=first))
-    if line := first_call(submission.source(), "breakpoint"):
-        notes.append(PAUSE.format(where=submission.where(submission.main, line)))
+    if "breakpoint" in submission.source():
+        from autograder.explain.code import first_call
+
+        if line := first_call(submission.source(), "breakpoint"):
+            notes.append(PAUSE.format(where=submission.where(submission.main, line)))
     return notes
 
 
 def gradescope_alerts(worker: Worker) -> list[str]:
     """For a program that has loaded: what in it would fail on Gradescope's Python."""
+    from autograder.explain.library import RUNNING, Python
+
     settings, submission = worker.assignment.settings, worker.submission
     there = Python(int(settings.gradescope_python.partition(".")[2]))
     if there == RUNNING:
@@ -113,6 +115,8 @@ def _problem(outcome: Outcome, worker: Worker, compiling: bool = False) -> Ungra
     if compiling:
         message = f"Python can't read {submission.main}: its code is too long, or nested past "
         return Ungradable(f"{message}Python's limit. Split it into simpler steps.", "Syntax error")
+    from autograder.explain.endings import explain_ending
+
     what = f"Loading {submission.main}"
     failure = explain_ending(what, outcome, submission, worker.limits, worker.assignment)
     missing = outcome.error == "ModuleNotFoundError"

@@ -12,9 +12,7 @@ import pytest
 import pytest_timeout
 
 from autograder.checks.attempt import Attempt
-from autograder.checks.facts import point_to_slips
 from autograder.checks.hints import hints_of
-from autograder.checks.slip_causes import trace_slips
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
@@ -89,11 +87,13 @@ class Suite:
         graded = sheet.results[: len(evidence)]
         charge_slips(graded, self.assignment.settings.output.most_slip_points)
         link_to_causes(graded)
-        for result in graded if scope.explain and not sheet.interrupted else []:
+        if scope.explain and not sheet.interrupted and any(result.slipped for result in graded):
+            from autograder.checks.facts import point_to_slips
+            from autograder.checks.slip_causes import trace_slips
+
             with contextlib.suppress(MachineFault):  # the score stands without the line
-                point_to_slips(result, evidence[result.id].attempts)
-        if scope.explain and not sheet.interrupted:
-            with contextlib.suppress(MachineFault):
+                for result in graded:
+                    point_to_slips(result, evidence[result.id].attempts)
                 trace_slips(graded, {test: seen.attempts for test, seen in evidence.items()})
         return evidence
 

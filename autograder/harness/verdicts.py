@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.checks.diagnoses import diagnose
-from autograder.checks.facts import add_facts, rerun_once
 from autograder.checks.hints import Hint, add_hint
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
@@ -33,6 +31,9 @@ def as_failure(error: BaseException, test: str, exam: Exam) -> Failure:
 
 def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     """Add what further calls and reruns show. None of it changes this test's score."""
+    from autograder.checks.diagnoses import diagnose
+    from autograder.checks.facts import add_facts, rerun_once
+
     # A failure that looks like earlier ones is shown under them, so it needs no rerun of its own.
     likeness = (failure.subject, failure.symptom, failure.mistake)
     alike = exam.remembered.setdefault(("watched", *likeness), [])

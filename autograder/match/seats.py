@@ -12,8 +12,6 @@ from autograder.checks.calls import Call
 from autograder.checks.student import Student
 from autograder.course.text import read_text
 from autograder.exam.exam import Exam
-from autograder.explain.endings import explain_ending
-from autograder.explain.signatures import definition_fault
 from autograder.explain.text import shown
 from autograder.released import old_keywords
 from autograder.results.sheet import Place
@@ -137,6 +135,9 @@ class StudentSeat(Seat):
         return move
 
     def _forfeit(self, function: str, what: str, outcome: Outcome) -> Forfeit:
+        from autograder.explain.endings import explain_ending
+        from autograder.explain.signatures import definition_fault
+
         limits, submission = self.exam.limits, self.exam.submission
         if outcome.ending in (Ending.RETURNED, Ending.TIMEOUT):
             outcome.ending, outcome.seconds = Ending.TIMEOUT, limits.seconds
