@@ -75,6 +75,10 @@ TESTS = """
             calc.parse("x")
         assert type(caught.value.__cause__) is ValueError
         assert caught.value.__context__ is caught.value.__cause__
+    def test_numbers_of_any_size():
+        for numbers in ([1, -2], [True, 1], [1, -(2**70)]):
+            assert repr(calc.same(tuple([numbers[:]]))) == repr((numbers,))
+            assert calc.total(numbers) == sum(numbers)
     def test_the_same_text():
         text = "two words"
         assert calc.same(text) is text and not calc.same(text) is not text
@@ -87,7 +91,7 @@ def test_they_work_and_leave_the_judge_as_it_was(lab):
 
     before = state()
     right, wrong = lab(RIGHT, TESTS).grade(RIGHT, WRONG, explain=False)
-    assert (failures(right), right.score, right.faults) == ("", 12, [])
+    assert (failures(right), right.score, right.faults) == ("", 13, [])
     assert (wrong.score, wrong.faults) == (0, [])
     assert "RecursionError" in wrong.results[0].message
     assert "co_flags" not in wrong.results[0].message

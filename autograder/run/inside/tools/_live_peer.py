@@ -301,6 +301,9 @@ class Peer:
         items = self.contents[key] = _items(container)
         if issubclass(type(container), dict):
             return [self.pack(item, not n % 2) for n, item in enumerate(items)]
+        if set(map(type, items)) == {int} and max(map(abs, items)).bit_length() < 64:
+            self._packer.room -= len(items)
+            return items  # the usual long list, done quickly
         hashed = issubclass(type(container), set)
         return [self.pack(item, hashed) for item in items]
 
