@@ -134,9 +134,8 @@ def _check_solution(sheet: ScoreSheet) -> None:
     """The solution must pass every test, but for one that gives part marks with no fault."""
     if sheet.problem:
         raise KitError(f"The solution can't be loaded.\n{sheet.problem}")
-    failed = [
-        r for r in sheet.results if not r.passed and (r.symptom or r.subject or not sheet.score)
-    ]
+    # A result with part marks and no failure has its own id for a symptom.
+    failed = [r for r in sheet.results if not (r.passed or (r.score and r.symptom == r.id))]
     if failed:
         count = f"{len(failed)} of {counted(len(sheet.results), 'test')}"
         raise KitError(

@@ -185,6 +185,13 @@ def test_a_folder_of_tests_may_be_run_from_inside_and_saved_by_windows(empty, ca
     assert "python check.py" in readme
 
 
+def test_a_test_may_give_even_the_solution_part_marks(empty):
+    part = "@partial_credit(4)\ndef test_part(set_score=None):\n    set_score(double(1))\n"
+    put(empty.root.parent, {"twice.py": DOUBLE, "t.py": DECORATORS + TEST + part})
+    assert new("lab --solution ../twice.py --tests ../t.py") == 0
+    assert empty.assignment("lab").settings.reference_points == 3
+
+
 def test_all_the_work_may_be_in_a_package(empty):
     files = {"p/__init__.py": "from .twice import *", "p/twice.py": DOUBLE}
     put(empty.root.parent, {**files, "t.py": TEST.replace("twice", "p")})
