@@ -153,6 +153,7 @@ class Worker:
         named = _imported(files) & sys.stdlib_module_names
         is_plain = not (settings.run_only or settings.tests or packages) and named <= HARMLESS
         renewable = (self.limits.sealed or is_plain) and not can_fork()
+        early = RENEWABLE if renewable and not hiding else PRELOADED  # they might need a hidden one
         setup = {
             "main": self.submission.main,
             "limits": asdict(self.limits),
@@ -164,7 +165,7 @@ class Worker:
             "packages": packages,
             "hidden": _hidden(self.assignment, packages),
             "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
-            "libraries": self._libraries(named & (RENEWABLE if renewable else PRELOADED)),
+            "libraries": self._libraries(named & early),
             "helpers": sorted(hiding),
             "real_pdb": self.assignment.settings.version == 1,  # such a course keeps its scores
             "compile_first": len(files[self.submission.main]) < QUICK_TO_COMPILE,

@@ -4,7 +4,7 @@ import pytest
 from helpers import student_of
 
 PROGRAM = """
-import argparse, collections, math, random, re, sys, typing
+import argparse, collections.abc, math, random, re, sys, time, typing
 seen: typing.List[int] = []
 os = sys.modules["os"]
 class Memory: count = 0
@@ -35,13 +35,19 @@ ERASED = {
     "sys.stdout.memory = 1": "hasattr(sys.stdout, 'memory')",
     "sys.stdout = None": "sys.stdout is None",
     "random.gauss(0, 1)": "random.gauss(0, 1)",
+    "random.sample([1], 1); collections.Counter([1]); open(__file__).close()": "0",
+    "collections.abc.Sequence.register(Memory)": "issubclass(Memory, collections.abc.Sequence)",
+    "sys.setrecursionlimit(5000)": "sys.getrecursionlimit()",
     "os.supports_fd.add(1)": "1 in os.supports_fd",
 }
 TOO_DEEP = {
     "collections.Counter.memory = 1": "hasattr(collections.Counter, 'memory')",
     "random.shuffle.__func__.memory = 1": "hasattr(random.shuffle, 'memory')",
     "os.environ['MEMORY'] = '1'": "'MEMORY' in os.environ",
-    "sys.setrecursionlimit(5000)": "sys.getrecursionlimit()",
+    "os.umask(0o77)": "os.umask(0o22)",
+    "sys.modules['contextvars'].ContextVar('memory').set(1)": (  # as decimal's settings do
+        "len(sys.modules['contextvars'].copy_context())"
+    ),
     "sys.modules['memory'] = type(sys)('memory')": "'memory' in sys.modules",
     "sys.addaudithook(hook)": "0",
     "sys.modules['gc'].disable()": "sys.modules['gc'].isenabled()",
@@ -91,3 +97,16 @@ def test_a_run_leaves_no_arguments_or_unread_input_for_the_next():
 def test_a_program_that_can_change_its_process_never_shares_an_interpreter():
     with student_of("import os\n" + PROGRAM) as student:
         assert next_case(student)[1] != next_case(student)[1]
+
+
+def test_the_cpu_clock_starts_again():
+    with student_of(PROGRAM) as student:
+        student.call("do", "while time.process_time() < 0.2: pass").expect_finished()
+        student.restart()
+        assert float(student.call("look", "time.process_time()").returned) < 0.2
+
+
+def test_the_keyboard_is_unused_with_fork_too(monkeypatch):
+    monkeypatch.setenv("RACKO_KIT_PORTABLE", "")
+    with student_of(PROGRAM) as student:
+        student.call("do", "sys.stdin.reconfigure(encoding='utf-8')").expect_returned(None)

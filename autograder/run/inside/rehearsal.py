@@ -60,5 +60,6 @@ def rehearse(case: Case) -> None:
             pass
         os.close(requests)
     case.watch.rest()
+    case.console.connect()  # a stream that has been read from can't be reconfigured
     sys.path[:], sys.modules["__main__"] = path, main
     del sys.modules["rehearsal"]

@@ -6,9 +6,12 @@ docs/isolation.md says what this can't see.
 """
 
 import _thread
+import contextlib
 import gc
 import os
 import sys
+from abc import ABCMeta
+from contextvars import copy_context
 from functools import lru_cache
 from operator import is_
 from types import FrameType, FunctionType
@@ -33,7 +36,12 @@ def everything() -> list[Any]:
 
 class Renewal:
     def __init__(self, objects: list[Any], own: list[Any], folder: str) -> None:
-        """Looks after `objects` and every module's names, but not the kit's `own` objects."""
+        """Looks after `objects`, any that aren't frozen, and all modules, but not `own` objects."""
+        for kind in [each for each in objects if type(each) is ABCMeta]:
+            with contextlib.suppress(Exception):  # it makes a set for each answer at first use
+                issubclass(kind, kind), issubclass(Renewal, kind)
+        objects, own = objects + everything(), [*own, self]
+        self.depth = sys.getrecursionlimit()
         self.folder, self.modules = folder + os.sep, set(sys.modules)
         spaces = [vars(module) for module in sys.modules.values() if hasattr(module, "__dict__")]
         watched = {id(each): each for each in (*objects, *spaces) if type(each) is not FrameType}
@@ -59,6 +67,7 @@ class Renewal:
 
     def undo(self, drivers: list[str]) -> bool:
         """Whether the interpreter is as it was."""
+        sys.setrecursionlimit(self.depth)
         imported = sys.modules.keys() - self.modules - set(drivers)
         if not all(map(self._leaves_no_trace, imported)) or _settings() != self.settings:
             return False
@@ -74,7 +83,8 @@ class Renewal:
 
     def _leaves_no_trace(self, module: str) -> bool:
         """The student's own, or a library's that is written in Python."""
-        file = str(getattr(sys.modules[module], "__file__", ""))
+        names = getattr(sys.modules[module], "__dict__", {})
+        file = str(names.get("__file__") or next(iter(names.get("__path__", [])), ""))
         is_library = module.partition(".")[0] in sys.stdlib_module_names
         return file.startswith(self.folder) or (is_library and file.endswith(".py"))
 
@@ -99,4 +109,6 @@ def _settings() -> list[object]:
     tuned = [sys.getrecursionlimit(), sys.getswitchinterval(), gc.isenabled(), gc.get_threshold()]
     digits = getattr(sys, "get_int_max_str_digits", int)()
     hooks = [sys.gettrace(), sys.getprofile(), _thread._count()]
-    return [*tuned, digits, *hooks, os.getcwd(), *os.environ.items()]
+    os.umask(mask := os.umask(0o022))
+    context = repr(dict(copy_context()))  # such as decimal's precision
+    return [*tuned, digits, *hooks, mask, context, os.getcwd(), *os.environ.items()]

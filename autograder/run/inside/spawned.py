@@ -19,6 +19,8 @@ if sys.platform != "win32":
 
     from .rlimits import set_limits
 
+TIDYING_SECONDS = 0.5
+
 
 class SpawnedCase(Case):
     outlives_a_run = True  # until the judge renews or ends it
@@ -46,7 +48,7 @@ class SpawnedCase(Case):
         """Become the next case if nothing of this one is left, and otherwise end."""
         self.module, self.observing = None, None
         drivers, self.drivers = list(self.drivers), {}
-        self.watch.start(self.limits["load_seconds"])  # a __del__ method may run
+        self.watch.start(TIDYING_SECONDS)  # a __del__ method may run
         self.surroundings.reseed(0)
         if self.observer or not self.renewal or not self.renewal.undo(drivers):
             self.leave()
@@ -65,10 +67,11 @@ class SpawnedCase(Case):
                 self.program.adopt(self.compiled.readall())
         if self.lasting and not opening["observe"]:
             own = [self, self.channel, self.console, self.surroundings, self.watch, self.program]
-            objects, self.lasting = self.lasting + everything(), []  # and those since the freeze
+            objects, self.lasting = self.lasting, []
             self.renewal = Renewal(objects, [*own, self.program.compiled], str(self.folder))
         if self.renewal:
             self.console.connect()  # the last case's streams may hold text, or the student's marks
+        self.surroundings.restart_cpu_clocks()
         super()._open(opening)
 
 

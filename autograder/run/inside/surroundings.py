@@ -26,6 +26,7 @@ class Surroundings:
     def __init__(self) -> None:
         self.entropy = random.Random(0)  # a preloaded library may seed itself from it
         self.clock_shift = 0.0
+        self.cpu_before: dict[Callable[[], float], float] = {}  # by each clock of CPU time
         self._seed = random.Random.seed
         real_time, real_system = time.time, os.system
 
@@ -41,6 +42,10 @@ class Surroundings:
             """A pause shows on it, but not to a library, whose time-outs would come early."""
             return lambda: real() + self.clock_shift * is_students(sys._getframe(1).f_code)
 
+        def own_share(real: Callable[[], float]) -> Callable[[], float]:
+            self.cpu_before[real] = 0
+            return lambda: real() - self.cpu_before[real]
+
         def system(command: str) -> int:
             return 0 if str(command).strip() in ("cls", "clear") else real_system(command)
 
@@ -55,10 +60,17 @@ class Surroundings:
             (time, "monotonic", stopwatch(time.monotonic)),
             (time, "perf_counter", stopwatch(time.perf_counter)),
         ]
+        for name in ("process_time", "process_time_ns", "thread_time", "thread_time_ns"):
+            replacements.append((time, name, own_share(getattr(time, name))))
         for owner, name, replacement in replacements:
             # Like a built-in, it doesn't become a method when a student's class holds it.
             setattr(owner, name, replacement if owner is not time else staticmethod(replacement))
         site.setquit()
+
+    def restart_cpu_clocks(self) -> None:
+        """For a process that has run other cases."""
+        for clock in self.cpu_before:
+            self.cpu_before[clock] = clock()
 
     def reseed(self, seed: int) -> None:
         random.seed(seed)
