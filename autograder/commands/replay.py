@@ -20,7 +20,7 @@ from autograder.harness.grade import grade, without_faults
 from autograder.harness.scope import Scope
 from autograder.results.sheet import Result
 from autograder.show.replay import replayed
-from autograder.show.terminal import Style, closing, feedback, say, wrapped
+from autograder.show.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
 from autograder.show.words import causes_of, counted, printable
 
 if TYPE_CHECKING:
@@ -41,24 +41,34 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     assignment, path = options.assignment, options.path
+    warnings: dict[str, None] = {}
+
+    def warn(lines: list[str]) -> None:
+        warnings.update(dict.fromkeys(lines))
+
     if getattr(options, "trace", False):
         from autograder.commands.watch import to_page, watch
 
-        names = Names(assignment, options.cases)
-        return watch(assignment, path, names, to_page(Path("trace.html")), practice=False)
-    return replay(assignment, path, options.cases)
+        names, show = Names(assignment, options.cases), to_page(Path("trace.html"))
+        status = watch(assignment, path, names, show, practice=False, warn=warn)
+    else:
+        status = replay(assignment, path, options.cases, warn)
+    for warning in warnings:
+        say(f"Warning: {warning}", sys.stderr)
+    return status
 
 
-def replay(assignment: Assignment, path: Path, cases: list[str]) -> int:
+def replay(assignment: Assignment, path: Path, cases: list[str], warn: Warn = ignore) -> int:
     """Show the named cases in full and run the named tests, or show every case in brief."""
     names = Names(assignment, cases)
     if not (names.cases or names.words or names.transcripts):
         raise KitError(names.no_such_case(""))
-    status = _cases(assignment, path, names) if names.cases or not names.words else 0
+    status = _cases(assignment, path, names, warn) if names.cases or not names.words else 0
     if names.words:
         sheet = grade(assignment, path, Scope(only=tuple(names.words)))
         if not sheet.results:
             raise names.unknown()
+        warn(sheet.warnings)
         style = Style.of(sys.stdout)
         say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
         status |= not without_faults(sheet).passed
@@ -73,13 +83,15 @@ def no_such_case(assignment: Assignment, name: str) -> str:
     return Names(assignment).no_such_case(name)
 
 
-def _cases(assignment: Assignment, path: Path, names: Names) -> int:
+def _cases(assignment: Assignment, path: Path, names: Names, warn: Warn) -> int:
     style, cases = Style.of(sys.stdout), names.cases or list(names.transcripts)
     with Exam(assignment, path) as exam:
         # Imported only now, so that the worker warms up meanwhile.
         from autograder.harness.suite import with_suite
 
-        if not exam.load():
+        loaded = exam.load()
+        warn(exam.sheet.warnings)
+        if not loaded:
             say(feedback(exam.sheet, "", style))
             return 1
         for note in exam.sheet.notes:

@@ -16,7 +16,7 @@ from autograder.explain.failure import Failure
 from autograder.harness.scope import Scope
 from autograder.harness.suite import Suite, with_suite
 from autograder.results.sheet import Result
-from autograder.show.terminal import Style, feedback, say, wrapped
+from autograder.show.terminal import Style, Warn, feedback, ignore, say, wrapped
 from autograder.show.trace import write_trace
 from autograder.show.words import causes_of
 
@@ -26,13 +26,22 @@ Found = tuple[Attempt | None, Failure | None, Result]
 NO_RUN = "This test only reads your file. What follows is a run of it, with nothing typed."
 
 
-def watch(assignment: Assignment, path: Path, names: Names, show: Show, practice: bool) -> int:
+def watch(
+    assignment: Assignment,
+    path: Path,
+    names: Names,
+    show: Show,
+    practice: bool,
+    warn: Warn = ignore,
+) -> int:
     """Show the first thing to fix among what is named, or among all the tests."""
     if len(names.cases) + len(names.words) > 1:
         raise KitError("Name just one case, function or test number to watch.")
     style = Style.of(sys.stdout)
     with Exam(assignment, path) as exam:
-        if not exam.load():
+        loaded = exam.load()
+        warn(exam.sheet.warnings)
+        if not loaded:
             say(feedback(exam.sheet, "", style))
             run = Student(exam).run() if exam.workers else None
             if run and run.outcome.frames and not run.outcome.column:  # it did start

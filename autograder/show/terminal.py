@@ -3,6 +3,7 @@
 import os
 import sys
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -14,6 +15,8 @@ from autograder.show import words
 WIDTH = 80
 MAX_FOLLOWERS = 3
 GREEN, RED, BOLD = "32", "31", "1"
+
+Warn = Callable[[list[str]], None]
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Style:
     def mark(self, passed: bool) -> str:
         signs = ("✗", "✓") if self.symbols else ("FAIL", "ok  ")
         return self.paint(signs[passed], GREEN if passed else RED)
+
+
+def ignore(warnings: list[str]) -> None:
+    """They are for staff, so a student's commands pass over them."""
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
