@@ -44,7 +44,12 @@ def redirect(private: str, real: list[str]) -> None:
     def wrapped(function: Callable[..., Any], paths: int) -> Any:
         def call(*args: Any, **options: Any) -> Any:
             options |= {key: moved(options[key]) for key in KEYWORDS.intersection(options)}
-            return function(*map(moved, args[:paths]), *args[paths:], **options)
+            try:
+                return function(*map(moved, args[:paths]), *args[paths:], **options)
+            except OSError as error:
+                if args and error.filename == moved(args[0]):  # as the student wrote it
+                    error.filename = args[0] if type(args[0]) is str else error.filename
+                raise
 
         return staticmethod(call)  # as a built-in, it doesn't become a method of a class
 
