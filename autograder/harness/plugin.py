@@ -1,5 +1,6 @@
 """The pytest plugin: give tests the `student` fixture, and keep what each one raises."""
 
+import inspect
 from collections.abc import Callable, Generator
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +17,8 @@ from autograder.harness.verdicts import located
 if TYPE_CHECKING:
     from autograder.harness.ordinary import Ordinary
 
+FIXTURE = type(pytest.fixture(lambda: None))
+
 
 class Plugin:
     """pytest collects the tests once. `work` may then run them any number of times."""
@@ -29,6 +32,7 @@ class Plugin:
         self.assignment, self.work = assignment, work
         self.error: BaseException | None = None  # kept from pytest, which would swallow it
         self._raised: BaseException | None = None
+        self._plain: dict[pytest.Function, dict[str, Any] | None] = {}
 
     def run(self, item: pytest.Function, student: Student) -> BaseException | None:
         """Run one test. Returns what it raised."""
@@ -109,6 +113,21 @@ class Plugin:
         if report.skipped and not self.error:
             self.error = KitError(f"{report.nodeid} skips itself, so its tests would be dropped.")
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Function) -> bool | None:
+        """Call a test that needs no setting up. pytest's three phases take as long as most do."""
+        if item not in self._plain:
+            self._plain[item] = _plain_arguments(item)
+        if (arguments := self._plain[item]) is None:
+            return None
+        try:
+            item.function(**arguments, student=self.student)
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            self._raised = error
+        return True
+
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         try:
             if not self.error:
@@ -128,3 +147,18 @@ class Plugin:
         report = yield
         report.outcome = "failed" if failed else report.outcome
         return report
+
+
+def _plain_arguments(item: pytest.Function) -> dict[str, Any] | None:
+    """Its parameters, if it is a function that takes only those and `student`."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    is_plain = (
+        set(item.fixturenames) == {"student", *parameters}
+        and "student" not in parameters
+        and isinstance(item.parent, pytest.Module)
+        and not any(type(value) is FIXTURE for value in vars(item.module).values())
+        and all(mark.name == "parametrize" for mark in item.iter_markers())
+        and not inspect.iscoroutinefunction(item.function)
+        and not inspect.isasyncgenfunction(item.function)
+    )
+    return parameters if is_plain else None

@@ -138,8 +138,16 @@ def preload(libraries: list[str]) -> None:
             with contextlib.suppress(Exception):  # the program's own import will tell of it
                 module: Any = importlib.import_module(name)
                 if name == "argparse":
-                    module._ = str  # it would search the disk for translations of every sentence
-                    module.ArgumentParser().format_usage()  # which imports more
+                    _lighten(module)
+
+
+def _lighten(argparse: Any) -> None:
+    """Spare each run a search for translations, and the libraries that measure a terminal."""
+    argparse._ = str
+    start = argparse.HelpFormatter.__init__
+    if (usual := start.__defaults__ or ())[:3] == (2, 24, None):
+        start.__defaults__ = (2, 24, 78, *usual[3:])  # its width where there is no terminal
+    argparse.ArgumentParser().format_usage()  # this imports whatever else it needs
 
 
 def mark_helper_modules(folder: str) -> None:

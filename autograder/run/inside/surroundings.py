@@ -24,14 +24,18 @@ class Surroundings:
     """Installed once per interpreter. `reseed` then fixes everything that chance decides."""
 
     def __init__(self) -> None:
-        self.entropy = random.Random(0)  # a preloaded library may seed itself from it
+        self._entropy = random.Random(0)  # a preloaded library may seed itself from it
+        self._next_entropy: int | None = None  # a seed for it, put off as few programs use it
         self.clock_shift = 0.0
         self.cpu_before: dict[Callable[[], float], float] = {}  # by each clock of CPU time
         self._seed = random.Random.seed
         real_time, real_system = time.time, os.system
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            self._seed(generator, self.entropy.getrandbits(64) if a is None else a, version)
+            self._seed(generator, self.entropy().getrandbits(64) if a is None else a, version)
+
+        def urandom(size: int) -> bytes:
+            return self.entropy().randbytes(size)
 
         def sleep(seconds: float) -> None:
             if seconds < 0:
@@ -52,8 +56,8 @@ class Surroundings:
         replacements: list[tuple[Any, str, Any]] = [
             (random.Random, "seed", seed),
             (random, "seed", seed.__get__(vars(random)["_inst"])),
-            (random, "_urandom", self.entropy.randbytes),
-            (os, "urandom", self.entropy.randbytes),
+            (random, "_urandom", urandom),
+            (os, "urandom", staticmethod(urandom)),
             (os, "system", system),
             (time, "sleep", sleep),
             (time, "time", lambda: real_time() + self.clock_shift),
@@ -67,6 +71,12 @@ class Surroundings:
             setattr(owner, name, replacement if owner is not time else staticmethod(replacement))
         site.setquit()
 
+    def entropy(self) -> random.Random:
+        if self._next_entropy is not None:
+            self._seed(self._entropy, self._next_entropy)
+            self._next_entropy = None
+        return self._entropy
+
     def restart_cpu_clocks(self) -> None:
         """For a process that has run other cases."""
         for clock in self.cpu_before:
@@ -74,7 +84,7 @@ class Surroundings:
 
     def reseed(self, seed: int) -> None:
         random.seed(seed)
-        self._seed(self.entropy, seed + (1 << 64))
+        self._next_entropy = seed + (1 << 64)
         # A program that seeds from the clock gets another game from another seed, as in life.
         self.clock_shift = 1000.0 * (seed % 100_003)
 
