@@ -265,7 +265,7 @@ def test_every_line_that_a_message_names_in_a_notebook_has_its_cell(tmp_path):
         "running at line 1 of cell 6",
         "Line 2 of cell 2 uses the name len",
         "than the tests give it (line 1 of cell 3)",
-        "On line 2 of cell 4",
+        "Line 2 of cell 4 uses a result",
         "which is on line 1 of cell 3",
     ):
         assert words in said

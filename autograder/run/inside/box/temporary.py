@@ -32,6 +32,8 @@ def redirect(private: str, real: list[str]) -> None:
 
     def moved(path: Any) -> Any:
         name = os.fspath(path) if isinstance(path, os.PathLike) else path
+        if type(name) is bytes:
+            return os.fsencode(moved(os.fsdecode(name)))
         if type(name) is str and name.startswith(("file:///", "file:/tmp/")):  # SQLite's URIs
             return "file://" + str(moved(name.removeprefix("file:").removeprefix("//")))
         if type(name) is str and name.startswith(SHARED_TEMPORARY) and not within(name, real):
