@@ -17,10 +17,13 @@ SIGNS |= {"pow": "**", "and": "&", "or": "|", "xor": "^", "matmul": "@"}
 SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 FORMS = {"getitem": "{}[{}]", "setitem": "{}[{}] = {}", "contains": "{1} in {0}", "neg": "-{}"}
 FORMS |= {"delitem": "del {}[{}]", "enter": "with {}:", "exit": "the end of `with {}`"}
+INCIDENTAL = {f"__{w}__" for w in ("init", "eq", "ne", "lt", "le", "gt", "ge", "hash", "repr")}
 
 
 class FunctionCall(Call):
     """A call of one of the student's functions on plain data, which the template may not have."""
+
+    is_nested = False
 
     def _names(self) -> list[str]:
         numbered = [f"argument {n + 1}" for n in range(len(self.args))]
@@ -33,11 +36,28 @@ class Operation(Attempt):
 
     action = "call"  # or another of those in _live_actions.py
     gave = ""  # the name that later steps know its result by
+    owner = ""  # the class whose method it runs
+    is_nested = False  # a callback took it, in the middle of another step
 
 
 def is_call(attempt: Attempt) -> bool:
     """Whether it ran a function or the program, and didn't just look at something."""
     return not isinstance(attempt, Operation) or attempt.action not in ("get", "set", "delete")
+
+
+def is_construction(attempt: Attempt) -> bool:
+    return attempt.subject == "__init__"
+
+
+def is_work(attempt: Attempt) -> bool:
+    """Whether it is a call that does more than make, compare or show an object."""
+    return is_call(attempt) and attempt.subject not in INCIDENTAL
+
+
+def words_of(attempt: Attempt) -> set[str]:
+    """Among them are the names of the objects that it involves."""
+    gave = attempt.gave if isinstance(attempt, Operation) else ""
+    return set(re.findall(r"\w+", f"{gave} {attempt.what}"))
 
 
 class Names:
@@ -46,6 +66,7 @@ class Names:
     def __init__(self) -> None:
         self._names: dict[int, str] = {}
         self._counts: dict[str, int] = {}
+        self._owners: dict[int, str] = {}  # for each method, the class that it came from
         self.functions: set[int] = set()  # those that came straight from a module
         self.modules: set[int] = set()
 
@@ -68,6 +89,14 @@ class Names:
             self._names.setdefault(id(value), self.path(owner, name))
             if id(owner) in self.modules and type(value).__name__ == "function":
                 self.functions.add(id(value))
+            elif id(owner) not in self.modules and type(value).__name__ in ("method", "function"):
+                self._owners[id(value)] = _class_name(owner)
+
+    def owner(self, action: str, item: Any) -> str:
+        """The class whose method a step runs, or nothing."""
+        if action == "operate" or (action == "call" and type(item) is Mirror):
+            return _class_name(item)
+        return self._owners.get(id(item), "") if action == "call" else ""
 
     def is_named(self, item: Any) -> bool:
         return id(item) in self._names
@@ -103,6 +132,10 @@ class Names:
         if action in ("import", "run"):
             return "", f"import {item}" if action == "import" else f"python {item}"
         return "", f"{action}({item if type(item) is str else self.of(item)})"
+
+
+def _class_name(item: Any) -> str:
+    return (item if type(item) is Mirror else type(item)).__name__
 
 
 class _Naming(Packer):
