@@ -50,6 +50,7 @@ class Attempt:
         self.recording: Recording | None = None
         self.after_exit = False  # an earlier call had tried to end its process
         self.blamed_line: int | None = None  # of the screen, by `blame`; 0 for where it stands
+        self.blamed_word = ""  # which chooses, where several statements printed that line
         self.series = 0  # for a seat's move: how many it has made in this game
         self.slips: list[tuple[Slip, int, str]] = []  # each with its line of the screen, and a word
 

@@ -95,7 +95,7 @@ class Moments:
         expected = attempt.expected if isinstance(attempt.expected, Dialogue) else None
         silent = isinstance(attempt, Call) and attempt.typed is None
         if attempt.blamed_line:
-            yield from self.printing(attempt.blamed_line, values=True)
+            yield from self.printing(attempt.blamed_line, attempt.blamed_word, values=True)
         elif mismatch and aspect is Aspect.ARGUMENT:
             yield from self._change(mismatch.name)
         elif aspect is Aspect.RETURNED:
@@ -161,7 +161,7 @@ class Moments:
                 yield Moment("It returned {}", spot)
                 yield from self._last_change(spot, "It uses `NAME`, last changed {}")
                 return
-        if last.function.isidentifier() and not self.seen.cut:
+        if last.function.isidentifier() and last.function != "__init__" and not self.seen.cut:
             yield Moment(
                 "It reached no `return`. The last line to run was {}", Spot([last], spot.step)
             )

@@ -107,6 +107,8 @@ def no_attribute(scene: Scene, kind: str, name: str) -> str:
             return cure
     if kind in ("function", "method", "builtin_function_or_method"):
         return f"What stands before .{name} is a function. To call it, it needs round brackets."
+    if scene.outcome.detail.startswith("type object"):
+        return f"The class {kind} has no {name}."
     lacks = f"The value before .{name} is of the type {kind}, which has no {name}."
     for (kinds, names), cure in OTHER_ATTRIBUTES.items():
         if kind in kinds.split() and name in names.split():

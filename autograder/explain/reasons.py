@@ -10,6 +10,7 @@ from autograder.explain.imports import failed_import, not_in_module
 from autograder.explain.nones import nones_used
 from autograder.explain.scene import Scene
 from autograder.explain.scopes import Function, bindings, line_of
+from autograder.run.outcome import Outcome
 
 NUMBER = "(?:int|float)"
 MIXED = "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
@@ -104,7 +105,9 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"RecursionError": "Calls went too deep. Look for endless recursion.",
     r"EOFError: EOF when reading": "It asked for more input than there is.",
     r"NotImplementedError": _unwritten,
-    # What the kit refuses. Each layer of the confinement has its own way to say no.
+}
+# What the kit refuses. Each layer of the confinement has its own way to say no.
+REFUSALS = {
     r"gaierror|(OSError|URLError): .*\[Errno (101|-\d)\]": (
         "Your code can't use the network while it is being graded."
     ),
@@ -122,6 +125,11 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
 }
 
 
+def is_refusal(outcome: Outcome) -> bool:
+    """Whether it crashed on something that the kit doesn't allow."""
+    return any(re.match(pattern, f"{outcome.error}: {outcome.detail}") for pattern in REFUSALS)
+
+
 def reason_for(scene: Scene, headline: str) -> str:
     """Empty if there is nothing certain to add to Python's own words."""
     error = scene.outcome.error
@@ -132,7 +140,7 @@ def reason_for(scene: Scene, headline: str) -> str:
         return failed_import(scene)
     if error == "TypeError" and (fault := next(filter(None, map(misspelling, scene.hints)), "")):
         return f"A type hint here {fault}. Correct the hint, or delete it."
-    for pattern, words in EXPLANATIONS.items():
+    for pattern, words in (EXPLANATIONS | REFUSALS).items():
         if match := re.match(pattern, headline):
             return match.expand(words) if isinstance(words, str) else words(scene, *match.groups())
     return ""

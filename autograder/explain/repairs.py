@@ -51,6 +51,7 @@ REPAIRS = [
     Repair(r"(?<![=\w)\]])!(?!=)", "not ", "In Python, ! is spelt not."),
     Repair(r"=([<>])", "{1}=", "The = comes second in <= and >=."),
     Repair(r"([=!]=)=", "{1}", "Python compares with == and !=."),
+    Repair(r"^([\w.]+ *=) +=", "{1}", "One = is enough to assign."),
     Repair(r"([<>=!]) +=", "{1}=", "No space may stand inside <=, >=, == or !=."),
     Repair(r"\bis\s+((?:not\s+)?in)\b", "{1}", "Python has `in` and `not in`, with no `is`."),
     Repair(r"\bnot\s*==?", "!=", "In Python, not equal is spelt !=."),

@@ -162,14 +162,15 @@ class RunningTest:
             names.note_attribute(args[0], args[1], result)
         if action == "call" and type(args[0]) is Mirror and any(args[1:]):
             self.claims.given_data.add(args[0])
-        attempt: Attempt
+        attempt: FunctionCall | Operation
         if plain and given:
             attempt = FunctionCall(student, subject, given[0], None, outcome, "", dict(given[1]))
         else:
             attempt = operation = Operation(student, subject, what, None, outcome)
-            operation.action = action
+            operation.action, operation.owner = action, names.owner(action, args[0])
             if fine and is_mirror(result) and action in ("call", "operate"):
                 operation.gave = names.of(result)
+        attempt.is_nested = self.callbacks > 0
         if loading and not fine:
             self.broken[args[0]] = attempt
         is_step = action in RECORDED and not (loading and fine)
