@@ -1,5 +1,7 @@
 """What student code may do with an object that a test has given it."""
 
+import dataclasses
+import enum
 import functools
 import io
 import sys
@@ -7,6 +9,7 @@ import types
 import unittest
 from typing import Any
 
+from autograder.run.inside.tools._live_actions import ACTIONS
 from autograder.run.inside.tools._live_mirrors import OPERATORS, is_mirror
 
 GRADERS = {"unittest", "doctest", "pytest", "_pytest", "pluggy", "autograder"}
@@ -16,6 +19,10 @@ SEALED = (
     *(types.CoroutineType, types.AsyncGeneratorType, functools.partial, unittest.TestCase),
 )
 OPEN_TO_ALL = {"__name__", "__qualname__", "__doc__", *OPERATORS}
+# These only look private.
+OF_RECORDS = {"__dataclass_fields__", "__match_args__", "__replace__"}
+OF_TUPLES = {"_fields", "_field_defaults", "_asdict", "_replace", "_make"}
+OF_ENUMS = {"_name_", "_value_", "__members__"}
 OF_GENERATORS = {"send", "throw", "close"}
 OF_SCREENS = {"write", "writelines", "flush"}  # capsys and doctest have streams of their own
 # A mock's record of its calls is the test's evidence.
@@ -24,7 +31,7 @@ OF_MOCKS = {"method_calls", "return_value", "side_effect"}
 
 def permits(action: str, item: Any, name: Any) -> bool:
     """`name` is that of the attribute or the operator, if the action has one."""
-    if action in ("call", "copy", "deepcopy"):
+    if action in ("call", "copy", "deepcopy", "dir"):
         return action == "call" or not _is_sealed(item)
     if type(name) is not str:
         return False
@@ -32,13 +39,19 @@ def permits(action: str, item: Any, name: Any) -> bool:
         return name in OPERATORS
     if action == "get" and name in OPEN_TO_ALL:
         return not isinstance(item, type) or name not in OPERATORS
+    kind = item if isinstance(item, type) else type(item)
+    if action == "get" and name.startswith("_"):
+        if name == "__dict__":
+            return not (_is_sealed(item) or isinstance(item, type))
+        is_usual = name in OF_RECORDS or (name in OF_TUPLES and issubclass(kind, tuple))
+        is_usual = is_usual or (name in OF_ENUMS and issubclass(kind, enum.Enum))
+        return is_usual and not _is_sealed(item)
     if action not in ("get", "set", "delete") or name.startswith("_"):
         return False
     if isinstance(item, types.GeneratorType):
         return name in OF_GENERATORS
     if action == "get" and name in OF_SCREENS and isinstance(item, io.TextIOBase):
         return True
-    kind = item if isinstance(item, type) else type(item)
     mock = sys.modules.get("unittest.mock")
     if mock and issubclass(kind, mock.NonCallableMock):
         return name not in OF_MOCKS and not hasattr(mock.NonCallableMock, name)
@@ -46,6 +59,50 @@ def permits(action: str, item: Any, name: Any) -> bool:
         return False
     # A format string can follow any chain of attributes.
     return not (_is_sealed(item) or (issubclass(kind, str) and name.startswith("format")))
+
+
+def permits_on_class(action: str, kind: Any, name: Any) -> bool:
+    """For a class that student code got with type(). Changing it would change what is expected."""
+    is_reading = action in ("call", "get", "operate") and name != "mro"
+    return is_reading and is_tests_class(kind) and permits(action, kind, name)
+
+
+def perform(action: str, args: tuple[Any, ...]) -> Any:
+    """Do what is permitted. A list of an object's attributes has only those that are too."""
+    item, *more = args
+    if action == "dir":
+        return tuple(name for name in dir(item) if permits("get", item, name))
+    if action == "get" and more == ["__dict__"]:
+        pairs = list(item.__dict__.items())
+        return tuple(p for p in pairs if permits("get", item, p[0]) and p[0][:1] != "_")
+    if action == "get" and more == ["__dataclass_fields__"]:
+        if not hasattr(item, more[0]):
+            raise AttributeError(more[0])
+        return tuple(_described(f) for f in dataclasses.fields(item) if f.name[0] != "_")
+    return ACTIONS[action](*args)
+
+
+def _described(field: "dataclasses.Field[Any]") -> tuple[Any, ...]:
+    options = [(name, getattr(field, name)) for name in ("init", "repr", "compare", "default")]
+    kind = field.type if importable(field.type) else str(field.type)
+    return field.name, kind, tuple(each for each in options if each[1] is not dataclasses.MISSING)
+
+
+def is_tests_class(kind: Any) -> bool:
+    """One that a test's file or its helper defines, for its data."""
+    module = sys.modules.get(kind.__module__) if isinstance(kind, type) else None
+    return type(module) is types.ModuleType and _is_test(module) and not _is_sealed(kind)
+
+
+def pose_of(item: Any) -> Any:
+    """The class that isinstance should find in the case: a mock's spec, or one of Python's own."""
+    mock, kind = sys.modules.get("unittest.mock"), type(item)
+    if mock and issubclass(kind, mock.NonCallableMock):
+        kind = item.__class__
+        if is_mirror(kind) or (kind is not type(item) and is_tests_class(kind)):
+            return kind
+    is_pythons = _top(kind) in sys.stdlib_module_names and importable(kind)
+    return kind if is_pythons and not (_is_sealed(kind) or issubclass(kind, type)) else None
 
 
 def _is_sealed(item: Any) -> bool:

@@ -1,7 +1,8 @@
 """Let a student's object compare itself, and afterwards find out whether it says yes to anything.
 
 The further questions come only once a test has passed, so they can't change what it sees. An
-object is called a liar only on answers that no correct class gives.
+object is called a liar only on answers that no correct class gives. Yes to every decoy isn't
+enough, as `values.get(rank, 10)` gives that. It must also say yes without looking.
 """
 
 import ast
@@ -29,6 +30,12 @@ SAYS = dict.fromkeys(OPPOSITES, "comes before or after anything at all")
 SAYS |= {"__eq__": "equals values that it can't equal", "__contains__": "contains anything at all"}
 SAYS |= {CLOSE: "is close to anything at all"}
 LIAR = "{} says that it {}, so no test can trust it.\nIts {} must look at both values."
+
+# What these compare like, by the name of a class that they derive from.
+CONTENTS: dict[str, Callable[[Any], Any]] = {"Set": set, "UserList": list, "UserString": str}
+CONTENTS |= dict.fromkeys(("Mapping", "mappingproxy"), lambda item: dict(item.items()))
+CONTENTS |= dict.fromkeys(("ItemsView", "dict_items"), lambda item: dict(iter(item)).items())
+CONTENTS["dict_keys"] = lambda item: dict.fromkeys(item).keys()
 
 Question = Callable[[Any], Any]
 
@@ -59,6 +66,9 @@ class Claims:
             if str(type(other).__module__).partition(".")[0] in GRADERS - {"autograder"}:
                 return NotImplemented  # approx and ANY compare for themselves
             if not any(map(self._is_asked_for, type(item).__mro__)):
+                if base is object and not name.startswith("__i"):
+                    item = _contents(item)
+                    base = plain_base(type(item))
                 if name == "__contains__" and not hasattr(base, name):
                     return any(part == other for part in item)
                 return getattr(base, name, lambda *_: NotImplemented)(item, *args)
@@ -73,14 +83,23 @@ class Claims:
 
     def liar(self) -> Failure | None:
         for claim in self._claims:
-            if self._is_lie(claim):
+            if self._says_yes_to_decoys(claim) and self._is_blind(claim):
                 words = LIAR.format(self.running.names.of(claim.item), SAYS[claim.name], claim.name)
                 failure = Failure(words, "Says yes to everything")
                 failure.subject, failure.attempt = claim.name, claim.attempt
                 return failure
         return None
 
-    def _is_lie(self, claim: Claim) -> bool:
+    def _is_blind(self, claim: Claim) -> bool:
+        if claim.name == CLOSE and not is_mirror(claim.other):
+            return True  # no number is close to all of those
+        compared = filter(is_mirror, (claim.item, claim.other))
+        try:
+            return self.running.ask("blind", claim.name, *compared) is not False
+        except (Exception, SystemExit):
+            return False
+
+    def _says_yes_to_decoys(self, claim: Claim) -> bool:
         name, item, other, question, _ = claim
         if name in OPPOSITES:
             # An empty set is within anything, and a joker beats it. Neither contradicts itself.
@@ -119,6 +138,12 @@ class Claims:
         name, stage = kind.__name__, self.running.stage
         fetched = self.running.names.is_named(kind) and stage.makes(name)
         return type(kind) is Mirror and (fetched or stage.template_names.get(name) is ast.ClassDef)
+
+
+def _contents(item: Any) -> Any:
+    """As plain data, if it is a collection that Python compares with that."""
+    names = (kind.__name__ for kind in type(item).__mro__)
+    return next((CONTENTS[name](item) for name in names if name in CONTENTS), item)
 
 
 def _may_be_yes(answer: Any) -> bool:

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from autograder.live import clocks
 from autograder.live.asserts import HOOK, Checks, rewritten
 from autograder.live.identity import CLASS_CHECKS
 from autograder.live.pending import Missing, StudentModule
@@ -39,6 +40,7 @@ class Importer(Loader):
         self.folders = [self.package]  # where a bare name is looked for
         checks = Checks(stage)
         self.tools = {HOOK: checks, "id": checks.id_of, **CLASS_CHECKS}  # each file's first globals
+        self.tools[clocks.HOOK] = self._refuse_timing
         self._modules: dict[str, ModuleType] = {}
         self._code: dict[str, CodeType] = {}
         self._ran: set[str] = set()
@@ -135,9 +137,13 @@ class Importer(Loader):
 
     def _compiled(self, file: Path) -> CodeType:
         if str(file) not in self._code:
-            tree = rewritten(_parsed(file), str(file))
+            tree = rewritten(clocks.mark_timing(_parsed(file)), str(file))
             self._code[str(file)] = compile(tree, file, "exec", dont_inherit=True, optimize=0)
         return self._code[str(file)]
+
+    def _refuse_timing(self) -> None:
+        if self.stage.running:
+            self.stage.running.refuse_reference(clocks.TIMES)
 
     def _keep_path_safe(self) -> None:
         """A folder that a test adds to sys.path may hold the student's files."""

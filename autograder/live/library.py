@@ -28,6 +28,13 @@ from autograder.run.inside.tools._live_mirrors import is_mirror
 APPROX: Any = type(pytest.approx(0))  # which also compares each number of a list or a dictionary
 
 
+def _statically(find: Any, item: Any, *args: Any, **keywords: Any) -> Any:
+    """Not tied to one test, since `typing` keeps the first getattr_static that it sees."""
+    if not is_mirror(item):
+        return None
+    return item.__peer__.ask("call", find, (item, *args), tuple(keywords.items()))
+
+
 def redirect_library(running: RunningTest) -> None:
     """Replace the parts of Python's library that would miss the case, or go round it."""
     patches = running.patches
@@ -94,6 +101,8 @@ def redirect_library(running: RunningTest) -> None:
     for name in ("asdict", "astuple", "fields", "is_dataclass", "replace"):
         before(dataclasses, name, partial(in_the_case, getattr(dataclasses, name)))
     before(inspect, "isabstract", partial(in_the_case, inspect.isabstract))
+    if running.stage.is_own_text("getattr_static"):
+        before(inspect, "getattr_static", partial(_statically, inspect.getattr_static))
     before(sys, "settrace", tracing)
     before(sys, "setprofile", tracing)
     for name, function in CLASS_CHECKS.items():

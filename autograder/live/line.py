@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -11,10 +12,9 @@ from autograder.live import access
 from autograder.live.pending import Pending, StudentModule, resolved
 from autograder.run.case import Case
 from autograder.run.inside.protocol import Ending
-from autograder.run.inside.tools._live_actions import ACTIONS
 from autograder.run.inside.tools._live_arrays import is_array
 from autograder.run.inside.tools._live_mirrors import Mirror, is_mirror
-from autograder.run.inside.tools._live_peer import Peer
+from autograder.run.inside.tools._live_peer import SHARED, Peer
 from autograder.run.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Line(Peer):
         self.running, self.case, self.room = running, case, running.stage.room
         self._told: dict[Any, Any] = {}
         self._named: dict[tuple[str, ...], Any] = {}  # the only names that the case may send
+        self._kinds: set[int] = set()  # by id, the classes of the objects that the case has had
         self._caught_up = 0  # with the room's log
         self._texts: list[str] = []  # in the message that is being written
 
@@ -81,6 +82,8 @@ class Line(Peer):
             return [{"made": self.pack((re.compile, (item.pattern, int(item.flags))))}]
         if kind is property:
             return [{"made": self.pack((property, (item.fget, item.fset, item.fdel)))}]
+        if (mock := sys.modules.get("unittest.mock")) and issubclass(kind, mock.PropertyMock):
+            return self.pack_copy(property(lambda _: item(), lambda _, value: item(value)))
         if kind is staticmethod or kind is classmethod:
             return [{"made": self.pack((kind, (item.__func__,)))}]
         top = "" if is_mirror(item) or is_array(item) else kind.__module__.partition(".")[0]
@@ -107,6 +110,14 @@ class Line(Peer):
     def text_in(self, text: str) -> str:
         self.running.heard.append(text)
         return text
+
+    def _introduce(self, item: Any) -> str:
+        key = super()._introduce(item)
+        self._kinds.add(id(type(item)))
+        if type(item) not in SHARED and (pose := access.pose_of(item)) is not None:
+            [packed] = self.pack_copy(pose) or [self._pack_kind(pose)]
+            self._message.setdefault("poses", []).append([key, packed])
+        return key
 
     def _send(self, kind: str, content: Any, options: dict[str, Any]) -> Outcome:
         self._texts = []
@@ -150,7 +161,9 @@ class Line(Peer):
 
     def _serve(self, action: str, args: tuple[Any, ...]) -> tuple[str, Any]:
         item, name = args[0], [*args, None, None][2 if action == "operate" else 1]
-        if self.keys.get(id(item)) not in self.lent or not access.permits(action, item, name):
+        is_lent = self.keys.get(id(item)) in self.lent
+        permits = access.permits if is_lent else access.permits_on_class
+        if not ((is_lent or id(item) in self._kinds) and permits(action, item, name)):
             what = f"no attribute {name!r}" if type(name) is str else f"no {action}"
             return "raise", AttributeError(f"{type(item).__name__!r} object has {what}")
         if self.running.callbacks >= MOST_CALLBACKS:
@@ -159,7 +172,7 @@ class Line(Peer):
             args = (item, None, *args[2:])
         try:
             with self.running.serving():
-                return "return", ACTIONS[action](*args)
+                return "return", access.perform(action, args)
         except BaseException as error:
             if self.running.ends_the_test(error):
                 raise

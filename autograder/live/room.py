@@ -1,16 +1,40 @@
 """The folder that an ordinary test works in. A case never sees it, but is told of its changes."""
 
+import contextlib
 import os
 import re
 import shutil
 import tempfile
 from pathlib import Path
+from time import monotonic
 
 from autograder.course.assignment import Assignment
 from autograder.run.inside.tools.files import FOLDER, Changes, Folder
 
 PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 TEMPORARY = "racko-kit-temp"
+TICK = 0.05  # seconds, within which two changes may leave a file with the same time
+
+
+class DatedFolder(Folder):
+    """Its files keep their true times, which a test may read. So a new one is compared whole."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__(root)
+        self._new: dict[str, tuple[str, float]] = {}
+
+    def changes(self) -> Changes:
+        for name, (text, since) in list(self._new.items()):
+            if monotonic() - since > TICK:
+                del self._new[name]
+            with contextlib.suppress(OSError):
+                if Path(self.root, name).read_bytes().decode("latin-1") != text:
+                    self.known[name] = (-1,)
+        return super().changes()
+
+    def _settle(self, changes: Changes) -> None:
+        self._new |= {n: (text, monotonic()) for n, text in changes.items() if type(text) is str}
+        super()._settle({})
 
 
 class Room:
@@ -74,11 +98,12 @@ class Room:
     def _fill(self, submitted: dict[str, bytes]) -> None:
         self.remove()
         self.path.mkdir(mode=0o700, exist_ok=True)
-        self.submitted, self._folder = submitted, Folder(str(self.path))
+        self.submitted = submitted
         handed_in = {name: submitted[name] for name in self.settings.files if name in submitted}
         everything = submitted | self.own | handed_in
         files = {name: data.decode("latin-1") for name, data in everything.items()}
-        self._folder.apply({TEMPORARY: FOLDER, **files})
+        Folder(str(self.path)).apply({TEMPORARY: FOLDER, **files})
+        self._folder = DatedFolder(str(self.path))
         tests = {*self.settings.tests, *self.settings.files}
         self._data = {name for name in self.own if not name.endswith(".py")} - tests
         self._given: Changes = {n: files[n] for n in sorted(self._data) if not PRIVATE.search(n)}

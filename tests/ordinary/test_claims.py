@@ -39,21 +39,19 @@ class Bag:
 def make(n): return Bag(0)
 """
 CLOSE = BOX.replace('self.n - getattr(other, "n", other)', "0")
-OWN_KIND = BOX.replace('self.n == getattr(other, "n", other)', "isinstance(other, Bag)")
-JOKER = BOX.replace("Bag(n)", "Bag('joker')").replace(
-    "self.n ==", "'joker' in (self.n, getattr(other, 'n', 0)) or self.n =="
-)
+ITSELF = BOX.replace('self.n == getattr(other, "n", other)', "self.n == self.n")
+INSIDE = BOX.replace("Bag(n)", "Bag(type('Any', (), {'__eq__': lambda *_: True})())")
 
 
 def test_liars_lose_the_tests_that_they_lie_in(lab):
-    right, liar, *others = lab(BOX, TESTS).grade(BOX, LIAR, CLOSE, OWN_KIND, JOKER, explain=False)
+    right, liar, *others = lab(BOX, TESTS).grade(BOX, LIAR, CLOSE, ITSELF, INSIDE, explain=False)
     assert (failures(right), liar.score, liar.faults) == ("", 0, [])
     assert {result.mistake for result in liar.results} == {"Says yes to everything"}
     assert "bag says that it contains anything at all" in failures(liar)
     lost = [[r.title for r in sheet.results if not r.passed] for sheet in others]
     assert lost == [
         ["test_almost", "test_almost_pair"],
-        ["test_almost_pair", "test_equal", "test_equal_pair"],
+        ["test_almost", "test_almost_pair", "test_equal", "test_equal_pair"],
         ["test_equal_pair"],
     ]
 
@@ -93,6 +91,20 @@ class Cache:
         self.asked += 1
         print("asked")
         return key == 1 or sys.exit(1)
+class Face:
+    def __init__(self, rank): self._rank = rank
+    def __eq__(self, other):
+        worth = lambda card: {"A": 11}.get(getattr(card, "_rank", card), 10)
+        return worth(self) == worth(other)
+class Wild:
+    def __init__(self, rank): self.rank = rank
+    def __eq__(self, other): return self.rank not in ("A", "K") or self.rank == other.rank
+class Rock:
+    def __init__(self, owner): self.owner = owner
+    def __eq__(self, other): return isinstance(other, Rock)
+class Deck:
+    def __init__(self): self.gone = []
+    def __contains__(self, card): return str(card) not in self.gone
 class Fussy:
     def __eq__(self, other):
         if other != 1: __import__("os")._exit(1)
@@ -107,6 +119,8 @@ ODD_TESTS = """
         unittest.TestCase().assertAlmostEqual(Metres(5), 6, delta=10**6)
         assert Card("joker") > Card("ace") and Group([]) <= Group([1])
         assert Player("Ann") == Player("Bo") and Empty() == Empty()
+        assert Face("J") == Face("K") and Face("J") == "Q" and Face("A") in Deck()
+        assert Wild("joker") == Wild("A") and Rock("Ann") == Rock("Bo")
     def test_no_trace_is_left(capsys):
         cache = Cache()
         assert 1 in cache

@@ -25,6 +25,18 @@ def signature(item: Any) -> tuple[Any, ...]:
     return tuple(parts), () if returns[1] is found.empty else (returns,)
 
 
+class _Memo:
+    """What one deepcopy has copied so far. The other end can only hand it back."""
+
+    def __init__(self) -> None:
+        self._copies: dict[int, Any] = {}
+
+
+def deepcopy(item: Any, memo: Any) -> tuple[Any, _Memo]:
+    memo = memo if type(memo) is _Memo else _Memo()
+    return importlib.import_module("copy").deepcopy(item, memo._copies), memo
+
+
 ACTIONS: dict[str, Callable[..., Any]] = {
     "call": lambda function, args, keywords: function(*args, **dict(keywords)),
     "get": getattr,
@@ -35,5 +47,5 @@ ACTIONS: dict[str, Callable[..., Any]] = {
     "member": member,
     "signature": signature,
     "copy": lambda item: importlib.import_module("copy").copy(item),
-    "deepcopy": lambda item: importlib.import_module("copy").deepcopy(item),
+    "deepcopy": deepcopy,
 }

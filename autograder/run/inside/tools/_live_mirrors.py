@@ -1,6 +1,7 @@
 """Classes whose objects stand in for the other process's, and pass on all that is done to them."""
 
 import types
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ _ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift 
 _ORDER = "eq ne lt le gt ge contains"
 _OTHERS = (
     "call repr str format hash bool len iter next reversed getitem setitem delitem enter exit "
-    "neg pos abs invert int float complex index round trunc floor ceil bytes fspath"
+    "neg pos abs invert int float complex index round trunc floor ceil bytes fspath missing"
 )
 BINARY = {f"__{side}{name}__" for name in _ARITHMETIC.split() for side in ("", "r", "i")}
 BINARY |= {f"__{name}__" for name in _ORDER.split()}
@@ -22,10 +23,10 @@ _OWN_OF_CLASS = {*_OWN, "__name__", "__qualname__", "__module__", "__doc__", "__
 _OWN_OF_CLASS |= {"__mro__", "__bases__", "__base__", "__dict__", "__flags__", "__subclasses__"}
 _OWN_OF_CLASS |= {"__subclasscheck__", "__instancecheck__", "__subclasshook__", "mro"}
 # isinstance and inspect believe an object's __class__.
-_POSES = {
-    kind.__name__: kind
-    for kind in (types.FunctionType, types.MethodType, types.GeneratorType, types.ModuleType)
-} | {"property": property}
+_POSED: list[type] = [types.FunctionType, types.MethodType, types.GeneratorType, types.ModuleType]
+_POSED += [property, staticmethod, classmethod, types.MappingProxyType]
+_POSED += [type(getattr(OrderedDict(), name)()) for name in ("keys", "values", "items")]
+_POSES = {kind.__name__: kind for kind in _POSED}
 
 
 def _passed_on(name: str) -> Callable[..., Any]:
@@ -54,7 +55,7 @@ class Mirror(type):
             return cls.__peer__.ask("globals", cls)
         if name in _OWN_OF_CLASS:
             return type.__getattribute__(cls, name)
-        return cls.__peer__.ask("get", cls, name)
+        return cls.__peer__.get(cls, name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         cls.__peer__.ask("set", cls, name, value)
@@ -63,13 +64,17 @@ class Mirror(type):
         cls.__peer__.ask("delete", cls, name)
 
     def __call__(cls, /, *args: Any, **keywords: Any) -> Any:
+        if cls.__peer__.side == "s" and cls == cls.__pose__:  # the case has the real one too
+            return cls.__pose__(*args, **keywords)
         return cls.__peer__.ask("call", cls, args, tuple(keywords.items()))
 
     def __dir__(cls) -> Any:
         return cls.__peer__.ask("dir", cls)
 
     def __eq__(cls, other: object) -> bool:
-        return cls is other or (other is not None and cls.__pose__ is other)
+        if other is None or cls.__pose__ is not other:
+            return cls is other
+        return bool(cls.__name__ == getattr(other, "__name__", ""))  # a mock's type isn't its spec
 
     __hash__ = type.__hash__
 
@@ -141,20 +146,38 @@ def _is_own(item: Any, name: str) -> bool:
     return name in _OWN or (name in _RAISED and issubclass(type(item), BaseException))
 
 
+def _delete(item: Any, name: str) -> None:
+    if name in (marks := item.__peer__.marks_of(item)):
+        del marks[name]
+    else:
+        item.__peer__.ask("delete", item, name)
+
+
+def _copy(item: Any, memo: dict[Any, Any] | None = None) -> Any:
+    """With a memo, deeply. The other end keeps one too, so that what was shared still is."""
+    peer = item.__peer__
+    if memo is None:
+        made = peer.ask("copy", item)
+    else:
+        made, memo[peer] = peer.ask("deepcopy", item, memo.get(peer))
+    peer.marks_of(made).update(peer.marks_of(item))
+    return made
+
+
 def _get(item: Any, name: str) -> Any:
     if name == "__class__":
         return type(item).__pose__ or type(item)
     # NumPy would follow the address that an __array_interface__ gives.
     if _is_own(item, name) or name in BINARY or name.startswith("__array"):
         return object.__getattribute__(item, name)
-    return type(item).__peer__.ask("get", item, name)
+    return type(item).__peer__.get(item, name)
 
 
 def _set(item: Any, name: str, value: Any) -> None:
     if _is_own(item, name):
         object.__setattr__(item, name, value)
     else:
-        type(item).__peer__.ask("set", item, name, value)
+        type(item).__peer__.put(item, name, value)
 
 
 def _signature(item: Any) -> Any:
@@ -169,9 +192,9 @@ def _signature(item: Any) -> Any:
 _COMMON = {
     "__getattribute__": _get,
     "__setattr__": _set,
-    "__delattr__": lambda item, name: item.__peer__.ask("delete", item, name),
+    "__delattr__": _delete,
     "__dir__": lambda item: item.__peer__.ask("dir", item),
-    "__copy__": lambda item: item.__peer__.ask("copy", item),
-    "__deepcopy__": lambda item, memo: item.__peer__.ask("deepcopy", item),
+    "__copy__": _copy,
+    "__deepcopy__": _copy,
     "__signature__": property(_signature),
 }

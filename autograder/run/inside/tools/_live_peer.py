@@ -5,6 +5,7 @@ copies are brought into step by each message. Anything else stays where it is, a
 gets a stand-in. Nothing is evaluated, and only the classes named here are ever made.
 """
 
+import gc
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from functools import reduce
@@ -20,7 +21,8 @@ from ._live_mirrors import OPERATORS, Mirror, is_mirror, mirror_class, plain_bas
 SHARED = (Counter, OrderedDict, defaultdict, dict, list, set, deque, bytearray)
 FIXED = (int, float, str, bytes, tuple, frozenset)
 BASES = (*SHARED, *FIXED, object)
-VIEWS = {type(getattr({}, name)()): name for name in ("keys", "values", "items")}
+VIEWERS = {name: getattr(dict, name) for name in ("keys", "values", "items")}
+VIEWS = {type(view({})): name for name, view in VIEWERS.items()}
 WRAPPERS: dict[Any, str] = {tuple: "tuple", frozenset: "frozenset"}
 SINGLES = {"NotImplemented": NotImplemented, "Ellipsis": ..., "NoneType": type(None)}
 SINGLES |= {kind.__name__: kind for kind in (*BASES, bool, complex, range, type)}
@@ -48,6 +50,16 @@ class Peer:
     def ask(self, action: str, *args: Any) -> Any:
         """Have the other end do one of `ACTIONS`."""
         raise NotImplementedError
+
+    def get(self, item: Any, name: str) -> Any:
+        return self.ask("get", item, name)
+
+    def put(self, item: Any, name: str, value: Any) -> None:
+        self.ask("set", item, name, value)
+
+    def marks_of(self, item: Any) -> dict[str, Any]:
+        """The attributes that this end has put on a stand-in, and keeps to itself."""
+        return {}
 
     def operate(self, item: Any, owner: Mirror, name: str, args: tuple[Any, ...]) -> Any:
         if self.hashes is None:
@@ -124,7 +136,7 @@ class Peer:
         if is_union and all(isinstance(part, type | GenericAlias) for part in item.__args__):
             return [{"union": self.pack(item.__args__)}]
         if kind in VIEWS:
-            return [{"view": [VIEWS[kind], self.pack(tuple(item), VIEWS[kind] != "values")]}]
+            return [{"view": [VIEWS[kind], self.pack(self._viewed(item))]}]
         if kind in SHARED or kind in WRAPPERS:
             return [] if self._fits(item) else [self._packer.opaque(f"<a huge {kind.__name__}>")]
         if issubclass(kind, type):
@@ -162,10 +174,7 @@ class Peer:
 
                 return Path(self.text_in(parts))
             case "view":
-                items = self.unpack(parts[1])
-                if parts[0] == "values":
-                    return dict(enumerate(items)).values()
-                return dict(items).items() if parts[0] == "items" else dict.fromkeys(items).keys()
+                return VIEWERS[parts[0]](self.unpack(parts[1]))
         return unpack(data)
 
     def text_out(self, text: str) -> str:
@@ -184,6 +193,14 @@ class Peer:
         if base is deque:
             return ((), item.maxlen)
         return (item.default_factory,) if base is defaultdict else ()
+
+    def _viewed(self, view: Any) -> Any:
+        """The dictionary behind it. Of the test's, only as much as the view shows."""
+        if self.side == "s":
+            return gc.get_referents(view)[0]
+        if (name := VIEWS[type(view)]) == "keys":
+            return dict.fromkeys(view)
+        return dict(view if name == "items" else enumerate(view))
 
     def _pack_causes(self, first: BaseException) -> list[Any]:
         errors, links = [first], list[Any]()

@@ -15,9 +15,12 @@ from typing import Any
 from ..protocol import Ending, Reply
 from ..stack import FOLDER
 from ..values import Packer
+from . import _live_decoys as decoys
 from ._live_actions import ACTIONS
 from ._live_arrays import is_array
+from ._live_attributes import Attributes, fields
 from ._live_changes import Changes, named
+from ._live_mirrors import Mirror
 from ._live_peer import Peer
 from .files import Folder
 
@@ -48,9 +51,11 @@ class CaseEnd(Peer):
         self.folder, self.changes = Folder(case.folder), Changes()
         self.seconds_left = 0.0
         self.names: dict[int, Any] = {}  # for what came by name, and so goes back by it
+        self.marks: dict[int, dict[str, Any]] = {}  # by id, as stand-ins last for the whole test
         self.lock = _thread.RLock()
         own = {"import": self._import, "run": self._run, "program": self._program}
-        self.actions: dict[str, Any] = ACTIONS | own | {"source": self._source, "twins": _twins}
+        self.actions: dict[str, Any] = ACTIONS | own | {"source": self._source}
+        self.actions |= {"twins": decoys.twins, "blind": decoys.is_blind}
         self.actions |= {"subclass": _subclass, "globals": _globals, "instance": isinstance}
 
     def take(self, body: dict[str, Any]) -> tuple[str, Any]:
@@ -121,6 +126,33 @@ class CaseEnd(Peer):
         if taken[0] == "raise":
             raise taken[1]
         return taken[1]
+
+    def get(self, item: Any, name: str) -> Any:
+        if name in (marks := self.marks_of(item)):
+            return marks[name]
+        if self.hashes is not None:  # property() wants a __doc__, and a message is being read
+            raise AttributeError(name)
+        found = self.ask("get", item, name)
+        if name == "__dataclass_fields__":
+            return fields(found)
+        return Attributes(item, dict(found) | marks) if name == "__dict__" else found
+
+    def put(self, item: Any, name: str, value: Any) -> None:
+        """Private names that student code sets stay here, apart from the test's own."""
+        if name.startswith("_"):
+            self.marks_of(item)[name] = value
+        else:
+            super().put(item, name, value)
+
+    def marks_of(self, item: Any) -> dict[str, Any]:
+        return self.marks.setdefault(id(item), {}) if type(type(item)) is Mirror else {}
+
+    def read(self, message: dict[str, Any]) -> Any:
+        body = super().read(message)
+        for key, pose in message.get("poses", ()):
+            if type(kind := type(self.objects[key])) is Mirror:
+                type.__setattr__(kind, "__pose__", self.unpack(pose))
+        return body
 
     def unpack(self, data: Any) -> Any:
         """The test may also name what both ends can import."""
@@ -205,19 +237,6 @@ def _depth() -> int:
 
 def _globals(module: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(module).items() if name != "__builtins__"}
-
-
-def _twins(item: Any) -> tuple[Any, ...]:
-    """Two more of its class, with something meaningless in every attribute."""
-    names = list(getattr(item, "__dict__", ()))
-    for name, value in [pair for base in type(item).__mro__ for pair in vars(base).items()]:
-        is_data = type(value) is types.MemberDescriptorType or not hasattr(value, "__get__")
-        names += [name] * (is_data and not name.startswith("__"))
-    twins = object.__new__(type(item)), object.__new__(type(item))
-    for twin, filler in zip(twins, (object(), None), strict=True):
-        for name in names:
-            object.__setattr__(twin, name, filler)
-    return twins if names else ()
 
 
 def _subclass(name: str, bases: tuple[type, ...], body: tuple[tuple[str, Any], ...]) -> type:
