@@ -45,4 +45,5 @@ class Look(str, Enum):
     END = "Check what the function returns when it gets past this line, to its end."
     NO_BREAK = "Check what happens when the loop that ends here never reaches its `break`."
     EMPTY = "Check what happens from here on when a list, text or the like is empty."
+    DEFAULT = "Check the default value. It is made only once, so every call shares it."
     UNSET = "Check that each variable has a value before this line uses it."

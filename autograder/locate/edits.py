@@ -61,7 +61,8 @@ def _edits(site: Site, ran: set[int], dearest: float) -> Iterator[Edit]:
                         text = text.replace("\n", "; " if margin.strip() else "\n" + margin)
                     if cost <= dearest:
                         yield Edit(0, start, end, text, cost, node.lineno, needs, look)
-    yield from (edit for edit in (*_renamings(site), *_leftovers(site)) if edit.needs in ran)
+    wider = (*_renamings(site), *_leftovers(site), *_shared_defaults(site))
+    yield from (edit for edit in wider if edit.needs in ran)
     for block in blocks(site):
         for cost, look, line, needs, first, last, lines in (
             block.rewrites() if block.entry in ran else ()
@@ -120,3 +121,18 @@ def _leftovers(site: Site) -> Iterator[Edit]:
             gaps = [site.source.text[end:start] for (_, end), (start, _) in pairwise(spans)]
             text, line = other.join(["", *gaps, ""]), uses[0].lineno
             yield Edit(0, spans[0][0], spans[-1][1], text, 2.25, line, loop.lineno, Look.AFTER_LOOP)
+
+
+def _shared_defaults(site: Site) -> Iterator[Edit]:
+    """A list or the like as a default keeps what earlier calls put in it."""
+    if not (site.is_function and site.body):
+        return
+    source, args, first = site.source, site.scope.args, site.body[0]
+    pairs = [*zip(args.args[::-1], args.defaults[::-1], strict=False)]
+    for parameter, default in [*pairs, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]:
+        if isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call):
+            (start, after), end, name = source.span(default), source.span(first)[0], parameter.arg
+            margin = source.text[source.start_of(first.lineno) : end]
+            text = f"None{source.text[after:end]}{name} = {site.of(default)} if {name} is None"
+            text += f" else {name}" + ("; " if margin.strip() else "\n" + margin)
+            yield Edit(0, start, end, text, 0.5, default.lineno, first.lineno, Look.DEFAULT)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from autograder.exam.exam import Exam
+from autograder.explain.reasons import is_refusal
 from autograder.locate.mending import Fault, Mender
 from autograder.locate.nearness import SLIP
 from autograder.locate.probes import Evidence, Probe, failed_attempt, probes_of
@@ -58,6 +59,9 @@ class Search:
         self.probes: list[Probe] = []
         self.unwritten = {piece.name for piece in self.layout.pieces if piece.unwritten}
         self.abandoned = {Key(name, False) for name in self.unwritten}
+        # No edit brings back a file or a network that was refused. It could only hide the line.
+        failed = filter(None, map(failed_attempt, self.evidence.values()))
+        self.abandoned |= {Key(each.subject, False) for each in failed if is_refusal(each.outcome)}
         self.misses: Counter[Key] = Counter()
         self.confirmed: set[Program] = set()
 

@@ -94,3 +94,12 @@ def test_the_advice_fits_the_edit(wrong, right, look):
     edits = edits_of(0, source, facts_of(ast.parse(source)), {1, 2}, math.inf)
     looks = {source[: e.start] + e.text + source[e.end :]: e.look for e in edits}
     assert looks[f"def f(a, b):\n    {right}\n"] is look
+
+
+def test_no_edit_is_offered_for_a_file_that_is_out_of_reach():
+    source = edited(
+        A, "    return pile[-1]", '    print(open("/my/note.txt"))\n    return pile[-1]'
+    )
+    told = failures(searched(source, "1"))
+    assert "only the files in its own folder" in told
+    assert "Look at" not in told
