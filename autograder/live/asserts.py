@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from autograder.checks.attempt import Attempt, Expectation
@@ -12,7 +13,8 @@ from autograder.checks.values import same
 from autograder.errors import KitError
 from autograder.live.claims import CLOSE
 from autograder.live.identity import check_metaclass, id_of, identical, is_instance
-from autograder.live.steps import FunctionCall
+from autograder.live.sides import Origin, origin, students_side
+from autograder.live.steps import FunctionCall, is_construction, is_work
 from autograder.results.sheet import Aspect
 from autograder.run.inside.tools._live_mirrors import is_mirror
 
@@ -35,6 +37,9 @@ COMPARISONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "NotIn": (lambda a, b: a not in b, "anything that isn't in "),
     "Instance": (is_instance, "an object of the class "),
 }
+# What each says of the right side. One that ends in a space says the same of both.
+TURNED = {"Lt": "Gt", "LtE": "GtE", "Gt": "Lt", "GtE": "LtE"}
+TURNED |= {relation: relation for relation in ("Eq", "Is", "NotEq", "IsNot")}
 METHODS = {f"assert{kind}Equal": "Eq" for kind in ("", "List", "Tuple", "Dict", "Set", "MultiLine")}
 METHODS |= {"assertIs": "Is", "assertNotEqual": "NotEq", "assertIsNot": "IsNot"}
 METHODS |= {"assertLess": "Lt", "assertLessEqual": "LtE", "assertGreater": "Gt"}
@@ -70,6 +75,7 @@ class Check:
     attempt: Attempt | None = None  # the one that gave `actual`, if one did
     argument: str = ""  # or the one that was given it, under this name
     says: Any = None  # the test's own message
+    rival: str = ""  # the source of the other side, if that may as well be the wrong one
 
     @property
     def is_equality(self) -> bool:
@@ -166,17 +172,62 @@ def noted(
     """Find the step that a comparison is about, and tell that step what was expected of it."""
     steps = len(running.student.attempts)
     either = [Check(relation, sides[0][0], left, right, steps)]
-    if relation in ("Eq", "Is", "NotEq", "IsNot") or relation.endswith(" "):
-        either.append(Check(relation, sides[1][0], right, left, steps))
+    if turned := relation if relation.endswith(" ") else TURNED.get(relation):
+        either.append(Check(turned, sides[1][0], right, left, steps))
     kinds = [kind for _, kind in sides]
-    direct = [check for check, kind in zip(either, kinds, strict=False) if kind == DIRECT]
+    if passed:
+        direct = [check for check, kind in zip(either, kinds, strict=False) if kind == DIRECT]
+        check = _latest_traced(direct, running) or either[0]
+    else:
+        check = _at_fault(either, kinds, running)
+    if check.attempt and check.is_equality:
+        _expect(check, running, passed)
+    return check
+
+
+def _at_fault(either: list[Check], kinds: list[int], running: "RunningTest") -> Check:
+    origins = []
+    for check, kind in zip(either, kinds, strict=False):
+        if kind == DIRECT or (kind == WORKED_OUT and is_mirror(check.actual)):
+            _latest_traced([check], running)
+        if check.attempt and not _still_stands(check, running):
+            check.attempt = None
+        if kind in (LITERAL, EXPECTATION):
+            origins.append(Origin.WRITTEN)
+        elif check.source:
+            origins.append(origin(running, check.source, check.actual, check.attempt))
+        else:  # a doctest's example
+            origins.append(Origin.STUDENT)
+    first = either[0]
+    if len(either) == 1:
+        if origins == [Origin.MADE] and first.relation in ("In", "NotIn"):
+            first.attempt = None  # it is the holder that is under test
+        return first
+    if origins == [Origin.WRITTEN] * 2:
+        return either[kinds[0] < kinds[1]]
+    side = students_side(origins, [check.source for check in either])
+    if side is None:
+        first.attempt, first.argument, first.rival = None, "", either[1].source
+    return either[side or 0]
+
+
+def _still_stands(check: Check, running: "RunningTest") -> bool:
+    """Whether its step can be said to have returned this value."""
+    assert check.attempt
+    if not is_mirror(check.actual):
+        return True
+    attempts = running.student.attempts
+    later = attempts[attempts.index(check.attempt) + 1 :]
+    is_changed = any(is_work(step) or getattr(step, "action", "") == "set" for step in later)
+    return not (is_construction(check.attempt) or is_changed)
+
+
+def _latest_traced(checks: list[Check], running: "RunningTest") -> Check | None:
     for recent in reversed(running.recent):
-        for check in direct:
+        for check in checks:
             if _traced(check, recent.attempt, recent.args, recent.result, running):
-                if check.is_equality:
-                    _expect(check, running, passed)
                 return check
-    return either[len(either) == 2 and kinds[0] < min(kinds[1], WORKED_OUT)]
+    return None
 
 
 def _traced(check: Check, attempt: Attempt, args: Any, result: Any, running: "RunningTest") -> bool:
@@ -203,9 +254,23 @@ def _expect(check: Check, running: "RunningTest", passed: bool) -> None:
         return
     expected, plain = running.names.copy(check.actual if passed else check.expected)
     if plain:
+        if check.source and not passed:  # a doctest, which has none, does tell 3 from 3.0
+            expected = _with_floats(expected, check.actual)
         aspect = Aspect.ARGUMENT if check.argument else Aspect.RETURNED
         check.attempt.expectations.append(Expectation(aspect, expected, check.argument))
         check.attempt.expected = {check.argument: expected} if check.argument else expected
+
+
+def _with_floats(expected: Any, actual: Any) -> Any:
+    """A test that wants 32 takes 32.0 too, so the search mustn't look for an int() as well."""
+    kind = type(expected)
+    if kind is int and type(actual) is float and abs(expected) < 2**53:
+        return float(expected)
+    if kind is type(actual) is dict:
+        return {key: _with_floats(part, actual.get(key)) for key, part in expected.items()}
+    if kind is type(actual) and kind in (list, tuple) and actual:
+        return kind(map(_with_floats, expected, cycle(actual)))
+    return expected
 
 
 def check_of(error: BaseException) -> Check | None:

@@ -18,6 +18,7 @@ SIGNS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 FORMS = {"getitem": "{}[{}]", "setitem": "{}[{}] = {}", "contains": "{1} in {0}", "neg": "-{}"}
 FORMS |= {"delitem": "del {}[{}]", "enter": "with {}:", "exit": "the end of `with {}`"}
 INCIDENTAL = {f"__{w}__" for w in ("init", "eq", "ne", "lt", "le", "gt", "ge", "hash", "repr")}
+INCIDENTAL |= {"__contains__"}
 
 
 class FunctionCall(Call):

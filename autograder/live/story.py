@@ -1,11 +1,9 @@
 """List the steps of a test that bear on its failure."""
 
-import re
-
 from autograder.checks.attempt import Attempt
 from autograder.explain.text import shortened, shown
 from autograder.live.running import RunningTest
-from autograder.live.steps import FunctionCall, Operation
+from autograder.live.steps import FunctionCall, Operation, words_of
 from autograder.run.inside.protocol import Ending
 
 MOST_SHOWN = 8
@@ -16,17 +14,22 @@ def story(running: RunningTest, told: Attempt | None, steps: int | None = None) 
     """The steps that led up to the one that has been `told`, or else the first `steps`."""
     attempts = running.student.attempts[:steps]
     attempts = attempts[: attempts.index(told)] if told in attempts else attempts
+    if not (told and _is_nested(told)):
+        attempts = [attempt for attempt in attempts if not _is_nested(attempt)]
     objects = {attempt.gave for attempt in attempts if isinstance(attempt, Operation)}
-    wanted = objects & _words(told) if told else set()
+    involved = [objects & words_of(attempt) for attempt in attempts]
+    about = objects & words_of(told) if told else set()
+    wanted = _linked(about, involved)
     kept: list[Attempt] = []
     for number, attempt in reversed(list(enumerate(attempts))):
-        involved = objects & _words(attempt)
         # An earlier call of the same function is just another case.
         is_alike = isinstance(told, FunctionCall) and attempt.subject == told.subject
-        is_apart = number < running.preamble or is_alike or (told and involved)
-        if attempt.subject not in UNSEEN and (involved & wanted or not is_apart):
+        # So is one on other objects, but any of them may have changed a class or a module.
+        is_other = involved[number] and (isinstance(told, FunctionCall) or about)
+        is_apart = number < running.preamble or is_alike or is_other
+        if attempt.subject not in UNSEEN and (involved[number] & wanted or not is_apart):
             kept.append(attempt)
-            wanted |= involved
+            wanted |= involved[number]
     lines = [shortened(_line(attempt)) for attempt in reversed(kept[:MOST_SHOWN])]
     if (left_out := len(kept) - len(lines)) > 0:
         lines.insert(0, f"... {left_out} earlier step{'s' * (left_out > 1)}")
@@ -34,9 +37,21 @@ def story(running: RunningTest, told: Attempt | None, steps: int | None = None) 
     return "\n  ".join([f"\n{heading}", *lines]) if lines else ""
 
 
-def _words(attempt: Attempt) -> set[str]:
-    gave = attempt.gave if isinstance(attempt, Operation) else ""
-    return set(re.findall(r"\w+", f"{gave} {attempt.what}"))
+def _is_nested(attempt: Attempt) -> bool:
+    return isinstance(attempt, FunctionCall | Operation) and attempt.is_nested
+
+
+def _linked(names: set[str], steps: list[set[str]]) -> set[str]:
+    """These objects, and all that a chain of steps joins them to. A bank can change its account."""
+    neighbours: dict[str, set[str]] = {}
+    for step in steps:
+        for name in step:
+            neighbours.setdefault(name, set()).update(step)
+    found, queue = set(names), list(names)
+    for name in queue:  # which grows
+        queue += neighbours.get(name, set()) - found
+        found |= neighbours.get(name, set())
+    return found
 
 
 def _line(attempt: Attempt) -> str:

@@ -20,18 +20,23 @@ from autograder.explain.text import shortened, shown, shown_apart
 from autograder.live.asserts import COMPARISONS, Check, check_of
 from autograder.live.barriers import barrier
 from autograder.live.blame import accident, blamed
+from autograder.live.line import Line
+from autograder.live.looks import showable
 from autograder.live.room import TEMPORARY
 from autograder.live.running import RunningTest, Stopped
-from autograder.live.steps import FunctionCall, is_call
+from autograder.live.steps import FunctionCall, is_call, is_work
 from autograder.live.story import story
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.run.inside.protocol import Ending
-from autograder.run.inside.tools._live_mirrors import is_mirror
 from autograder.run.inside.values import Opaque
 from autograder.run.outcome import Outcome
 
 NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
 AWAITS = re.compile(r"(?:assertRaises\w*|raises)\((?:\w+\.)*([A-Z]\w*)")
+RELATED = {relation: words.strip() for relation, (_, words) in COMPARISONS.items()}
+RELATED |= {"Eq": "equal to", "NotEq": "different from", "about ": "close to"}
+RELATED |= {"Is": "the very same object as", "IsNot": "another object than"}
+RELATED |= {"these in any order: ": "made of the same items as"}
 SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
 
 
@@ -88,6 +93,7 @@ def _explained(running: RunningTest, error: BaseException) -> Failure:
     if id(error) in running.raised:
         attempt = running.raised[id(error)][1]
         failure = accident(attempt)
+        failure.message += _from_the_test(error)
         if wanted_error := _awaited(running, error):
             failure.message += f"\nThe test expects {wanted_error} here."
         failure.message += story(running, attempt) * bool(failure.evidence)
@@ -108,8 +114,25 @@ def _explained(running: RunningTest, error: BaseException) -> Failure:
         message = f"The test couldn't go on with what your code gave it, at: {line}\n"
         message += f"{type(error).__name__}: {text}"
     failure = Failure(message + story(running, None))
-    culprit = next(filter(is_call, reversed(attempts)), None)
-    return blamed(failure, culprit) if culprit else failure
+    return blamed(failure, culprit) if (culprit := _culprit(attempts)) else failure
+
+
+def _culprit(attempts: list[Attempt], comparing: bool = False) -> Attempt | None:
+    """The latest call. One that only makes or compares objects comes last, unless `comparing`."""
+    calls = list(filter(is_call, reversed(attempts)))
+    return next(iter(calls if comparing else [*filter(is_work, calls), *calls]), None)
+
+
+def _from_the_test(error: BaseException) -> str:
+    """For an error of a fake's, which the student's line only passed on."""
+    modules = [f.f_globals.get("__name__", "") for f, _ in traceback.walk_tb(error.__traceback__)]
+    if Line.__module__ not in modules or re.match(r"autograder\.(live|run)\.", modules[-1]):
+        return ""
+    words = (
+        "\nThat error came from a function that the test gave your code, or put in place of one."
+    )
+    ran_out = isinstance(error, StopIteration)
+    return words + " It was called more often than the test expects." * ran_out
 
 
 def _crash_of_program(attempt: Attempt | None) -> str:
@@ -131,8 +154,8 @@ def _name_missed(running: RunningTest, error: BaseException) -> str:
 
 
 def compared(running: RunningTest, check: Check) -> Failure:
-    actual, expected = _showable(running, check.actual), _showable(running, check.expected)
-    wanted, got = shown_apart(expected, actual)
+    actual, expected = showable(running, check.actual), showable(running, check.expected)
+    (wanted, got), alike = shown_apart(expected, actual), False
     if check.relation == "Instance":
         kinds = check.expected if type(check.expected) is tuple else [check.expected]
         names = " or ".join(getattr(kind, "__name__", str(kind)) for kind in kinds)
@@ -143,10 +166,10 @@ def compared(running: RunningTest, check: Check) -> Failure:
         wanted, got = words + shown(expected), shown(actual)
     elif check.relation == "Is" and shown(expected) == shown(actual):
         wanted, got = "that very object, not a copy of it", shown(actual)
-    elif type(actual) is Opaque and shown(expected) == shown(actual):
+    elif alike := type(actual) is Opaque and shown(expected) == shown(actual):
         wanted, got = f"{shown(expected)}. They look alike, but == says no", shown(actual)
     attempt, mismatch = check.attempt, None
-    last = next(filter(is_call, reversed(running.student.attempts[: check.steps])), None)
+    last = _culprit(running.student.attempts[: check.steps], comparing=alike)
     if attempt and check.argument:
         message = f"After {attempt.what}, {check.argument} is {got}, but it should be {wanted}."
         mismatch = Mismatch(Aspect.ARGUMENT, expected, actual, check.argument)
@@ -158,7 +181,11 @@ def compared(running: RunningTest, check: Check) -> Failure:
         attempt, mismatch = last, Mismatch(Aspect.SCREEN, expected, actual)
         message = f"{last.what}{_typing(last)} printed {got}, but it should print {wanted}."
         if type(expected) is str and _is_watched_whole(running, last):
-            last.blamed_line = _wrong_line(last.printed, expected)
+            last.blamed_line, last.blamed_word = _wrong_place(last.printed, expected)
+    elif check.rival:
+        sides = f"`{shortened(check.source)}` is {got}, and `{shortened(check.rival)}` is "
+        sides += wanted if check.is_equality and check.relation != "Is" else shown(expected)
+        message = f"{sides}. The first should be {RELATED[check.relation]} the second."
     elif check.relation in ("In", "NotIn"):
         negation = "isn't" if check.relation == "In" else "is"
         message = (
@@ -166,7 +193,8 @@ def compared(running: RunningTest, check: Check) -> Failure:
         )
     else:
         message = f"`{shortened(check.source)}` is {got}, but it should be {wanted}."
-    if check.is_equality and type(actual) is type(expected) is str:
+    is_text = type(actual) is type(expected) is str
+    if check.is_equality and is_text and (attempt or not check.rival):
         message += _first_difference(expected, actual)
     if check.says:
         message += f"\nThe test says: {str(check.says).strip()[:1000]}"
@@ -191,11 +219,14 @@ def _is_watched_whole(running: RunningTest, attempt: Attempt) -> bool:
     return printers == [attempt] and is_short and not attempt.typed
 
 
-def _wrong_line(printed: str, expected: str) -> int | None:
-    """The first line that has the wrong text."""
+def _wrong_place(printed: str, expected: str) -> tuple[int | None, str]:
+    """The first line that has the wrong text, and its first wrong word."""
     wanted = (line for line in expected.split("\n") if line.strip())
-    lines = enumerate(printed.split("\n"), 1)
-    return next((n for n, line in lines if line.strip() and line != next(wanted, None)), None)
+    for number, line in enumerate(printed.split("\n"), 1):
+        if line.strip() and line != (right := next(wanted, "")):
+            pairs = zip_longest(line.split(), right.split(), fillvalue="")
+            return number, next((word for word, other in pairs if word != other), "")
+    return None, ""
 
 
 def _typing(attempt: Attempt) -> str:
@@ -218,19 +249,6 @@ def _did(attempt: Attempt) -> str:
     return (
         f"returned {shown(attempt.outcome.value)}" if attempt.ending is Ending.RETURNED else "ended"
     )
-
-
-def _showable(running: RunningTest, value: Any) -> Any:
-    """Plain data as it is now. An object is asked how it shows itself."""
-    copy, plain = running.names.copy(value)
-    if plain:
-        return copy
-    try:
-        text = repr(value)
-    except (Exception, Stopped):
-        return copy
-    text = re.sub(r" at 0x\w+", "", text)
-    return copy if is_mirror(value) and text.endswith(" object>") else Opaque(text)
 
 
 def _text_of(error: BaseException) -> str:

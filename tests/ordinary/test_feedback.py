@@ -13,6 +13,7 @@ from autograder.find.submission import submission_of
 from autograder.harness.grade import check_reference, grade, list_tests
 from autograder.harness.scope import EVERYTHING
 from autograder.harness.suite import with_suite
+from autograder.locate.advice import Look
 from autograder.results.sheet import Aspect, Mismatch
 
 RIGHT = """\
@@ -358,3 +359,111 @@ def test_what_cannot_work_is_refused_by_name(lab, line, words):
     with pytest.raises(KitError, match=re.escape(words)) as refusal:
         check_reference(lab(RIGHT, head + line).assignment)
     assert "caplog" in line or "line 3 of" in str(refusal.value)
+
+
+SHAPES = """\
+class Vec:
+    def __init__(self, x): self.x = x
+    def __eq__(self, other): return self.x == other.x
+    def __add__(self, other): return Vec(self.x + other.x)
+    def double(self): return Vec(self.x * 2)
+    def move(self, by): self.x += by
+class Box:
+    def __init__(self, item): self.item = item
+    def __eq__(self, other): return self.item == other.item
+    def new(self):
+        self.item = Vec(0)
+        return self.item
+    def spoil(self):
+        raise ValueError
+    def double(self): return Box(self.item.double())
+Vec.ONE = Vec(1)
+"""
+FIVE, THREE = "<Vec with x=5>", "<Vec with x=3>"
+SIDES = {
+    "Vec(1) + Vec(2) == Vec(5)": f"vec + vec2 returned {THREE}, but it should return {FIVE}.",
+    "Vec(5) == Vec(1) + Vec(2)": f"vec2 + vec3 returned {THREE}, but it should return {FIVE}.",
+    "(e := Vec(5)) and e == sum([Vec(1)], Vec(2))": f"vec3 + vec2 returned {THREE}, but",
+    "not (v := Vec(1)).move(2) and Vec(5) == v": f"`v` is {THREE}, but it should be {FIVE}.",
+    "Box(Vec(5)) == Box(Vec(1)).double()": "box2.double() returned <Box with item=<Vec with x=2>>",
+    "[Vec(5)] == [Vec(1) + Vec(2)]": f"`[Vec(1) + Vec(2)]` is [{THREE}], but it should be [{FIVE}]",
+    "Vec(1) + Vec(2) == Vec.ONE": f"vec + vec2 returned {THREE}, but",
+    "5 < Vec(3).x": "vec.x is 3, but it should be more than 5.",
+    "Vec(3) == Vec(5)": f"`Vec(3)` is {THREE}, and `Vec(5)` is {FIVE}. The first should be equal",
+    "Vec(1) + Vec(2) == Vec(2).double()": f"`Vec(1) + Vec(2)` is {THREE}, and `Vec(2).double()` is",
+}
+
+
+def test_the_side_that_the_test_built_is_the_expected_one(lab):
+    tests = "from calc import *\n"
+    tests += "".join(f"def test_{n}(): assert {line}\n" for n, line in enumerate(SIDES))
+    [sheet] = lab(SHAPES, tests).grade(SHAPES, explain=False)
+    starts = [r.message[: len(s)] for r, s in zip(sheet.results, SIDES.values(), strict=True)]
+    assert starts == list(SIDES.values())
+
+
+def test_the_steps_are_all_that_came_before_and_could_matter(lab):
+    source = SHAPES + "def twice(f): return f() + f()\n"
+    tests = """
+        import pytest
+        from calc import *
+        def test_through_its_holder():
+            other, box = Vec(9), Box(None)
+            vec = box.new()
+            with pytest.raises(ValueError): box.spoil()
+            assert vec.x == 1
+        def test_callback():
+            assert twice(lambda: Vec(1).x) == 3
+        """
+    holder, callback = lab(SHAPES, tests).grade(source, explain=False)[0].results
+    steps = ["box = Box(None)", "vec2 = box.new()", "box.spoil()  # raised ValueError"]
+    assert holder.message.split("\n  ")[1:] == steps
+    assert "Before that" not in callback.message
+
+
+def test_methods_that_share_a_name_are_separate_things_to_fix(lab):
+    tests = """
+        from calc import *
+        def test_made(): assert hasattr(Box(1), "size")
+        def test_box(): assert Box(Vec(1)).double() == Box(Vec(3))
+        def test_vec(): assert Vec(1).double() == Vec(3)
+        def test_vec_again(): assert Vec(2).double().x == 5
+        """
+    results = lab(SHAPES, tests).grade(SHAPES)[0].results
+    assert [result.follows for result in results] == ["", "", "", results[2].id]
+    assert not any("reached no" in result.message for result in results)
+
+
+def test_neither_a_prompt_nor_a_fakes_error_is_put_down_to_the_wrong_code(lab):
+    source = 'def ask():\n    input("Guess: ")\n    print("High")\n'
+    tests = """
+        import calc, io
+        def test_word(monkeypatch, capsys):
+            monkeypatch.setattr("sys.stdin", io.StringIO("1\\n"))
+            calc.ask()
+            assert capsys.readouterr().out == "Guess: Low\\n"
+        def test_fake(monkeypatch):
+            monkeypatch.setattr("builtins.input", lambda _: next(iter([])))
+            calc.ask()
+        def test_own(): calc.ask(1)
+        """
+    word, fake, own = lab(RIGHT, tests).grade(source)[0].results
+    assert "That was printed here:\n  calc.py, line 3" in word.message
+    assert "called more often than the test expects" in fake.message
+    assert "the test gave" not in own.message
+
+
+def test_the_search_takes_a_float_for_a_whole_number_and_knows_shared_defaults(lab):
+    right = "def warm(c):\n    return c * 9 / 5 + 32\n"
+    right += (
+        "def add(x, to=None):\n    to = [] if to is None else to\n    to += [x]\n    return to\n"
+    )
+    tests = """
+        from calc import *
+        def test_warm(): assert warm(100) == 212
+        def test_add(): assert add(1) == [1] and add(2) == [2]
+        """
+    wrong = right.replace("+ 32", "- 32").replace("to=None", "to=[]")
+    [sheet] = lab(right, tests, settings={"find_faulty_line": True}).grade(wrong)
+    proven = [[p.says for p in result.places if p.proven] for result in sheet.results]
+    assert proven == [[Look.ARITHMETIC.value], [Look.DEFAULT.value]]
