@@ -13,6 +13,8 @@ import pytest
 from examples import example
 from helpers import kit, kit_here, mostly_once, run
 
+from autograder.harness.scope import Scope
+
 HERE = Path(__file__).parent
 SCORES = json.loads((HERE / "scores.json").read_text())
 FILES = {
@@ -119,6 +121,12 @@ def released(tmp_path_factory):
     return root
 
 
+@pytest.fixture
+def without_search(monkeypatch):
+    """It changes no score, and would be most of these tests' time."""
+    monkeypatch.setattr(Scope, "searches", False)
+
+
 def graded(course, name, source, folder):
     path = folder / Path(FILES.get(name, "tour.py")).name
     path.write_text(source, encoding="utf-8")
@@ -147,14 +155,14 @@ def test_it_audits(released, name):
 
 
 @pytest.mark.parametrize("name", mostly_once(SCORES["examples"], quick=["b_random_shuffle"]))
-def test_an_example_keeps_its_score(released, name, tmp_path):
+def test_an_example_keeps_its_score(released, name, tmp_path, without_search):
     _, assignment, source = example(name)
     assert graded(released, assignment, source, tmp_path)["score"] == SCORES["examples"][name]
 
 
 @pytest.mark.once
 @pytest.mark.parametrize("edit", SCORES["edits"], ids=lambda edit: edit["assignment"])
-def test_an_edited_reference_keeps_its_score(released, edit, tmp_path):
+def test_an_edited_reference_keeps_its_score(released, edit, tmp_path, without_search):
     source = (released / "reference" / FILES[edit["assignment"]]).read_text(encoding="utf-8")
     results = graded(
         released, edit["assignment"], source.replace(edit["old"], edit["new"]), tmp_path
@@ -163,7 +171,7 @@ def test_an_edited_reference_keeps_its_score(released, edit, tmp_path):
 
 
 @pytest.mark.once
-def test_a_breakpoint_costs_what_it_did(released, tmp_path):
+def test_a_breakpoint_costs_what_it_did(released, tmp_path, without_search):
     source = (released / "reference/racko/racko.py").read_text(encoding="utf-8")
     source = source.replace('sys.exit("The answer must', 'breakpoint(); sys.exit("The answer must')
     assert graded(released, "checkpoint-a", source, tmp_path)["score"] == 87.4

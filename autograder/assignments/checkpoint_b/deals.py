@@ -4,5 +4,5 @@ from autograder.api import Call
 
 
 def expect_deal(call: Call, human: list[int], computer: list[int]) -> None:
-    as_list = type(call.returned) is list and len(call.returned) == 2
+    as_list = type(call.outcome.value) is list and len(call.outcome.value) == 2
     call.expect_returned([human, computer] if as_list else (human, computer))
