@@ -10,4 +10,4 @@ if TYPE_CHECKING:
     import gin
 else:
     # In an ordinary test, __file__ is a copy in a scratch folder.
-    gin = template_module(__spec__.origin, "gin/gin.py")
+    gin = template_module(__file__, "gin/gin.py")
