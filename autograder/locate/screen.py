@@ -56,8 +56,9 @@ class Screen:
             steps = 4 ** ((survey.steps.bit_length() + 1) // 2) // 2 * (probe.own != CUT)
             probe.steps = min(MOST_STEPS, LEAST_STEPS + 8 * steps)
             whole = any(request.get("do") == "run" for request in probe.requests)
-            tools = sum("tool" in request for request in probe.requests)
-            probe.price = RUN * whole + REPLAY * (probe.replies + 2 * tools) + steps
+            # An ordinary test's steps on objects cost more, and more again if they carry much.
+            tools = sum(2 + len(str(r)) // 1000 * 8 for r in probe.requests if "tool" in r)
+            probe.price = RUN * whole + REPLAY * (probe.replies + tools) + steps
 
     def knows(self, program: Program, edit: Edit, probe: Probe) -> bool:
         return (edit, probe) in self._results.get(program, ())

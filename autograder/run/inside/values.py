@@ -65,6 +65,8 @@ class Packer:
         self.room -= 1
         if item is None or kind is bool or kind is float:
             return item
+        if kind is int and -1_000_000_000 < item < 1_000_000_000:
+            return item
         if kind is list and len(item) <= self.room:
             for part in item:
                 if type(part) is not int or not -1_000_000_000 < part < 1_000_000_000:

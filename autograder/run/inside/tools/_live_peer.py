@@ -77,7 +77,7 @@ class Peer:
             self._message["causes"] = self._pack_causes(body[1])
         for key in self._unsent:  # which grows, so that depth costs no recursion
             self._message["fill"].append([key, self._pack_contents(key)])
-        self._message["drop"] = [key for key in list(self.contents) if self._drop_if_unused(key)]
+        self._message["drop"] = list(filter(self._drop_if_unused, list(self.contents)))
         return self._message
 
     def read(self, message: dict[str, Any]) -> Any:
@@ -105,6 +105,9 @@ class Peer:
     def pack(self, item: Any, hashed: bool = False) -> Any:
         kind = type(item)
         if kind is str:
+            if len(item) < 10:  # too short to hold a folder's name, or to count as more than one
+                self._packer.room -= 1
+                return item
             return self._packer.pack(self.text_out(item))
         if item is None or kind is int or kind is float or kind is bool:
             return self._packer.pack(item)
@@ -256,12 +259,13 @@ class Peer:
             kind.__qualname__,
             doc if type(doc) is str else None,
         )
-        operators = tuple(name for name, value in defined.items() if value is not None)
-        operators += ("__ne__",) * ("__eq__" in operators)
-        unset = tuple(name for name, value in defined.items() if value is None)
+        operators = [name for name, value in defined.items() if value is not None]
+        operators += ["__ne__"] * ("__eq__" in operators)
+        unset = [name for name, value in defined.items() if value is None]
+        members = [name for name in vars(kind) if type(name) is str] if self.side == "s" else []
         bases = {"tuple": [self._pack_kind(base) for base in usable or [object]]}
-        members = (operators, unset, tuple(vars(kind)) if self.side == "s" else ())
-        return {"tuple": [*map(self.pack, names), bases, *map(self.pack, members)]}
+        lists = [{"tuple": words} for words in (operators, unset, members)]  # packed as they are
+        return {"tuple": [*map(self.pack, names), bases, *lists]}
 
     def _make(self, kind: Any, seed: tuple[Any, ...]) -> Any:
         if kind is None:
@@ -340,7 +344,7 @@ class Peer:
 
 
 def base_of(kind: type) -> Any:
-    return next(base for base in kind.__mro__ if base in BASES)
+    return next(base for base in kind.__mro__ if type(base) is type and base in BASES)
 
 
 def known_class(module: Any, name: str) -> Any:

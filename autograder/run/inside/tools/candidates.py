@@ -157,8 +157,6 @@ class Rehearsal(Case):
         sys.argv = [self.program.file]
         if probe["seed"] is not None:
             self.surroundings.reseed(probe["seed"])
-        if not sys.gettrace() and (self.lines is not None or not MONITORING):
-            sys.settrace(self._enter)
         try:
             for request in self.requests:
                 getattr(self, "do_" + request["do"])(request)
@@ -177,6 +175,11 @@ class Rehearsal(Case):
 
     def send(self, reply: Any) -> None:
         self.kept.append({key: reply[key] for key in self.fields if key in reply})
+
+    def start(self, seconds: float, observed: bool = True) -> None:
+        """Tracing makes all code three times as slow, so it is on only around the student's."""
+        if self.lines is not None or not MONITORING:
+            sys.settrace(self._enter)
 
     def run(self, action: Any) -> Reply:
         def without_trail() -> Any:
@@ -202,6 +205,7 @@ class Rehearsal(Case):
         raise Cut
 
     def _report(self) -> Reply:
+        sys.settrace(None)
         return {**self.console.report(), "cpu": 0}
 
     def _enter(self, frame: FrameType, event: str, arg: Any) -> Any:
