@@ -5,7 +5,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from autograder.live.room import PRIVATE
+from autograder.course.data import PRIVATE
 
 if TYPE_CHECKING:
     from autograder.live.running import RunningTest

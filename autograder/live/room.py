@@ -2,16 +2,15 @@
 
 import contextlib
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
 from time import monotonic
 
 from autograder.course.assignment import Assignment
+from autograder.course.data import PRIVATE, data_among
 from autograder.run.inside.tools.files import FOLDER, Changes, Folder
 
-PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
 TEMPORARY = "racko-kit-temp"
 TICK = 0.05  # seconds, within which two changes may leave a file with the same time
 
@@ -50,6 +49,7 @@ class Room:
             if path.is_file() and "__pycache__" not in path.relative_to(package).parts
         }
         del self.own["settings.toml"]
+        self._data = data_among(self.own, assignment)
         self.submitted: dict[str, bytes] = {}
         self.log: list[Changes] = []  # what every case of this test has to catch up with
         self.written = True  # whether it may have changed since it was filled
@@ -104,6 +104,4 @@ class Room:
         files = {name: data.decode("latin-1") for name, data in everything.items()}
         Folder(str(self.path)).apply({TEMPORARY: FOLDER, **files})
         self._folder = DatedFolder(str(self.path))
-        tests = {*self.settings.tests, *self.settings.files}
-        self._data = {name for name in self.own if not name.endswith(".py")} - tests
         self._given: Changes = {n: files[n] for n in sorted(self._data) if not PRIVATE.search(n)}

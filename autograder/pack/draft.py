@@ -7,11 +7,11 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course.data import PRIVATE
 from autograder.course.markers import Definition, derive_template
 from autograder.course.text import decode, parse
 from autograder.errors import KitError
 from autograder.find.choice import imported
-from autograder.live.room import PRIVATE
 from autograder.pack.doctests import doctest_files
 from autograder.pack.gather import Paths, content, gather, is_test, modules_among, modules_imported
 from autograder.pack.privacy import Files

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.course.data import PRIVATE
 from autograder.course.text import as_run, decode, read_text
 from autograder.errors import KitError
 from autograder.find.notebooks import read_notebook
-from autograder.live.room import PRIVATE
 from autograder.pack.zips import names_under
 
 Paths = dict[str, Path]  # by the name that each will have

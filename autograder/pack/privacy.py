@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from autograder.course.data import PRIVATE
 from autograder.course.markers import Definition
 from autograder.course.settings import Settings
 from autograder.course.text import decode_python, parse
 from autograder.find.choice import imported
-from autograder.live.room import PRIVATE
 from autograder.pack.stubs import bound_by
 from autograder.results.sheet import Result
 
