@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.assignment import ENGINE, Assignment
+from autograder.course.data import data_named_in
 from autograder.errors import MachineFault
 from autograder.find.submission import Submission
 from autograder.run.case import Case
@@ -47,7 +48,7 @@ class Worker:
         self.last_used = 0.0
         self.enforced: list[str] = []  # the ways out that are closed, once a case has begun
         self._greeted = False
-        self._scratch = Scratch(submission.files)
+        self._scratch = Scratch(data_named_in(submission.files, assignment) | submission.files)
         self._launcher = self._launch()
         self._case: Case | None = None
         self._outlined: Case | None = None  # has run no student code, so `load` may go on in it
@@ -154,10 +155,11 @@ class Worker:
         is_plain = not (settings.run_only or settings.tests or packages) and named <= HARMLESS
         renewable = (self.limits.sealed or is_plain) and not can_fork()
         early = RENEWABLE if renewable and not hiding else PRELOADED  # they might need a hidden one
+        given = sum(len(data) + 8192 for data in scratch.files.values())
         setup = {
             "main": self.submission.main,
             "limits": asdict(self.limits),
-            "disk_bytes": (self.limits.disk_mb << 20) + sum(len(f) + 8192 for f in files.values()),
+            "disk_bytes": (self.limits.disk_mb << 20) + given,
             "user": self.user,
             "home": str(scratch.home),
             "temp": str(scratch.temp),
