@@ -5,8 +5,13 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
+from autograder.course.settings import Settings
 
 PRIVATE = re.compile("hidden|secret", re.I)  # in the name of a file that students never get
+
+
+def is_private(name: str, settings: Settings) -> bool:
+    return name in settings.private or bool(PRIVATE.search(name))
 
 
 def data_among(names: Iterable[str], assignment: Assignment) -> set[str]:
@@ -25,7 +30,8 @@ def data_named_in(files: dict[str, bytes], assignment: Assignment) -> dict[str, 
     return {
         name: paths[name].read_bytes()
         for name in sorted(data_among(paths, assignment))
-        if not (PRIVATE.search(name) or "__pycache__" in name) and paths[name].is_file()
+        if not is_private(name, assignment.settings)
+        if "__pycache__" not in name and paths[name].is_file()
         if _is_named(PurePosixPath(name), code.decode(errors="replace"))
     }
 

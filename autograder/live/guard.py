@@ -5,7 +5,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from autograder.course.data import PRIVATE
+from autograder.course.data import is_private
 
 if TYPE_CHECKING:
     from autograder.live.running import RunningTest
@@ -64,7 +64,9 @@ class Guard:
         running.touched |= name in room.submitted or (bool(name) and name not in room.own)
         # A test's fake `open` may pass the student's request on to the real one.
         if running.callbacks and not _is_importing():
-            kept_back = name in room.own and (name.endswith(".py") or PRIVATE.search(name))
+            kept_back = name in room.own and (
+                name.endswith(".py") or is_private(name, room.settings)
+            )
             if not name or kept_back or (flags & WRITING and name in room.own):
                 raise PermissionError(13, "Permission denied", os.path.basename(path))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic
 
 from autograder.course.assignment import Assignment
-from autograder.course.data import PRIVATE, data_among
+from autograder.course.data import data_among, is_private
 from autograder.run.inside.tools.files import FOLDER, Changes, Folder
 
 TEMPORARY = "racko-kit-temp"
@@ -104,4 +104,5 @@ class Room:
         files = {name: data.decode("latin-1") for name, data in everything.items()}
         Folder(str(self.path)).apply({TEMPORARY: FOLDER, **files})
         self._folder = DatedFolder(str(self.path))
-        self._given: Changes = {n: files[n] for n in sorted(self._data) if not PRIVATE.search(n)}
+        public = [name for name in sorted(self._data) if not is_private(name, self.settings)]
+        self._given: Changes = {name: files[name] for name in public}

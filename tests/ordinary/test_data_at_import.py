@@ -21,3 +21,11 @@ def test_it_is_there_by_then_unless_it_is_hidden(lab):
     assert [(failures(sheet), sheet.score, sheet.notes) for sheet in right] == [("", 1, [])] * 2
     assert wrong.score == 0
     assert "FileNotFoundError" in wrong.problem
+
+
+def test_what_the_settings_keep_private_is_never_there(lab):
+    course = lab(
+        LATE, TESTS, settings={"private": ["data/words.txt"]}, **{"data/words__txt": "tea jam"}
+    )
+    for sheet in course.grade(LATE, ASSIGNS, explain=False):
+        assert (sheet.score, "FileNotFoundError" in failures(sheet)) == (0, True)
