@@ -1,6 +1,6 @@
 """Time `racko-kit class`: beside other ways to grade, on a second run, and its report's search.
 
-Usage: python benchmarks/whole_class.py [--students 500] [--in-turn 25] [--correct 100]
+Usage: python benchmarks/whole_class.py [--students 500] [--in-turn 25] [--correct 100] [--rounds 5]
        python benchmarks/whole_class.py --picture docs/class-report.png
 Needs Linux or macOS, Playwright, and chromium on PATH.
 """
@@ -31,7 +31,7 @@ from autograder.harness.scope import Scope
 from autograder.staff.cores import core_count
 
 ASSIGNMENT = Course().assignment("checkpoint-a")
-RECIPE_RUNS = 5  # before the class, and again after it
+RECIPE_RUNS = 3  # before each run of the class, and again after it
 
 
 def programs(count: int) -> list[str]:
@@ -129,23 +129,27 @@ def mixed_class(scratch: Path, size: int, sample: int) -> None:
     print(f"  the report, {megabytes:.1f} MB, is searched in {seconds_to_search(report):.2f} s")
 
 
-def correct_class(scratch: Path, size: int) -> None:
+def correct_class(scratch: Path, size: int, rounds: int) -> None:
     source = ASSIGNMENT.reference.read_text(encoding="utf-8")
     export = write_export(scratch / "right", [f"{source}\nAUTHOR = {n}\n" for n in range(size)])
     cases, results = cases_of(ASSIGNMENT), scratch / "recipe.json"
     (scratch / "cases.json").write_text(json.dumps(cases))
     recipe = [sys.executable, Path(__file__).with_name("usual_recipe.py"), scratch / "cases.json"]
     recipe += [scratch / "right" / "submission_1", results]
-    usual = [measured(recipe) for _ in range(RECIPE_RUNS + 1)][1:]
-    ours, scores = as_a_class(export)
-    usual += [measured(recipe) for _ in range(RECIPE_RUNS)]
-    passed = json.loads(results.read_text())["score"] == sum(map(len, cases.values()))
-    if not passed or set(scores.values()) != {100}:
-        sys.exit("A correct program lost points, so the comparison means nothing.")
-    wall = ours.wall / size / statistics.median(cost.wall for cost in usual)
-    cpu = ours.cpu / size / statistics.median(cost.cpu for cost in usual)
-    print(f"{size} distinct correct students\n  first run  {ours}")
-    print(f"  a student / the usual recipe on one: {wall:.3f}; in CPU time {cpu:.3f}")
+    print(f"{size} distinct correct students")
+    after, ratios = [measured(recipe).wall for _ in range(RECIPE_RUNS + 1)][1:], []
+    for _ in range(rounds):
+        shutil.rmtree(export.with_suffix(".out"), ignore_errors=True)
+        ours, scores = as_a_class(export)
+        before, after = after, [measured(recipe).wall for _ in range(RECIPE_RUNS)]
+        passed = json.loads(results.read_text())["score"] == sum(map(len, cases.values()))
+        if not passed or set(scores.values()) != {100}:
+            sys.exit("A correct program lost points, so the comparison means nothing.")
+        usual = statistics.median(before + after)
+        ratios.append(ours.wall / size / usual)
+        print(f"  first run  {ours}; the usual recipe on one, {usual:.2f} s", flush=True)
+    spread = f"{min(ratios):.3f} to {max(ratios):.3f}"
+    print(f"  a student / the usual recipe on one: {statistics.median(ratios):.3f} ({spread})")
 
 
 def main() -> None:
@@ -153,6 +157,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=500, help="in the mixed class; 0 skips it")
     parser.add_argument("--in-turn", type=int, default=25, help="of those, to `grade` one by one")
     parser.add_argument("--correct", type=int, default=100, help="in the correct class; 0 skips it")
+    parser.add_argument("--rounds", type=int, default=5, help="of the correct class")
     parser.add_argument("--picture", type=Path, help="only save a picture of a small class's page")
     options = parser.parse_args()
     compileall.compile_dir(ENGINE, quiet=1)  # as installing does
@@ -170,7 +175,7 @@ def main() -> None:
         if options.students:
             mixed_class(Path(folder), options.students, options.in_turn)
         if options.correct:
-            correct_class(Path(folder), options.correct)
+            correct_class(Path(folder), options.correct, options.rounds)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Plugin:
         self.student, self._raised = student, None
 
         def protocol() -> BaseException | None:
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
             return self._raised
 
         if self.ordinary and self.ordinary.has(item):

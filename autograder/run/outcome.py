@@ -58,15 +58,17 @@ _TYPES["ending"] = str
 def read_outcome(line: bytes) -> Outcome:
     """Student code can write to the channel, so nothing about a message is taken on trust."""
     try:
-        fields = json.loads(line)
+        fields = json.loads(line.decode())
         for name, value in fields.items():
             if name != "value" and type(value) is not _TYPES[name]:
                 raise TypeError(name)
         outcome = Outcome(**fields)
         outcome.ending = Ending(outcome.ending)
         outcome.value, outcome.args = unpack(outcome.value), unpack(outcome.args)
-        outcome.keywords = {name: unpack(value) for name, value in outcome.keywords.items()}
-        outcome.frames = [Frame(str(f), int(n), str(name)) for f, n, name in outcome.frames]
+        if outcome.keywords:
+            outcome.keywords = {name: unpack(value) for name, value in outcome.keywords.items()}
+        if outcome.frames:
+            outcome.frames = [Frame(str(f), int(n), str(name)) for f, n, name in outcome.frames]
         "".join(outcome.pieces)
         if outcome.pieces and 0 <= outcome.cpu < math.inf and 0 <= outcome.spent < math.inf:
             return outcome

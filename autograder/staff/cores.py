@@ -34,12 +34,12 @@ def _own_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 
 
-def chunks(items: Sequence[Item], most: int = 32) -> list[list[Item]]:
+def chunks(items: Sequence[Item], most: int = 48) -> list[list[Item]]:
     """Big enough to share a start-up, then smaller, to keep every core busy to the end."""
     parts, start = [], 0
-    least = min(3, most, 1 + len(items) // (10 * core_count()))
+    least = min(4, most, 1 + len(items) // (10 * core_count()))
     while start < len(items):
-        size = max(least, min(most, (len(items) - start) * 2 // (3 * core_count())))
+        size = max(least, min(most, (len(items) - start) * 5 // (6 * core_count())))
         parts.append(list(items[start : start + size]))
         start += size
     return parts

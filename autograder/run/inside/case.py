@@ -109,7 +109,8 @@ class Case:
         self.send(self.prepare(partial(self.program.import_libraries, strict=True)))
 
     def do_run(self, request: RunRequest) -> None:
-        self.prepare(partial(self.program.import_libraries, strict=False))
+        if self.program.lacks_libraries():
+            self.prepare(partial(self.program.import_libraries, strict=False))
         sys.argv += request["args"]
         self.surroundings.reseed(request["seed"])
         seconds, typed = request["seconds"], request["typed"]

@@ -85,6 +85,11 @@ class Program:
                 found.append((tops, self._compile([node])))
         return found
 
+    def lacks_libraries(self) -> bool:
+        """Also if the program isn't compiled yet, which mustn't be charged to a test either."""
+        known = vars(self).get("imports")
+        return known is None or any(top not in sys.modules for tops, _ in known for top in tops)
+
     def import_libraries(self, strict: bool) -> None:
         """Run the top-level imports alone, so that a slow library isn't charged to a test."""
         for tops, code in self.imports:

@@ -83,8 +83,8 @@ class Pieces:
             f"__import__('sys').meta_path[0].execute(globals(), {self.main!r})", "", "exec"
         )
 
-    def import_libraries(self, strict: bool) -> None:
-        """They stay imported from one copy to the next."""
+    def lacks_libraries(self) -> bool:
+        return False  # they stay imported from one copy to the next
 
     def shut_down(self) -> None:
         """The process goes on."""
