@@ -3,10 +3,17 @@
 import builtins
 import io
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
 MOST_NOTES = 3000
+
+
+def _set_open(function: Any) -> None:
+    builtins.open = io.open = function
+    if accessor := getattr(sys.modules.get("pathlib"), "_accessor", None):
+        accessor.open = function  # Python 3.10's pathlib keeps its own
 
 
 class FileWrites:
@@ -15,10 +22,10 @@ class FileWrites:
     def __init__(self, here: Callable[[], dict[str, Any]]) -> None:
         self.here, self.open = here, builtins.open
         self.notes: dict[str, list[dict[str, Any]]] = {}  # by the file's name, less its folder
-        builtins.open = io.open = self._open
+        _set_open(self._open)
 
     def stop(self) -> dict[str, list[dict[str, Any]]]:
-        builtins.open = io.open = self.open
+        _set_open(self.open)
         return self.notes
 
     def _open(self, *args: Any, **keywords: Any) -> Any:
