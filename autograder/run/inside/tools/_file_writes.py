@@ -12,7 +12,7 @@ MOST_NOTES = 3000
 
 def _set_open(function: Any) -> None:
     builtins.open = io.open = function
-    if accessor := getattr(sys.modules.get("pathlib"), "_accessor", None):
+    if accessor := getattr(sys.modules.get("pathlib"), "_normal_accessor", None):
         accessor.open = function  # Python 3.10's pathlib keeps its own
 
 
