@@ -26,13 +26,14 @@ def data_named_in(files: dict[str, bytes], assignment: Assignment) -> dict[str, 
         return {}
     package = assignment.package
     paths = {path.relative_to(package).as_posix(): path for path in package.rglob("*")}
-    code = b"\n".join(data for name, data in files.items() if name.endswith(".py"))
+    sources = [data for name, data in files.items() if name.endswith(".py")]
+    code = b"\n".join(sources).decode(errors="replace")
     return {
         name: paths[name].read_bytes()
         for name in sorted(data_among(paths, assignment))
         if not is_private(name, assignment.settings)
         if "__pycache__" not in name and paths[name].is_file()
-        if _is_named(PurePosixPath(name), code.decode(errors="replace"))
+        if _is_named(PurePosixPath(name), code)
     }
 
 

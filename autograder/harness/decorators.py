@@ -88,9 +88,8 @@ def _title(title: str, item: pytest.Function, params: dict[str, Any], index: int
     if not params:
         return title
     case = item.callspec.id
-    if item.get_closest_marker(
-        "ordinary"
-    ):  # pytest writes a list as `numbers0`, which says nothing
+    if item.get_closest_marker("ordinary"):
+        # pytest writes a list as `numbers0`, which says nothing.
         made_up = re.compile(rf"({'|'.join(params)})\d+")
         parts = [part for part in case.split("-") if not made_up.fullmatch(part)]
         case = "-".join(parts) or f"case {index + 1}"

@@ -9,5 +9,4 @@ __all__ = ["gin"]
 if TYPE_CHECKING:
     import gin
 else:
-    # In an ordinary test, __file__ is a copy in a scratch folder.
     gin = template_module(__file__, "gin/gin.py")

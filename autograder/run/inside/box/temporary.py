@@ -49,8 +49,8 @@ def redirect(private: str, real: list[str]) -> None:
             try:
                 return function(*map(moved, args[:paths]), *args[paths:], **options)
             except OSError as error:
-                if args and error.filename == moved(args[0]):  # as the student wrote it
-                    error.filename = args[0] if type(args[0]) is str else error.filename
+                if args and type(args[0]) is str and error.filename == moved(args[0]):
+                    error.filename = args[0]  # as the student wrote it
                 raise
 
         return staticmethod(call)  # as a built-in, it doesn't become a method of a class
