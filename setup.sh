@@ -30,9 +30,7 @@ pip_install() {
 install_packages() {
     "$python" -m pip --version >/dev/null 2>&1 || apt_install python3-pip
     umask 022
-    if [ ! -f "$here/extra-constraints.txt" ]; then
-        pip_install --no-deps # the settings pin every package
-    elif ! pip_install -c "$here/extra-constraints.txt"; then
+    if ! pip_install -c "$here/extra-constraints.txt"; then
         echo "setup.sh: trying newer versions than those that the zip was built with." >&2
         pip_install
     fi

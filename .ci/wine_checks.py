@@ -17,13 +17,13 @@ from pathlib import Path
 from unittest import mock
 
 from autograder import cli
-from autograder.checks.student import Student
+from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Course
-from autograder.exam.exam import Exam
-from autograder.find.submission import submission_of
-from autograder.harness.grade import list_tests
-from autograder.pack.zips import handout_zip
-from autograder.run import jobs
+from autograder.grading.grade import list_tests
+from autograder.sandbox import windows_job as jobs
+from autograder.student.session import Exam
+from autograder.student.student import Student
+from autograder.submission.submission import submission_of
 
 COURSE = Course()
 A = COURSE.assignment("checkpoint-a")

@@ -1,7 +1,3 @@
 """An autograder for a first programming course. docs/architecture.md is the map."""
 
-from autograder import released
-
-__version__ = "0.2.0"
-
-released.install()
+__version__ = "0.3.0"

@@ -8,21 +8,21 @@ Example:
             raise Failure("Use a for loop here.")
 """
 
-from autograder.checks.calls import Call
-from autograder.checks.hints import hint
-from autograder.checks.runs import Conversation, Run
-from autograder.checks.student import Student
-from autograder.course.bugs import Bug, plant_bugs
 from autograder.course.modules import template_module
+from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.transcripts import Dialogue, Transcript
 from autograder.errors import KitError
-from autograder.explain.failure import Failure
-from autograder.explain.text import last_lines, plain, shortened, shown
-from autograder.match.games import GameResult, Step, play_deals, play_game
-from autograder.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
-from autograder.match.tally import Tally
+from autograder.feedback.failure import Failure
+from autograder.feedback.formatting import last_lines, plain, shortened, shown
 from autograder.results.sheet import Place
-from autograder.run.inside.protocol import Ending
+from autograder.sandbox.inside.protocol import Ending
+from autograder.student.calls import Call
+from autograder.student.hints import hint
+from autograder.student.match.games import GameResult, Step, play_deals, play_game
+from autograder.student.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
+from autograder.student.match.tally import Tally
+from autograder.student.runs import Conversation, Run
+from autograder.student.student import Student
 
 __all__ = [
     # For any assignment

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Container
 from pathlib import Path
 
-from autograder import __version__, released
+from autograder import __version__
 from autograder.commands.arguments import Parser
 from autograder.commands.errors import plainly
 from autograder.course.assignment import Course
@@ -57,6 +57,3 @@ def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(250_000)
     atexit.register(gc.freeze)
     return plainly("racko-kit", run)
-
-
-__getattr__ = released.names_in(__name__)

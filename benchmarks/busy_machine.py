@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterator
 
 from autograder.course.assignment import Course
-from autograder.harness.grade import grade
+from autograder.grading.grade import grade
 
 
 @contextlib.contextmanager

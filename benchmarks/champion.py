@@ -10,8 +10,9 @@ from pathlib import Path
 
 from autograder.assignments.checkpoint_c import game, ladder
 from autograder.course.assignment import Course
-from autograder.match import HouseSeat, play_deals, play_game
-from autograder.match.tally import Z
+from autograder.student.match.games import play_deals, play_game
+from autograder.student.match.seats import HouseSeat
+from autograder.student.match.tally import Z
 
 
 def main() -> None:

@@ -23,8 +23,8 @@ from xml.etree import ElementTree
 from measure import KIT, Cost, measured
 
 from autograder.course.assignment import Course
-from autograder.course.bugs import plant_bugs
-from autograder.harness.grade import list_tests
+from autograder.course.mutants import plant_bugs
+from autograder.grading.grade import list_tests
 
 # Plain pytest, without the plugins that happen to be installed. A slip may fill the memory.
 PYTEST = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]

@@ -18,10 +18,10 @@ from unittest import mock
 
 from measure import KIT, measured
 
-from autograder.checks.attempt import Attempt
-from autograder.checks.calls import Call
 from autograder.course.assignment import ENGINE, Assignment, Course
-from autograder.harness.grade import check_reference
+from autograder.grading.grade import check_reference
+from autograder.student.attempt import Attempt
+from autograder.student.calls import Call
 
 
 def cases_of(assignment: Assignment) -> dict[str, list[Any]]:

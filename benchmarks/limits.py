@@ -23,13 +23,16 @@ from typing import NamedTuple
 import pytest  # noqa: F401  # here, so that each run doesn't pay for it
 
 from autograder import cli
-from autograder.checks import film, moments
 from autograder.course.limits import Limits
-from autograder.find import choice, submission, uploads
-from autograder.harness import faulty_line
-from autograder.live.running import MOST_STEPS
-from autograder.locate import screen
-from autograder.run.inside import meter, rlimits, values
+from autograder.grading import faulty_line
+from autograder.ordinary.running import MOST_STEPS
+from autograder.repair import prefilter as screen
+from autograder.sandbox.inside import meter, rlimits
+from autograder.sandbox.inside import serialize as values
+from autograder.submission import selection as choice
+from autograder.submission import submission, uploads
+from autograder.tracing import evidence as moments
+from autograder.tracing import trace_window as film
 
 NOISE = 0.08, 4.0  # seconds and megabytes, by which two runs on the same input can differ
 MOST_RATIO = 20

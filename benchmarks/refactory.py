@@ -20,11 +20,11 @@ from typing import Any
 
 from search_cost import Courses, ratios
 
-from autograder.checks.student import Student
 from autograder.course.assignment import Course
-from autograder.exam.exam import Exam
-from autograder.explain.failure import Failure
-from autograder.find.submission import submission_of
+from autograder.feedback.failure import Failure
+from autograder.student.session import Exam
+from autograder.student.student import Student
+from autograder.submission.submission import submission_of
 
 QUESTIONS = "12345"
 HELD_OUT, SEED, GENERATED = 300, 2019, 60

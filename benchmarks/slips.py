@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from search_cost import Courses, Searched, ratios
 
-from autograder.course.bugs import plant_bugs
+from autograder.course.mutants import plant_bugs
 
 ROOT = Path(__file__).resolve().parent.parent
 STYLES = [ROOT / "reference/racko/racko.py", *sorted(ROOT.glob("tests/*/*/*_style.py"))]

@@ -12,13 +12,13 @@ from unittest import mock
 
 from autograder.assignments.solitaire import referee
 from autograder.course.assignment import Course
-from autograder.course.tables import read_toml
 from autograder.course.text import read_text
-from autograder.find.submission import submission_of
-from autograder.harness.grade import grade_each
-from autograder.harness.scope import Scope
+from autograder.course.toml_tables import read_toml
+from autograder.grading.grade import grade_each
+from autograder.grading.scope import Scope
 from autograder.results.sheet import ScoreSheet
-from autograder.show.words import causes_of
+from autograder.results.views.words import causes_of
+from autograder.submission.submission import submission_of
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "tests" / "submissions"
 SOLITAIRE = Course().assignment("solitaire")

@@ -18,10 +18,11 @@ from typing import Any
 
 from measure import KIT, Cost, measured
 
+from autograder.classroom.tournament.round_robin import game_of, series
 from autograder.course.assignment import ENGINE, Course
-from autograder.match import Seat, play_deals
-from autograder.staff.cores import core_count
-from autograder.staff.tournament.round_robin import game_of, series
+from autograder.grading.pool import core_count
+from autograder.student.match.games import play_deals
+from autograder.student.match.seats import Seat
 
 ASSIGNMENT = Course().assignment("checkpoint-c")
 # The slot rule, with each entrant's own idea of when a card is good enough to leave.

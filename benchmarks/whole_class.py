@@ -24,11 +24,11 @@ from grade_speed import cases_of
 from measure import KIT, Cost, measured
 
 from autograder.course.assignment import ENGINE, Course
-from autograder.course.bugs import plant_bugs
 from autograder.course.markers import solution_blocks
-from autograder.harness.grade import grade
-from autograder.harness.scope import Scope
-from autograder.staff.cores import core_count
+from autograder.course.mutants import plant_bugs
+from autograder.grading.grade import grade
+from autograder.grading.pool import core_count
+from autograder.grading.scope import Scope
 
 ASSIGNMENT = Course().assignment("checkpoint-a")
 RECIPE_RUNS = 3  # before each run of the class, and again after it

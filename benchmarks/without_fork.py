@@ -14,9 +14,9 @@ from pathlib import Path
 
 from measure import Cost, measured
 
+from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Assignment, Course
-from autograder.harness.grade import list_tests
-from autograder.pack.zips import handout_zip
+from autograder.grading.grade import list_tests
 
 
 def solved_handout(assignment: Assignment, folder: Path) -> Path:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment, Course
 from autograder.course.text import read_text
-from autograder.find.submission import submission_of
-from autograder.harness.grade import grade
+from autograder.grading.grade import grade
+from autograder.submission.submission import submission_of
 
 GRADESCOPE_SECONDS = 600
 SLOW = """

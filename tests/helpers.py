@@ -14,14 +14,14 @@ from pathlib import Path
 import pytest
 
 from autograder import cli
-from autograder.checks.student import Student
+from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Course
-from autograder.exam.exam import Exam
-from autograder.find.submission import submission_of
-from autograder.harness.grade import grade, list_tests
-from autograder.harness.scope import Scope
-from autograder.pack.zips import handout_zip
-from autograder.run.scratch import is_root
+from autograder.grading.grade import grade, list_tests
+from autograder.grading.scope import Scope
+from autograder.sandbox.scratch import is_root
+from autograder.student.session import Exam
+from autograder.student.student import Student
+from autograder.submission.submission import submission_of
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"

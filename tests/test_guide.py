@@ -9,9 +9,9 @@ from helpers import ROOT, kit, run
 
 from autograder.cli import main
 from autograder.course.assignment import ENGINE, Course
-from autograder.find.submission import submission_of
-from autograder.harness.grade import grade
-from autograder.harness.scope import Scope
+from autograder.grading.grade import grade
+from autograder.grading.scope import Scope
+from autograder.submission.submission import submission_of
 
 
 def blocks(page):

@@ -3,13 +3,12 @@
 import math
 from argparse import Namespace
 
-from autograder import released
+from autograder.authoring.audit import audit
 from autograder.commands.arguments import Parser, at_least
 from autograder.course.assignment import Assignment
-from autograder.harness.grade import check_reference, check_template
-from autograder.show.terminal import say
-from autograder.show.words import counted
-from autograder.staff.audit import audit
+from autograder.grading.grade import check_reference, check_template
+from autograder.results.views.terminal import say
+from autograder.results.views.words import counted
 
 
 def add_arguments(parser: Parser) -> None:
@@ -36,6 +35,3 @@ def run(options: Namespace) -> int:
     for error in found.broken_hints:
         say(f"A hint raised an error, so it gave no advice. {error}")
     return 0
-
-
-__getattr__ = released.names_in(__name__)

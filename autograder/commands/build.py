@@ -6,17 +6,17 @@ from argparse import Namespace
 from pathlib import Path
 from zipfile import ZipFile
 
+from autograder.authoring.gather import is_test
+from autograder.authoring.goldens import stale_files
+from autograder.authoring.zip_check import try_gradescope_zip, try_handout_zip
+from autograder.authoring.zips import gradescope_zip, handout_zip
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.harness.grade import check_reference, check_template, list_tests
-from autograder.pack.gather import is_test
-from autograder.pack.goldens import stale_files
-from autograder.pack.trial import try_gradescope_zip, try_handout_zip
-from autograder.pack.zips import gradescope_zip, handout_zip
+from autograder.grading.grade import check_reference, check_template, list_tests
 from autograder.results.sheet import Result, total
-from autograder.show.files import write_whole
-from autograder.show.terminal import say
+from autograder.results.views.terminal import say
+from autograder.writing import write_whole
 
 
 def add_arguments(parser: Parser) -> None:

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from autograder.checks.attempt import Attempt
 from autograder.commands.arguments import Parser
 from autograder.commands.errors import plainly
 from autograder.commands.names import Names
@@ -13,12 +12,13 @@ from autograder.commands.replay import NAME, TRACE, replay
 from autograder.course.assignment import Assignment, Course
 from autograder.course.text import read_text
 from autograder.errors import KitError
-from autograder.explain.failure import Failure
-from autograder.harness.grade import grade
-from autograder.harness.scope import Scope
-from autograder.show import terminal
-from autograder.show.gradescope import REPLAY
-from autograder.show.words import alerts_of, points
+from autograder.feedback.failure import Failure
+from autograder.grading.grade import grade
+from autograder.grading.scope import Scope
+from autograder.results.views import terminal
+from autograder.results.views.gradescope import REPLAY
+from autograder.results.views.words import alerts_of, points
+from autograder.student.attempt import Attempt
 
 
 def main(folder: Path) -> int:

@@ -9,19 +9,20 @@ import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from autograder.checks.attempt import Attempt
-from autograder.checks.film import first_reply
-from autograder.checks.runs import Conversation
 from autograder.course.assignment import ENGINE, Assignment
-from autograder.explain.failure import Failure
-from autograder.run.inside.protocol import Opening
-from autograder.run.packages import package_folders
-from autograder.show.terminal import WIDTH, say, wrapped
+from autograder.feedback.failure import Failure
+from autograder.results.views.terminal import WIDTH, say, wrapped
+from autograder.sandbox.inside.protocol import Opening
+from autograder.sandbox.packages import package_folders
+from autograder.student.attempt import Attempt
+from autograder.student.runs import Conversation
+from autograder.tracing.trace_window import first_reply
 
 # The files are compiled under their real folder, so that tracebacks name them as Python would.
 BOOT = (
-    "import sys; sys.path[0] = sys.argv[2]; from inside import stack; stack.FOLDER = sys.argv[3]; "
-    "from inside.debugging import main; main()"
+    "import sys; sys.path[0] = sys.argv[2]; "
+    "from autograder.sandbox.inside import stack; stack.FOLDER = sys.argv[3]; "
+    "from autograder.sandbox.inside.debugging import main; main()"
 )
 
 
@@ -70,7 +71,7 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
 def _run(setup: Path, folder: Path) -> None:
     environment = {name: value for name, value in os.environ.items() if name[:6] != "PYTHON"}
     environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-    arguments = [str(setup), str(ENGINE / "run"), os.path.join(folder, "")]
+    arguments = [str(setup), str(ENGINE.parent), os.path.join(folder, "")]
     with subprocess.Popen(
         [sys.executable, "-S", "-c", BOOT, *arguments], cwd=ENGINE, env=environment
     ) as process:

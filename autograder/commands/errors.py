@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 
 from autograder.errors import KitError
-from autograder.show.terminal import say
+from autograder.results.views.terminal import say
 
 
 def plainly(program: str, run: Callable[[], int]) -> int:

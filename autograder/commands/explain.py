@@ -10,15 +10,15 @@ from pathlib import Path
 from autograder.commands.arguments import Parser
 from autograder.commands.replay import TRACE
 from autograder.commands.watch import to_page
-from autograder.exam.exam import Exam
-from autograder.harness.faulty_line import point_to_faults
-from autograder.harness.grade import without_faults
-from autograder.harness.scope import Scope
-from autograder.harness.suite import Evidence, Suite, with_suite
-from autograder.locate.probes import failed_attempt
+from autograder.grading.faulty_line import point_to_faults
+from autograder.grading.grade import without_faults
+from autograder.grading.scope import Scope
+from autograder.grading.suite import Evidence, Suite, with_suite
+from autograder.repair.probes import failed_attempt
 from autograder.results.sheet import Place, ScoreSheet
-from autograder.show import terminal, words
-from autograder.show.files import write_whole
+from autograder.results.views import terminal, words
+from autograder.student.session import Exam
+from autograder.writing import write_whole
 
 VERSION = 1  # of the JSON
 

@@ -7,10 +7,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
-from autograder.harness.grade import grade, without_faults
-from autograder.show import terminal
-from autograder.show.files import write_whole
-from autograder.show.gradescope import results_json
+from autograder.grading.grade import grade, without_faults
+from autograder.results.views import terminal
+from autograder.results.views.gradescope import results_json
+from autograder.writing import write_whole
 
 
 def add_arguments(parser: Parser) -> None:

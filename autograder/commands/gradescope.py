@@ -8,12 +8,12 @@ from typing import Any
 
 from autograder.commands.errors import plainly
 from autograder.course.assignment import Assignment, Course
-from autograder.find.metadata import read_metadata
-from autograder.harness.grade import check_reference, grade
+from autograder.grading.grade import check_reference, grade
 from autograder.results.policy import late_penalty, submission_count
-from autograder.show.files import write_whole
-from autograder.show.gradescope import results_json, unfinished_json, ungraded_json
-from autograder.show.terminal import say
+from autograder.results.views.gradescope import results_json, unfinished_json, ungraded_json
+from autograder.results.views.terminal import say
+from autograder.submission.metadata import read_metadata
+from autograder.writing import write_whole
 
 METADATA = "submission_metadata.json"
 OTHER_PYTHON = (

@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Course
 from autograder.errors import KitError
-from autograder.show.terminal import say
+from autograder.results.views.terminal import say
 
 README = """\
 # Your course

@@ -6,10 +6,10 @@ from argparse import Namespace
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Course
 from autograder.errors import KitError
-from autograder.harness.grade import list_tests
+from autograder.grading.grade import list_tests
 from autograder.results.sheet import total
-from autograder.show.terminal import say
-from autograder.show.words import points
+from autograder.results.views.terminal import say
+from autograder.results.views.words import points
 
 ROW = "{:<{name}} {:>6} {:>6}  {:<{files}} {}"
 

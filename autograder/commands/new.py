@@ -11,20 +11,20 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from autograder.authoring.draft import Draft, make_draft
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment, Course
 from autograder.course.limits import Limits
 from autograder.course.settings import VERSION, toml_lines
 from autograder.course.text import decode
 from autograder.errors import KitError
-from autograder.exam.exam import Exam
-from autograder.harness.grade import without_faults
-from autograder.harness.scope import EVERYTHING
-from autograder.harness.suite import run_tests
-from autograder.pack.draft import Draft, make_draft
+from autograder.grading.grade import without_faults
+from autograder.grading.scope import EVERYTHING
+from autograder.grading.suite import run_tests
 from autograder.results.sheet import ScoreSheet
-from autograder.show.terminal import say
-from autograder.show.words import counted
+from autograder.results.views.terminal import say
+from autograder.results.views.words import counted
+from autograder.student.session import Exam
 
 Trial = tuple[ScoreSheet, ScoreSheet, float]  # the solution's, the template's, and a time limit
 

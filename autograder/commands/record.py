@@ -4,15 +4,15 @@ import shlex
 import sys
 from argparse import Namespace
 
-from autograder.checks.student import Student
+from autograder.authoring.goldens import reference_at_work, stale_files
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.transcripts import Entry, check_name, read_entries
 from autograder.errors import KitError
-from autograder.explain.failure import Failure
-from autograder.pack.goldens import reference_at_work, stale_files
-from autograder.show.files import write_whole
-from autograder.show.terminal import say
+from autograder.feedback.failure import Failure
+from autograder.results.views.terminal import say
+from autograder.student.student import Student
+from autograder.writing import write_whole
 
 
 def add_arguments(parser: Parser) -> None:

@@ -5,26 +5,26 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.checks.effects import Effects
-from autograder.checks.facts import add_facts
-from autograder.checks.runs import Run
-from autograder.checks.student import Student
 from autograder.commands.arguments import Parser
 from autograder.commands.names import Names
+from autograder.commands.replay_view import replayed
 from autograder.course.assignment import Assignment
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
-from autograder.exam.exam import Exam
-from autograder.explain.failure import Failure
-from autograder.harness.grade import grade, without_faults
-from autograder.harness.scope import Scope
+from autograder.feedback.failure import Failure
+from autograder.grading.grade import grade, without_faults
+from autograder.grading.scope import Scope
 from autograder.results.sheet import Result
-from autograder.show.replay import replayed
-from autograder.show.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
-from autograder.show.words import causes_of, counted, printable
+from autograder.results.views.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
+from autograder.results.views.words import causes_of, counted, printable
+from autograder.student.effects import Effects
+from autograder.student.runs import Run
+from autograder.student.session import Exam
+from autograder.student.student import Student
+from autograder.tracing.facts import add_facts
 
 if TYPE_CHECKING:
-    from autograder.harness.suite import Evidence, Suite
+    from autograder.grading.suite import Evidence, Suite
 
 Graded = list[tuple[Result, "Evidence"]]
 
@@ -75,10 +75,6 @@ def replay(assignment: Assignment, path: Path, cases: list[str], warn: Warn = ig
     return status
 
 
-def can_replay(assignment: Assignment, name: str) -> bool:
-    return Names(assignment).is_case(name)
-
-
 def no_such_case(assignment: Assignment, name: str) -> str:
     return Names(assignment).no_such_case(name)
 
@@ -87,7 +83,7 @@ def _cases(assignment: Assignment, path: Path, names: Names, warn: Warn) -> int:
     style, cases = Style.of(sys.stdout), names.cases or list(names.transcripts)
     with Exam(assignment, path) as exam:
         # Imported only now, so that the worker warms up meanwhile.
-        from autograder.harness.suite import with_suite
+        from autograder.grading.suite import with_suite
 
         loaded = exam.load()
         warn(exam.sheet.warnings)

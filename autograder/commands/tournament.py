@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 
+from autograder.classroom import output
+from autograder.classroom.downloads.export import read_export
+from autograder.classroom.tournament import standings
+from autograder.classroom.tournament.round_robin import Tournament
 from autograder.commands.arguments import Parser, at_least
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.show.terminal import say
-from autograder.show.words import counted
-from autograder.staff import output
-from autograder.staff.downloads.export import read_export
-from autograder.staff.tournament import standings
-from autograder.staff.tournament.round_robin import Tournament
+from autograder.results.views.terminal import say
+from autograder.results.views.words import counted
 
 
 def add_arguments(parser: Parser) -> None:

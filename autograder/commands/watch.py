@@ -5,20 +5,20 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.checks.attempt import Attempt
-from autograder.checks.facts import add_facts
-from autograder.checks.student import Student
 from autograder.commands.names import Names
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.exam.exam import Exam
-from autograder.explain.failure import Failure
-from autograder.harness.scope import Scope
-from autograder.harness.suite import Suite, with_suite
+from autograder.feedback.failure import Failure
+from autograder.grading.scope import Scope
+from autograder.grading.suite import Suite, with_suite
 from autograder.results.sheet import Result
-from autograder.show.terminal import Style, Warn, feedback, ignore, say, wrapped
-from autograder.show.trace import write_trace
-from autograder.show.words import causes_of
+from autograder.results.views.terminal import Style, Warn, feedback, ignore, say, wrapped
+from autograder.results.views.words import causes_of
+from autograder.student.attempt import Attempt
+from autograder.student.session import Exam
+from autograder.student.student import Student
+from autograder.tracing.facts import add_facts
+from autograder.tracing.page import write_trace
 
 Show = Callable[[Attempt, Failure | None], None]
 Found = tuple[Attempt | None, Failure | None, Result]

@@ -5,29 +5,26 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from autograder.classroom import output, times
+from autograder.classroom.downloads.export import Export, read_export
+from autograder.classroom.exposure import exposure_warnings
+from autograder.classroom.feedback_files import ZIP, feedback_files
+from autograder.classroom.final_scores import Rules
+from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.marks import parts_to_mark, read_marks
+from autograder.classroom.previous_run import GRADES, LAST_RUN, Earlier, LastRun
+from autograder.classroom.regrade_cache import Store, as_saved
+from autograder.classroom.rows import AFTER_DUE, BEFORE_DUE, grade_all, saved_parts
+from autograder.classroom.summary import ClassSummary
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.results.sheet import total
-from autograder.show.terminal import say
-from autograder.show.words import counted, points, printable
-from autograder.staff import output
-from autograder.staff.classroom import times
-from autograder.staff.classroom.earlier import GRADES, LAST_RUN, Earlier, LastRun
-from autograder.staff.classroom.feedback import ZIP, feedback_files
-from autograder.staff.classroom.finals import Rules
-from autograder.staff.classroom.gradebook import Gradebook
-from autograder.staff.classroom.marks import parts_to_mark, read_marks
-from autograder.staff.classroom.rows import AFTER_DUE, BEFORE_DUE, grade_all, saved_parts
-from autograder.staff.classroom.store import Store, as_saved
-from autograder.staff.classroom.summary import ClassSummary
-from autograder.staff.downloads.export import Export, read_export
-from autograder.staff.exposure import exposure_warnings
+from autograder.results.views.terminal import say
+from autograder.results.views.words import counted, points, printable
 
 REPORT, GRADEBOOK, MARKS = "report.html", "gradebook.csv", "marks.csv"
 OUTPUTS = [GRADES, REPORT, GRADEBOOK, ZIP]
-# For a caller whose Namespace has only the first release's options.
-UNSET = dict.fromkeys(["layout", "gradebook", "column", "marks", "due", "afresh"])
 NO_LIMIT = "These scores have no submission limit: only Gradescope applies that."
 
 
@@ -47,7 +44,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    options = Namespace(**UNSET | vars(options))
     assignment: Assignment = options.assignment
     settings, out = assignment.settings, options.out
     _check(options)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from autograder.course.tables import between
+from autograder.course.toml_tables import between
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from autograder.course.limits import Limits
-from autograder.course.marks import StaffPart
-from autograder.course.tables import between, fill, read_toml
+from autograder.course.staff_marks import StaffPart
+from autograder.course.toml_tables import between, fill, read_toml
 from autograder.errors import KitError
 
 __all__ = ["Late", "Limits", "Output", "Settings", "read_settings"]
@@ -52,7 +52,6 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     output: Output = field(default_factory=Output)
     late: Late = field(default_factory=Late)
-    version: int = 1
     staff_marks: list[StaffPart] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)
@@ -73,14 +72,25 @@ def toml_lines(table: dict[str, Any]) -> str:
     return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
 
 
+def _translate_version_1(table: dict[str, Any]) -> None:
+    """Rewrite a version 1 table as the version 2 table that means the same."""
+    output = table.setdefault("output", {})
+    if isinstance(output, dict):
+        output.setdefault("error_exit_is_refusal", True)  # version 1 had no choice
+    packages = table.get("packages")
+    if isinstance(packages, list):
+        # Version 1 took any line of a requirements file. Pip works out markers for itself now.
+        table["packages"] = [re.split("[;#]", str(line))[0].strip() for line in packages]
+
+
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
-    version = table.get("version", 1)
-    if version not in (1, VERSION):
+    version = table.pop("version", 1)
+    if version == 1:
+        _translate_version_1(table)
+    elif version != VERSION:
         cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
         raise KitError(f"{path}: there is no settings version {version!r}. {cure}")
-    if version == 1 and isinstance(output := table.setdefault("output", {}), dict):
-        output.setdefault("error_exit_is_refusal", True)  # version 1 had no choice
     settings = fill(Settings, table, path)
     if not re.fullmatch(r"[\w-]+\.py", settings.file):
         raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
@@ -90,7 +100,7 @@ def read_settings(path: Path) -> Settings:
                 raise KitError(
                     f'{path}: `{key}` takes names like "a.py" or "b/c.py", not {name!r}.'
                 )
-    for name in settings.packages if version > 1 else []:
+    for name in settings.packages:
         if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( *,? *[<>=!~]=? *[\w.*]+)*", name):
             example = '"pandas" or "pandas==2.3.3"'
             raise KitError(f"{path}: `packages` takes names like {example}, not {name!r}.")

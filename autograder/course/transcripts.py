@@ -6,8 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
-from autograder.course.tables import fill, read_toml
 from autograder.course.text import read_text
+from autograder.course.toml_tables import fill, read_toml
 from autograder.errors import KitError
 
 END_OF_INPUT = "(end of input)"

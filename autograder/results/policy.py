@@ -4,7 +4,7 @@ import math
 from datetime import timedelta
 
 from autograder.course.settings import Late
-from autograder.find.metadata import Metadata
+from autograder.submission.metadata import Metadata
 
 
 def late_penalty(

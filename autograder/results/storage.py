@@ -1,32 +1,10 @@
-"""Save a score sheet as JSON, and read it back."""
+"""Rebuild dataclasses from the JSON that they were saved as."""
 
 import dataclasses
-import json
 import types
 import typing
 from enum import Enum
 from typing import Any
-
-from autograder.errors import KitError
-from autograder.results.sheet import ScoreSheet
-
-VERSION = 1
-
-
-def as_json(sheet: ScoreSheet) -> str:
-    return json.dumps({"version": VERSION, "sheet": dataclasses.asdict(sheet)}, default=sorted)
-
-
-def from_json(text: str | bytes) -> ScoreSheet:
-    """Fields that an older kit didn't write get their defaults."""
-    try:
-        data = json.loads(text)
-        if data["version"] > VERSION:
-            raise KitError("This score sheet was saved by a newer racko-kit. Upgrade to read it.")
-        sheet: ScoreSheet = rebuilt(ScoreSheet, data["sheet"])
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise KitError(f"This is not a saved score sheet ({error}).") from None
-    return sheet
 
 
 def rebuilt(kind: Any, data: Any) -> Any:

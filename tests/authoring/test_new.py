@@ -10,21 +10,21 @@ from dataclasses import replace
 import pytest
 from helpers import assignment
 
+from autograder.authoring.audit import possible_bugs, survivors
+from autograder.authoring.draft import make_draft
+from autograder.authoring.privacy import public_part
+from autograder.authoring.template_stubs import stubbed
+from autograder.authoring.zips import gradescope_zip, handout_zip
 from autograder.cli import main
 from autograder.course.assignment import Course
-from autograder.course.bugs import plant_bugs
+from autograder.course.mutants import plant_bugs
 from autograder.course.settings import Settings
 from autograder.errors import KitError, Ungradable
-from autograder.find.submission import find_submission
-from autograder.find.uploads import list_uploads
-from autograder.harness.grade import check_template, grade, list_tests
-from autograder.pack.draft import make_draft
-from autograder.pack.privacy import public_part
-from autograder.pack.stubs import stubbed
-from autograder.pack.zips import gradescope_zip, handout_zip
+from autograder.grading.grade import check_template, grade, list_tests
 from autograder.results.sheet import Result
-from autograder.run.packages import import_name, installed
-from autograder.staff.audit import possible_bugs, survivors
+from autograder.sandbox.packages import import_name, installed
+from autograder.submission.submission import find_submission
+from autograder.submission.uploads import list_uploads
 
 DOUBLE = "def double(n):\n    return 2 * n\n"
 TEST = "from twice import double\n\ndef test_double():\n    assert double(2) == 4\n"

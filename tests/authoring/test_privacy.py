@@ -2,8 +2,8 @@
 
 import pytest
 
+from autograder.authoring.privacy import public_part
 from autograder.course.settings import Settings
-from autograder.pack.privacy import public_part
 
 TESTS = """
 def test_shown(): SHOWN

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from autograder.course.assignment import Course
-from autograder.find.submission import submission_of
-from autograder.harness.grade import grade_each
-from autograder.harness.scope import Scope
+from autograder.grading.grade import grade_each
+from autograder.grading.scope import Scope
+from autograder.submission.submission import submission_of
 
 SHOP = Path(__file__).parent / "data" / "shop"
 

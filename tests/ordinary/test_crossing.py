@@ -6,8 +6,8 @@ import pytest
 from helpers import failures
 
 from autograder.errors import KitError
-from autograder.harness.grade import check_reference
-from autograder.live import clocks
+from autograder.grading.grade import check_reference
+from autograder.ordinary import clocks
 
 COLLECTIONS = """
     import collections as c, types

@@ -5,16 +5,16 @@ import re
 import pytest
 from helpers import failures
 
-from autograder.checks.attempt import Expectation
-from autograder.checks.calls import Call
 from autograder.errors import KitError
-from autograder.exam.exam import Exam
-from autograder.find.submission import submission_of
-from autograder.harness.grade import check_reference, grade, list_tests
-from autograder.harness.scope import EVERYTHING
-from autograder.harness.suite import with_suite
-from autograder.locate.advice import Look
+from autograder.grading.grade import check_reference, grade, list_tests
+from autograder.grading.scope import EVERYTHING
+from autograder.grading.suite import with_suite
+from autograder.repair.advice import Look
 from autograder.results.sheet import Aspect, Mismatch
+from autograder.student.attempt import Expectation
+from autograder.student.calls import Call
+from autograder.student.session import Exam
+from autograder.submission.submission import submission_of
 
 RIGHT = """\
 def add(a, b):

@@ -227,7 +227,7 @@ def test_a_limit_fails_the_test_even_if_it_catches_everything(lab, body, words):
 
 
 def test_an_endless_generator_is_stopped(lab, monkeypatch):
-    monkeypatch.setattr("autograder.live.running.MOST_STEPS", 200)
+    monkeypatch.setattr("autograder.ordinary.running.MOST_STEPS", 200)
     tests = "from calc import f\ndef test_it(): assert list(f()) == [1]\n"
     [sheet] = lab("def f(): yield 1", tests).grade("def f():\n  while True: yield 1\n")
     assert "still going after 200 steps, at next(generator)" in failures(sheet)

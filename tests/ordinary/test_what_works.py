@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from helpers import edited, failures, run
 
-from autograder.harness.grade import list_tests
+from autograder.grading.grade import list_tests
 
 SLIPS = [
     ("(1 + TAX)", "(1 - TAX)"),

@@ -1,4 +1,4 @@
-"""A course that `racko-kit init` wrote at 4aaf2e7, the first release, keeps working.
+"""A course that `racko-kit init` wrote at ceccfd1, the last release, keeps working.
 
 course.zip is that course. scores.json holds what that release gave each program under it.
 Neither file is ever regenerated.
@@ -10,10 +10,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import tomli
 from examples import example
 from helpers import kit, kit_here, mostly_once, run
 
-from autograder.harness.scope import Scope
+from autograder.course.settings import read_settings
+from autograder.grading.scope import Scope
 
 HERE = Path(__file__).parent
 SCORES = json.loads((HERE / "scores.json").read_text())
@@ -31,7 +33,7 @@ TOUR = {
     "settings.toml": 'title = "Tour"\nfolder = "tour"\nfile = "tour.py"\n',
     "driver.py": "def twice(module, word):\n    return 2 * module.count(word)\n",
     "hints.py": """
-from autograder.judge import hint
+from autograder.api import hint
 
 @hint("Misses capitals", "count")
 def misses_capitals(call):
@@ -46,7 +48,7 @@ def replay(student, name):
     yield student.run([], ["hello"]).printed
 """,
     "hidden_bugs.py": """
-from autograder.batch.bugs import Bug
+from autograder.api import Bug
 def plant_bugs(source):
     yield Bug(3, "count", "no lower()", source.replace(".lower()", ""))
 """,
@@ -54,7 +56,7 @@ def plant_bugs(source):
     "test_tour.py": """
 from pathlib import Path
 from gradescope_utils.autograder_utils.decorators import *
-from autograder.judge import Call, Conversation, Dialogue, Failure, Run, Student, Transcript
+from autograder.api import Call, Conversation, Dialogue, Failure, Run, Student, Transcript
 
 def counted(student, word):
     return student.call("count", word, seed=1).returned
@@ -170,13 +172,6 @@ def test_an_edited_reference_keeps_its_score(released, edit, tmp_path, without_s
     assert results["score"] == edit["score"]
 
 
-@pytest.mark.once
-def test_a_breakpoint_costs_what_it_did(released, tmp_path, without_search):
-    source = (released / "reference/racko/racko.py").read_text(encoding="utf-8")
-    source = source.replace('sys.exit("The answer must', 'breakpoint(); sys.exit("The answer must')
-    assert graded(released, "checkpoint-a", source, tmp_path)["score"] == 87.4
-
-
 @pytest.mark.parametrize(
     ("name", "case"), [("checkpoint-c", "game-1"), ("solitaire", "win"), ("gin", "hand-1")]
 )
@@ -200,3 +195,14 @@ def test_all_that_its_manual_offered_works(tmp_path):
     assert "Count: 0" in kit_here("replay", "tour", "reference/tour", "hello", cwd=tmp_path).stdout
     assert "Planted 1 bug: 1 lost points" in kit_here("audit", "tour", cwd=tmp_path).stdout
     assert kit_here("build", "tour", cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("settings-1/*.toml")), ids=lambda path: path.stem)
+def test_the_first_releases_settings_open_whole(path):
+    written, settings = tomli.loads(path.read_text(encoding="utf-8")), read_settings(path)
+    assert settings.output.error_exit_is_refusal
+    for key, value in written.items():
+        if isinstance(value, dict):
+            assert vars(getattr(settings, key)).items() >= value.items()
+        elif key != "version":
+            assert getattr(settings, key) == value

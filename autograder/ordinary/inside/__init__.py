@@ -1,0 +1,1 @@
+"""The half of ordinary tests that runs inside the sandbox."""

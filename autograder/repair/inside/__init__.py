@@ -1,0 +1,1 @@
+"""The half of the search that runs inside the sandbox."""

@@ -1,0 +1,86 @@
+"""Give up root, while keeping Python within reach."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+
+from autograder.sandbox.inside.linux.paths import within
+
+CAP_SYS_PTRACE = 1 << 19
+
+
+def keep_in_reach(user: int, folders: list[str]) -> dict[str, str] | None:
+    """Prepare, as root, for `become(user)`. Returns the routes, or None if the drop can't work.
+
+    Python may be installed under a folder that only root can enter. A folder that was opened
+    beforehand can still be reached as /proc/self/fd/N, so no mode has to be changed.
+    """
+    try:
+        barred = _barred(user, [*folders, *sys.path])
+        barred += [sys.base_prefix] if _barred(user, [sys.executable]) else []
+        routes = {path: f"/proc/self/fd/{os.open(path, os.O_RDONLY)}" for path in barred}
+        # The probe: a file of the library that nothing here has imported.
+        if _barred(user, [rerouted(f"{os.path.dirname(os.__file__)}/email/utils.py", routes)]):
+            return None
+    except OSError:
+        return None
+    sys.path[:] = [rerouted(path, routes) for path in sys.path]
+    for module in list(sys.modules.values()) if routes else []:
+        search = getattr(module, "__dict__", {}).get("__path__")
+        if type(search) is list:
+            search[:] = [rerouted(path, routes) for path in search]
+    return routes
+
+
+def rerouted(path: str, routes: dict[str, str]) -> str:
+    start = max((start for start in routes if within(path, [start])), key=len, default=None)
+    return routes[start] + path[len(start) :] if start else path
+
+
+def become(user: int) -> None:
+    os.setgid(user)
+    os.setuid(user)
+
+
+def route_programs(routes: dict[str, str]) -> None:
+    """Let the case start Python too. Its children lack its descriptors, but can name them."""
+    named = {path: route.replace("self", str(os.getpid())) for path, route in routes.items()}
+    sys.executable = rerouted(sys.executable, named)
+    os.environ.setdefault("LD_LIBRARY_PATH", f"{sys.base_prefix}/lib")
+    for name in {"LD_LIBRARY_PATH", "PYTHONPATH", "PATH"} & set(os.environ):
+        os.environ[name] = ":".join(rerouted(path, named) for path in os.environ[name].split(":"))
+
+
+def may_inspect_others() -> bool:
+    """In a container, even root may be unable to see another user's memory and open files."""
+    with contextlib.suppress(OSError, IndexError), open("/proc/self/status", "rb") as file:
+        return bool(int(file.read().split(b"CapEff:")[1].split()[0], 16) & CAP_SYS_PTRACE)
+    return False
+
+
+@contextlib.contextmanager
+def acting_as(user: int) -> Iterator[None]:
+    group = os.getegid()
+    try:
+        os.setegid(user)
+        os.seteuid(user)
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group)
+
+
+def _barred(user: int, paths: list[str]) -> list[str]:
+    """Which of the paths the user can't read. Finds out by being that user for a moment."""
+    os.setgroups([])
+    with acting_as(user):
+        return [path for path in paths if not _opens(path)]
+
+
+def _opens(path: str) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except OSError:
+        return False
+    return True

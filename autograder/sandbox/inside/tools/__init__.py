@@ -1,0 +1,34 @@
+"""Further things that the judge can ask of a case, a module each.
+
+A module has `serve(case, body)` for a ToolRequest, or an `Observer` to watch a rerun with.
+"""
+
+import importlib
+from types import ModuleType
+from typing import Any, Protocol
+
+# By name, since each lives beside the feature that uses it.
+TOOLS = {
+    "files": "autograder.sandbox.inside.tools.file_transfer",
+    "compiled": "autograder.sandbox.inside.tools.compile_helpers",
+    "facts": "autograder.tracing.inside.tracer",
+    "steps": "autograder.tracing.inside.snapshots",
+    "usage": "autograder.tracing.inside.usage",
+    "candidates": "autograder.repair.inside.candidates",
+    "live": "autograder.ordinary.inside.live",
+}
+
+
+class Observer(Protocol):
+    """Made as `Observer(case, **options)`. It may slow the code, since no rerun is scored."""
+
+    def start(self) -> None:
+        """Student code is about to run."""
+
+    def stop(self) -> dict[str, Any]:
+        """It has ended, or waits for a line. Returns what was seen since `start`."""
+
+
+def import_tools() -> dict[str, ModuleType]:
+    """All of them now, since the kit's folder is out of reach later."""
+    return {name: importlib.import_module(module) for name, module in TOOLS.items()}

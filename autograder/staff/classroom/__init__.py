@@ -1,1 +1,0 @@
-"""Grade a whole class, and report on it."""

@@ -1,0 +1,1 @@
+"""Two-player games between strategies. An assignment's game.py supplies the rules."""

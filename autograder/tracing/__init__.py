@@ -1,0 +1,1 @@
+"""Rerun a failed case under a tracer, to learn what happened and to draw the trace page."""

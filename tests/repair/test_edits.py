@@ -1,0 +1,79 @@
+"""The edits themselves, with no process to run them."""
+
+import ast
+import math
+
+import pytest
+from helpers import ROOT
+
+from autograder.repair.edits.catalog import edits_of, facts_of
+
+STYLES = sorted(ROOT.glob("tests/*/*/*_style.py"))
+
+
+def results(source):
+    every_line = set(range(source.count("\n") + 2))
+    edits = edits_of(0, source, facts_of(ast.parse(source)), every_line, math.inf)
+    return {source[: edit.start] + edit.text + source[edit.end :]: edit for edit in edits}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("return a<b", "return a<=b"),
+        ("return (a) - (b)", "return (a) + (b)"),
+        ("return a - 1 * b", "return (a - 1) * b"),
+        ("return a == 'y' or 'n'", "return a == 'y' or a == 'n'"),
+        ("return a in b == True", "return a in b"),
+        ("return a.lower", "return a.lower()"),
+        ("return pow(b,a)", "return pow(a,b)"),
+        ("return 'é' + bb", "return 'é' + b"),
+        ("return f'{a} é'", "return f'{b} é'"),
+        ("a == b", "a = b"),
+        ("a.strip()", "a = a.strip()"),
+        ("a = a + [b]", "a[:] = a + [b]"),
+        ("return a.sort()", "a.sort()\n\treturn a"),
+        ("for x in a:\n\t\tb += x", "for x in a:\n\t\tb += x\n\treturn b"),
+        ("for x in a:\n\t\tc = 0\n\t\tc += x", "c = 0\n\tfor x in a:\n\t\tc += x"),
+        ("if a:\n\t\tb = 1\n\tb += 2", "if a:\n\t\tb = 1\n\t\tb += 2"),
+        ("a -= b", "a %= b"),
+        ("return count(b)", "return a.count(b)"),
+        ("append(a, b)", "a.append(b)"),
+        ("return len(a - 1)", "return len(a) - 1"),
+        ("return a < b", "return a[1] < b[1]"),
+        ("return a[0] < b[0]", "return a[1] < b[1]"),
+        ("return range(1, a)", "return range(1, len(b))"),
+        ("return 1 in a[2:]", "return 1 in b"),
+        ("return max(a)", "return max(a, key=len)"),
+        ("a.sort()", "a.sort(key=lambda item: item[1])"),
+        ("return list(set(a))", "return sorted(set(a))"),
+        ("return list(set(a))", "return list(dict.fromkeys(a))"),
+        ("a.remove(b)", "a.pop(-1 - a[::-1].index(b))"),
+        ("return a.find(b)", "return a.rfind(b)"),
+        ("for x in range(9):\n\t\tb += x", "for x in a:\n\t\tb += x"),
+        (
+            "for x in a:\n\t\tb = x\n\ta.remove(x)\n\treturn x",
+            "for x in a:\n\t\tb = x\n\ta.remove(b)\n\treturn b",
+        ),
+        ("return a[0]", "if len(a) == 0:\n\t\treturn 0\n\treturn a[0]"),
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", ""])
+def test_one_edit_mends_it_in_the_students_own_layout(wrong, right, end):
+    made = {text.rstrip("\n") for text in results(f"def f(a, b):\n\t{wrong}{end}")}
+    assert f"def f(a, b):\n\t{right}" in made
+
+
+@pytest.mark.parametrize("path", STYLES, ids=lambda path: path.stem)
+def test_nearly_every_edit_is_python_and_names_a_real_line(path):
+    source = path.read_text(encoding="utf-8")
+    pieces = [node for node in ast.parse(source).body if hasattr(node, "name")][:5]
+    valid = []
+    for piece in (ast.get_source_segment(source, node) + "\n" for node in pieces):
+        for text, edit in list(results(piece).items())[::5]:
+            assert piece.split("\n")[edit.line - 1].strip()
+            try:
+                valid.append(bool(ast.parse(text)))
+            except SyntaxError:
+                valid.append(False)
+    assert sum(valid) > 0.95 * len(valid) > 50
