@@ -176,6 +176,9 @@ class Worker:
             "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
             "libraries": self._libraries(named & early),
             "helpers": sorted(hiding),
+            "compile_first": len(files[self.submission.main]) < QUICK_TO_COMPILE,
+            "multiprocessing": bool(named & {"multiprocessing", "concurrent"}),
+            "renewable": renewable,
         }
         if can_fork():
             return Forker(setup, scratch.folder)

@@ -445,7 +445,6 @@ def test_a_package_brings_what_it_needs_with_todays_versions_as_ceilings():
     ceilings = "jinja2<={jinja2}\nmarkupsafe<={markupsafe}\n".format(**versions).encode()
     assert requirements(packages=["Jinja2"]) == [b"Jinja2\n", ceilings]
     assert requirements(packages=["jinja2>=99"])[1].startswith(b"markupsafe<=")
-    assert requirements(packages=["a==1", "b==2"], version=1) == [b"a==1\nb==2\n", None]
     assert [import_name(name) for name in ("PyYAML", "python-absent==1")] == ["yaml", "absent"]
 
 

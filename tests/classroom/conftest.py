@@ -54,8 +54,7 @@ def test_large(student):
 ''',
     # Each picks a number and adds a die. The higher total wins the difference.
     "autograder/assignments/tiny/game.py": """
-from autograder.student.match.seats import Ending
-from autograder.student.match.games import Step
+from autograder.api import GameResult, Step
 
 RANK_BY, FORFEIT_POINTS, MAX_TURNS = "points", 50, 1
 
@@ -66,7 +65,7 @@ def play(seats, chance, watch):
         if watch:
             watch(Step(f"{seat.name} has {total}.", {seat.name: [str(total)]}, str(total)))
     lead = totals[0] - totals[1]
-    return Ending(seats[lead < 0] if lead else None, abs(lead), 1)
+    return GameResult(seats[lead < 0] if lead else None, abs(lead), 1)
 """,
 }
 

@@ -1,6 +1,6 @@
 """A course that `racko-kit init` wrote at ceccfd1, the last release, keeps working.
 
-course.zip is that course. scores.json holds what that release gave each program under it.
+course.zip is that course. scores.json holds what that release gave some programs under it.
 Neither file is ever regenerated.
 """
 

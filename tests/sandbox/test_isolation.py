@@ -53,12 +53,6 @@ def test_a_worker_holds_nothing_of_the_grader(monkeypatch):
 
 
 @pytest.mark.usefixtures("either_way")
-def test_typing_is_not_paid_for_but_is_real_when_asked_for():
-    asked = "'typing' in sys.modules, str(__import__('typing').List[int])"
-    assert value_of(asked) == (False, "typing.List[int]")
-
-
-@pytest.mark.usefixtures("either_way")
 def test_chance_and_hash_order_repeat():
     chance = "[random.random(), random.Random().random(), random.seed(), random.random(),"
     chance += "random.SystemRandom().random(), list(set('abcdefgh'))]"

@@ -11,7 +11,7 @@ from typing import Any
 from autograder.course.text import read_text
 from autograder.feedback.formatting import shown
 from autograder.results.sheet import Place
-from autograder.sandbox.case import Case, Recording
+from autograder.sandbox.case import Recording
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.calls import Call
@@ -92,14 +92,13 @@ class StudentSeat(Seat):
         self.seconds_left = self.exam.limits.seconds
 
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
-        process, seconds = self._worker or self.student.case, max(self.seconds_left, 0.01)
+        process, seconds = self.student.case, max(self.seconds_left, 0.01)
         [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
-        if isinstance(process, Case):
-            self.moves += 1
-            self.latest = partial(
-                self._move, function, () if driver else args, outcome, process.recording
-            )
-            self.exam.latest = self.latest
+        self.moves += 1
+        self.latest = partial(
+            self._move, function, () if driver else args, outcome, process.recording
+        )
+        self.exam.latest = self.latest
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
         if self.on_print and outcome.printed:
