@@ -21,7 +21,7 @@ from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Course
 from autograder.grading.grade import list_tests
 from autograder.sandbox import windows_job as jobs
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
@@ -138,10 +138,10 @@ def handout(name):
 
 @contextmanager
 def greedy():
-    with Exam(A, submission_of(A, GREEDY)) as exam:
-        assert exam.load(), exam.sheet.problem
-        exam.seconds_for = lambda name: 10
-        yield Student(exam)
+    with Session(A, submission_of(A, GREEDY)) as session:
+        assert session.load(), session.sheet.problem
+        session.seconds_for = lambda name: 10
+        yield Student(session)
 
 
 def job():
@@ -164,7 +164,7 @@ def job():
 def hogs():
     most, kernel = A.settings.limits.memory_mb, jobs.kernel32
     with greedy() as student:
-        assert student.exam.sheet.enforced == ["memory"]
+        assert student.session.sheet.enforced == ["memory"]
         child = ctypes.c_void_p(kernel.OpenProcess(SYNCHRONIZE, 0, student.call("child").returned))
         assert kernel.WaitForSingleObject(child, 0), "the child should be running"
         student.restart()
@@ -173,7 +173,7 @@ def hogs():
         assert student.call("hold", most * 2, 600).ending == "memory"
         assert student.call("hold_in_children", most // 2).ending == "memory"
     with mock.patch.object(kernel, "CreateJobObjectW", return_value=None), greedy() as student:
-        assert student.exam.sheet.enforced == []
+        assert student.session.sheet.enforced == []
         assert student.call("hold", most * 2, 600).ending == "memory"
 
 
@@ -183,7 +183,7 @@ def scratch():
         student.restart()
         assert student.call("files").returned == ["racko.py"]
         assert student.call("fill").ending == "disk"
-        home = student.exam.worker._scratch.home
+        home = student.session.worker._scratch.home
     assert not home.exists()
 
 

@@ -22,7 +22,7 @@ from search_cost import Courses, ratios
 
 from autograder.course.assignment import Course
 from autograder.feedback.failure import Failure
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
@@ -93,9 +93,9 @@ def generated(question: str, chance: random.Random) -> tuple[str, tuple[Any, ...
 
 def answers(course: Course, question: str, source: str) -> list[Any]:
     assignment, chance = course.assignment(f"q{question}"), random.Random(SEED)
-    with Exam(assignment, submission_of(assignment, source)) as exam:
-        exam.load()
-        student, found = Student(exam), []
+    with Session(assignment, submission_of(assignment, source)) as session:
+        session.load()
+        student, found = Student(session), []
         try:
             for name, arguments in (generated(question, chance) for _ in range(GENERATED)):
                 found.append(student.call(name, *arguments, typed=[]).returned)

@@ -19,7 +19,7 @@ from autograder.course.assignment import Course
 from autograder.grading.grade import grade, list_tests
 from autograder.grading.scope import Scope
 from autograder.sandbox.scratch import is_root
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
@@ -71,9 +71,9 @@ def grade_source(name, source, **scope):
 @contextmanager
 def student_of(source, name="checkpoint-a", **limits):
     subject = limited(name, **limits) if limits else assignment(name)
-    with Exam(subject, submission_of(subject, source)) as exam:
-        assert exam.load(), exam.sheet.problem
-        yield Student(exam)
+    with Session(subject, submission_of(subject, source)) as session:
+        assert session.load(), session.sheet.problem
+        yield Student(session)
 
 
 def failures(sheet):

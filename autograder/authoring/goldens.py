@@ -16,7 +16,7 @@ from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.runs import Run
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 
 HEADING = "# One table per transcript. `racko-kit record` fills in `status` and `asks_at`.\n"
@@ -40,10 +40,10 @@ To see your own program put to the same kind of test, run `python check.py NAME`
 
 @contextmanager
 def reference_at_work(assignment: Assignment) -> Iterator[Student]:
-    with Exam(assignment, assignment.reference) as exam:
-        if not exam.load():
-            raise KitError(f"Mend {assignment.reference}. {exam.sheet.problem}")
-        yield Student(exam)
+    with Session(assignment, assignment.reference) as session:
+        if not session.load():
+            raise KitError(f"Mend {assignment.reference}. {session.sheet.problem}")
+        yield Student(session)
 
 
 def stale_files(

@@ -35,9 +35,9 @@ def allowing_prints(assignment: Assignment) -> Assignment:
 
 def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
     """`folder` holds the student's file. It runs in a copy, as a test may write files."""
-    exam, recording = attempt.student.exam, attempt.recording
+    session, recording = attempt.student.session, attempt.recording
     assert recording
-    files, settings = exam.submission.files, exam.assignment.settings
+    files, settings = session.submission.files, session.assignment.settings
     say(wrapped(f"Running: {attempt.what}"))
     if attempt.typed:
         say("The test's input is typed for you.")
@@ -48,17 +48,23 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
         for file, content in files.items():
             (home / "work" / file).parent.mkdir(parents=True, exist_ok=True)
             (home / "work" / file).write_bytes(content)
-        opening: Opening = {"skipped": exam.worker.skipped, "seed": recording.seed, "observe": None}
+        opening: Opening = {
+            "skipped": session.worker.skipped,
+            "seed": recording.seed,
+            "observe": None,
+        }
         requests = [json.dumps(opening).encode(), *(sent.line for sent in recording.sent), b""]
         (home / "requests").write_bytes(b"\n".join(requests))
         setup = {
-            "main": exam.submission.main,
+            "main": session.submission.main,
             "folder": str(home / "work"),
-            "limits": asdict(replace(exam.limits, sealed=False)),
+            "limits": asdict(replace(session.limits, sealed=False)),
             "packages": package_folders(tuple(settings.packages)),
             "libraries": [],
             "helpers": [],
-            "sources": {file: exam.submission.source(file) for file in files if file[-3:] == ".py"},
+            "sources": {
+                file: session.submission.source(file) for file in files if file[-3:] == ".py"
+            },
             "requests": str(home / "requests"),
             "since": 0 if isinstance(attempt, Conversation) else first_reply(attempt, failure),
             "replies": recording.replies,

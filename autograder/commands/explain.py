@@ -17,7 +17,7 @@ from autograder.grading.suite import Evidence, Suite, with_suite
 from autograder.repair.probes import failed_attempt
 from autograder.results.sheet import Place, ScoreSheet
 from autograder.results.views import terminal, words
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.writing import write_whole
 
 VERSION = 1  # of the JSON
@@ -54,8 +54,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with Exam(options.assignment, options.path) as exam:
-        found = with_suite(options.assignment, False, lambda suite: _explain(suite, exam))
+    with Session(options.assignment, options.path) as session:
+        found = with_suite(options.assignment, False, lambda suite: _explain(suite, session))
         if options.json:
             write_whole(options.json, _as_json(found, options.path))
         terminal.say(_as_text(found, options))
@@ -66,11 +66,11 @@ def run(options: Namespace) -> int:
     return 0 if without_faults(found.sheet).passed else 1
 
 
-def _explain(suite: Suite, exam: Exam) -> Explanation:
-    evidence = suite.grade(exam, Scope(alerts=True))
-    found = Explanation(exam.sheet, evidence)
-    if repair := point_to_faults(suite, exam, evidence, for_staff=True):
-        source = exam.submission.source
+def _explain(suite: Suite, session: Session) -> Explanation:
+    evidence = suite.grade(session, Scope(alerts=True))
+    found = Explanation(session.sheet, evidence)
+    if repair := point_to_faults(suite, session, evidence, for_staff=True):
+        source = session.submission.source
         found.changed = {name: (source(name), text) for name, text in repair.files.items()}
         found.passing = len(repair.passed)
     return found

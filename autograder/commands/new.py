@@ -24,7 +24,7 @@ from autograder.grading.suite import run_tests
 from autograder.results.sheet import ScoreSheet
 from autograder.results.views.terminal import say
 from autograder.results.views.words import counted
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 Trial = tuple[ScoreSheet, ScoreSheet, float]  # the solution's, the template's, and a time limit
 
@@ -119,14 +119,17 @@ def _trial(name: str, draft: Draft) -> Trial:
         course = Course.at(Path(staging).resolve())
         assignment = _write(course, name, draft, _settings(name, draft, TRIAL_SECONDS, {}))
         try:
-            exams = [Exam(assignment, assignment.reference), Exam(assignment, assignment.template)]
-            with exams[0], exams[1]:
-                solution, template = run_tests(assignment, exams, EVERYTHING)[1]
+            sessions = [
+                Session(assignment, assignment.reference),
+                Session(assignment, assignment.template),
+            ]
+            with sessions[0], sessions[1]:
+                solution, template = run_tests(assignment, sessions, EVERYTHING)[1]
             _check_solution(without_faults(solution))
         except KitError as error:
             said = str(error).replace(f"{assignment.package}{os.sep}", "")
             raise KitError(f"Nothing was made. {said}") from None
-    spent = sum(worker.spent for worker in exams[0].workers)
+    spent = sum(worker.spent for worker in sessions[0].workers)
     return solution, template, min(max(math.ceil(HEADROOM * spent), 2), 120)
 
 

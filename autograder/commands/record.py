@@ -74,7 +74,7 @@ def _converse(student: Student, args: list[str]) -> list[str]:
         typed.append(line.rstrip("\r\n"))
         if not sys.stdin.isatty():
             print(typed[-1])
-        student.exam.restart_budget()
+        student.session.restart_budget()
         talk.type(typed[-1])
     print(talk.outcome.stderr)
     try:

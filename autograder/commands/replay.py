@@ -19,7 +19,7 @@ from autograder.results.views.terminal import Style, Warn, closing, feedback, ig
 from autograder.results.views.words import causes_of, counted, printable
 from autograder.student.effects import Effects
 from autograder.student.runs import Run
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.facts import add_facts
 
@@ -81,33 +81,33 @@ def no_such_case(assignment: Assignment, name: str) -> str:
 
 def _cases(assignment: Assignment, path: Path, names: Names, warn: Warn) -> int:
     style, cases = Style.of(sys.stdout), names.cases or list(names.transcripts)
-    with Exam(assignment, path) as exam:
+    with Session(assignment, path) as session:
         # Imported only now, so that the worker warms up meanwhile.
         from autograder.grading.suite import with_suite
 
-        loaded = exam.load()
-        warn(exam.sheet.warnings)
+        loaded = session.load()
+        warn(session.sheet.warnings)
         if not loaded:
-            say(feedback(exam.sheet, "", style))
+            say(feedback(session.sheet, "", style))
             return 1
-        for note in exam.sheet.notes:
+        for note in session.sheet.notes:
             say(wrapped(f"Note: {note}"))
         graded: Graded = []
         if not (names.cases and all(map(names.is_own, cases))):
-            graded = with_suite(assignment, False, lambda suite: _graded(suite, exam, names))
+            graded = with_suite(assignment, False, lambda suite: _graded(suite, session, names))
         passed = 0
         told: dict[str, str] = {}  # by each cause, the case that has shown it
         for name in cases:
-            exam.restart_budget()
+            session.restart_budget()
             tests = [(result, proof) for result, proof in graded if result.case == name]
             cause = "" if names.cases else _cause(tests)
             if names.is_own(name):
-                passed += _own_case(Student(exam), name, bool(names.cases) or len(cases) == 1)
+                passed += _own_case(Student(session), name, bool(names.cases) or len(cases) == 1)
             elif cause and told.setdefault(cause, name) != name:
                 title = names.transcripts[name].title
                 say(f"{style.mark(False)} {name}: {title} (see {told[cause]})")
             else:
-                passed += _transcript(exam, names.transcripts[name], tests, bool(names.cases))
+                passed += _transcript(session, names.transcripts[name], tests, bool(names.cases))
                 for first in [r for r, _ in graded if r.id == cause and r.case != name]:
                     say(f'    Fix test {first.number} first: "{first.title}".')
     games = [result for result, proof in graded if _is_game(result, proof)]
@@ -128,13 +128,13 @@ def _is_game(result: Result, proof: "Evidence") -> bool:
     return bool(result.case or not (result.subject or only_looked))
 
 
-def _graded(suite: "Suite", exam: Exam, names: Names) -> Graded:
+def _graded(suite: "Suite", session: Session, names: Names) -> Graded:
     """The verdicts come from the real tests: those of the named cases, or else all."""
     only = tuple(blank.id for blank in suite.blanks if blank.case in names.cases)
     if names.cases and not only:
         return []
-    evidence = suite.grade(exam, Scope(only=only))
-    return [(result, evidence[result.id]) for result in without_faults(exam.sheet).results]
+    evidence = suite.grade(session, Scope(only=only))
+    return [(result, evidence[result.id]) for result in without_faults(session.sheet).results]
 
 
 def _cause(tests: Graded) -> str:
@@ -143,9 +143,9 @@ def _cause(tests: Graded) -> str:
     return "\n".join(faults or sorted({slip.key for result, _ in tests for slip in result.slips}))
 
 
-def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) -> bool:
+def _transcript(session: Session, transcript: Transcript, tests: Graded, whole: bool) -> bool:
     runs = [each for _, proof in tests for each in proof.attempts if isinstance(each, Run)]
-    run = runs[0] if runs else Student(exam).run(transcript.args, transcript.dialogue.typed)
+    run = runs[0] if runs else Student(session).run(transcript.args, transcript.dialogue.typed)
     # A slip may have been charged to another test.
     faults = [result.message for result, _ in tests if not result.passed]
     faults += [slip.message for result, _ in tests for slip in result.slips]
@@ -153,7 +153,7 @@ def _transcript(exam: Exam, transcript: Transcript, tests: Graded, whole: bool) 
         try:
             run.expect_dialogue(transcript.dialogue)
         except Failure as found:
-            add_facts(found, exam)
+            add_facts(found, session)
             faults.append(found.message)
         faults += [slip.message for slip in run.student.slips]
     failure = Failure(faults[0]) if faults else None
@@ -174,7 +174,7 @@ def _own_case(student: Student, name: str, whole: bool) -> bool:
             if whole and isinstance(line, str):
                 say(printable(line))
     except Failure as failure:
-        add_facts(failure, student.exam)
+        add_facts(failure, student.session)
         say(
             wrapped(failure.message)
             if whole

@@ -15,7 +15,7 @@ from autograder.results.sheet import Result
 from autograder.results.views.terminal import Style, Warn, feedback, ignore, say, wrapped
 from autograder.results.views.words import causes_of
 from autograder.student.attempt import Attempt
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.facts import add_facts
 from autograder.tracing.page import write_trace
@@ -38,27 +38,27 @@ def watch(
     if len(names.cases) + len(names.words) > 1:
         raise KitError("Name just one case, function or test number to watch.")
     style = Style.of(sys.stdout)
-    with Exam(assignment, path) as exam:
-        loaded = exam.load()
-        warn(exam.sheet.warnings)
+    with Session(assignment, path) as session:
+        loaded = session.load()
+        warn(session.sheet.warnings)
         if not loaded:
-            say(feedback(exam.sheet, "", style))
-            run = Student(exam).run() if exam.workers else None
+            say(feedback(session.sheet, "", style))
+            run = Student(session).run() if session.workers else None
             if run and run.outcome.frames and not run.outcome.column:  # it did start
-                show(run, Failure(exam.sheet.problem))
+                show(run, Failure(session.sheet.problem))
             return 1
         if names.cases and names.is_own(names.cases[0]):
-            attempt, failure, result = _case(exam, names)
+            attempt, failure, result = _case(session, names)
         else:
             attempt, failure, result = with_suite(
-                assignment, practice, lambda suite: _test(suite, exam, names)
+                assignment, practice, lambda suite: _test(suite, session, names)
             )
         verdict = f"{style.mark(result.passed)} {result.title}\n{wrapped(result.message, 4)}"
         say(verdict.rstrip() + "\n")
-        exam.restart_budget()
+        session.restart_budget()
         if not attempt:
             say(wrapped(NO_RUN))
-            attempt, failure = Student(exam).converse(), None
+            attempt, failure = Student(session).converse(), None
         elif result.passed and not names.cases:
             say("No test of these fails, so what follows is the first of them.")
         show(attempt, failure)
@@ -78,49 +78,49 @@ def to_page(path: Path) -> Show:
     return show
 
 
-def _case(exam: Exam, names: Names) -> Found:
+def _case(session: Session, names: Names) -> Found:
     """One of the assignment's own, or a transcript that no test uses."""
-    [name], own = names.cases, exam.assignment.module("replays")
+    [name], own = names.cases, session.assignment.module("replays")
     result = Result(name, "", name, 0, passed=True)
     shown = None
     try:
         if own and names.is_own(name):
-            for each in own.replay(Student(exam), name):
+            for each in own.replay(Student(session), name):
                 shown = each if isinstance(each, Attempt) else shown
         else:
-            Student(exam).replay(names.transcripts[name])
+            Student(session).replay(names.transcripts[name])
     except Failure as failure:
-        add_facts(failure, exam)
+        add_facts(failure, session)
         result.passed, result.message = False, failure.message
-        return failure.attempt or shown or _latest(exam), failure, result
-    if attempt := shown or _latest(exam):
+        return failure.attempt or shown or _latest(session), failure, result
+    if attempt := shown or _latest(session):
         attempt.what = name if attempt.subject else attempt.what  # all the moves of a game
     return attempt, None, result
 
 
-def _test(suite: Suite, exam: Exam, names: Names) -> Found:
+def _test(suite: Suite, session: Session, names: Names) -> Found:
     only = [blank.id for blank in suite.blanks if blank.case in names.cases] + names.words
     if names.cases and not only:
-        return _case(exam, names)
-    evidence = suite.grade(exam, Scope(only=tuple(only)))
-    if exam.sheet.interrupted:
-        raise KitError(f"{exam.sheet.interrupted} Close other programs, and run this again.")
-    if not exam.sheet.results:
+        return _case(session, names)
+    evidence = suite.grade(session, Scope(only=tuple(only)))
+    if session.sheet.interrupted:
+        raise KitError(f"{session.sheet.interrupted} Close other programs, and run this again.")
+    if not session.sheet.results:
         raise names.unknown()
-    result = (causes_of(exam.sheet.results) or exam.sheet.results)[0]
+    result = (causes_of(session.sheet.results) or session.sheet.results)[0]
     failure, attempts = evidence[result.id].failure, evidence[result.id].attempts
     slipped = [attempt for attempt in attempts if attempt.slips]
     attempt = failure.attempt if failure else next(iter(slipped), None)
     if not (attempt and result.traceable):
         # Alone and from scratch, whatever it ran last is its own.
-        exam.latest = None
-        exam.remembered.clear()
-        suite.grade(exam, Scope(only=(result.id,), explain=False))
-        attempt = _latest(exam)
-        if attempt and not exam.sheet.results[0].traceable:
+        session.latest = None
+        session.remembered.clear()
+        suite.grade(session, Scope(only=(result.id,), explain=False))
+        attempt = _latest(session)
+        if attempt and not session.sheet.results[0].traceable:
             raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
     return attempt, failure, result
 
 
-def _latest(exam: Exam) -> Attempt | None:
-    return exam.latest() if exam.latest else None
+def _latest(session: Session) -> Attempt | None:
+    return session.latest() if session.latest else None

@@ -10,17 +10,17 @@ from autograder.errors import KitError, MachineFault
 from autograder.grading.scope import EVERYTHING, Scope
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.sandbox.interpreters import can_fork, shared_starter
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import Submission
 
 
 def grade(
     assignment: Assignment, handed_in: Path | Submission, scope: Scope = EVERYTHING
 ) -> ScoreSheet:
-    with Exam(assignment, handed_in) as exam:
+    with Session(assignment, handed_in) as session:
         if not scope.only:
-            exam.use_a_second_core()
-        return _grade_all(assignment, [exam], scope)[0]
+            session.use_a_second_core()
+        return _grade_all(assignment, [session], scope)[0]
 
 
 def grade_each(
@@ -34,13 +34,13 @@ def grade_each(
     `finished` gets each sheet as soon as it is complete.
     """
 
-    def exams() -> Iterator[Exam]:
+    def sessions() -> Iterator[Session]:
         for each in handed_in:
-            yield (exam := Exam(assignment, each))
-            finished(exam.sheet)
+            yield (session := Session(assignment, each))
+            finished(session.sheet)
 
     with shared_starter() if can_fork() else contextlib.nullcontext():
-        return _grade_all(assignment, exams(), scope)
+        return _grade_all(assignment, sessions(), scope)
 
 
 def import_harness() -> None:
@@ -49,19 +49,21 @@ def import_harness() -> None:
     importlib.import_module("autograder.api")
 
 
-def _grade_all(assignment: Assignment, exams: Iterable[Exam], scope: Scope) -> list[ScoreSheet]:
+def _grade_all(
+    assignment: Assignment, sessions: Iterable[Session], scope: Scope
+) -> list[ScoreSheet]:
     # Imported only now, so that a worker warms up while pytest loads.
     from autograder.grading.faulty_line import point_to_faults
     from autograder.grading.suite import Suite, with_suite
 
     def work(suite: Suite) -> list[ScoreSheet]:
         sheets = []
-        for exam in exams:
-            with exam:
-                evidence = suite.grade(exam, scope)
+        for session in sessions:
+            with session:
+                evidence = suite.grade(session, scope)
                 if scope.searches and assignment.settings.find_faulty_line:
-                    point_to_faults(suite, exam, evidence)
-                sheets.append(exam.sheet)
+                    point_to_faults(suite, session, evidence)
+                sheets.append(session.sheet)
         return sheets
 
     return with_suite(assignment, scope.practice, work)

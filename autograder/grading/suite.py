@@ -27,7 +27,7 @@ from autograder.results.slips import charge_slips
 from autograder.student.attempt import Attempt
 from autograder.student.hints import hints_of
 from autograder.student.loading import gradescope_alerts
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.usage import USAGE
 
@@ -43,7 +43,7 @@ NOT_GRADED = "Not graded, through no fault of yours. The message at the top says
 
 @dataclass
 class Evidence:
-    """What lies behind one result. It is of use while its exam is open, and is never saved."""
+    """What lies behind one result. It is of use while its session is open, and is never saved."""
 
     attempts: list[Attempt]
     failure: Failure | None
@@ -64,20 +64,22 @@ class Suite:
     def blanks(self) -> list[Result]:
         return [copy.deepcopy(blank) for _, blank in self._tests]
 
-    def grade(self, exam: Exam, scope: Scope) -> dict[str, Evidence]:
-        """Fill in the exam's sheet. Returns the evidence for each test that ran, by its id."""
-        sheet, evidence = exam.sheet, {}
+    def grade(self, session: Session, scope: Scope) -> dict[str, Evidence]:
+        """Fill in the session's sheet. Returns the evidence for each test that ran, by its id."""
+        sheet, evidence = session.sheet, {}
         tests = [(item, blank) for item, blank in self._tests if scope.includes(blank)]
         sheet.results = [replace(blank, notes=[], places=[], slips=[]) for _, blank in tests]
-        exam.observe = USAGE if scope.observe else None
+        session.observe = USAGE if scope.observe else None
         try:
-            for (item, _), result in zip(tests if exam.load() else [], sheet.results, strict=False):
-                evidence[result.id] = self._run(item, result, exam, scope)
+            for (item, _), result in zip(
+                tests if session.load() else [], sheet.results, strict=False
+            ):
+                evidence[result.id] = self._run(item, result, session, scope)
                 if scope.until_failure and (result.score < result.max_score or result.slips):
                     del sheet.results[len(evidence) :]
                     break
             if evidence and scope.alerts:
-                sheet.alerts = gradescope_alerts(exam.idle_worker())
+                sheet.alerts = gradescope_alerts(session.idle_worker())
         except MachineFault as fault:
             sheet.interrupted = str(fault)
             sheet.faults.insert(0, f"{fault} Grade this submission again.")
@@ -96,15 +98,17 @@ class Suite:
                 trace_slips(graded, {test: seen.attempts for test, seen in evidence.items()})
         return evidence
 
-    def _run(self, item: pytest.Function, result: Result, exam: Exam, scope: Scope) -> Evidence:
-        student, raised = self._attempt(item, Student(exam))
+    def _run(
+        self, item: pytest.Function, result: Result, session: Session, scope: Scope
+    ) -> Evidence:
+        student, raised = self._attempt(item, Student(session))
         if isinstance(raised, Failure) and raised.attempt and raised.attempt.after_exit:
             # Going on after an exit saves a process each time, but no real program has to.
-            student = Student(exam)
+            student = Student(session)
             student.fresh_after_exit = True
             student, raised = self._attempt(item, student)
         earned = decorators.partial_score(item.function, result)
-        failure = as_failure(raised, result.id, exam) if raised else None
+        failure = as_failure(raised, result.id, session) if raised else None
         if failure and (earned == result.max_score or not isinstance(raised, AssertionError)):
             earned = 0  # part marks stand beside a verdict, but not after a broken test
         result.score = (0 if failure else result.max_score) if earned is None else earned
@@ -113,10 +117,10 @@ class Suite:
         evidence, lines = Evidence(list(student.attempts), failure), list(student.said)
         result.notes, result.slips = list(student.notes), list(student.slips)
         if result.visible and (standing := decorators.standing(item.function)):
-            exam.sheet.leaderboard.append(standing)
+            session.sheet.leaderboard.append(standing)
         if failure:
             if scope.explain:
-                look_into(failure, self.hints, exam)
+                look_into(failure, self.hints, session)
             _write_down(failure, result)
             lines.append(failure.message)
         elif not result.passed:
@@ -127,7 +131,7 @@ class Suite:
             if failure:
                 lines, result.mistake, result.mismatch, result.places = [secret], "", None, []
         else:
-            result.traceable = exam.latest is not None
+            result.traceable = session.latest is not None
         result.message = "\n".join(lines)
         return evidence
 
@@ -136,7 +140,7 @@ class Suite:
     ) -> tuple[Student, BaseException | None]:
         decorators.forget_values(item.function)
         raised = self.plugin.run(item, student)
-        student.exam.end_cases()
+        student.session.end_cases()
         if isinstance(raised, MachineFault):
             raise raised
         return student, raised
@@ -185,16 +189,16 @@ def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T
 
 
 def run_tests(
-    assignment: Assignment, exams: Iterable[Exam], scope: Scope
+    assignment: Assignment, sessions: Iterable[Session], scope: Scope
 ) -> tuple[list[Result], list[ScoreSheet]]:
-    """The tests as blank results, and the sheet of each exam, which is closed afterwards."""
+    """The tests as blank results, and the sheet of each session, which is closed afterwards."""
 
     def work(suite: Suite) -> tuple[list[Result], list[ScoreSheet]]:
         sheets = []
-        for exam in exams:
-            with exam:
-                suite.grade(exam, scope)
-                sheets.append(exam.sheet)
+        for session in sessions:
+            with session:
+                suite.grade(session, scope)
+                sheets.append(session.sheet)
         return suite.blanks, sheets
 
     return with_suite(assignment, scope.practice, work)

@@ -10,33 +10,33 @@ from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.student.hints import Hint, add_hint
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 MOST_ALIKE = 2  # failures of one function, with one symptom, that get a watched rerun
 FAULT = "The grader itself had an error in this test. Please tell the course staff."
 
 
-def as_failure(error: BaseException, test: str, exam: Exam) -> Failure:
+def as_failure(error: BaseException, test: str, session: Session) -> Failure:
     """`test` is its id. An error that isn't a verdict is added to the sheet's faults."""
     if isinstance(error, Failure):
         return copy.copy(error)  # several tests may share one, through Student.once
     last = traceback.extract_tb(error.__traceback__)[-1]
-    if isinstance(error, AssertionError) and _is_courses(last, exam.assignment):
+    if isinstance(error, AssertionError) and _is_courses(last, session.assignment):
         return Failure(str(error) or f"This check failed: {last.line}", symptom=test)
     if isinstance(error, pytest.fail.Exception):
         return Failure(str(error), symptom=test)
-    exam.sheet.faults.append(f"{test}: {_described(error, exam.assignment)}")
+    session.sheet.faults.append(f"{test}: {_described(error, session.assignment)}")
     return Failure(FAULT, "Grader error")
 
 
-def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
+def look_into(failure: Failure, hints: list[Hint], session: Session) -> None:
     """Add what further calls and reruns show. None of it changes this test's score."""
     from autograder.student.diagnoses import diagnose
     from autograder.tracing.facts import add_facts, rerun_once
 
     # A failure that looks like earlier ones is shown under them, so it needs no rerun of its own.
     likeness = (failure.subject, failure.symptom, failure.mistake)
-    alike = exam.remembered.setdefault(("watched", *likeness), [])
+    alike = session.remembered.setdefault(("watched", *likeness), [])
     is_repeat = bool(failure.subject and failure.evidence and len(alike) >= MOST_ALIKE)
     if is_repeat:
         failure.attempt.outcome.used = alike[0].used
@@ -46,11 +46,11 @@ def look_into(failure: Failure, hints: list[Hint], exam: Exam) -> None:
     if failure.attempt:
         diagnose(failure, failure.attempt)
     for error in add_hint(failure, hints):
-        exam.sheet.broken_hints.append(_described(error, exam.assignment))
-    exam.end_cases()
+        session.sheet.broken_hints.append(_described(error, session.assignment))
+    session.end_cases()
     words = failure.message
     if not is_repeat or likeness != (failure.subject, failure.symptom, failure.mistake):
-        add_facts(failure, exam)
+        add_facts(failure, session)
     attempt = failure.attempt
     if failure.evidence or (attempt and attempt.ending.is_limit and attempt.blamed_line is None):
         failure.used = [*failure.used, *attempt.suspects()]

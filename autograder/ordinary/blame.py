@@ -18,7 +18,7 @@ def accident(attempt: Attempt) -> Failure:
     if is_import and outcome.column and outcome.frames:
         from autograder.feedback.syntax import explain_syntax
 
-        problem = explain_syntax(outcome, attempt.student.exam.submission)
+        problem = explain_syntax(outcome, attempt.student.session.submission)
         failure = Failure(str(problem), problem.mistake, failure.symptom)
         failure.places = list(problem.places)
     return blamed(failure, attempt, mismatch)
@@ -40,7 +40,7 @@ def blamed(failure: Failure, attempt: Attempt, mismatch: Mismatch | None = None)
 
 def _tell_methods_apart(failure: Failure, attempt: Operation) -> None:
     """Failures are grouped by functions' names, so one that classes share gets its class's too."""
-    submission = attempt.student.exam.submission
+    submission = attempt.student.session.submission
     files = [file for file in submission.files if file.endswith(".py")]
     tops = [(file, node) for file in files for node in submission.tree_of(file).body]
     classes = [(file, node) for file, node in tops if isinstance(node, ast.ClassDef)]

@@ -71,7 +71,7 @@ def redirect_library(running: RunningTest) -> None:
 
     def submitted(paths: list[str], base: str = "") -> list[str]:
         running.touched = True
-        submission = running.student.exam.submission
+        submission = running.student.session.submission
         arrived = {*submission.files, *submission.unused}.difference(submission.missing)
         return [path for path in paths if Path(path).as_posix() not in arrived]
 

@@ -69,8 +69,11 @@ class Ordinary:
     def run(
         self, item: pytest.Function, student: Student, protocol: Callable[[], BaseException | None]
     ) -> BaseException | None:
-        student.exam.latest = None  # no step of an earlier test's belongs to this one
-        warnings, warning = student.exam.sheet.warnings, LEFT_OUT.format(", ".join(self._left_out))
+        student.session.latest = None  # no step of an earlier test's belongs to this one
+        warnings, warning = (
+            student.session.sheet.warnings,
+            LEFT_OUT.format(", ".join(self._left_out)),
+        )
         if self._left_out and warning not in warnings:
             warnings.append(warning)
         with self.stage.testing(student) as running:

@@ -108,9 +108,9 @@ class Process:
         student, self._seen = self.running.student, bytes(self._typed)
         *lines, rest = self._seen.decode(errors="replace").replace("\r\n", "\n").split("\n")
         lines += [rest] * bool(rest and not self._open)
-        line = Line(self.running, student.exam.new_case())
+        line = Line(self.running, student.session.new_case())
         variables = self.running.patches.variables(self._options.get("env")).items()
-        options = {"seconds": student.exam.seconds_for(""), "typed": lines}
+        options = {"seconds": student.session.seconds_for(""), "typed": lines}
         options["spare_reads"] = 0 if self._open else 2
         args = (
             self._file,

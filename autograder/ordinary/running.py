@@ -109,7 +109,7 @@ class RunningTest:
     def refuse_reference(self, why: str) -> None:
         """For what a student's mistake could also lead to. That is graded as well as can be."""
         with self.patches.lifted():
-            if self.stage.is_reference(self.student.exam.submission):
+            if self.stage.is_reference(self.student.session.submission):
                 self.refuse(why)
 
     def ends_the_test(self, error: BaseException) -> bool:
@@ -152,7 +152,7 @@ class RunningTest:
         given, plain = None, action == "call" and id(args[0]) in names.functions
         if plain := plain and not self.patches.current and not line.lent:
             given, plain = names.copy(args[1:])
-        seconds = student.exam.seconds_for(subject)
+        seconds = student.session.seconds_for(subject)
         if loading := action == "import" and not args[1]:
             seconds = student.limits.load_seconds
         options = {"seconds": seconds, "plain": plain, "observed": not loading}
@@ -195,7 +195,7 @@ class RunningTest:
 
     def _count(self, attempt: Attempt) -> None:
         """A generator that never ends is within the time limit at every step."""
-        timeouts = self.student.exam.timeouts
+        timeouts = self.student.session.timeouts
         self._steps += 1
         if self._steps > MOST_STEPS // (10 if timeouts[ENDLESS] else 1):
             timeouts[ENDLESS] += 1

@@ -119,7 +119,7 @@ class Stage:
         running = RunningTest(self, student)
         redirect_library(running)
         try:
-            with self._set(running.patches, student.exam.submission.files, running.screen):
+            with self._set(running.patches, student.session.submission.files, running.screen):
                 self.running = running
                 GUARD.watch(running)
                 yield running

@@ -49,7 +49,7 @@ def verdict(running: RunningTest, error: BaseException | None) -> BaseException 
         found = explained(running, error)
     if isinstance(found, Failure):
         found.message = _tidied(running, found.message)
-        if running.stage.is_reference(running.student.exam.submission):
+        if running.stage.is_reference(running.student.session.submission):
             found.message += "\n" + barrier(running, error)
     return found
 
@@ -126,7 +126,7 @@ def _culprit(attempts: list[Attempt], comparing: bool = False) -> Attempt | None
 def _from_the_test(error: BaseException) -> str:
     """For an error of a fake's, which the student's line only passed on."""
     modules = [f.f_globals.get("__name__", "") for f, _ in traceback.walk_tb(error.__traceback__)]
-    if Line.__module__ not in modules or re.match(r"autograder\.(live|run)\.", modules[-1]):
+    if Line.__module__ not in modules or re.match(r"autograder\.(ordinary|sandbox)\.", modules[-1]):
         return ""
     words = (
         "\nThat error came from a function that the test gave your code, or put in place of one."

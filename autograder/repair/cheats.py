@@ -34,7 +34,7 @@ def dodges_crash(screen: Screen, program: Program, edit: Edit, probes: list[Prob
     Only for a whole program with no checks on record: doing nothing may pass such a test.
     """
     goal = probes[0]
-    outcome, submission = goal.attempt.outcome, screen.exam.submission
+    outcome, submission = goal.attempt.outcome, screen.session.submission
     frames = [frame for frame in outcome.frames if frame.file in screen.layout.trees]
     if goal.subject or not (goal.blind and outcome.ending is Ending.CRASHED and frames):
         return False

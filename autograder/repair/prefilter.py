@@ -10,7 +10,7 @@ from autograder.repair.probes import Probe
 from autograder.repair.program import NO_EDIT, Edit, Layout, Program
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import Ending
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 # The budget is counted in steps of student code. Other work has a fixed price in them.
 COMPILE, PER_LINE, REPLAY, RUN, PROCESS = 100, 25, 120, 1000, 500_000
@@ -32,8 +32,8 @@ class Survey:
 class Screen:
     """Remembers every result, so that asking again costs nothing."""
 
-    def __init__(self, exam: Exam, layout: Layout, budget: int) -> None:
-        self.exam, self.layout, self.left = exam, layout, budget
+    def __init__(self, session: Session, layout: Layout, budget: int) -> None:
+        self.session, self.layout, self.left = session, layout, budget
         self._case: Case | None = None
         self._results: dict[Program, dict[tuple[Edit, Probe], str]] = {}
         self._surveys: dict[tuple[Program, Probe], Survey] = {}
@@ -120,7 +120,7 @@ class Screen:
         if self._case and not self._case.is_open:  # a copy took the last one with it
             self._case, self.left = None, self.left - PROCESS
         if self.left > -PROCESS:
-            self._case = self._case or self.exam.new_case()
+            self._case = self._case or self.session.new_case()
             seen = self._case.ask({"do": "tool", "tool": "candidates", "body": body}, 1).seen
         try:
             for edit, row in zip(edits, seen["rows"], strict=False):

@@ -11,7 +11,7 @@ from autograder.course.source_edits import Source
 from autograder.course.text import read_text
 from autograder.feedback.signatures import is_unwritten
 from autograder.repair.advice import Look
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -54,16 +54,16 @@ class Piece(NamedTuple):
 class Layout:
     """The files that the student wrote, cut at their definitions."""
 
-    def __init__(self, exam: Exam) -> None:
+    def __init__(self, session: Session) -> None:
         self.pieces: list[Piece] = []
         self.trees: dict[str, ast.Module] = {}
-        texts, submission = [], exam.submission
-        for file in exam.assignment.settings.files:
-            skipped = exam.worker.skipped if file == submission.main else []
+        texts, submission = [], session.submission
+        for file in session.assignment.settings.files:
+            skipped = session.worker.skipped if file == submission.main else []
             own = (
                 _cut(submission.source(file), skipped) if re.fullmatch(r"[\w-]+\.py", file) else []
             )
-            handed_out = exam.assignment.template.with_name(file) if own else None
+            handed_out = session.assignment.template.with_name(file) if own else None
             theirs = _cut(read_text(handed_out), []) if handed_out and handed_out.is_file() else []
             self.trees[file] = ast.Module([node for _, _, nodes in own for node in nodes], [])
             top = 0

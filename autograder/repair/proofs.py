@@ -7,10 +7,10 @@ from autograder.repair.probes import Evidence, failed_attempt
 from autograder.results.sheet import ScoreSheet
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.calls import Call
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
-# Grades an exam on the tests with these ids, and with True stops at the first lost point.
-Grader = Callable[[Exam, tuple[str, ...], bool], Mapping[str, Evidence]]
+# Grades a session on the tests with these ids, and with True stops at the first lost point.
+Grader = Callable[[Session, tuple[str, ...], bool], Mapping[str, Evidence]]
 
 GRADINGS, SPARE = 3, 15  # the budget, in processes: as many as so many gradings, and a few more
 LOADING = 3  # before a grading's first test
@@ -22,18 +22,18 @@ def {0}(*args, _own={0}, **keywords):
 
 
 class Trials:
-    def __init__(self, exam: Exam, evidence: Mapping[str, Evidence], grade: Grader) -> None:
-        self.exam, self.grade = exam, grade
+    def __init__(self, session: Session, evidence: Mapping[str, Evidence], grade: Grader) -> None:
+        self.session, self.grade = session, grade
         self.whole = _processes(evidence)
         self.left = GRADINGS * self.whole + SPARE
 
     def run(
         self, changed: dict[str, str], tests: Sequence[str], until_failure: bool
     ) -> tuple[ScoreSheet, Mapping[str, Evidence]]:
-        own = self.exam.submission
+        own = self.session.submission
         files = own.files | {name: text.encode() for name, text in changed.items()}
-        with Exam(self.exam.assignment, replace(own, files=files, notes=[])) as trial:
-            trial.deadline = self.exam.deadline
+        with Session(self.session.assignment, replace(own, files=files, notes=[])) as trial:
+            trial.deadline = self.session.deadline
             evidence = self.grade(trial, tuple(tests), until_failure)
         self.left = 0 if trial.sheet.interrupted else self.left - _processes(evidence)
         return trial.sheet, evidence
@@ -50,9 +50,9 @@ class Trials:
             if isinstance(call, Call) and type(call) is not Call and not call.expectations
             if call.ending is not Ending.RETURNED
         }
-        own = self.exam.submission
+        own = self.session.submission
         files: dict[str, str] = {}
-        for file in self.exam.assignment.settings.files if calls else []:
+        for file in self.session.assignment.settings.files if calls else []:
             for name in dict.fromkeys(call.subject for call in calls.values()):
                 text = files.get(file, own.source(file))
                 if f"\ndef {name}(" in f"\n{text}":

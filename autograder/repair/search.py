@@ -14,7 +14,7 @@ from autograder.repair.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.repair.program import Edit, Layout, Program, edited
 from autograder.repair.proofs import Grader, Trials
 from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, Slip
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 STEPS, STEPS_PER_TEST = 3_000_000, 20_000  # the screen's budget
 MOST_MISSES = 4  # mends of one fault that the real tests may refuse
@@ -48,14 +48,18 @@ class Search:
     """Only `results` and their evidence have any say in what it finds."""
 
     def __init__(
-        self, exam: Exam, results: list[Result], evidence: Mapping[str, Evidence], grade: Grader
+        self,
+        session: Session,
+        results: list[Result],
+        evidence: Mapping[str, Evidence],
+        grade: Grader,
     ) -> None:
-        self.submission, self.layout = exam.submission, Layout(exam)
+        self.submission, self.layout = session.submission, Layout(session)
         self.results = {result.id: result for result in results}
         self.evidence = {test: evidence[test] for test in self.results}
         self.slips = {slip for result in results for slip in result.slips}
-        self.screen = Screen(exam, self.layout, STEPS + STEPS_PER_TEST * len(results))
-        self.mender, self.trials = Mender(self.screen), Trials(exam, self.evidence, grade)
+        self.screen = Screen(session, self.layout, STEPS + STEPS_PER_TEST * len(results))
+        self.mender, self.trials = Mender(self.screen), Trials(session, self.evidence, grade)
         self.probes: list[Probe] = []
         self.unwritten = {piece.name for piece in self.layout.pieces if piece.unwritten}
         self.abandoned = {Key(name, False) for name in self.unwritten}

@@ -77,7 +77,7 @@ class Attempt:
         The last outcome is this attempt's, unless the process ended sooner.
         """
         assert self.recording
-        return self.student.exam.repeat(self.recording, observe)
+        return self.student.session.repeat(self.recording, observe)
 
     def fail(self, message: str, mistake: str = "", symptom: str = "") -> NoReturn:
         """Fail the test, with this attempt as the evidence."""
@@ -112,8 +112,10 @@ class Attempt:
         """Why it didn't come to its proper end, in sentences about `what`."""
         from autograder.feedback.endings import explain_ending
 
-        exam = self.student.exam
-        return explain_ending(what, self.outcome, exam.submission, exam.limits, exam.assignment)
+        session = self.student.session
+        return explain_ending(
+            what, self.outcome, session.submission, session.limits, session.assignment
+        )
 
     def expect_finished(self) -> None:
         """The program ended by itself, with exit status 0."""

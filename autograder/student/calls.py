@@ -145,7 +145,7 @@ class Call(Effects):
         outcome = Outcome(Ending.MISSING) if missing else self.outcome
         assignment = self.student.assignment
         file, own = assignment.home_of(name)
-        tree = self.student.exam.submission.tree_of(file)
+        tree = self.student.session.submission.tree_of(file)
         if fault := definition_fault(own, assignment.functions_in(file), tree, outcome):
             fault.subject = name
             raise fault

@@ -11,7 +11,7 @@ from autograder.feedback.failure import Failure
 from autograder.feedback.scopes import Function
 from autograder.results.sheet import Aspect, Mismatch, Place
 from autograder.sandbox.outcome import Frame
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import Submission
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -68,11 +68,13 @@ class Unit:
         return bool(self.owner and isinstance(self.owner.node, ast.ClassDef))
 
 
-def check_constructs(exam: Exam, things: Iterable[str], inside: str | None, banned: bool) -> None:
-    submission = exam.submission
-    if Code not in exam.remembered:
-        exam.remembered[Code] = Code(submission, exam.assignment.settings.provided)
-    code: Code = exam.remembered[Code]
+def check_constructs(
+    session: Session, things: Iterable[str], inside: str | None, banned: bool
+) -> None:
+    submission = session.submission
+    if Code not in session.remembered:
+        session.remembered[Code] = Code(submission, session.assignment.settings.provided)
+    code: Code = session.remembered[Code]
     if not (start := code.called(inside)) and inside:
         raise Failure(f"Your code has nothing called {inside}.", "Function missing")
     for thing in things:

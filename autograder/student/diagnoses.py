@@ -28,7 +28,7 @@ IN_PLACE = "Change the very list that the function was given."
 def diagnose(failure: Failure, attempt: Attempt) -> None:
     if not attempt.subject and blame_provided_code(failure, attempt):
         return
-    submission = attempt.student.exam.submission
+    submission = attempt.student.session.submission
     findings = list(_of_pause(failure, attempt))
     if failure.evidence and failure.mismatch:
         findings += _of_screen(failure.mismatch, attempt)
@@ -59,7 +59,7 @@ def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
         failure.mistake = failure.symptom = "Debugger left in"
         failure.used, failure.places = attempt.suspects(), []
         failure.evidence = None
-        submission = attempt.student.exam.submission
+        submission = attempt.student.session.submission
         line = submission.line(submission.main, line)
         yield line, f"Line {line} calls {name}(). Delete that call before you hand in."
 

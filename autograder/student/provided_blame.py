@@ -24,10 +24,12 @@ class Findings:
 
 
 def findings_for(attempt: Attempt) -> Findings:
-    exam = attempt.student.exam
-    if Findings not in exam.remembered:
-        exam.remembered[Findings] = Findings(Changes(template_of(exam.assignment), exam.submission))
-    findings: Findings = exam.remembered[Findings]
+    session = attempt.student.session
+    if Findings not in session.remembered:
+        session.remembered[Findings] = Findings(
+            Changes(template_of(session.assignment), session.submission)
+        )
+    findings: Findings = session.remembered[Findings]
     return findings
 
 

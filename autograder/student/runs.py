@@ -49,13 +49,13 @@ class Conversation(Effects):
         if not self.waiting:
             self._fail_by_ending()
         before = self.outcome
-        self.outcome = self.case.answer(line, self.student.exam.seconds_for(""))
+        self.outcome = self.case.answer(line, self.student.session.seconds_for(""))
         self.student.took(self, self.case)
         self._size += len(self.outcome.printed)
         before.pieces.append(self.outcome.printed)
         self.outcome.pieces = before.pieces
         self.typed.append(line)
-        if self._size > 50_000 * self.student.exam.limits.output_kb:
+        if self._size > 50_000 * self.student.session.limits.output_kb:
             self.outcome.ending = Ending.FLOODED
         return self.latest
 

@@ -23,7 +23,7 @@ PATIENCE = 2  # full time-outs per function; after that it gets a tenth of the t
 NO_PACKAGE = "{0} isn't installed here, so code that uses it loses points. Run: pip install {0}"
 
 
-class Exam:
+class Session:
     """Use it in a `with`. Its first worker starts at once, and warms up in the background."""
 
     def __init__(self, assignment: Assignment, handed_in: Path | Submission) -> None:
@@ -46,7 +46,7 @@ class Exam:
         except Ungradable as problem:
             self._give_up(problem)
 
-    def __enter__(self) -> "Exam":
+    def __enter__(self) -> "Session":
         return self
 
     def __exit__(

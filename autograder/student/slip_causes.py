@@ -48,7 +48,7 @@ def _explain_provided(result: Result, slip: Slip, moments: Moments, line: int, w
     frames = next((spot.frames for _, spot in moments.printing(line, word)), [])
     if not frames:
         return False
-    name, main = frames[-1].function, attempt.student.exam.submission.main
+    name, main = frames[-1].function, attempt.student.session.submission.main
     if line and not moments.lines.own(frames):
         # Its words can't be wrong, so it was led to print another line.
         rows = attempt.dialogue.screen().split("\n")

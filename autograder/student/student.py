@@ -19,7 +19,7 @@ from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.effects import Effects
 from autograder.student.runs import Conversation, Run
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.tracing.usage import UsedFunctions, used_in
 
 T = TypeVar("T")
@@ -34,9 +34,9 @@ class Student:
             student.call("double", 21).expect_returned(42)
     """
 
-    def __init__(self, exam: Exam) -> None:
-        self.exam = exam
-        self.assignment, self.limits = exam.assignment, exam.limits
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.assignment, self.limits = session.assignment, session.limits
         self.notes: list[str] = []
         self.said: list[str] = []
         self.slips: list[Slip] = []
@@ -49,11 +49,11 @@ class Student:
 
     @property
     def source(self) -> str:
-        return self.exam.submission.source()
+        return self.session.submission.source()
 
     @property
     def tree(self) -> ast.Module:
-        return self.exam.submission.tree
+        return self.session.submission.tree
 
     @property
     def case(self) -> Case:
@@ -86,7 +86,7 @@ class Student:
         while len(calls) < len(wanted):
             if calls and calls[-1].ending is not Ending.EXITED:
                 calls[-1].expect_finished()
-            seconds, case = self.exam.seconds_for(name), self.case
+            seconds, case = self.session.seconds_for(name), self.case
             after_exit = case.has_exited
             for outcome in case.call(name, wanted[len(calls) :], seconds, seed=seed):
                 args, keys = arguments[len(calls)], lines[len(calls)]
@@ -97,7 +97,7 @@ class Student:
                 if after_exit and self.fresh_after_exit:
                     case.close()
                 elif not outcome.last:
-                    self.exam.check_budget()
+                    self.session.check_budget()
         return calls
 
     def drive(
@@ -109,14 +109,14 @@ class Student:
         messages. Printing is allowed, and input is at its end. With `load=False` the file isn't
         imported, and the driver gets the name to compile it under in place of the module.
         """
-        seconds, case = self.exam.seconds_for(name), self.case
+        seconds, case = self.session.seconds_for(name), self.case
         [outcome] = case.call(name, [{"args": args, "typed": []}], seconds, driver, seed, load=load)
         return self.took(Call(self, name, args, [], outcome, what), case)
 
     def run(self, args: Iterable[str] = (), typed: Iterable[str] = (), seed: int = 0) -> Run:
         """Run the program from the top, on these command line arguments and lines of input."""
         args, typed = list(args), list(typed)
-        seconds, case = self.exam.seconds_for(""), self._new_case()
+        seconds, case = self.session.seconds_for(""), self._new_case()
         outcome = case.run(args, typed, seconds, seed)
         return self.took(Run(self, "", self._command(args), typed, outcome), case)
 
@@ -130,7 +130,7 @@ class Student:
         if self._talk:
             self._talk.case.close()
         args = list(args)
-        seconds, case = self.exam.seconds_for(""), self._new_case()
+        seconds, case = self.session.seconds_for(""), self._new_case()
         self._talk = Conversation(self, self._command(args), case.run(args, None, seconds, seed))
         return self.took(self._talk, case)
 
@@ -174,7 +174,7 @@ class Student:
 
     def another(self) -> "Student":
         """The same submission again, with processes of its own, for a test that needs two."""
-        other = Student(self.exam)
+        other = Student(self.session)
         other.notes, other.said = self.notes, self.said
         other.slips, other.attempts = self.slips, self.attempts
         other.fresh_after_exit, other.given = self.fresh_after_exit, dict(self.given)
@@ -188,7 +188,7 @@ class Student:
 
     def once(self, work: Callable[..., T], *args: Any) -> T:
         """`work(student, *args)`, done once per submission however many tests ask for it."""
-        remembered, key = self.exam.remembered, (work, args)
+        remembered, key = self.session.remembered, (work, args)
         if key not in remembered:
             try:
                 remembered[key] = work(self, *args)
@@ -202,11 +202,11 @@ class Student:
     @property
     def seconds_left(self) -> float:
         """Of `total_seconds`, which counts the time of the student's own code."""
-        return self.exam.seconds_left
+        return self.session.seconds_left
 
     def check_budget(self) -> None:
         """Fail if the submission has used up `total_seconds`. Calls and runs do so themselves."""
-        self.exam.check_budget()
+        self.session.check_budget()
 
     def note(self, text: str) -> None:
         """Advice that costs no points. The same note from several tests is shown once."""
@@ -219,24 +219,24 @@ class Student:
 
     def show_staff(self, heading: str, text: str) -> None:
         """Something for a person to judge, such as a written answer."""
-        self.exam.sheet.answers[heading] = text[:5000]
+        self.session.sheet.answers[heading] = text[:5000]
 
     def took(self, attempt: A, case: Case) -> A:
         """Keep account of an attempt whose outcome has just come from `case`."""
         outcome = attempt.outcome
         if not attempt.recording:
             self.attempts.append(attempt)
-        attempt.recording, self.exam.latest = case.recording, lambda: attempt
+        attempt.recording, self.session.latest = case.recording, lambda: attempt
         if isinstance(attempt, Effects):
             attempt.case = case
-        outcome.used = UsedFunctions(partial(self.exam.repeat, attempt.recording))
-        self.exam.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
-        if self.exam.observe:
-            self.exam.sheet.used.update(used_in(outcome))
+        outcome.used = UsedFunctions(partial(self.session.repeat, attempt.recording))
+        self.session.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
+        if self.session.observe:
+            self.session.sheet.used.update(used_in(outcome))
         return attempt
 
     def _new_case(self, seed: int = 0) -> Case:
-        case = self.exam.new_case(seed)
+        case = self.session.new_case(seed)
         if self.given:
             self._hand_over(case, self.given)
         return case
@@ -247,12 +247,12 @@ class Student:
             from autograder.feedback.endings import explain_ending
 
             what = f"Putting {', '.join(given)} beside your program"
-            raise explain_ending(what, outcome, self.exam.submission, self.limits)
+            raise explain_ending(what, outcome, self.session.submission, self.limits)
 
     def _expect_constructs(self, things: tuple[str, ...], inside: str | None, banned: bool) -> None:
         from autograder.student.constructs import check_constructs  # few assignments need it
 
-        check_constructs(self.exam, things, inside, banned)
+        check_constructs(self.session, things, inside, banned)
 
     def _command(self, args: list[str]) -> str:
         return " ".join(["python", self.assignment.settings.file, *args])

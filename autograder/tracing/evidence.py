@@ -32,7 +32,7 @@ class Moments:
     """`holds` is false if the rerun ended otherwise than the attempt. Then there are none."""
 
     def __init__(self, attempt: Attempt, seen: Sighting, since: int) -> None:
-        self.attempt, self.seen, self.lines = attempt, seen, Lines(attempt.student.exam)
+        self.attempt, self.seen, self.lines = attempt, seen, Lines(attempt.student.session)
         before, again = attempt.outcome, seen.outcomes[-1]
         self.holds = (before.ending, before.frames) == (again.ending, again.frames)
         self.screen = ""  # as it was when the watching began
@@ -42,15 +42,15 @@ class Moments:
     @classmethod
     def of(cls, attempt: Attempt) -> "Moments":
         """Tests that share an attempt share its rerun."""
-        exam, recording = attempt.student.exam, attempt.recording
+        session, recording = attempt.student.session, attempt.recording
         assert recording
         watched = 1 if isinstance(attempt, Call) else MOST_REPLIES
         since, key = max(recording.replies - watched, 0), (id(recording.sent), recording.replies)
-        if key not in exam.remembered:  # the recording is kept too, so that its id stays its own
+        if key not in session.remembered:  # the recording is kept too, so that its id stays its own
             filing = any(each.aspect is Aspect.FILE for each in attempt.expectations)
-            seen = watch_again(exam, recording, since, MOST_STEPS, files=filing)
-            exam.remembered[key] = recording, seen
-        return cls(attempt, exam.remembered[key][1], since)
+            seen = watch_again(session, recording, since, MOST_STEPS, files=filing)
+            session.remembered[key] = recording, seen
+        return cls(attempt, session.remembered[key][1], since)
 
     def behind(self, failure: Failure) -> list[Moment]:
         """The moments that led to a failure, the most telling first."""

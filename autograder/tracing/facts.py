@@ -12,7 +12,7 @@ from autograder.results.sheet import Place, Result
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame
 from autograder.student.attempt import Attempt
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.tracing.evidence import Moment, Moments
 from autograder.tracing.source_lines import Lines
 from autograder.tracing.trace_events import Spot, of_kind
@@ -27,9 +27,9 @@ def rerun_once(failure: Failure) -> None:
         failure.attempt.outcome.used = Moments.of(failure.attempt).seen.used
 
 
-def add_facts(failure: Failure, exam: Exam) -> None:
+def add_facts(failure: Failure, session: Session) -> None:
     """Append what a watched rerun shows to the failure's message and places."""
-    failure.attempt = attempt = failure.attempt or _quoted_move(failure, exam)
+    failure.attempt = attempt = failure.attempt or _quoted_move(failure, session)
     if not (attempt and attempt.recording):
         return
     if (failure.evidence or attempt.blamed_line is not None) and not attempt.ending.is_limit:
@@ -37,12 +37,12 @@ def add_facts(failure: Failure, exam: Exam) -> None:
         _add_variables(failure, moments)
         _add_moments(failure, moments)
     # A message about how it ended has named the line already, unless it is about a flood.
-    if frame := Lines(exam).own(attempt.outcome.frames):
-        where = place(frame, exam.submission)
+    if frame := Lines(session).own(attempt.outcome.frames):
+        where = place(frame, session.submission)
         if attempt.ending is Ending.FLOODED and where not in failure.message:
             failure.message += f"\nIt was printing here:\n{where}"
         if where in failure.message and not failure.places:
-            failure.places = [as_place(frame, exam.submission)]
+            failure.places = [as_place(frame, session.submission)]
 
 
 def point_to_slips(result: Result, attempts: list[Attempt]) -> None:
@@ -65,10 +65,10 @@ def _nones_on(found: Place, lines: Lines) -> list[str]:
     return [why for line, why in nones if line == found.line][:1]
 
 
-def _quoted_move(failure: Failure, exam: Exam) -> Attempt | None:
+def _quoted_move(failure: Failure, session: Session) -> Attempt | None:
     """A failure that quotes a forfeit is about the move that caused it."""
-    quoted = [message for message in exam.forfeits if message and message in failure.message]
-    return exam.forfeits[max(quoted, key=len)] if quoted else None
+    quoted = [message for message in session.forfeits if message and message in failure.message]
+    return session.forfeits[max(quoted, key=len)] if quoted else None
 
 
 def _add_variables(failure: Failure, moments: Moments) -> None:

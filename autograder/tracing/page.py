@@ -11,7 +11,7 @@ from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import plain
 from autograder.results.views.words import printable
 from autograder.student.attempt import Attempt
-from autograder.tracing.trace_window import Film
+from autograder.tracing.trace_window import TraceWindow
 from autograder.writing import write_whole
 
 PAGE = Path(__file__).with_name("page_assets")
@@ -20,7 +20,7 @@ MOST_SCREEN = 60_000  # characters
 
 
 def write_trace(attempt: Attempt, failure: Failure | None, path: Path) -> None:
-    """Run the attempt again and write its page. Its exam must still be open.
+    """Run the attempt again and write its page. Its session must still be open.
 
     The page opens where `failure` shows, or else at a slip, or else at the start.
     """
@@ -33,7 +33,7 @@ def write_trace(attempt: Attempt, failure: Failure | None, path: Path) -> None:
 
 
 def _data(attempt: Attempt, failure: Failure | None) -> dict[str, Any]:
-    film, submission = Film(attempt, failure), attempt.student.exam.submission
+    film, submission = TraceWindow(attempt, failure), attempt.student.session.submission
     told = [failure.message] if failure else [slip.message for slip, _, _ in attempt.slips]
     files = [submission.main, *(name for name in submission.files if name in film.files)]
     writes, room = [], MOST_SCREEN

@@ -5,14 +5,14 @@ import ast
 from autograder.feedback.provided_code import is_provided
 from autograder.feedback.scopes import Function
 from autograder.sandbox.outcome import Frame
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 CHOICES = (ast.If, ast.While, ast.For)
 
 
 class Lines:
-    def __init__(self, exam: Exam) -> None:
-        self.assignment, self.submission = exam.assignment, exam.submission
+    def __init__(self, session: Session) -> None:
+        self.assignment, self.submission = session.assignment, session.submission
 
     def own(self, frames: list[Frame]) -> Frame | None:
         """The innermost that isn't in code which the course provided."""

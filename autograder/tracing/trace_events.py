@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from autograder.sandbox.case import Recording
 from autograder.sandbox.outcome import Frame, Outcome
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.tracing.usage import used_in
 
 T = TypeVar("T")
@@ -42,13 +42,18 @@ class Sighting:
 
 
 def watch_again(
-    exam: Exam, recording: Recording, since: int, most: int, tool: str = "facts", **options: Any
+    session: Session,
+    recording: Recording,
+    since: int,
+    most: int,
+    tool: str = "facts",
+    **options: Any,
 ) -> Sighting:
     """Watch from reply number `since` on, for at most `most` steps of each."""
-    options |= {"since": since, "most": most, "provided": exam.assignment.settings.provided}
+    options |= {"since": since, "most": most, "provided": session.assignment.settings.provided}
     # The count of steps is the limit, so the time must be enough for it on any machine.
     slack = 2 + most * STEP_SECONDS / min(sent.seconds for sent in recording.sent)
-    outcomes = exam.repeat(recording, {"tool": tool, "options": options, "slack": slack})
+    outcomes = session.repeat(recording, {"tool": tool, "options": options, "slack": slack})
     writes = [each for outcome in outcomes for each in of_kind(list, outcome.seen.get("writes"))]
     seen = outcomes[-1].seen
     return Sighting(

@@ -27,7 +27,7 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     return max(replies - (1 if failure or attempt.slips else attempt.series or replies), 0)
 
 
-class Film:
+class TraceWindow:
     """`wrong` is the number of the step to open at, or -1, and `says` what happens there.
 
     run/inside/tools/steps.py gives the form of `pictures` and their `parts`.
@@ -53,10 +53,10 @@ class Film:
         self.notes = self._notes(moments, seen, len(path))
 
     def _watch(self, first: int, last: int) -> Sighting:
-        exam, recording = self.attempt.student.exam, self.attempt.recording
+        session, recording = self.attempt.student.session, self.attempt.recording
         assert recording
         options = {"first": first, "last": last, "halt": self.attempt.ending.is_limit}
-        seen = watch_again(exam, recording, self.since, MOST_STEPS, "steps", **options)
+        seen = watch_again(session, recording, self.since, MOST_STEPS, "steps", **options)
         self.parts = [of_kind(list, part) for part in _all(seen, "parts")]
         pictures = (of_kind(list, picture) for picture in _all(seen, "pictures"))
         kinds = [int, str, list, int, int]

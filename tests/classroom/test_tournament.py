@@ -14,7 +14,7 @@ from autograder.classroom.tournament.round_robin import HOSTS, Totals, Tournamen
 from autograder.cli import main
 from autograder.errors import MachineFault, Ungradable
 from autograder.grading.pool import chunks
-from autograder.student import session as exam
+from autograder.student import session
 from autograder.student.match.tally import Tally
 
 MARKUP = "<b id=mine>=Annika"
@@ -145,8 +145,8 @@ def test_nobody_forfeits_for_the_machine(
                 raise error
         return real(worker)
 
-    real = exam.load
-    monkeypatch.setattr(exam, "load", load)
+    real = session.load
+    monkeypatch.setattr(session, "load", load)
     monkeypatch.chdir(course)
     files = {f"{name}.py": f"def pick():\n    return 1  # {name}" for name in ("a", "b", "unlucky")}
     export = write(tmp_path / "class", files)

@@ -18,7 +18,7 @@ from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.interpreters import shared_starter
 from autograder.sandbox.outcome import Frame, Outcome
 from autograder.student.hints import add_hint, hints_of
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
 FOLDER = ROOT / "tests/submissions/messages"
@@ -42,9 +42,9 @@ def sheets():
             if mistake.get("assignment", "checkpoint-a") == suite.assignment.name:
                 assert mistake["old"] in PROGRAM, name
                 source = PROGRAM.replace(mistake["old"], mistake["new"], 1)
-                with Exam(suite.assignment, submission_of(suite.assignment, source)) as exam:
-                    suite.grade(exam, Scope(only=(mistake.get("test", "1"),), alerts=True))
-                    found[name] = exam.sheet
+                with Session(suite.assignment, submission_of(suite.assignment, source)) as session:
+                    suite.grade(session, Scope(only=(mistake.get("test", "1"),), alerts=True))
+                    found[name] = session.sheet
 
     for name in ("checkpoint-a", "checkpoint-b"):
         with_suite(assignment(name), False, work)

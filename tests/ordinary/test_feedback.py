@@ -13,7 +13,7 @@ from autograder.repair.advice import Look
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.student.attempt import Expectation
 from autograder.student.calls import Call
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
 RIGHT = """\
@@ -96,8 +96,8 @@ def test_steps_are_kept_with_what_was_expected_and_can_be_repeated(lab, name, te
     assignment = lab(RIGHT, tests, name).assignment
 
     def work(suite):
-        with Exam(assignment, submission_of(assignment, WRONG)) as exam:
-            evidence = next(iter(suite.grade(exam, EVERYTHING).values()))
+        with Session(assignment, submission_of(assignment, WRONG)) as session:
+            evidence = next(iter(suite.grade(session, EVERYTHING).values()))
             return evidence, evidence.failure.attempt.repeat()[-1].value
 
     evidence, repeated = with_suite(assignment, False, work)
@@ -238,8 +238,8 @@ def test_only_the_first_failures_that_look_alike_are_run_again(lab, monkeypatch)
         @pytest.mark.parametrize("n", range(5))
         def test_it(n): assert calc.add(n, 9) == n + 9
         """
-    reruns, repeat = [], Exam.repeat
-    monkeypatch.setattr(Exam, "repeat", lambda *args: reruns.append(1) or repeat(*args))
+    reruns, repeat = [], Session.repeat
+    monkeypatch.setattr(Session, "repeat", lambda *args: reruns.append(1) or repeat(*args))
     first, *others = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "a - b"))[0].results
     assert (len(reruns), [r.follows for r in others]) == (2, [first.id] * 4)
 

@@ -15,7 +15,7 @@ from autograder.grading.scope import Scope
 from autograder.results.policy import submission_count
 from autograder.results.views.gradescope import results_json, unfinished_json
 from autograder.sandbox import interpreters
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.metadata import read_metadata
 from autograder.submission.submission import submission_of
 
@@ -85,13 +85,13 @@ def test_a_python_that_dies_at_the_start_is_the_machines_fault(monkeypatch):
 
 
 def test_a_machine_that_is_too_slow_says_so_and_blames_nobody(monkeypatch):
-    original = Exam.end_cases
+    original = Session.end_cases
 
-    def slowly(exam):
-        exam.deadline = time.monotonic() - 1
-        original(exam)
+    def slowly(session):
+        session.deadline = time.monotonic() - 1
+        original(session)
 
-    monkeypatch.setattr(Exam, "end_cases", slowly)
+    monkeypatch.setattr(Session, "end_cases", slowly)
     results = json.loads(results_json(graded(A)))
     assert "machine was too slow" in results["output"]
     assert "no fault of your code" in results["output"]

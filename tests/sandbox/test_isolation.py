@@ -13,7 +13,7 @@ from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
 from autograder.results.views.gradescope import results_json
 from autograder.sandbox import scratch
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
 A = assignment("checkpoint-a")
@@ -76,7 +76,7 @@ def f():
         for _ in range(3):
             assert student.call("f").returned == [["racko.py", True]]
             student.restart()
-        folder = student.exam.worker._scratch.folder
+        folder = student.session.worker._scratch.folder
     assert not folder.exists()
 
 
@@ -157,8 +157,10 @@ def test_looping_in_every_function_gets_few_full_time_limits(monkeypatch):
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Raise):
             node.body = ast.parse("while True:\n try:\n  while True: pass\n except: pass").body
-    granted, original = [], Exam.seconds_for
-    monkeypatch.setattr(Exam, "seconds_for", lambda *a: granted.append(original(*a)) or granted[-1])
+    granted, original = [], Session.seconds_for
+    monkeypatch.setattr(
+        Session, "seconds_for", lambda *a: granted.append(original(*a)) or granted[-1]
+    )
     sheet = grade(quick, submission_of(quick, ast.unparse(tree)), Scope(search=False))
     assert sheet.score == 0
     assert {result.mistake for result in sheet.results} == {"Endless loop"}

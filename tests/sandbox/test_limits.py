@@ -102,7 +102,7 @@ def test_the_disk_has_a_total(greedy):
     greedy.restart()
     ways = [("files", [8]), ("files", [8, ""]), ("screen", []), ("closed", [])]
     for name, args in [*ways, ("empty_files", [1500])]:
-        greedy.exam.timeouts.clear()
+        greedy.session.timeouts.clear()
         assert "more than the 5 MB of files" in told(greedy.call("then_wait", name, args, 30)), name
         assert greedy.call("then_wait", "listing", [], 0.06).ending == "returned"
         assert greedy.call("listing").returned == ["racko.py"]
@@ -144,7 +144,7 @@ def test_a_refusal_is_put_in_words(without, commons, monkeypatch):
     (commons / "notes.txt").write_text("private")
     notes = f"/.{commons}/notes.txt"
     with student_of(REFUSED) as student, socket.create_server(("127.0.0.1", 0)) as server:
-        if student.exam.sheet.warnings:
+        if student.session.sheet.warnings:
             pytest.skip("this machine refuses less")
         port = server.getsockname()[1]
         for name, args, words in [

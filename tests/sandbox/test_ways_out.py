@@ -104,7 +104,7 @@ def try_every_way():
         kept = os.stat(aims["write"]).st_mode & 0o777 == 0o666
         if student.call("memory", 12).ending == "memory":
             refused.add("memory")
-        return refused, kept, student.exam.sheet, bool(student.exam.worker.user)
+        return refused, kept, student.session.sheet, bool(student.session.worker.user)
 
 
 def promised(column, own_user):
@@ -172,7 +172,7 @@ def do_ordinary_work():
         for student in (one, other, one):
             student.restart()
             answers.append(student.call("files", log).returned)
-        one.exam.seconds_for = lambda name: 10
+        one.session.seconds_for = lambda name: 10
         answers += [one.call("stores", log).returned, one.call("others").returned]
         return answers, glob.glob(log + "*")
 
@@ -193,16 +193,16 @@ def test_a_python_that_only_root_can_enter_stays_in_reach(without, with_own_pyth
     try:
         closed.chmod(0o700)
         with student_of(ORDINARY_WORK) as student:
-            student.exam.seconds_for = lambda name: 10
+            student.session.seconds_for = lambda name: 10
             assert student.call("others").returned[1] == b"42\n"
-            assert student.exam.worker.user
+            assert student.session.worker.user
         assert closed.stat().st_mode & 0o777 == 0o700
         # If even the library's own files are private, the user is given up, but not the layers.
         library.chmod(0o700)
         with student_of(ORDINARY_WORK) as student:
             assert student.call("files", "log").returned == ("x", "x", 1)
-            assert not student.exam.worker.user
-            assert ("read" in student.exam.sheet.enforced) or not landlock.version()
+            assert not student.session.worker.user
+            assert ("read" in student.session.sheet.enforced) or not landlock.version()
     finally:
         closed.chmod(0o755)
         library.chmod(0o755)
@@ -238,7 +238,7 @@ def test_the_machine_is_left_as_it_was(as_judge, commons):
         with student_of(ORDINARY_WORK) as student:
             student.call("files", "/tmp/log").expect_finished()
             during = Path("/proc/self/mountinfo").read_text()
-            home = student.exam.worker._scratch.home
+            home = student.session.worker._scratch.home
         return during == mounts, home.exists()
 
     assert as_judge(work) == (True, False)

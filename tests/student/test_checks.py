@@ -13,7 +13,7 @@ from autograder.student.compare_values import same
 from autograder.student.constructs import Code
 from autograder.student.files import line_diff
 from autograder.student.screens import find
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import Submission, submission_of
 from autograder.tracing.facts import add_facts
@@ -56,18 +56,18 @@ if __name__ == "__main__":
 
 
 @pytest.fixture(scope="module")
-def exam():
+def session():
     racko = assignment("checkpoint-a")
     plain = replace(racko, settings=replace(racko.settings, output=Output()))
-    with Exam(plain, submission_of(plain, SOURCE)) as exam:
-        assert exam.load()
-        yield exam
+    with Session(plain, submission_of(plain, SOURCE)) as session:
+        assert session.load()
+        yield session
 
 
 @pytest.fixture
-def student(exam):
-    yield Student(exam)
-    exam.end_cases()
+def student(session):
+    yield Student(session)
+    session.end_cases()
 
 
 def refusal(check, *args, **options):
@@ -150,7 +150,7 @@ def test_each_run_starts_from_the_given_files_and_need_not_close_its_own(student
     student.give(tmp_path / "log.txt")
     for _ in range(2):
         student.run(["log"]).expect_file("log.txt", "first\nnever closed\n")
-    assert Student(student.exam).run(["log"]).file("log.txt") == "never closed\n"
+    assert Student(student.session).run(["log"]).file("log.txt") == "never closed\n"
 
 
 def test_only_a_plain_file_that_was_written_counts(student):
@@ -348,7 +348,7 @@ if __name__ == "__main__":
             ("expect_file", "d.txt", "d", 16),
         ]:
             failure = refusal(getattr(student.run(typed=["1"]), check), *wanted)
-            add_facts(failure, student.exam)
+            add_facts(failure, student.session)
             assert [place.line for place in failure.places] == [line], failure.message
 
 

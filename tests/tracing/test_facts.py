@@ -12,7 +12,7 @@ from autograder.grading.verdicts import look_into
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.interpreters import shared_starter
 from autograder.sandbox.outcome import Outcome
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.tracing import evidence as moments
 from autograder.tracing.trace_events import watch_again
 
@@ -28,7 +28,7 @@ def told(source, check, name="checkpoint-a"):
     with student_of(source, name) as student:
         with pytest.raises(Failure) as raised:
             check(student)
-        look_into(raised.value, [], student.exam)
+        look_into(raised.value, [], student.session)
     lines = source.split("\n")
     return raised.value, [lines[place.line - 1].strip() for place in raised.value.places]
 
@@ -208,8 +208,8 @@ def test_a_line_of_provided_code_is_not_named():
 
 
 def test_a_failure_costs_one_rerun(monkeypatch):
-    reruns, repeat = [], Exam.repeat
-    monkeypatch.setattr(Exam, "repeat", lambda *args: reruns.append(args) or repeat(*args))
+    reruns, repeat = [], Session.repeat
+    monkeypatch.setattr(Session, "repeat", lambda *args: reruns.append(args) or repeat(*args))
     failure, _ = told("def check_racko(rack):\n    return False\n", is_racko)
     assert (len(reruns), failure.used) == (1, ["check_racko"])
 
@@ -230,8 +230,8 @@ def test_what_a_rerun_reports_is_not_trusted(monkeypatch):
         call = student.call("check_racko", [1])
     for junk in [None, 7, "text", [[]], [{"frames": [[1, 2, 3]], "step": "x"}], {"a": 1}]:
         outcome = Outcome(Ending.RETURNED, seen=dict.fromkeys(keys, junk))
-        monkeypatch.setattr(Exam, "repeat", lambda *args, outcome=outcome: [outcome])
-        seen = watch_again(student.exam, call.recording, 0, 10)
+        monkeypatch.setattr(Session, "repeat", lambda *args, outcome=outcome: [outcome])
+        seen = watch_again(student.session, call.recording, 0, 10)
         assert not any(spot.frames for spot in [*seen.writes, *seen.unwound, seen.returned] if spot)
 
 

@@ -14,7 +14,7 @@ from autograder.results.sheet import ScoreSheet
 from autograder.student.match.games import Game, Step, play_deals, play_game
 from autograder.student.match.seats import StudentSeat
 from autograder.student.match.tally import Reason, Tally, Z
-from autograder.student.session import Exam
+from autograder.student.session import Session
 
 HOSTS = 6  # a core keeps about this many workers warm
 PART_GAMES = 1000  # enough to pay for starting them
@@ -118,31 +118,31 @@ class Tournament:
     def _load(self, entries: list[Entry]) -> list[tuple[str, ScoreSheet]]:
         found = []
         for entry in entries:
-            with self._loaded(entry) as exam:
-                found.append((entry.id, exam.sheet))
+            with self._loaded(entry) as session:
+                found.append((entry.id, session.sheet))
         return found
 
     @contextmanager
-    def _loaded(self, entry: Entry) -> Iterator[Exam]:
+    def _loaded(self, entry: Entry) -> Iterator[Session]:
         """The system may kill a process that is loading, so one failure proves nothing."""
         assert entry.submission
         for last in (False, True):
-            with Exam(self.assignment, entry.submission) as exam:
+            with Session(self.assignment, entry.submission) as session:
                 try:
-                    settled = exam.load() or last
+                    settled = session.load() or last
                 except MachineFault:
                     if last:
                         raise
                     continue
                 if settled:
-                    yield exam
+                    yield session
                     return
 
     def _seat(self, name: str, entry: Entry, stack: ExitStack) -> StudentSeat:
-        exam = stack.enter_context(self._loaded(entry))
-        if exam.sheet.problem:
-            raise MachineFault(f"{entry.id} loaded at first, but not now: {exam.sheet.mistake}.")
-        return StudentSeat(name, exam)
+        session = stack.enter_context(self._loaded(entry))
+        if session.sheet.problem:
+            raise MachineFault(f"{entry.id} loaded at first, but not now: {session.sheet.mistake}.")
+        return StudentSeat(name, session)
 
     def _play(self, pairings: list[Pairing]) -> list[Played]:
         game, played = game_of(self.assignment), []
@@ -160,13 +160,13 @@ class Tournament:
                         if entry.id not in seats:
                             seats[entry.id] = self._seat(entry.id, entry, stack)
                         # The total budget is for grading one submission. Each game has its own.
-                        seats[entry.id].exam.restart_budget()
+                        seats[entry.id].session.restart_budget()
                     deals = series(self.assignment, self.seed, *ids)
                     tallies = play_deals(game, [seats[id] for id in ids], deals, self.deals)
                     played.append(Played(ids, tallies))
                 for id in ids:
                     if id in seats and last_needed[id] is pairing:
-                        seats.pop(id).exam.close()
+                        seats.pop(id).session.close()
         return played
 
     def _unplayed(self, game: Game, entry: Entry) -> Tally:

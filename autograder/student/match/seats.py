@@ -15,7 +15,7 @@ from autograder.sandbox.case import Recording
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.calls import Call
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.student.student import Student
 
 MOST_FORFEITS = 200  # whose moves are kept, for a Failure that quotes one to be traced
@@ -36,9 +36,9 @@ class Forfeit(Exception):
         if (
             isinstance(seat, StudentSeat)
             and seat.latest
-            and len(seat.exam.forfeits) < MOST_FORFEITS
+            and len(seat.session.forfeits) < MOST_FORFEITS
         ):
-            seat.exam.forfeits.setdefault(message, seat.latest())
+            seat.session.forfeits.setdefault(message, seat.latest())
 
 
 class Seat(ABC):
@@ -79,17 +79,17 @@ class StudentSeat(Seat):
         [tally, _] = play_deals(game, [seat, house], "practice", 100, budgeted=True)
     """
 
-    def __init__(self, name: str, exam: Student | Exam) -> None:
+    def __init__(self, name: str, session: Student | Session) -> None:
         super().__init__(name)
-        self.student = exam.another() if isinstance(exam, Student) else Student(exam)
-        self.exam = self.student.exam
+        self.student = session.another() if isinstance(session, Student) else Student(session)
+        self.session = self.student.session
         self.cpu_used = 0.0
         self.on_print: Callable[[str], None] | None = None
         self.latest: Callable[[], Call] | None = None  # gives its latest move
 
     def begin(self, seed: int) -> None:
         self.student.restart(seed)
-        self.seconds_left = self.exam.limits.seconds
+        self.seconds_left = self.session.limits.seconds
 
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
         process, seconds = self.student.case, max(self.seconds_left, 0.01)
@@ -98,7 +98,7 @@ class StudentSeat(Seat):
         self.latest = partial(
             self._move, function, () if driver else args, outcome, process.recording
         )
-        self.exam.latest = self.latest
+        self.session.latest = self.latest
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
         if self.on_print and outcome.printed:
@@ -112,7 +112,7 @@ class StudentSeat(Seat):
         self.student.restart()
 
     def has_time(self) -> bool:
-        return self.exam.has_time()
+        return self.session.has_time()
 
     def _move(self, name: str, args: tuple[Any, ...], outcome: Outcome, asked: Recording) -> Call:
         move = Call(self.student, name, args, [], outcome, "" if args else name)
@@ -124,16 +124,16 @@ class StudentSeat(Seat):
         from autograder.feedback.endings import explain_ending
         from autograder.feedback.signatures import definition_fault
 
-        limits, submission = self.exam.limits, self.exam.submission
+        limits, submission = self.session.limits, self.session.submission
         if outcome.ending in (Ending.RETURNED, Ending.TIMEOUT):
             outcome.ending, outcome.seconds = Ending.TIMEOUT, limits.seconds
         if outcome.ending is Ending.STARVED:
             message = f"{what} asked for input. A strategy decides by itself, without input()."
             return Forfeit(self, message, "input() where none belongs")
-        functions = self.exam.assignment.functions
+        functions = self.session.assignment.functions
         failure = definition_fault(function, functions, submission.tree, outcome)
         if failure is None or function not in functions:
-            failure = explain_ending(what, outcome, submission, limits, self.exam.assignment)
+            failure = explain_ending(what, outcome, submission, limits, self.session.assignment)
         if outcome.ending is Ending.TIMEOUT:
             failure.message += "\nOr it may just be too slow: the limit is for a whole game."
         forfeit = Forfeit(self, failure.message, failure.mistake)

@@ -8,7 +8,7 @@ from helpers import DATA, assignment, failures, grade_source, mostly_once, once,
 
 from autograder.student.match.games import play_game
 from autograder.student.match.seats import StudentSeat
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
 SUGGESTIONS = sorted((DATA / "gin" / "suggestions").glob("*.py"))
@@ -130,9 +130,9 @@ def test_the_referee_plays_a_student_as_the_engine_would(new_game):
     game, seats = (assignment("gin").module(name) for name in ("game", "seats"))
     mine = {}
     exec(reference("gin"), mine)
-    with Exam(assignment("gin"), submission_of(assignment("gin"), reference("gin"))) as exam:
-        assert exam.load()
-        student, house = StudentSeat("One", exam), seats.Default("Two")
+    with Session(assignment("gin"), submission_of(assignment("gin"), reference("gin"))) as session:
+        assert session.load()
+        student, house = StudentSeat("One", session), seats.Default("Two")
         for seed in range(8):
             steps = []
             student.begin(seed)

@@ -15,7 +15,7 @@ from autograder.results.views.gradescope import results_json
 from autograder.student.match.games import play_deals
 from autograder.student.match.seats import HouseSeat, StudentSeat
 from autograder.student.match.tally import Tally
-from autograder.student.session import Exam
+from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
 C = assignment("checkpoint-c")
@@ -33,9 +33,9 @@ def slot_rule_that(does, before=""):
 @cache
 def match(*sources, deals=4, **options):
     with ExitStack() as stack:
-        exams = [stack.enter_context(Exam(C, submission_of(C, s))) for s in sources]
-        assert all(exam.load() for exam in exams)
-        seats = [StudentSeat(str(n), exam) for n, exam in enumerate(exams)]
+        sessions = [stack.enter_context(Session(C, submission_of(C, s))) for s in sources]
+        assert all(session.load() for session in sessions)
+        seats = [StudentSeat(str(n), session) for n, session in enumerate(sessions)]
         return play_deals(game, seats, "test", deals, **options)
 
 
