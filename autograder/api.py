@@ -10,6 +10,13 @@ Example:
 
 from autograder.course.modules import template_module
 from autograder.course.mutants import Bug, plant_bugs
+from autograder.course.source_index import (
+    SourceIndex,
+    block_nodes,
+    index_of,
+    names_bound,
+    names_read,
+)
 from autograder.course.transcripts import Dialogue, Transcript
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
@@ -43,6 +50,12 @@ __all__ = [
     "plain",
     "shortened",
     "shown",
+    # For reading a program without running it
+    "SourceIndex",
+    "block_nodes",
+    "index_of",
+    "names_bound",
+    "names_read",
     # For hidden_bugs.py
     "Bug",
     "plant_bugs",
