@@ -9,13 +9,16 @@ class KitError(Exception):
     """
 
 
+class MachineFault(KitError):
+    """The machine was too slow or too full to grade on. It says nothing of the submission."""
+
+
 class Ungradable(Exception):
-    """A submission that can't be found or loaded. The message is for the student."""
+    """A submission that can't be found or loaded.
+
+    The message is for the student. `mistake` is its short title in a class report.
+    """
 
     def __init__(self, message: str, mistake: str) -> None:
         super().__init__(message)
         self.mistake = mistake
-
-
-class MachineFault(KitError):
-    """The machine was too slow or too full to grade on. It says nothing of the submission."""

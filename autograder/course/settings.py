@@ -1,4 +1,7 @@
-"""An assignment's settings.toml. docs/settings.md explains each key."""
+"""An assignment's settings.toml, as dataclasses. docs/settings.md explains each key.
+
+To add a setting, add a field with a default. Its type and bounds are checked as the file is read.
+"""
 
 import json
 import re
@@ -6,18 +9,40 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.course.limits import Limits
-from autograder.course.staff_marks import StaffPart
 from autograder.course.toml_tables import between, fill, read_toml
 from autograder.errors import KitError
 
-__all__ = ["Late", "Limits", "Output", "Settings", "read_settings"]
-
 VERSION = 2
+PROGRAM_NAME = re.compile(r"[\w-]+\.py")
+# A package's name, any [extras], and any bounds on its version.
+REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( *,? *[<>=!~]=? *[\w.*]+)*")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The `[limits]` table: what student code may use."""
+
+    seconds: float = between(0.05, 120, default=1)
+    load_seconds: float = between(0.5, 60, default=3)
+    total_seconds: float = between(1, 2000, default=300)
+    memory_mb: int = between(64, 16_000, default=256)
+    output_kb: int = between(1, 1000, default=100)
+    processes: int = between(1, 1000, default=16)
+    sealed: bool = False
+    clock_seconds: float = between(0, 10_000, default=0)
+    disk_mb: int = between(1, 16_000, default=100)
+
+    @property
+    def clock_budget(self) -> float:
+        """Return the seconds on the clock that one grading may take."""
+        # The default leaves a minute and a half of Gradescope's ten minutes.
+        return self.clock_seconds or max(510, self.total_seconds)
 
 
 @dataclass(frozen=True)
 class Output:
+    """The `[output]` table: how printed output is compared with a transcript."""
+
     match: Literal["words", "exact"] = "words"
     traceback_is_error_exit: bool = True
     also_accept: dict[str, str] = field(default_factory=dict)
@@ -30,13 +55,27 @@ class Output:
 
 @dataclass(frozen=True)
 class Late:
+    """The `[late]` table: the penalty for late work."""
+
     percent_per_day: float = between(0, 100, default=0)
     max_percent: float = between(0, 100, default=100)
     grace_minutes: float = between(0, 100_000, default=0)
 
 
 @dataclass(frozen=True)
+class StaffPart:
+    """One `[[staff_marks]]` table: a part of the grade that a person gives."""
+
+    title: str
+    points: float = between(0, 1000, default=0)  # with none, its mark only adjusts the total
+    answer: str = ""  # how the heading of its `show_staff` text starts, if not as the title does
+    guide: str = ""  # what to look for, shown beside the box for the mark
+
+
+@dataclass(frozen=True)
 class Settings:
+    """The whole file."""
+
     title: str
     folder: str
     file: str
@@ -63,13 +102,27 @@ class Settings:
 
     @property
     def files(self) -> list[str]:
-        """All the files to hand in, `file` first."""
+        """Return all the files to hand in, `file` first."""
         return list(dict.fromkeys([self.file, *self.other_files]))
 
 
 def toml_lines(table: dict[str, Any]) -> str:
     """A line for each key that has a value."""
     return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
+
+
+def read_settings(path: Path) -> Settings:
+    """Return the settings in a file of any version. Raises KitError, naming a wrong key."""
+    table = read_toml(path)
+    version = table.pop("version", 1)
+    if version == 1:
+        _translate_version_1(table)
+    elif version != VERSION:
+        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
+        raise KitError(f"{path}: there is no settings version {version!r}. {cure}")
+    settings = fill(Settings, table, path)
+    _check_names(settings, path)
+    return settings
 
 
 def _translate_version_1(table: dict[str, Any]) -> None:
@@ -83,27 +136,26 @@ def _translate_version_1(table: dict[str, Any]) -> None:
         table["packages"] = [re.split("[;#]", str(line))[0].strip() for line in packages]
 
 
-def read_settings(path: Path) -> Settings:
-    table = read_toml(path)
-    version = table.pop("version", 1)
-    if version == 1:
-        _translate_version_1(table)
-    elif version != VERSION:
-        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
-        raise KitError(f"{path}: there is no settings version {version!r}. {cure}")
-    settings = fill(Settings, table, path)
-    if not re.fullmatch(r"[\w-]+\.py", settings.file):
+def _check_names(settings: Settings, path: Path) -> None:
+    """Raise KitError if the name of a file or package can't be used."""
+    if not PROGRAM_NAME.fullmatch(settings.file):
         raise KitError(f'{path}: `file` must be a name like "game.py", not {settings.file!r}.')
     for key in ("other_files", "tests", "private"):
         for name in getattr(settings, key):
-            if re.search(r"[\\:]", name) or {"", ".", ".."} & set(name.split("/")):
-                raise KitError(
-                    f'{path}: `{key}` takes names like "a.py" or "b/c.py", not {name!r}.'
-                )
+            if not _is_relative_path(name):
+                example = '"a.py" or "b/c.py"'
+                raise KitError(f"{path}: `{key}` takes names like {example}, not {name!r}.")
     for name in settings.packages:
-        if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( *,? *[<>=!~]=? *[\w.*]+)*", name):
+        if not REQUIREMENT.fullmatch(name):
             example = '"pandas" or "pandas==2.3.3"'
             raise KitError(f"{path}: `packages` takes names like {example}, not {name!r}.")
-    if both := set(settings.other_files) & set(settings.provided):
-        raise KitError(f"{path}: take {min(both)} out of either `other_files` or `provided`.")
-    return settings
+    for name in settings.other_files:
+        if name in settings.provided:
+            raise KitError(f"{path}: take {name} out of either `other_files` or `provided`.")
+
+
+def _is_relative_path(name: str) -> bool:
+    """Return whether a path stays inside its folder, and means the same on every platform."""
+    if "\\" in name or ":" in name:
+        return False
+    return all(part not in ("", ".", "..") for part in name.split("/"))

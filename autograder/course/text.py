@@ -1,60 +1,67 @@
-"""Read text however an editor saved it."""
+"""Turn a file's bytes into text, and the course's Python into syntax trees."""
 
 import ast
 import codecs
-import contextlib
+import json
 import re
 import warnings
 from pathlib import Path
 
 from autograder.errors import KitError
 
-MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+# What a file that isn't Unicode is taken to be. Its bytes can't settle that: on short texts,
+# detectors mistake one old encoding for another. So whoever reads such a file tells the user.
+LEGACY_ENCODING = "Windows-1252"
 # As in Python itself: in a comment on the first line, or on the second after a comment or nothing.
-DECLARATION = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)", re.A)
-SLOW_CODECS = ("idna", "punycode")
+CODING_COMMENT = re.compile(
+    r"\A(?P<before>(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)(?P<encoding>[-\w.]+)",
+    re.ASCII,
+)
+SLOW_CODECS = ("idna", "punycode")  # meant for host names, and quadratic on a whole file
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the form of Unicode that `data` is in, or else LEGACY_ENCODING."""
+    encoding = json.detect_encoding(data)  # UTF-8, 16 or 32, with or without a byte order mark
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        return LEGACY_ENCODING
+    return encoding
 
 
 def decode(data: bytes) -> str:
-    """The text in `data`, with plain line ends and no byte order mark."""
-    return _tidied(data.decode(_encoding(data), errors="replace"))
+    """Return the text in `data`, with plain line ends and no byte order mark."""
+    return _normalized(data.decode(encoding_of(data), errors="replace"))
 
 
 def decode_python(data: bytes) -> str:
-    """Like `decode`, but heeds an encoding comment, and rewrites that for saving as UTF-8."""
-    text = decode(data)
-    declared = DECLARATION.match(text)
-    if not declared:
-        return text
-    # Where the comment is plainly wrong, Python would refuse the file. The guess stands then.
-    with contextlib.suppress(LookupError, ValueError):
-        if codecs.lookup(declared[2]).name not in SLOW_CODECS:
-            as_declared = _tidied(data.decode(declared[2]).encode().decode())
-            text = as_declared if DECLARATION.match(as_declared) else text
-    return DECLARATION.sub(r"\1utf-8", text)
+    """Return Python source that is ready to be saved as UTF-8, heeding any coding comment."""
+    text = _as_declared(data) or decode(data)
+    return CODING_COMMENT.sub(r"\g<before>utf-8", text)
+
+
+def is_guessed_python(data: bytes) -> bool:
+    """Return whether `decode_python` has to assume LEGACY_ENCODING."""
+    return encoding_of(data) == LEGACY_ENCODING and not _as_declared(data)
 
 
 def read_text(path: Path) -> str:
-    return (decode_python if path.suffix == ".py" else decode)(path.read_bytes())
+    """Return the text of a file."""
+    if path.suffix == ".py":
+        return decode_python(path.read_bytes())
+    return decode(path.read_bytes())
 
 
 def as_run(path: Path) -> bytes:
-    """A file as a case gets it: Python as UTF-8, and any other as it is."""
-    return read_text(path).encode() if path.suffix == ".py" else path.read_bytes()
-
-
-def _tidied(text: str) -> str:
-    # Ctrl-Z is how DOS tools end a file.
-    return re.sub("\r\r\n|\r\n?", "\n", text.lstrip("\ufeff")).rstrip("\x1a")
+    """Return a file as the sandbox gets it: Python as UTF-8, and any other as it is."""
+    if path.suffix == ".py":
+        return read_text(path).encode()
+    return path.read_bytes()
 
 
 def parse(source: str, path: Path | str) -> ast.Module:
-    """For the course's own Python files. `path` is named if there is a syntax error."""
+    """Parse one of the course's own Python files. A KitError for bad syntax names `path`."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -65,17 +72,22 @@ def parse(source: str, path: Path | str) -> ast.Module:
         raise KitError(f"{path} is not Python. Save it as plain text.") from None
 
 
-def _encoding(data: bytes) -> str:
-    for mark, name in MARKS:
-        if data.startswith(mark):
-            return name
-    # UTF-16 without a mark: in mostly ASCII text, every other byte is zero.
-    if data[1::2].count(0) > len(data) / 4:
-        return "utf-16-le"
-    if data[::2].count(0) > len(data) / 4:
-        return "utf-16-be"
+def _as_declared(data: bytes) -> str:
+    """Return source as its coding comment says, or "" if it has none or a plainly wrong one."""
+    comment = CODING_COMMENT.match(decode(data))
+    if not comment:
+        return ""
     try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+        if codecs.lookup(comment["encoding"]).name in SLOW_CODECS:
+            return ""
+        text = _normalized(data.decode(comment["encoding"]))
+        text.encode()  # fails on the lone surrogates that some codecs give
+    except (LookupError, ValueError):
+        return ""
+    # Under a wrong encoding, not even the comment is still there.
+    return text if CODING_COMMENT.match(text) else ""
+
+
+def _normalized(text: str) -> str:
+    """Return text with plain line ends, less a byte order mark and the Ctrl-Z that DOS adds."""
+    return re.sub("\r\r\n|\r\n?", "\n", text.lstrip("\ufeff")).rstrip("\x1a")

@@ -36,17 +36,21 @@ class Dialogue:
         """
         parts = re.split(r"<([^<\n]*)>\n", text)
         typed = [line for line in parts[1::2] if line != END_OF_INPUT]
-        return cls(parts[::2], typed + (refused_then or []), refused_then is not None)
+        if refused_then is None:
+            return cls(parts[::2], typed)
+        return cls(parts[::2], typed + refused_then, refused=True)
 
     @property
     def reads(self) -> int:
+        """Return how many times the program asks for a line."""
         return len(self.pieces) - 1
 
     def echo(self, read: int) -> str:
+        """Return what is typed at one of those reads, counting from 0."""
         return self.typed[read] if read < len(self.typed) else END_OF_INPUT
 
     def screen(self) -> str:
-        """The dialogue as a terminal shows it, with typed input in line."""
+        """Return the dialogue as a terminal shows it, with typed input in line."""
         asked = (f"{piece}{self.echo(read)}\n" for read, piece in enumerate(self.pieces[:-1]))
         return "".join(asked) + self.pieces[-1]
 
@@ -59,7 +63,7 @@ class Entry:
     args: list[str] = field(default_factory=list)
     hidden: bool = False
     status: int = 0
-    asks_at: list[int] = field(default_factory=list)
+    asks_at: list[int] = field(default_factory=list)  # where in NAME.out each line is read
 
 
 @dataclass(frozen=True)
@@ -79,19 +83,24 @@ class Transcript:
 
 
 def read_entries(folder: Path) -> dict[str, Entry]:
+    """Return the tables of a folder's cases.toml, by the name of the case."""
     path = folder / "cases.toml"
-    tables = read_toml(path) if path.exists() else {}
+    if not path.exists():
+        return {}
+    tables = read_toml(path)
     for name in tables:
         check_name(name)
     return {name: fill(Entry, table, path, name + ".") for name, table in tables.items()}
 
 
 def check_name(name: str) -> None:
+    """Raise KitError unless a case's name is safe as a file's name and in a command."""
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
         raise KitError(f"Name the case {name!r} with letters, digits, - and _ only.")
 
 
 def read_typed(path: Path) -> list[str]:
+    """Return the lines of a NAME.in file."""
     if not path.is_file():
         raise KitError(f"{path} is missing. Write the lines to type in it, one per line.")
     text = read_text(path)
@@ -99,15 +108,20 @@ def read_typed(path: Path) -> list[str]:
 
 
 def read_transcripts(folder: Path, refusals: bool = True) -> list[Transcript]:
-    """With `refusals`, a status that isn't 0 means that the last line read was invalid."""
+    """Return a folder's transcripts.
+
+    With `refusals`, an exit status other than 0 means that the last line read was invalid.
+    """
     transcripts = []
     for name, entry in read_entries(folder).items():
         golden = folder / f"{name}.out"
         if not golden.is_file():
             raise KitError(f"{golden} is missing. Run `racko-kit record {folder.name}`.")
         output = read_text(golden)
-        pieces = [output[a:b] for a, b in pairwise([0, *entry.asks_at, len(output)])]
+        cuts = [0, *entry.asks_at, len(output)]
+        pieces = [output[start:end] for start, end in pairwise(cuts)]
         typed = read_typed(folder / f"{name}.in")
-        dialogue = Dialogue(pieces, typed, refusals and entry.status != 0, entry.status)
+        refused = refusals and entry.status != 0
+        dialogue = Dialogue(pieces, typed, refused, entry.status)
         transcripts.append(Transcript(name, entry.title, entry.args, entry.hidden, dialogue))
     return transcripts
