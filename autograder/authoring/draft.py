@@ -16,11 +16,11 @@ from autograder.authoring.gather import (
     modules_among,
     modules_imported,
 )
-from autograder.authoring.privacy import Files
 from autograder.authoring.template_stubs import is_script, names_in, stubbed
 from autograder.course.data_files import PRIVATE
 from autograder.course.markers import Definition, derive_template
 from autograder.course.text import decode, parse
+from autograder.course.usage import Files
 from autograder.errors import KitError
 from autograder.submission.selection import imported
 

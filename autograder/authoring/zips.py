@@ -8,12 +8,13 @@ from pathlib import Path
 from autograder import __version__
 from autograder.authoring.bundle import bundled_packages, zipped
 from autograder.authoring.goldens import cases_toml, instructions
-from autograder.authoring.privacy import Files, file_of, public_part
 from autograder.authoring.stdlib_table import library_files
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
+from autograder.course.privacy import files_for_students
 from autograder.course.settings import Settings
 from autograder.course.text import read_text
 from autograder.course.transcripts import read_entries
+from autograder.course.usage import Files
 from autograder.errors import KitError
 from autograder.results.sheet import Result, total
 from autograder.sandbox.packages import installed, package_name
@@ -44,8 +45,12 @@ def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
     for name in settings.private:
         if not (assignment.package / name).is_file():  # a misspelling would hand the real one out
             raise KitError(f"`private` lists {name}, but {assignment.package} has no such file.")
-    own = public_part(files_in(assignment.package), settings, tests)
-    kept_back = [test for test in tests if not test.visible or file_of(test) not in own]
+    own = files_for_students(
+        files_in(assignment.package), settings, [t.id for t in tests if not t.visible]
+    )
+    kept_back = [
+        test for test in tests if not test.visible or test.id.partition("::")[0] not in own
+    ]
     if len(kept_back) < len(tests):  # or there would be nothing for check.py to run
         about = _about(assignment, other_points=total([test.max_score for test in kept_back]))
         kit = _kit(assignment, for_students=True) | _under(_home(assignment), own)
@@ -81,7 +86,7 @@ def _kit(assignment: Assignment, for_students: bool) -> Files:
     for member in assignment.family[1:]:
         own = files_in(member.package)
         files |= _under(
-            _home(member), public_part(own, member.settings, []) if for_students else own
+            _home(member), files_for_students(own, member.settings, []) if for_students else own
         )
     files |= _under(f"template/{assignment.settings.folder}", _template_files(assignment))
     return files | _transcripts(assignment, for_students) | bundled_packages() | library_files()

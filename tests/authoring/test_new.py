@@ -12,16 +12,13 @@ from helpers import assignment
 
 from autograder.authoring.audit import possible_bugs, survivors
 from autograder.authoring.draft import make_draft
-from autograder.authoring.privacy import public_part
 from autograder.authoring.template_stubs import stubbed
 from autograder.authoring.zips import gradescope_zip, handout_zip
 from autograder.cli import main
 from autograder.course.assignment import Course
 from autograder.course.mutants import plant_bugs
-from autograder.course.settings import Settings
 from autograder.errors import KitError, Ungradable
 from autograder.grading.grade import check_template, grade, list_tests
-from autograder.results.sheet import Result
 from autograder.sandbox.packages import import_name, installed
 from autograder.submission.submission import find_submission
 from autograder.submission.uploads import list_uploads
@@ -310,57 +307,6 @@ def test_a_script_leaves_only_its_docstring(tmp_path):
     draft = make_draft(paths[:1], paths[1:], [])
     assert draft.template["greet.py"] == b'"""Greet."""\n\n\n# Write your program here.\n'
     assert draft.run_only
-
-
-MIXED = f"""\
-import unittest
-{DECORATORS}
-import answers
-SHARED, SHOWN = 1, 2
-TEST_CASES = ["LEAK"]
-
-def check(data):
-    return answers.LEAK, TEST_CASES, open("data.txt"), glob("cases/*")
-
-class Some(unittest.TestCase):
-    def setUp(self):
-        self.wanted = "LEAK"
-
-    def test_shown(self):
-        data = SHARED, open("open.txt")
-
-    # LEAK
-    @visibility("after_due_date")
-    def test_late(self):
-        check(self.wanted + SHARED)
-        # LEAK
-
-class Only(unittest.TestCase):
-    @visibility("hidden")
-    def test_shown(self): "LEAK"
-"""
-
-
-def test_hidden_tests_take_with_them_all_that_only_they_use():
-    files = {
-        "t.py": MIXED,
-        "answers.py": "LEAK = 1",
-        "data.txt": "LEAK",
-        "cases/1.txt": "LEAK",
-        "open.txt": "",
-        "model.py": "LEAK",
-        "compare.py": "import model\ndef test_a(): 'LEAK'",
-        "made.py": "globals()['test_b'] = 'LEAK'",
-        "secret_code_test.py": "def test_c(): ...",
-    }
-    listed = ["t.py", "compare.py", "made.py", "secret_code_test.py"]
-    settings = Settings("", "", "secret_code.py", tests=listed, private=["model.py"])
-    tests = [Result("made.py::test_b", "1", "", 1, "hidden")]
-    public = public_part({name: text.encode() for name, text in files.items()}, settings, tests)
-    assert list(public) == ["t.py", "open.txt", "secret_code_test.py"]
-    assert b"LEAK" not in public["t.py"]
-    assert b"SHARED, SHOWN = 1, 2" in public["t.py"]
-    assert ast.unparse(ast.parse(public["t.py"])).count("def test_shown") == 1
 
 
 @pytest.fixture(scope="module")

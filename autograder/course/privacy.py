@@ -1,0 +1,92 @@
+"""The one rule about which of an assignment's tests, files and transcripts are private.
+
+A test is *hidden* if students don't see its result when they submit. A file is *private* if they
+never get it: its name says so, the settings list it, or only hidden tests use it.
+"""
+
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from autograder.course.settings import Settings
+from autograder.course.usage import Files, UsageGraph
+
+PRIVATE_WORD = re.compile("hidden|secret", re.IGNORECASE)
+
+
+def has_private_name(name: str) -> bool:
+    """Return whether the name of a file or a transcript says to keep it from students."""
+    return bool(PRIVATE_WORD.search(name))
+
+
+def is_private(name: str, settings: Settings) -> bool:
+    """Return whether a file of the assignment's folder is private, whichever tests use it."""
+    return name in settings.private or has_private_name(_own_part(name, settings))
+
+
+def is_hidden_file(name: str, settings: Settings) -> bool:
+    """Return whether a file's name hides the tests in it."""
+    return "hidden" in _own_part(name, settings).lower()
+
+
+def visibility(stated: str | None, file: str, settings: Settings) -> str:
+    """Return when students see a test's result, given its @visibility (if any) and its file."""
+    if not is_hidden_file(file, settings):
+        return stated or "visible"
+    # In a folder that was written for the kit, the decorator only repeats the file's name.
+    repeats_name = stated == "hidden" and not settings.tests
+    if stated is None or repeats_name:
+        return settings.show_hidden
+    return stated
+
+
+def files_for_visible_tests(files: Files, settings: Settings, hidden: Collection[str]) -> Files:
+    """Return an assignment's files without its hidden tests and whatever only those use.
+
+    `hidden` holds pytest's ids of the hidden tests. Every line keeps its number. A private file
+    is there only if it holds a visible test, or such a test names it.
+    """
+    graph = _graph(files, settings)
+    private = {name for name in files if is_private(name, settings)}
+    hidden_files = {name for name in graph.test_files if is_hidden_file(name, settings)}
+    # One of a hidden file's tests may say that it is visible.
+    withheld = {name for name in hidden_files if not graph.has_visible_decorator(name)}
+    return graph.without(hidden, withheld, on_demand=private - (graph.test_files - withheld))
+
+
+def files_for_students(files: Files, settings: Settings, hidden: Collection[str]) -> Files:
+    """Return the part of an assignment's files that may go into the handout.
+
+    It lacks the hidden tests, the private files, the test files that can't run without one of
+    those, and whatever only they use.
+    """
+    graph = _graph(files, settings)
+    withheld = {name for name in files if is_private(name, settings)}
+    # Tests that were written for the kit may name a private file that they can do without.
+    while settings.tests:
+        dependants = graph.files_that_need(hidden, withheld)
+        if not dependants:
+            break
+        withheld |= dependants
+    return graph.without(hidden, withheld)
+
+
+def _graph(files: Files, settings: Settings) -> UsageGraph:
+    tests = settings.tests or [name for name in files if re.fullmatch(r"test_[^/]*\.py", name)]
+    return UsageGraph(files, set(tests) & set(files), always_used=settings.provided)
+
+
+def _own_part(name: str, settings: Settings) -> str:
+    """Return a file's name less the part that it takes from the program that it tests.
+
+    test_hidden_word.py is an ordinary name for the tests of hidden_word.py.
+    """
+    for file in settings.files:
+        module = file.removesuffix(".py").replace("/", ".")
+        if name.startswith(f"examples/{module}.") and name in settings.tests:
+            return ""  # made from a docstring, and named after its function
+        stem = PurePosixPath(file).stem
+        is_test = name in settings.tests or name.startswith("test_")
+        if is_test and not PRIVATE_WORD.fullmatch(stem):
+            name = re.sub(rf"(?<![^\W_]){re.escape(stem)}(?![^\W_])", "", name, count=1)
+    return name
