@@ -1,11 +1,12 @@
 """Golden transcripts: NAME.in, NAME.out and the cases.toml that lists them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
+from autograder.course.privacy import has_private_name
 from autograder.course.text import read_text
 from autograder.course.toml_tables import fill, read_toml
 from autograder.errors import KitError
@@ -87,10 +88,12 @@ def read_entries(folder: Path) -> dict[str, Entry]:
     path = folder / "cases.toml"
     if not path.exists():
         return {}
-    tables = read_toml(path)
-    for name in tables:
+    entries = {}
+    for name, table in read_toml(path).items():
         check_name(name)
-    return {name: fill(Entry, table, path, name + ".") for name, table in tables.items()}
+        entry = fill(Entry, table, path, name + ".")
+        entries[name] = replace(entry, hidden=entry.hidden or has_private_name(name))
+    return entries
 
 
 def check_name(name: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from autograder.course.assignment import Assignment
+from autograder.course.privacy import visibility
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
 from autograder.results.sheet import Result, Standing
@@ -18,13 +19,15 @@ VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 
 
 def visibility_of(function: Any, assignment: Assignment, file: Path | None = None) -> str:
-    """Hidden tests are shown when the settings say. A file with `hidden` in its name hides all."""
-    name = file.relative_to(assignment.package) if file else function.__module__.rpartition(".")[2]
-    in_hidden_file = "hidden" in str(name)
-    stated = getattr(function, "__visibility__", "hidden" if in_hidden_file else "visible")
-    if stated not in VISIBILITIES:
+    """Return when students see a test's result."""
+    stated = getattr(function, "__visibility__", None)
+    if stated not in (None, *VISIBILITIES):
         raise KitError(f"{function.__name__}: @visibility takes one of {', '.join(VISIBILITIES)}.")
-    return assignment.settings.show_hidden if stated == "hidden" else str(stated)
+    if file:
+        name = file.relative_to(assignment.package).as_posix()
+    else:
+        name = function.__module__.rpartition(".")[2] + ".py"
+    return visibility(stated, name, assignment.settings)
 
 
 def blank_results(
