@@ -13,7 +13,6 @@ from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.data_files import data_named_in
 from autograder.errors import MachineFault
 from autograder.sandbox.case import Case
-from autograder.sandbox.enforced import warnings_for
 from autograder.sandbox.fork import Forker, Launcher
 from autograder.sandbox.inside.program import PRELOADED
 from autograder.sandbox.inside.protocol import (
@@ -27,6 +26,7 @@ from autograder.sandbox.inside.protocol import (
 from autograder.sandbox.interpreters import can_fork
 from autograder.sandbox.outcome import Outcome
 from autograder.sandbox.packages import import_name, package_folders
+from autograder.sandbox.protection import Protection
 from autograder.sandbox.scratch import Scratch, is_root
 from autograder.submission.submission import Submission
 
@@ -54,6 +54,8 @@ class Worker:
         self.spent = 0.0  # the student's own time, in all scored cases
         self.last_used = 0.0
         self.enforced: list[str] = []  # the ways out that are closed, once a case has begun
+        self.guarded: list[str] = []
+        self.held: list[str] = []
         self._greeted = False
         self._scratch = Scratch(data_named_in(submission.files, assignment) | submission.files)
         self._launcher = self._launch()
@@ -69,7 +71,11 @@ class Worker:
     @property
     def warnings(self) -> list[str]:
         """For staff, once a case has begun: a line about the ways out that are open, or none."""
-        return warnings_for(self.enforced, as_root=is_root() and not self.user)
+        return self.protection.warnings()
+
+    @property
+    def protection(self) -> Protection:
+        return Protection(self.enforced, self.guarded, bool(self.user), is_root() and not self.user)
 
     @property
     def gains_from_a_partner(self) -> bool:

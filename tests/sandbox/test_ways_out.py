@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, needs_root, once, student_of
 
-from autograder.sandbox.enforced import WAYS_OUT
 from autograder.sandbox.inside.linux import landlock
+from autograder.sandbox.protection import WAYS_OUT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the layers are Linux's")
 
