@@ -21,7 +21,7 @@ from autograder.student.effects import Effects
 from autograder.student.runs import Run
 from autograder.student.session import Session
 from autograder.student.student import Student
-from autograder.tracing.facts import add_facts
+from autograder.tracing.annotate import add_evidence
 
 if TYPE_CHECKING:
     from autograder.grading.suite import Evidence, Suite
@@ -153,7 +153,7 @@ def _transcript(session: Session, transcript: Transcript, tests: Graded, whole: 
         try:
             run.expect_dialogue(transcript.dialogue)
         except Failure as found:
-            add_facts(found, session)
+            add_evidence(found, session)
             faults.append(found.message)
         faults += [slip.message for slip in run.student.slips]
     failure = Failure(faults[0]) if faults else None
@@ -174,7 +174,7 @@ def _own_case(student: Student, name: str, whole: bool) -> bool:
             if whole and isinstance(line, str):
                 say(printable(line))
     except Failure as failure:
-        add_facts(failure, student.session)
+        add_evidence(failure, student.session)
         say(
             wrapped(failure.message)
             if whole

@@ -17,7 +17,7 @@ from autograder.results.views.words import causes_of
 from autograder.student.attempt import Attempt
 from autograder.student.session import Session
 from autograder.student.student import Student
-from autograder.tracing.facts import add_facts
+from autograder.tracing.annotate import add_evidence
 from autograder.tracing.page import write_trace
 
 Show = Callable[[Attempt, Failure | None], None]
@@ -90,7 +90,7 @@ def _case(session: Session, names: Names) -> Found:
         else:
             Student(session).replay(names.transcripts[name])
     except Failure as failure:
-        add_facts(failure, session)
+        add_evidence(failure, session)
         result.passed, result.message = False, failure.message
         return failure.attempt or shown or _latest(session), failure, result
     if attempt := shown or _latest(session):

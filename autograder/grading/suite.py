@@ -90,7 +90,7 @@ class Suite:
         link_to_causes(graded)
         if scope.explain and not sheet.interrupted and any(result.slipped for result in graded):
             from autograder.student.slip_causes import trace_slips
-            from autograder.tracing.facts import point_to_slips
+            from autograder.tracing.annotate import point_to_slips
 
             with contextlib.suppress(MachineFault):  # the score stands without the line
                 for result in graded:

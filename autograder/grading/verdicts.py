@@ -32,7 +32,7 @@ def as_failure(error: BaseException, test: str, session: Session) -> Failure:
 def look_into(failure: Failure, hints: list[Hint], session: Session) -> None:
     """Add what further calls and reruns show. None of it changes this test's score."""
     from autograder.student.diagnoses import diagnose
-    from autograder.tracing.facts import add_facts, rerun_once
+    from autograder.tracing.annotate import add_evidence, trace_once
 
     # A failure that looks like earlier ones is shown under them, so it needs no rerun of its own.
     likeness = (failure.subject, failure.symptom, failure.mistake)
@@ -41,7 +41,7 @@ def look_into(failure: Failure, hints: list[Hint], session: Session) -> None:
     if is_repeat:
         failure.attempt.outcome.used = alike[0].used
     else:
-        rerun_once(failure)
+        trace_once(failure)
         alike += [failure.attempt] * bool(failure.evidence)
     if failure.attempt:
         diagnose(failure, failure.attempt)
@@ -50,7 +50,7 @@ def look_into(failure: Failure, hints: list[Hint], session: Session) -> None:
     session.end_cases()
     words = failure.message
     if not is_repeat or likeness != (failure.subject, failure.symptom, failure.mistake):
-        add_facts(failure, session)
+        add_evidence(failure, session)
     attempt = failure.attempt
     if failure.evidence or (attempt and attempt.ending.is_limit and attempt.blamed_line is None):
         failure.used = [*failure.used, *attempt.suspects()]

@@ -1,16 +1,13 @@
 """Files that a test gives to a case, and the difference between two texts line by line."""
 
 import difflib
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from autograder.errors import KitError
 from autograder.feedback.formatting import shortened
-from autograder.results.sheet import Mismatch
 from autograder.sandbox.case import Case
 from autograder.sandbox.outcome import Outcome
-from autograder.tracing.trace_events import Spot
 
 Content = str | bytes | Path
 MOST_ALIGNED = 400  # lines from the first difference on; aligning more would be slow
@@ -47,31 +44,6 @@ def alike_until(expected: Sequence[object], actual: Sequence[object]) -> int:
     """How many lines, characters or bytes they have in common at the start."""
     pairs = enumerate(zip(expected, actual, strict=False))
     return next((n for n, (a, b) in pairs if a != b), min(len(expected), len(actual)))
-
-
-def writers(mismatch: Mismatch, notes: dict[str, list[Spot]]) -> Iterator[tuple[str, Spot]]:
-    """The moment to blame for a text file that differs, and a sentence with {} for "here"."""
-    spots = notes.get(os.path.basename(mismatch.name), [])
-    if not (spots and isinstance(mismatch.actual, str)):
-        return
-    opened = [n for n, spot in enumerate(spots) if not spot.text]
-    if opened and opened[-1] and any(spot.text for spot in spots[: opened[-1]]):
-        yield 'Opening it with "w" again wiped what was written before, {}', spots[opened[-1]]
-        return
-    right, theirs = (lines_of(text, exact=False) for text in (mismatch.expected, mismatch.actual))
-    row, rows = alike_until(right, theirs), mismatch.actual.split("\n")
-    if row >= len(theirs):
-        if right != theirs:
-            yield "It was last written to {}" if spots[-1].text else "It was opened {}", spots[-1]
-        return
-    column = min(alike_until("".join(right[row : row + 1]), theirs[row]), len(theirs[row]) - 1)
-    # Counted from the end, since a file may have been added to.
-    left = len("\n".join(rows[row:])) - max(column, 0)
-    for spot in reversed(spots):
-        left -= len(spot.text.replace("\r\n", "\n"))
-        if left <= 0:
-            yield f"Line {row + 1} was written {{}}", spot
-            return
 
 
 def line_diff(expected: list[str], actual: list[str]) -> str:

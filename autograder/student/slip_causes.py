@@ -8,8 +8,8 @@ from autograder.results.sheet import Result, Slip
 from autograder.results.slips import PRINTING, may_be_the_answer
 from autograder.student.attempt import Attempt
 from autograder.student.provided_blame import findings_for
-from autograder.tracing.evidence import Moments
-from autograder.tracing.facts import PROVIDED
+from autograder.tracing.annotate import FROM_PROVIDED_CODE
+from autograder.tracing.evidence import Rerun
 
 
 def trace_slips(results: list[Result], attempts: Mapping[str, list[Attempt]]) -> None:
@@ -22,9 +22,9 @@ def trace_slips(results: list[Result], attempts: Mapping[str, list[Attempt]]) ->
             for slip, line, word in attempt.slips:
                 if slip.message not in result.message:
                     continue
-                moments = Moments.of(attempt)
-                cause = next((each for each in broken if each.subject in moments.seen.used), None)
-                if _explain_provided(result, slip, moments, line, word):
+                rerun = Rerun.of(attempt)
+                cause = next((each for each in broken if each.subject in rerun.trace.used), None)
+                if _explain_provided(result, slip, rerun, line, word):
                     causes.append(cause)
                 elif slip.key == PRINTING:
                     causes.append(next((b for b in broken if may_be_the_answer(slip, b)), None))
@@ -42,19 +42,19 @@ def _runs(function: str, attempts: list[Attempt]) -> bool:
     return any(function in attempt.suspects() for attempt in attempts)
 
 
-def _explain_provided(result: Result, slip: Slip, moments: Moments, line: int, word: str) -> bool:
+def _explain_provided(result: Result, slip: Slip, rerun: Rerun, line: int, word: str) -> bool:
     """Say so if provided code printed the slip. True if that code is as it was handed out."""
-    attempt = moments.attempt
-    frames = next((spot.frames for _, spot in moments.printing(line, word)), [])
+    attempt = rerun.attempt
+    frames = next((event.frames for _, event in rerun.printing(line, word)), [])
     if not frames:
         return False
     name, main = frames[-1].function, attempt.student.session.submission.main
-    if line and not moments.lines.own(frames):
+    if line and not rerun.lines.innermost_own(frames):
         # Its words can't be wrong, so it was led to print another line.
         rows = attempt.dialogue.screen().split("\n")
         extra = [f"It shouldn't print `{shortened(row.strip())}`." for row in rows[line - 1 : line]]
         sides = extra if slip.key == PRINTING else slip.message.split("\n")[1:]
-        text = [f"{attempt.what} goes wrong at line {line}.", *sides, PROVIDED]
+        text = [f"{attempt.what} goes wrong at line {line}.", *sides, FROM_PROVIDED_CODE]
         result.message = result.message.replace(slip.message, "\n".join(text), 1)
         result.mistake = "Wrong line from provided code"
         return True

@@ -1,103 +1,122 @@
-"""What stands on a line of the submission, and whether the student wrote it."""
+"""Say what stands on a line of the submission, and whether the student wrote it."""
 
 import ast
 
+from autograder.course.assignment import Assignment
+from autograder.course.source_index import Function, index_of, names_bound
 from autograder.feedback.provided_code import is_provided
-from autograder.feedback.scopes import Function
 from autograder.sandbox.outcome import Frame
-from autograder.student.session import Session
+from autograder.submission.submission import Submission
 
-CHOICES = (ast.If, ast.While, ast.For)
+BRANCHING = (ast.If, ast.While, ast.For)
 
 
-class Lines:
-    def __init__(self, session: Session) -> None:
-        self.assignment, self.submission = session.assignment, session.submission
+class SourceLines:
+    """Answers questions about the lines that a trace's frames point to."""
 
-    def own(self, frames: list[Frame]) -> Frame | None:
-        """The innermost that isn't in code which the course provided."""
+    def __init__(self, assignment: Assignment, submission: Submission) -> None:
+        self.assignment = assignment
+        self.submission = submission
+
+    def innermost_own(self, frames: list[Frame]) -> Frame | None:
+        """Return the innermost frame that isn't in code which the course provided."""
         return next((frame for frame in reversed(frames) if self._is_own(frame)), None)
 
     def responsible(self, frames: list[Frame]) -> Frame | None:
-        """Like `own`, but not a helper that only does what its caller told it to."""
+        """Return the innermost own frame that does more than its caller told it to."""
         own = [frame for frame in frames if self._is_own(frame)]
-        while len(own) > 1 and self._passes_on(own[-1]):
+        while len(own) > 1 and self._is_mere_wrapper(own[-1]):
             own.pop()
         return own[-1] if own else None
 
     def statement(self, frame: Frame) -> ast.stmt | None:
-        return next(reversed(self._around(frame)), None)
+        """Return the innermost statement that holds the frame's line."""
+        statements = self._statements_around(frame)
+        return statements[-1] if statements else None
 
-    def starts_line(self, frame: Frame) -> bool:
-        """Whether its statement has the line to itself."""
-        *outer, last = self._around(frame)
-        return not outer or outer[-1].lineno < last.lineno
+    def has_own_line(self, frame: Frame) -> bool:
+        """Return whether the frame's statement starts a line, unlike the one in `if x: y`."""
+        *outer, statement = self._statements_around(frame)
+        return not outer or outer[-1].lineno < statement.lineno
 
-    def definition(self, frame: Frame) -> Frame:
-        """The `def` line above it."""
-        functions = [node for node in self._around(frame) if isinstance(node, Function)]
-        return frame._replace(line=functions[-1].lineno) if functions else frame
+    def def_line(self, frame: Frame) -> Frame:
+        """Return the frame, moved to the `def` line of its function."""
+        function = self._function_around(frame)
+        return frame._replace(line=function.lineno) if function else frame
 
-    def names(self, frame: Frame) -> list[str]:
-        """The variables that its statement reads, such as `slot` and `self.rack`, in order."""
-        return _names(self._around(frame)[-1:])
+    def names_read(self, frame: Frame) -> list[str]:
+        """Return the variables that the frame's statement reads, such as `slot` and `self.rack`."""
+        return _names_read(self._statements_around(frame)[-1:])
 
-    def deciding(self, frame: Frame) -> list[str]:
-        """For a `return`: the variables that it computes with, and those of the `if` above it."""
-        *outer, last = self._around(frame)
-        deciding: list[ast.stmt] = [node for node in outer[-1:] if isinstance(node, ast.If)]
-        plain = isinstance(last, ast.Return) and isinstance(last.value, ast.Name)
-        return _names(deciding + [last] * (not plain))
+    def deciding_names(self, frame: Frame) -> list[str]:
+        """Return the variables that the statement computes with, and those of the `if` above it."""
+        *outer, statement = self._statements_around(frame)
+        deciding: list[ast.stmt] = []
+        if outer and isinstance(outer[-1], ast.If):
+            deciding.append(outer[-1])
+        # The value of a variable that is returned as it is has been shown already.
+        if not (isinstance(statement, ast.Return) and isinstance(statement.value, ast.Name)):
+            deciding.append(statement)
+        return _names_read(deciding)
 
-    def _passes_on(self, frame: Frame) -> bool:
-        *outer, last = self._around(frame)
-        functions = [node for node in outer if isinstance(node, Function)]
-        if not functions or any(isinstance(n, CHOICES) for n in ast.walk(functions[-1])):
+    def _is_mere_wrapper(self, frame: Frame) -> bool:
+        """Return whether the frame's function only passes on what its caller gave it."""
+        function = self._function_around(frame)
+        if not function or any(isinstance(node, BRANCHING) for node in ast.walk(function)):
             return False
-        nodes = list(ast.walk(last))
-        talks = sum(getattr(n, "id", "") in ("print", "input") for n in nodes)
-        if functions[-1].name in self.assignment.functions:  # its own tests find its own faults
-            return not talks
-        worded = any(isinstance(n, ast.Constant) and str(n.value).strip() for n in nodes)
-        return talks == 1 and not worded
+        nodes = list(ast.walk(self._statements_around(frame)[-1]))
+        names = [node.id for node in nodes if isinstance(node, ast.Name)]
+        console_calls = names.count("print") + names.count("input")
+        if function.name in self.assignment.functions:  # its own tests find its own faults
+            return console_calls == 0
+        constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        has_own_words = any(str(constant).strip() for constant in constants)
+        return console_calls == 1 and not has_own_words
 
     def _is_own(self, frame: Frame) -> bool:
-        around = self._around(frame)
-        if not around or is_provided(frame, self.submission, self.assignment):
+        statement = self.statement(frame)
+        if statement is None or is_provided(frame, self.submission, self.assignment):
             return False
         # A lone call of main() tells nobody anything.
-        return ast.unparse(around[-1]) != "main()" if isinstance(around[-1], ast.Expr) else True
+        return not (isinstance(statement, ast.Expr) and ast.unparse(statement) == "main()")
 
-    def _around(self, frame: Frame) -> list[ast.stmt]:
-        """The statements that hold the line, outermost first."""
-        found: list[ast.stmt] = []
-        nodes = list(ast.iter_child_nodes(self.submission.tree_of(frame.file)))
-        for node in nodes:
-            if not isinstance(node, ast.stmt):  # such as an `except` clause
-                nodes += [] if isinstance(node, ast.expr) else ast.iter_child_nodes(node)
-            elif node.lineno <= frame.line <= (node.end_lineno or 0):
-                found.append(node)
-                nodes += ast.iter_child_nodes(node)
-        return found
+    def _function_around(self, frame: Frame) -> Function | None:
+        functions = [node for node in self._statements_around(frame) if isinstance(node, Function)]
+        return functions[-1] if functions else None
+
+    def _statements_around(self, frame: Frame) -> list[ast.stmt]:
+        """Return the statements that hold the frame's line, outermost first."""
+        return index_of(self.submission.tree_of(frame.file)).statements_at(frame.line)
 
 
-def _names(statements: list[ast.stmt]) -> list[str]:
-    """Not those in a statement's body, nor a comprehension's own, which only some Pythons keep."""
-    heads = [part for each in statements for part in ast.iter_child_nodes(each)]
-    nodes = [node for head in heads if not isinstance(head, ast.stmt) for node in ast.walk(head)]
-    targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
-    bound = {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+def _names_read(statements: list[ast.stmt]) -> list[str]:
+    """Return the variables that statements read, in order, but not those in their bodies."""
+    nodes: list[ast.AST] = []
+    for statement in statements:
+        for part in ast.iter_child_nodes(statement):
+            if not isinstance(part, ast.stmt):
+                nodes += ast.walk(part)
     updated = [each.target for each in statements if isinstance(each, ast.AugAssign)]
-    methods = [node.func for node in nodes if isinstance(node, ast.Call)]
-    read = [
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    variables = [node for node in nodes if isinstance(node, ast.Name)]
+    fields = [
         node
         for node in nodes
-        if isinstance(node, ast.Name | ast.Attribute)
-        and (isinstance(node.ctx, ast.Load) or node in updated)
-        and isinstance(getattr(node, "value", node), ast.Name)
-        and not (isinstance(node, ast.Attribute) and node in methods)
+        if isinstance(node, ast.Attribute) and node.value in variables and node not in called
     ]
-    owners = [node.value for node in read if isinstance(node, ast.Attribute)]
+    candidates: list[ast.Name | ast.Attribute] = [*variables, *fields]
+    read = [node for node in candidates if isinstance(node.ctx, ast.Load) or node in updated]
     read.sort(key=lambda node: (node.lineno, node.col_offset))
-    names = [ast.unparse(node) for node in read if node not in owners]
-    return [name for name in dict.fromkeys(names) if name.partition(".")[0] not in bound]
+    owners = [node.value for node in fields if node in read]  # the `self` of `self.rack`
+    names = dict.fromkeys(ast.unparse(node) for node in read if node not in owners)
+    # Only some Pythons still have a comprehension's own variables afterwards.
+    private = _comprehension_variables(nodes)
+    return [name for name in names if name.partition(".")[0] not in private]
+
+
+def _comprehension_variables(nodes: list[ast.AST]) -> set[str]:
+    names = set()
+    for node in nodes:
+        if isinstance(node, ast.comprehension):
+            names |= names_bound(ast.walk(node.target))
+    return names

@@ -1,120 +1,153 @@
-"""Picture the steps of an attempt around the one where it goes wrong."""
+"""Choose the step at which an attempt goes wrong, and take snapshots of the steps around it."""
 
 import json
-from typing import Any
+from dataclasses import dataclass
 
 from autograder.feedback.failure import Failure
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.runs import Conversation
-from autograder.tracing.evidence import Moments
-from autograder.tracing.trace_events import Sighting, of_kind, watch_again
+from autograder.tracing.evidence import Rerun
+from autograder.tracing.trace import Trace, record_trace
 
-MOST_STEPS = 50_000  # that are counted in one call, or between two lines of a conversation
-MOST_PICTURES = 1500
-MOST_REPLIES = 60  # the latest of a conversation, or of what a test did with its objects
-MOST_BYTES = 1_500_000
+MOST_STEPS = 50_000  # that are followed in one call, or between two lines of a conversation
+MOST_SNAPSHOTS = 1500
+MOST_REPLIES = 60  # the latest of a conversation
+MOST_BYTES = 1_500_000  # of nodes. The tracer stops well short of this, unless it is tampered with.
+
+
+@dataclass(frozen=True)
+class WrongStep:
+    """The step that the page opens at, and a sentence on what happens there."""
+
+    step: int
+    sentence: str
+
+
+@dataclass(frozen=True)
+class TraceWindow:
+    """The part of a run that the trace page shows."""
+
+    trace: Trace
+    wrong: WrongStep | None
+    earlier_screen: str  # as it was when the tracing began
+    notes: list[str]  # on what is left out
 
 
 def first_reply(attempt: Attempt, failure: Failure | None) -> int:
-    """Where the part worth watching starts, among all that the attempt's process was asked."""
+    """Return where the part worth watching starts, among the replies of the attempt's process."""
     assert attempt.recording
     replies = attempt.recording.replies
     if not isinstance(attempt, Call):
-        return max(replies - MOST_REPLIES, 0)
-    # Of calls, the one at fault. If none is, then all of the test's, or of the game's.
-    return max(replies - (1 if failure or attempt.slips else attempt.series or replies), 0)
+        wanted = MOST_REPLIES
+    elif failure or attempt.slips:
+        wanted = 1  # the call at fault
+    else:
+        wanted = attempt.series or replies  # all the moves of a game, or all the calls of a test
+    return max(replies - wanted, 0)
 
 
-class TraceWindow:
-    """`wrong` is the number of the step to open at, or -1, and `says` what happens there.
+def record_window(attempt: Attempt, failure: Failure | None) -> TraceWindow:
+    """Rerun an attempt until there are snapshots of the steps around the wrong one."""
+    rerun = _rerun(attempt, failure, range(MOST_SNAPSHOTS))
+    wrong = _wrong_step(rerun, failure)
+    trace = rerun.trace
+    # Large values use up the tracer's allowance, so try fewer steps until the wrong one is there.
+    for size in (MOST_SNAPSHOTS, MOST_SNAPSHOTS // 10, 8):
+        if wrong is None:
+            break
+        soon_after = min(wrong.step + size // 10, len(rerun.trace.lines) - 1)
+        if any(snapshot.step == soon_after for snapshot in trace.snapshots):
+            break
+        first = max(wrong.step - size * 3 // 4, 0)
+        trace = _rerun(attempt, failure, range(first, first + size)).trace
+    return TraceWindow(trace, wrong, rerun.earlier_screen, _notes(rerun, trace))
 
-    run/inside/tools/steps.py gives the form of `pictures` and their `parts`.
+
+def _rerun(attempt: Attempt, failure: Failure | None, window: range) -> Rerun:
+    since = first_reply(attempt, failure)
+    trace, outcome = record_trace(
+        attempt,
+        "snapshots",
+        MOST_STEPS,
+        first_reply=since,
+        window=[window.start, window.stop],
+        halt=attempt.ending.is_limit,
+    )
+    del trace.snapshots[MOST_SNAPSHOTS + 1 :]
+    if len(json.dumps(trace.nodes)) > MOST_BYTES:
+        trace.nodes = []
+        trace.snapshots = []
+    return Rerun(attempt, trace, outcome, since)
+
+
+def _is_endless(attempt: Attempt) -> bool:
+    return attempt.ending.is_limit or attempt.outcome.error == "RecursionError"
+
+
+def _wrong_step(rerun: Rerun, failure: Failure | None) -> WrongStep | None:
+    """Return the step where the failure shows, or without one where a slip does."""
+    attempt = rerun.attempt
+    trace = rerun.trace
+    if not trace.lines:
+        return None
+    if _is_endless(attempt):
+        named = [place.line for place in failure.places] if failure else []
+        start = _start_of_cycle(trace.lines, named)
+        return WrongStep(start, "From here on, the same lines run again and again.")
+    if not rerun.faithful:
+        return None
+    if failure:
+        clues = rerun.clues_to(failure)
+    else:
+        clues = [clue for _, line, word in attempt.slips for clue in rerun.printing(line, word)]
+    for sentence, event in clues:
+        # Once the steps have run out, a print no longer knows which step it belongs to.
+        if event.step >= 0 and not (trace.ran_out and event.text):
+            return WrongStep(event.step, sentence.replace("{}", "here").replace("`", "") + ".")
+    if not failure:
+        return None
+    if trace.unwound and attempt.ending is Ending.CRASHED:
+        return WrongStep(trace.unwound[0].step, "It crashes here.")
+    if trace.unwound and attempt.ending is Ending.EXITED:
+        return WrongStep(trace.unwound[0].step, "It exits here.")
+    sentence = "This is where the test stopped. Step back to see what led to it."
+    return WrongStep(len(trace.lines) - 1, sentence)
+
+
+def _start_of_cycle(lines: list[int], named: list[int]) -> int:
+    """Return the step from which only the lines of the run's second half come up.
+
+    If one of the `named` lines is among them, return the first such step on that line.
     """
-
-    def __init__(self, attempt: Attempt, failure: Failure | None) -> None:
-        self.attempt, self.since = attempt, first_reply(attempt, failure)
-        self.endless = attempt.ending.is_limit or attempt.outcome.error == "RecursionError"
-        seen = self._watch(0, MOST_PICTURES)
-        path = [of_kind(int, line) for line in _all(seen, "path")]
-        moments = Moments(attempt, seen, self.since)
-        self.wrong, self.says = self._fault(moments, failure, path)
-        # With large values the room runs out, so try fewer steps until the wrong one is there.
-        for size in (MOST_PICTURES, MOST_PICTURES // 10, 8):
-            if self.wrong < 0 or min(self.wrong + size // 10, len(path) - 1) in self._numbers():
-                break
-            first = max(self.wrong - size * 3 // 4, 0)
-            seen = self._watch(first, first + size)
-        numbers = self._numbers()
-        self.screen = moments.screen
-        self.writes = [w for w in seen.writes if not numbers or w.step <= numbers[-1]]
-        self.files = [name for part in self.parts if part[:1] == ["frame"] for name in part[1:2]]
-        self.notes = self._notes(moments, seen, len(path))
-
-    def _watch(self, first: int, last: int) -> Sighting:
-        session, recording = self.attempt.student.session, self.attempt.recording
-        assert recording
-        options = {"first": first, "last": last, "halt": self.attempt.ending.is_limit}
-        seen = watch_again(session, recording, self.since, MOST_STEPS, "steps", **options)
-        self.parts = [of_kind(list, part) for part in _all(seen, "parts")]
-        pictures = (of_kind(list, picture) for picture in _all(seen, "pictures"))
-        kinds = [int, str, list, int, int]
-        well_formed = [each for each in pictures if [*map(type, each)] == kinds]
-        self.pictures = well_formed[: MOST_PICTURES + 1]
-        if len(json.dumps([self.parts, self.pictures])) > MOST_BYTES:
-            self.parts, self.pictures = [], []
-        return seen
-
-    def _numbers(self) -> list[int]:
-        return [picture[0] for picture in self.pictures]
-
-    def _fault(self, moments: Moments, failure: Failure | None, path: list[int]) -> tuple[int, str]:
-        attempt, seen = self.attempt, moments.seen
-        if not path:
-            return -1, ""
-        if self.endless:
-            lines = [place.line for place in failure.places] if failure else []
-            start = _start_of_repeating(path, lines)
-            return start, "From here on, the same lines run again and again."
-        if not moments.holds:
-            return -1, ""
-        found = moments.behind(failure) if failure else []
-        for _, line, word in attempt.slips if not failure else []:
-            found += moments.printing(line, word)
-        for says, spot in found:
-            if spot.step >= 0 and not (seen.cut and spot.text):
-                return spot.step, says.replace("{}", "here").replace("`", "") + "."
-        if not failure:
-            return -1, ""
-        if attempt.ending in (Ending.CRASHED, Ending.EXITED) and seen.unwound:
-            did = "crashes" if attempt.ending is Ending.CRASHED else "exits"
-            return seen.unwound[0].step, f"It {did} here."
-        return len(path) - 1, "This is where the test stopped. Step back to see what led to it."
-
-    def _notes(self, moments: Moments, seen: Sighting, count: int) -> list[str]:
-        numbers, notes = self._numbers(), []
-        if not numbers:
-            return [
-                "There are no steps to show: no line of yours ran, or the run couldn't be watched."
-            ]
-        if self.since and isinstance(self.attempt, Conversation):
-            notes.append("The start of this run is left out.")
-        if len(numbers) < count:
-            total = f"its {'more than ' * seen.cut}{count - seen.cut:,}"
-            total = "a run that had to be stopped" if self.endless else total
-            notes.append(f"This page has {len(numbers):,} steps of {total}.")
-        if not (moments.holds or self.endless):
-            notes.append("This run ended otherwise than the graded one did.")
-        return notes
+    cycle = set(lines[len(lines) // 2 :])
+    start = len(lines)
+    while start > 0 and lines[start - 1] in cycle:
+        start -= 1
+    for line in named:
+        if line in cycle:
+            return lines.index(line, start)
+    return start
 
 
-def _all(seen: Sighting, key: str) -> list[Any]:
-    return [item for outcome in seen.outcomes for item in of_kind(list, outcome.seen.get(key))]
-
-
-def _start_of_repeating(path: list[int], named: list[int]) -> int:
-    """The step after which only the lines of the run's second half come up: a named one if any."""
-    cycle = set(path[len(path) // 2 : -1]) | {path[-1]}
-    start = max((step + 1 for step, line in enumerate(path) if line not in cycle), default=0)
-    return next((path.index(line, start) for line in named if line in cycle), start)
+def _notes(rerun: Rerun, shown: Trace) -> list[str]:
+    """Return a sentence on each way in which the page falls short of the graded run."""
+    if not shown.snapshots:
+        return ["There are no steps to show: no line of yours ran, or the run couldn't be watched."]
+    attempt = rerun.attempt
+    steps = len(rerun.trace.lines)
+    notes = []
+    if isinstance(attempt, Conversation) and rerun.earlier_screen:
+        notes.append("The start of this run is left out.")
+    if len(shown.snapshots) < steps:
+        if _is_endless(attempt):
+            whole = "a run that had to be stopped"
+        elif shown.ran_out:
+            whole = f"its more than {steps - 1:,}"
+        else:
+            whole = f"its {steps:,}"
+        notes.append(f"This page has {len(shown.snapshots):,} steps of {whole}.")
+    if not (rerun.faithful or _is_endless(attempt)):
+        notes.append("This run ended otherwise than the graded one did.")
+    return notes

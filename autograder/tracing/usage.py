@@ -7,7 +7,7 @@ from functools import cached_property
 from autograder.sandbox.inside.protocol import Observation
 from autograder.sandbox.outcome import Outcome
 
-USAGE: Observation = {"tool": "usage", "options": {}, "slack": 2}
+USAGE: Observation = {"tool": "trace", "options": {"level": "calls"}, "slack": 2}
 
 
 def used_in(outcome: Outcome) -> list[str]:

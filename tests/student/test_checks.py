@@ -16,7 +16,7 @@ from autograder.student.screens import find
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import Submission, submission_of
-from autograder.tracing.facts import add_facts
+from autograder.tracing.annotate import add_evidence
 
 SOURCE = """\
 import json, sys
@@ -348,7 +348,7 @@ if __name__ == "__main__":
             ("expect_file", "d.txt", "d", 16),
         ]:
             failure = refusal(getattr(student.run(typed=["1"]), check), *wanted)
-            add_facts(failure, student.session)
+            add_evidence(failure, student.session)
             assert [place.line for place in failure.places] == [line], failure.message
 
 

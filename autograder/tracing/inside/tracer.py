@@ -1,260 +1,319 @@
-"""Note which line printed, read, returned and changed what, and which functions ran."""
+"""The one tracer. It watches a rerun of student code, at one of three levels.
 
+- "calls": which of the student's functions ran.
+- "events": also which line printed, read, wrote, returned, raised and changed what.
+- "snapshots": also the variables at each step of a window, for the trace page.
+
+What `stop` returns is read by the judge as a `Trace`, whose fields tracing/trace.py describes.
+"""
+
+import builtins
+import io
+import os
 import sys
-from collections.abc import Mapping
-from operator import is_
+from collections.abc import Sequence
 from types import FrameType
 from typing import Any
 
 from autograder.sandbox.inside.exceptions import overhearing
-from autograder.sandbox.inside.stack import FOLDER, frames_from, frames_of, places
-from autograder.tracing.inside import variables as _variables
-from autograder.tracing.inside.file_writes import FileWrites
-from autograder.tracing.inside.variables import attributes, container_of, described, in_sight
+from autograder.sandbox.inside.stack import FOLDER, frames_from, frames_of, is_students, places
+from autograder.tracing.inside import variables
+from autograder.tracing.inside.changes import ChangeWatcher
+from autograder.tracing.inside.snapshots import Snapshots
 
-MOST_WRITES = 3000
-MOST_WATCHED = 12
-MOST_ITEMS = 2000  # of a container that is watched
-INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+MOST_WRITES = 3000  # to the screen, and to each file
+MOST_FRAMES = 6  # the innermost ones, in one event
+COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
-
-class Watched:
-    """A container, and the line that last changed it or anything inside it.
-
-    With `name`, just that attribute is watched, and `value` is the __dict__ that holds it.
-    """
-
-    def __init__(self, value: Any, name: str = "") -> None:
-        self.value, self.name = value, name
-        self.change: dict[str, Any] | None = None
-        self._remember()
-
-    def _remember(self) -> None:
-        self.copies: list[tuple[Any, list[Any]]] = []
-        self.held = self.value.get(self.name) if self.name else self.value
-        self.whole, queue, room = True, [self.held] * bool(container_of(self.held)), MOST_ITEMS
-        for part in queue:
-            base = container_of(part)
-            room -= base.__len__(part) + 10
-            if room < 0:
-                self.whole = False
-                return
-            items = _items(part)
-            self.copies.append((part, items))
-            queue += [item for item in items if type(item) is not int and container_of(item)]
-
-    def has_changed(self) -> bool:
-        if self.name and self.value.get(self.name) is not self.held:
-            self._remember()
-            return True
-        for part, before in self.copies if self.whole else []:
-            now = part if type(part) is list else _items(part)
-            if len(now) != len(before) or not all(map(is_, now, before)):
-                self._remember()
-                return True
-        return False
+Event = dict[str, Any]
 
 
-def _items(value: Any) -> list[Any]:
-    base = container_of(value)
-    return [*dict.keys(value), *dict.values(value)] if base is dict else [*base.__iter__(value)]
+class RunningCall:
+    """A frame of the student's, with the line that it is on and the step at which it got there."""
 
-
-def _changes(watched: Mapping[str, Watched | None]) -> dict[str, Any]:
-    return {
-        name: each.change for name, each in watched.items() if each and each.whole and each.change
-    }
+    def __init__(self, frame: FrameType, line: int, step: int) -> None:
+        self.frame = frame
+        self.line = line
+        self.step = step
 
 
 class Observer:
-    """Watches from reply number `since` on, for `most` steps of each, and then lets the code run.
+    """Traces a case from its reply number `first_reply` on.
 
-    The files in `provided` are not stepped through. With `halt`, running out of steps ends it.
-    With `files`, what it writes to files is noted too.
+    A step is a line, a return or an exception. After `max_steps` of one reply only calls are
+    noted, or with `halt` the case is stopped. The files in `provided` are not stepped through.
+    With `files`, writes to files are noted too. `window` is the range of steps for snapshots.
     """
 
     def __init__(
         self,
         case: Any,
-        since: int,
-        most: int,
-        provided: list[str],
+        level: str,
+        first_reply: int = 0,
+        max_steps: int = 0,
+        provided: Sequence[str] = (),
         halt: bool = False,
         files: bool = False,
+        window: Sequence[int] = (0, 0),
     ) -> None:
-        self.case, self.most, self.halt, self.files = case, most, halt, files
-        self.since = case.replies + since  # the process may have served other cases before
-        _variables.provided = {FOLDER + name.replace("/", FOLDER[-1]) for name in provided}
-        self.watched: dict[tuple[int, str], Watched] = {}
+        self.case = case
+        self.follows_steps = level != "calls"
+        self.snapshots = Snapshots(range(*window)) if level == "snapshots" else None
+        self.first_reply = case.replies + first_reply  # the process may have served other cases
+        self.max_steps = max_steps
+        self.halt = halt
+        self.notes_files = files
+        self.changes = ChangeWatcher()
         self.step = -1  # counted over all replies
-        self.active = False
+        self.is_tracing = False
+        self.real_open = builtins.open
+        variables.provided_files.update(FOLDER + name.replace("/", os.sep) for name in provided)
+        self._reset()
 
     def start(self) -> None:
-        self.active = self.case.replies >= self.since
-        if not self.active:
+        """Begin tracing, as student code is about to run."""
+        self.is_tracing = self.case.replies >= self.first_reply
+        if not self.is_tracing:
             return
-        self.left = self.most
-        self.used: set[str] = set()
-        self.writes: list[dict[str, Any]] = []
-        self.arguments: dict[str, Watched] = {}
-        self.outermost: FrameType | None = None
-        self.returned: dict[str, Any] | None = None
-        self.error: object = None  # the latest exception
-        self.unwound: list[tuple[FrameType, int, int]] = []  # the calls that it has passed through
-        self.unwinding = False
-        self.lines: list[int] = []  # the latest of the outermost frame
-        self.running: list[tuple[FrameType, int, int]] = []  # each call, its line and that step
-        for frame in filter(self._is_own, frames_from(sys._getframe())):
-            frame.f_trace = self._event  # a program goes on after it has waited for a line
-            self.running.append((frame, frame.f_lineno, self.step))
-        if self.running:
-            self.outermost = self.running[0][0]
-        self.case.console.overhear = self._overhear
-        overhearing[:] = [self._crashed]
-        self.filing = self.files and FileWrites(lambda: self._spot(frames_from(sys._getframe())))
-        sys.settrace(self._call)
+        self._reset()
+        if self.follows_steps:
+            self._adopt_waiting_frames()
+            self.case.console.overhear = self._on_console
+            overhearing[:] = [self._on_crash]
+        if self.notes_files:
+            self.real_open = builtins.open
+            _replace_open(self._open)
+        sys.settrace(self._on_call)
 
     def stop(self) -> dict[str, Any]:
-        if not self.active:
+        """End tracing, and return what was seen since `start`."""
+        if not self.is_tracing:
             return {}
         sys.settrace(None)
-        self.case.console.overhear = None
-        overhearing.clear()
-        self._look_for_changes()
-        cut = self.left <= 0
-        if cut and self.outermost and not frames_from(sys._getframe()):
-            self._last_step(self.outermost)
-        seen = {
-            "used": sorted(self.used)[:500],
+        if self.notes_files:
+            _replace_open(self.real_open)
+        report: dict[str, Any] = {"used": sorted(self.used)[:500]}
+        if self.follows_steps:
+            self.case.console.overhear = None
+            overhearing.clear()
+            report |= self._report_events()
+        if self.snapshots:
+            report |= self.snapshots.take_report()
+        self._reset()  # so that no frame of the student's is kept alive
+        return report
+
+    def _reset(self) -> None:
+        """Forget all that belongs to one reply."""
+        self.steps_left = self.max_steps
+        self.used: set[str] = set()
+        self.writes: list[Event] = []
+        self.file_writes: dict[str, list[Event]] = {}
+        self.stack: list[RunningCall] = []
+        self.outermost: FrameType | None = None
+        self.latest_lines: list[int] = []  # of the outermost frame
+        self.returned: Event | None = None
+        self.error: BaseException | None = None  # the latest one
+        self.unwound: list[RunningCall] = []  # the calls that it passed through, innermost first
+        self.is_unwinding = False
+        self.changes.arguments = {}
+
+    def _adopt_waiting_frames(self) -> None:
+        """Trace the frames of a program that goes on after it has waited for a line."""
+        for frame in frames_from(sys._getframe()):
+            if _is_stepped(frame):
+                frame.f_trace = self._on_step
+                self.stack.append(RunningCall(frame, frame.f_lineno, self.step))
+        if self.stack:
+            self.outermost = self.stack[0].frame
+
+    def _report_events(self) -> dict[str, Any]:
+        self._note_changes()
+        ran_out = self.steps_left <= 0
+        has_ended = not frames_from(sys._getframe())
+        if ran_out and has_ended and self.outermost:
+            self._take_final_step(self.outermost)
+        unwound = [
+            {
+                "frames": places([(call.frame, call.line)]),
+                "step": call.step,
+                "variables": variables.describe_all(call.frame),
+            }
+            for call in self.unwound
+        ]
+        return {
             "writes": self.writes,
-            "files": self.filing and self.filing.stop(),
+            "files": self.file_writes,
             "returned": self.returned,
-            "unwound": [
-                {"frames": places([(frame, line)]), "step": step, "variables": described(frame)}
-                for frame, line, step in self.unwound
-            ],
-            "last": self._spot(frames_from(sys._getframe())),
-            "arguments": {
-                name: w.change for name, w in self.arguments.items() if w.whole and not cut
-            },
-            "cut": cut,
+            "unwound": unwound,
+            "last": self._event_here(),
+            "arguments": {} if ran_out else self.changes.of_arguments(),
+            "ran_out": ran_out,
         }
-        self.outermost, self.running, self.unwound, self.error = None, [], [], None
-        return seen
 
-    def took_step(self, frame: FrameType, event: str, value: Any) -> None:
-        """For a subclass that wants more of each step."""
+    # What Python calls, through sys.settrace.
 
-    def _crashed(self, error: BaseException) -> None:
-        if self.left <= 0:
-            self.error = error
-            own = [(frame, line) for frame, line in frames_of(error) if self._is_own(frame)]
-            self.unwound = [(frame, line, self.step + 1) for frame, line in own[::-1][:6]]
-
-    def _last_step(self, frame: FrameType) -> None:
-        """After the steps ran out. A frame that has ended still has its line and its variables."""
-        self.step, self.left = self.step + 1, -1
-        self.running = self.unwound[::-1] or [(frame, frame.f_lineno, self.step)]
-        if self.unwound:
-            self.took_step(self.unwound[0][0], "exception", (type(self.error), self.error))
-        else:
-            self.took_step(frame, "end", None)
-            self.returned = self._spot([frame]) | {"variables": described(frame)}
-
-    def _is_own(self, frame: FrameType) -> bool:
-        code = frame.f_code
-        if code.co_filename in _variables.provided or code.co_name in INLINE:
-            return False
-        return code.co_filename.startswith(FOLDER)
-
-    def _call(self, frame: FrameType, event: str, value: Any) -> Any:
+    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         if not frame.f_code.co_filename.startswith(FOLDER):
             return None
         self.used.add(frame.f_code.co_name)
-        if not self._is_own(frame):
+        if self.steps_left <= 0 or not _is_stepped(frame):
             return None
-        self._look_for_changes()
-        code, given = frame.f_code, frame.f_locals
-        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        if not self.running:
-            self.outermost, self.lines, self.arguments = frame, [], {}
-        for position, name in enumerate(names):
-            if (watched := self._watch(given.get(name))) and not self.running:
-                self.arguments[str(position)] = self.arguments[name] = watched
-        self._watch_attributes(frame)
-        self.running.append((frame, frame.f_lineno, self.step))
-        return self._event
+        self._note_changes()
+        is_outermost = not self.stack
+        if is_outermost:
+            self.outermost = frame
+            self.latest_lines = []
+        self.changes.watch_call(frame, is_outermost)
+        self.stack.append(RunningCall(frame, frame.f_lineno, self.step))
+        return self._on_step
 
-    def _event(self, frame: FrameType, event: str, value: Any) -> Any:
-        if self.left <= 0 or not self.running or self.running[-1][0] is not frame:
-            return None
-        self._look_for_changes()
-        if event == "exception":
-            if issubclass(value[0], StopIteration | GeneratorExit):
-                return self._event
-            if frame is self.outermost:
-                self.lines = []  # a `return` that raised gave nothing
-            self.unwinding, is_step = True, value[1] is not self.error
-            self.error, self.unwound = value[1], [] if is_step else self.unwound[:5]
-            self.unwound.append((frame, frame.f_lineno, self.step + is_step))
-        else:
-            self.unwinding &= event == "return"
-            is_step = not self.unwinding
-        if is_step:
-            self.step, self.left = self.step + 1, self.left - 1
-            self.took_step(frame, event, value)
+    def _on_step(self, frame: FrameType, event: str, value: Any) -> None:
+        if self.steps_left <= 0 or not self.stack or self.stack[-1].frame is not frame:
+            return
+        self._note_changes()
         if event == "line":
-            self.running[-1] = frame, frame.f_lineno, self.step
-            if frame is self.outermost:
-                self.lines = [*self.lines[-7:], frame.f_lineno]
+            self._on_line(frame)
         elif event == "return":
-            self.running.pop()
-            if frame is self.outermost and is_step:
-                extra: dict[str, Any] = {"lines": self.lines, "variables": described(frame)}
-                extra["changes"] = _changes(self._watch_attributes(frame))
-                self.returned = self._spot([frame]) | extra
-        if self.left <= 0:
-            sys.settrace(None)
+            self._on_return(frame, value)
+        elif not issubclass(value[0], StopIteration | GeneratorExit):
+            self._on_exception(frame, value[1])
+        if self.steps_left <= 0:
+            self._stop_stepping()
+
+    def _on_line(self, frame: FrameType) -> None:
+        self.is_unwinding = False
+        self._take_step(frame, "line", None)
+        self.stack[-1].line = frame.f_lineno
+        self.stack[-1].step = self.step
+        if frame is self.outermost:
+            self.latest_lines = [*self.latest_lines[-7:], frame.f_lineno]
+
+    def _on_return(self, frame: FrameType, value: Any) -> None:
+        # Python also reports a frame that an exception ends as a return.
+        if not self.is_unwinding:
+            self._take_step(frame, "return", value)
+            if frame is self.outermost:
+                self.returned = self._event_at([frame]) | {
+                    "lines": self.latest_lines,
+                    "variables": variables.describe_all(frame),
+                    "changes": self.changes.of_attributes(frame),
+                }
+        self.stack.pop()
+
+    def _on_exception(self, frame: FrameType, error: BaseException) -> None:
+        self.is_unwinding = True
+        if frame is self.outermost:
+            self.latest_lines = []  # a `return` that raised gave nothing
+        if error is not self.error:  # only where it is raised, not in each caller
+            self.error = error
             self.unwound = []
-            if self.halt:
-                self.case.stop("timeout")
-        return self._event
+            self._take_step(frame, "exception", error)
+        self.unwound[MOST_FRAMES - 1 :] = [RunningCall(frame, frame.f_lineno, self.step)]
 
-    def _watch(self, value: Any, name: str = "") -> Watched | None:
-        if container_of(value) not in (list, dict, set):
-            return None
-        if not (watched := self.watched.pop((id(value), name), None)):
-            spare = [key for key, w in self.watched.items() if w not in self.arguments.values()]
-            if len(spare) >= MOST_WATCHED:
-                del self.watched[spare[0]]  # the longest out of use
-        self.watched[id(value), name] = watched or Watched(value, name)
-        return self.watched[id(value), name]
+    # Steps.
 
-    def _watch_attributes(self, frame: FrameType) -> dict[str, Watched | None]:
-        """In a method: those of its object that it names."""
-        owner, code = frame.f_locals.get("self"), frame.f_code
-        fields = attributes(owner) if owner is not None and not container_of(owner) else {}
-        held = object.__getattribute__(owner, "__dict__") if fields else None
-        return {f"self.{name}": self._watch(held, name) for name in code.co_names if name in fields}
+    def _take_step(self, frame: FrameType, event: str, value: Any) -> None:
+        self.step += 1
+        self.steps_left -= 1
+        if self.snapshots:
+            stack = [call.frame for call in self.stack]
+            self.snapshots.add(self.step, event, frame, stack, value, is_final=self.steps_left < 0)
 
-    def _look_for_changes(self) -> None:
-        for watched in self.watched.values() if self.left > 0 else ():
-            if watched.has_changed():
-                trail = [(frame, line) for frame, line, _ in self.running[-4:]]
-                step = self.running[-1][2] if self.running else 0
-                watched.change = {"frames": places(trail), "step": step} if trail else None
+    def _stop_stepping(self) -> None:
+        """Let the code run on with only its calls noted, or halt it."""
+        self.unwound = []
+        for call in self.stack:
+            call.frame.f_trace = None
+        if self.halt:
+            self.case.stop("timeout")
 
-    def _spot(self, frames: list[FrameType]) -> dict[str, Any]:
-        return {"frames": places([(f, f.f_lineno) for f in frames[-6:]]), "step": self.step}
+    def _take_final_step(self, outermost: FrameType) -> None:
+        """Show how a run ended that had used up its steps. An ended frame keeps its variables."""
+        if self.unwound:
+            self.stack = self.unwound[::-1]
+            self._take_step(self.unwound[0].frame, "exception", self.error)
+        else:
+            self.stack = [RunningCall(outermost, outermost.f_lineno, self.step)]
+            self._take_step(outermost, "end", None)
+            described = variables.describe_all(outermost)
+            self.returned = self._event_at([outermost]) | {"variables": described}
 
-    def _overhear(self, text: str, typed: bool) -> None:
+    def _on_crash(self, error: BaseException) -> None:
+        """Keep the frames of a crash that came after the steps had run out."""
+        if self.steps_left > 0:
+            return
+        self.error = error
+        calls = [
+            RunningCall(frame, line, self.step + 1)
+            for frame, line in reversed(frames_of(error))
+            if _is_stepped(frame)
+        ]
+        self.unwound = calls[:MOST_FRAMES]
+
+    # Events.
+
+    def _event_at(self, frames: list[FrameType]) -> Event:
+        lines = [(frame, frame.f_lineno) for frame in frames[-MOST_FRAMES:]]
+        return {"frames": places(lines), "step": self.step}
+
+    def _event_here(self) -> Event:
+        return self._event_at(frames_from(sys._getframe()))
+
+    def _note_changes(self) -> None:
+        """Put down each change to a watched container to the line that has just run."""
+        if self.steps_left <= 0:
+            return
+        for watched in self.changes.newly_changed():
+            watched.last_change = None
+            if self.stack:
+                lines = [(call.frame, call.line) for call in self.stack[-4:]]
+                watched.last_change = {"frames": places(lines), "step": self.stack[-1].step}
+
+    def _on_console(self, text: str, typed: bool) -> None:
         if len(self.writes) >= MOST_WRITES:
             return
         frames = frames_from(sys._getframe())
-        write = self._spot(frames) | {"typed": typed}
+        write = self._event_at(frames) | {"typed": typed}
         if self.writes and write.items() <= self.writes[-1].items():
-            self.writes[-1]["text"] += text
+            self.writes[-1]["text"] += text  # one print() arrives in several parts
             return
-        variables = in_sight(frames[-1]) if frames and self.left > 0 else {}
-        changes = _changes({name: self._watch(value) for name, value in variables.items()})
-        self.writes.append(write | {"text": text, "changes": changes})
+        write["text"] = text
+        if frames and self.steps_left > 0:
+            write["changes"] = self.changes.of_variables(frames[-1])
+        self.writes.append(write)
+
+    def _open(self, *args: Any, **keywords: Any) -> Any:
+        """Open a file as `open` does. For a text file, note each write and each emptying."""
+        file = self.real_open(*args, **keywords)
+        if type(file) is not io.TextIOWrapper or not file.writable():
+            return file
+        events = self.file_writes.setdefault(os.path.basename(str(file.name)), [])
+
+        def write(text: str) -> int:
+            count = io.TextIOWrapper.write(file, text)
+            file.flush()  # this function keeps it alive, so it won't close when it is dropped
+            if text and len(events) < MOST_WRITES:
+                events.append(self._event_here() | {"text": text})
+            return count
+
+        vars(file)["write"] = write  # print, csv and writelines all come here
+        if "w" in file.mode and len(events) < MOST_WRITES:
+            events.append(self._event_here())
+        return file
+
+
+def _is_stepped(frame: FrameType) -> bool:
+    """Return whether a frame's lines are steps: not a comprehension's, nor a provided file's."""
+    code = frame.f_code
+    if code.co_filename in variables.provided_files or code.co_name in COMPREHENSIONS:
+        return False
+    return is_students(code)
+
+
+def _replace_open(function: Any) -> None:
+    builtins.open = function
+    io.open = function
+    # Python 3.10's pathlib keeps its own reference, and has no public way to change it.
+    accessor = getattr(sys.modules.get("pathlib"), "_normal_accessor", None)
+    if accessor:
+        accessor.open = function

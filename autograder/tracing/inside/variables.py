@@ -1,8 +1,9 @@
-"""Put the student's variables into a few words, without running any code of theirs."""
+"""Describe the student's variables briefly, without running any code of theirs."""
 
 import sys
+from collections.abc import Iterator
 from itertools import islice
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.sandbox.inside.stack import is_students
@@ -11,119 +12,169 @@ MOST_VARIABLES = 40
 MOST_ITEMS = 12
 MOST_CHARACTERS = 70
 BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", dict: "{}", set: "{}", frozenset: "{}"}
-CODE = (type, ModuleType, FunctionType, type(len), staticmethod, classmethod, property)
+FUNCTION_TYPES = (FunctionType, BuiltinFunctionType)
+DEFINITION_TYPES = (*FUNCTION_TYPES, type, ModuleType, staticmethod, classmethod, property)
 
-provided: set[str] = set()  # the course's own files, as they are named in code objects
+provided_files: set[str] = set()  # the course's own files, as code objects name them
 
 
-def container_of(value: Any) -> Any:
-    """The built-in container that `value` is one of, or None."""
+def container_type(value: Any) -> Any:
+    """Return the built-in container type that `value` is an instance of, or None."""
     kind = type(value)
-    return kind if kind in BRACKETS else next((b for b in BRACKETS if issubclass(kind, b)), None)
+    if kind in BRACKETS:
+        return kind
+    for base in BRACKETS:
+        if issubclass(kind, base):
+            return base
+    return None
 
 
 def attributes(value: Any) -> dict[str, Any]:
-    """Those of a named tuple, or of an object whose class is in the submission."""
+    """Return the fields of a named tuple, or of an object whose class is in the submission."""
     kind = type(value)
-    if issubclass(kind, tuple) and type(names := getattr(kind, "_fields", None)) is tuple:
-        return dict(zip(map(str, names), tuple.__iter__(value), strict=False))
-    methods = (item for base in kind.__mro__[:-1] for item in vars(base).values())
-    own = any(type(item) is FunctionType and is_students(item.__code__) for item in methods)
-    module = sys.modules.get(kind.__module__)
-    if not (own or getattr(module, "__spec__", True) is None):
+    if issubclass(kind, tuple):
+        names = getattr(kind, "_fields", None)
+        if type(names) is tuple:
+            return dict(zip(map(str, names), tuple.__iter__(value), strict=False))
+    if not _is_students_class(kind):
         return {}
     try:
-        return {
-            str(name): item for name, item in object.__getattribute__(value, "__dict__").items()
-        }
+        fields = object.__getattribute__(value, "__dict__")
     except AttributeError:
         return {}
+    return {str(name): item for name, item in fields.items()}
 
 
-def as_provided(value: Any) -> str:
-    """How it is written, if a class of the course's own says so."""
+def is_enum_member(fields: dict[str, Any]) -> bool:
+    """Return whether these are the attributes of a member of an Enum."""
+    return "_name_" in fields
+
+
+def provided_repr(value: Any) -> str:
+    """Return how a class of the course's own writes this object, or "" for any other."""
     method = type(value).__repr__
-    if type(method) is FunctionType and method.__code__.co_filename in provided:
-        try:
-            return min(repr(value), str(value), key=len)[:MOST_CHARACTERS]
-        except Exception:  # it isn't set up yet
-            return ""
-    return ""
+    if type(method) is not FunctionType or method.__code__.co_filename not in provided_files:
+        return ""
+    try:
+        return min(repr(value), str(value), key=len)[:MOST_CHARACTERS]
+    except Exception:  # it isn't set up yet
+        return ""
 
 
-def brief(value: Any, depth: int = 2) -> str:
-    """Much as repr would write it, but short, and the same in every run."""
+def describe(value: Any, depth: int = 2) -> str:
+    """Return about what repr would, but short, and the same in every run."""
     kind = type(value)
     if value is None or kind in (bool, float, complex, range):
         return repr(value)
     if kind is int:
         return repr(value) if value.bit_length() < 200 else "<a huge number>"
     if kind in (str, bytes):
-        return repr(value[:MOST_CHARACTERS]) + "..." * (len(value) > MOST_CHARACTERS)
-    if kind in (FunctionType, type(len)):
+        text = repr(value[:MOST_CHARACTERS])
+        return text + "..." if len(value) > MOST_CHARACTERS else text
+    if kind in FUNCTION_TYPES:
         return f"<function {value.__name__[:MOST_CHARACTERS]}>"
-    if text := as_provided(value):
+    if text := provided_repr(value):
         return text
-    name, base = kind.__name__[:MOST_CHARACTERS], container_of(value)
-    if fields := attributes(value):
-        if "_name_" in fields:  # a member of an Enum
-            return f"{name}.{brief(fields['_name_'], 0)[1:-1]}"
-        parts = (f"{key}={brief(item, depth - 1)}" for key, item in fields.items())
-        return f"{name}({_joined(parts, len(fields), depth)})"
-    if base is None:
-        return f"<{name} object>"
-    if base is dict:
-        parts = (f"{brief(k, depth - 1)}: {brief(v, depth - 1)}" for k, v in dict.items(value))
-    else:
-        parts = (brief(item, depth - 1) for item in base.__iter__(value))
-    size, left, right = base.__len__(value), BRACKETS[base][0], BRACKETS[base][1]
-    if base in (set, frozenset) and not size:
-        return "set()"
-    return left + _joined(parts, size, depth) + "," * (base is tuple and size == 1) + right
+    name = kind.__name__[:MOST_CHARACTERS]
+    fields = attributes(value)
+    if is_enum_member(fields):
+        return f"{name}.{describe(fields['_name_'], 0)[1:-1]}"
+    if fields:
+        parts = (f"{key}={describe(item, depth - 1)}" for key, item in fields.items())
+        return f"{name}({_join_first(parts, len(fields), depth)})"
+    if container_type(value):
+        return _describe_container(value, depth)
+    return f"<{name} object>"
 
 
-def _joined(parts: Any, size: int, depth: int) -> str:
-    kept: list[str] = []
-    for part in islice(parts, MOST_ITEMS if depth > 0 else 0):
-        if sum(map(len, kept)) + len(part) > MOST_CHARACTERS:
-            break
-        kept.append(part)
-    return ", ".join(kept + ["..."] * (len(kept) < size))
-
-
-def _names(code: CodeType) -> list[str]:
-    """Its globals and attributes. Before Python 3.12 a comprehension keeps its own apart."""
-    inner = [c for c in code.co_consts if type(c) is CodeType and c.co_name.endswith("comp>")]
-    return [*code.co_names, *(name for each in inner for name in _names(each))]
-
-
-def in_sight(frame: FrameType) -> dict[str, Any]:
-    """The frame's own variables, then the globals that its code names."""
+def visible_variables(frame: FrameType) -> dict[str, Any]:
+    """Return a frame's own variables, and then the globals that its code names."""
     found = dict(frame.f_locals)
-    for name in _names(frame.f_code):
+    for name in _names_used(frame.f_code):
         if name in frame.f_globals:
             found.setdefault(name, frame.f_globals[name])
+    is_top_level = frame.f_code.co_name == "<module>"
+    variables = {}
+    for name, value in found.items():
+        if type(name) is not str or not name.isidentifier() or name.startswith("__"):
+            continue
+        if not (is_top_level and _is_definition(value)):
+            variables[name] = value
+    return variables
+
+
+def describe_all(frame: FrameType) -> dict[str, dict[str, Any]]:
+    """Describe each variable of a frame, and each attribute that it names, as in `self.rack`."""
+    values = {}
+    names = _names_used(frame.f_code)
+    for name, value in visible_variables(frame).items():
+        if name in frame.f_globals and _is_definition(value):
+            continue
+        values[name] = value
+        fields = attributes(value)
+        values |= {f"{name}.{key}": fields[key] for key in names if key in fields}
     return {
-        name: value
-        for name, value in found.items()
-        if type(name) is str and name.isidentifier() and not name.startswith("__")
-        if frame.f_code.co_name != "<module>" or not issubclass(type(value), CODE)
+        name: {"text": describe(value), "items": _count_items(value)}
+        for name, value in islice(values.items(), MOST_VARIABLES)
     }
 
 
-def described(frame: FrameType) -> dict[str, list[Any]]:
-    """By name, such as `rack` or `self.rack`: its value in brief, and its length or else -1."""
-    found: dict[str, Any] = {}
-    for name, value in in_sight(frame).items():
-        if name in frame.f_globals and issubclass(type(value), CODE):
-            continue
-        found[name] = value
-        fields = attributes(value)
-        found |= {f"{name}.{key}": fields[key] for key in _names(frame.f_code) if key in fields}
-    kept = islice(found.items(), MOST_VARIABLES)
-    return {name: [brief(value), _length(value)] for name, value in kept}
+def _is_students_class(kind: type) -> bool:
+    for base in kind.__mro__[:-1]:
+        for member in vars(base).values():
+            if type(member) is FunctionType and is_students(member.__code__):
+                return True
+    # A class with no methods is known by its module, which no importer made.
+    return getattr(sys.modules.get(kind.__module__), "__spec__", True) is None
 
 
-def _length(value: Any) -> int:
-    base = None if attributes(value) else container_of(value)
-    return int(base.__len__(value)) if base else -1
+def _is_definition(value: Any) -> bool:
+    return issubclass(type(value), DEFINITION_TYPES)
+
+
+def _describe_container(value: Any, depth: int) -> str:
+    base = container_type(value)
+    size = base.__len__(value)
+    if base in (set, frozenset) and not size:
+        return "set()"
+    if base is dict:
+        pairs = dict.items(value)
+        parts = (f"{describe(key, depth - 1)}: {describe(item, depth - 1)}" for key, item in pairs)
+    else:
+        parts = (describe(item, depth - 1) for item in base.__iter__(value))
+    inside = _join_first(parts, size, depth)
+    if base is tuple and size == 1:
+        inside += ","
+    brackets = BRACKETS[base]
+    return brackets[0] + inside + brackets[1]
+
+
+def _join_first(parts: Iterator[str], size: int, depth: int) -> str:
+    """Join as many of `size` parts as fit, with dots for the rest."""
+    kept: list[str] = []
+    if depth > 0:
+        for part in islice(parts, MOST_ITEMS):
+            if sum(map(len, kept)) + len(part) > MOST_CHARACTERS:
+                break
+            kept.append(part)
+    if len(kept) < size:
+        kept.append("...")
+    return ", ".join(kept)
+
+
+def _names_used(code: CodeType) -> list[str]:
+    """Return the globals and attributes that code names."""
+    names = list(code.co_names)
+    # Before Python 3.12 a comprehension has code of its own.
+    for constant in code.co_consts:
+        if type(constant) is CodeType and constant.co_name.endswith("comp>"):
+            names += _names_used(constant)
+    return names
+
+
+def _count_items(value: Any) -> int:
+    """Return the length of a plain container, and 0 for anything else."""
+    base = container_type(value)
+    if base is None or attributes(value):
+        return 0
+    return int(base.__len__(value))

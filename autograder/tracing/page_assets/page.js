@@ -1,14 +1,27 @@
 "use strict";
-// Everything in `data` is the student's, so it only ever becomes text nodes.
-const get = (id) => document.getElementById(id);
-const data = JSON.parse(get("data").textContent);
-const { parts, steps } = data;
-const wrong = steps.findIndex((step) => step[0] === data.wrong);
-const TOKEN = /(#.*)|("""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\b(\d[\d.]*)|\b(and|as|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|not|or|pass|raise|return|try|while|with|yield|True|False|None)\b|\w+|[^]/g;
-const listings = new Map();
-const numbers = new Map();
-let now = 0;
+// Draws the data that page.py puts in the page. All of it is the student's, so it only ever
+// becomes text nodes.
 
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const nodes = data.nodes.map(readNode);
+const snapshots = data.snapshots;
+const wrongIndex = snapshots.findIndex((snapshot) => snapshot.step === data.wrongStep);
+let currentIndex = 0;
+
+/** Name the parts of a node, as inside/snapshots.py describes them. */
+function readNode([type, ...parts]) {
+  if (type === "value") return { type, text: String(parts[0]) };
+  if (type === "cycle") return { type, identity: parts[0] };
+  if (type === "frame") {
+    const [file, line, name, names, values] = parts;
+    return { type, file, line, name, names, values };
+  }
+  const [identity, labels, items, length] = parts;
+  return { type, identity, labels, items, length };
+}
+
+/** Make an element. Children that are not elements become text. */
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
@@ -16,223 +29,341 @@ function make(tag, className, ...children) {
   return element;
 }
 
+/** Return the frames of a snapshot, outermost first. */
 function framesAt(index) {
-  return steps[index][2].map((position) => {
-    const [, file, line, name, names, values] = parts[position];
-    return { file, line, name, names, values };
-  });
+  return snapshots[index].frames.map((position) => nodes[position]);
 }
 
-const innermost = (index) => framesAt(index).pop();
-const isThing = (part) => part[0] !== "value" && part[0] !== "same";
-const titleOf = (frame) => (frame.name === "<module>" ? "Top level" : frame.name);
+// The code pane
 
-// The code
+const KEYWORDS = `and as break class continue def del elif else except finally for from global if
+  import in is lambda not or pass raise return try while with yield True False None`.split(/\s+/);
+// Each named group is a class in page.css.
+const TOKEN = new RegExp(
+  [
+    /(?<comment>#.*)/.source,
+    /(?<text>"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/.source,
+    /\b(?<number>\d[\d.]*)/.source,
+    `\\b(?<word>${KEYWORDS.join("|")})\\b`,
+    /\w+|[^]/.source,
+  ].join("|"),
+  "g",
+);
+const listings = new Map(); // by file
 
-function listing(file) {
-  if (listings.has(file)) return listings.get(file);
-  const source = (data.files.find(([name]) => name === file) || data.files[0])[1];
-  const rows = [make("span", "")];
+/** Return an element for each line of the source, with its syntax coloured. */
+function highlightedLines(source) {
+  const lines = [make("span", "")];
   for (const token of source.trimEnd().matchAll(TOKEN)) {
-    const kind = ["comment", "text", "number", "word"].find((_, group) => token[group + 1]);
+    const className = Object.keys(token.groups).find((name) => token.groups[name]);
     token[0].split("\n").forEach((text, index) => {
-      if (index) rows.push(make("span", ""));
-      if (text) rows[rows.length - 1].append(kind ? make("span", kind, text) : text);
+      if (index > 0) lines.push(make("span", ""));
+      if (text) lines.at(-1).append(className ? make("span", className, text) : text);
     });
   }
   // A line that wraps goes on further in than it starts, so that its indent stays plain to see.
-  for (const row of rows) row.style.setProperty("--hang", `${Math.min(row.textContent.search(/\S|$/), 16) + 4}ch`);
-  const lines = rows.map((row, index) => make("div", "line", make("span", "at", index + 1), row));
-  const isAt = (index, line) => innermost(index).file === file && innermost(index).line === line;
-  steps.forEach((_, index) => {
-    const { line } = innermost(index);
-    if (!isAt(index, line) || !lines[line - 1]) return;
-    lines[line - 1].classList.add("runs");
-    lines[line - 1].firstChild.onclick = () => {
-      const visits = [...steps.keys()].filter((other) => isAt(other, line));
-      go(visits.find((other) => other > now) ?? visits[0]);
-    };
-  });
-  const whole = make("div", "");
-  for (const line of lines) whole.append(line);
-  whole.normalize();
-  listings.set(file, whole);
-  return whole;
+  for (const line of lines) {
+    const indent = Math.min(line.textContent.search(/\S|$/), 16);
+    line.style.setProperty("--hang", `${indent + 4}ch`);
+  }
+  return lines;
 }
 
+/** Return, for each line of a file that runs, the indexes of the snapshots on it. */
+function visitsByLine(file) {
+  const visits = new Map();
+  for (const index of snapshots.keys()) {
+    const frame = framesAt(index).at(-1);
+    if (frame.file !== file) continue;
+    if (!visits.has(frame.line)) visits.set(frame.line, []);
+    visits.get(frame.line).push(index);
+  }
+  return visits;
+}
+
+/** Make a file's listing, in which a click on a line's number goes to the next time it runs. */
+function makeListing(file) {
+  const { source } = data.files.find(({ name }) => name === file) ?? data.files[0];
+  const allVisits = visitsByLine(file);
+  const listing = make("div", "");
+  highlightedLines(source).forEach((code, offset) => {
+    const number = make("span", "at", offset + 1);
+    const row = make("div", "line", number, code);
+    const visits = allVisits.get(offset + 1);
+    if (visits) {
+      row.classList.add("runs");
+      number.onclick = () => goTo(visits.find((index) => index > currentIndex) ?? visits[0]);
+    }
+    listing.append(row);
+  });
+  listing.normalize();
+  return listing;
+}
+
+/** Show the innermost frame's file, with its line and its callers' lines marked. */
 function showCode(frames) {
-  const { file, line } = frames[frames.length - 1];
-  const pane = get("code"), whole = listing(file);
-  get("file").textContent = file;
-  if (pane.firstChild !== whole) pane.replaceChildren(whole);
-  for (const old of whole.querySelectorAll(".caller, [aria-current]")) {
-    old.classList.remove("caller", "bad");
-    old.removeAttribute("aria-current");
+  const { file, line } = frames.at(-1);
+  if (!listings.has(file)) listings.set(file, makeListing(file));
+  const listing = listings.get(file);
+  const pane = byId("code");
+  byId("file").textContent = file;
+  if (pane.firstChild !== listing) pane.replaceChildren(listing);
+  for (const marked of listing.querySelectorAll(".caller, [aria-current]")) {
+    marked.classList.remove("caller", "bad");
+    marked.removeAttribute("aria-current");
   }
   for (const frame of frames) {
-    if (frame.file === file) whole.children[frame.line - 1]?.classList.add("caller");
+    if (frame.file === file) listing.children[frame.line - 1]?.classList.add("caller");
   }
-  const row = whole.children[line - 1];
+  const row = listing.children[line - 1];
   if (!row) return;
   row.setAttribute("aria-current", "step");
-  row.classList.toggle("bad", now === wrong);
+  row.classList.toggle("bad", currentIndex === wrongIndex);
+  scrollToRow(pane, row);
+}
+
+/** Centre a row in its pane, unless it is well in view already. */
+function scrollToRow(pane, row) {
+  const margin = 30;
   const top = row.offsetTop - pane.scrollTop;
-  if (top < 30 || top + row.offsetHeight > pane.clientHeight - 30) {
+  if (top < margin || top + row.offsetHeight > pane.clientHeight - margin) {
     pane.scrollTop = row.offsetTop - pane.clientHeight / 2;
   }
 }
 
-// The variables. A list is drawn once, under all its names, and elsewhere is just its tag.
+// The variables pane. A list or object is drawn once, under all its names. Elsewhere it is a tag.
 
-function tag([kind, identity]) {
-  if (!numbers.has(identity)) numbers.set(identity, `${kind} #${numbers.size + 1}`);
-  return make("span", "tag", numbers.get(identity));
+const tagTexts = new Map(); // by identity
+
+/** Make the tag of a list or object, such as "list #2", which stays the same in every step. */
+function makeTag({ type, identity }) {
+  if (!tagTexts.has(identity)) tagTexts.set(identity, `${type} #${tagTexts.size + 1}`);
+  return make("span", "tag", tagTexts.get(identity));
 }
 
-// By identity: each list or object within these frames, its names, and how often it is held.
-function thingsIn(frames) {
-  const things = new Map();
+/** Return, by identity, each list or object in these frames with its names and references. */
+function heapOf(frames) {
+  const heap = new Map();
   function visit(position) {
-    const part = parts[position];
-    if (part[0] === "value") return null;
-    const isNew = !things.has(part[1]);
-    if (isNew) things.set(part[1], { part, names: [], holders: 0 });
-    if (isNew && isThing(part)) part[3].forEach(visit);
-    things.get(part[1]).holders += 1;
-    return things.get(part[1]);
+    const node = nodes[position];
+    if (node.type === "value") return null;
+    if (!heap.has(node.identity)) {
+      heap.set(node.identity, { node, names: new Set(), references: 0 });
+      node.items?.forEach(visit);
+    }
+    const entry = heap.get(node.identity);
+    entry.references += 1;
+    return entry;
   }
   for (const frame of [...frames].reverse()) {
-    frame.values.forEach((value, index) => visit(value)?.names.push([frame.names[index], frame]));
+    frame.values.forEach((position, index) => visit(position)?.names.add(frame.names[index]));
   }
-  return things;
+  return heap;
 }
 
-const standsApart = (thing) => thing.names.length > 0 || thing.holders > 1;
-const sameAs = (one, other) => one === other || (
-  other !== undefined && parts[one][0] !== "value" && parts[one][1] === parts[other][1]
-);
-
-function drawn(position, things, before) {
-  const part = parts[position];
-  if (part[0] === "value") return String(part[1]);
-  const thing = things.get(part[1]);
-  return thing && standsApart(thing) ? tag(thing.part) : boxes(part, things, before);
+/** Return whether an entry of the heap is drawn by itself, and not inside what holds it. */
+function isDrawnApart(entry) {
+  return entry.names.size > 0 || entry.references > 1;
 }
 
-function boxes([kind, identity, labels, items, size], things, before) {
-  const old = before.get(identity)?.part[3], row = make("div", labels.length ? "fields" : "boxes");
+/** Return whether two nodes are equal values, or the same list or object. */
+function isSame(position, otherPosition) {
+  if (position === otherPosition) return true;
+  if (otherPosition === undefined || nodes[position].type === "value") return false;
+  return nodes[position].identity === nodes[otherPosition].identity;
+}
+
+/** Draw a value. `heaps.now` and `heaps.before` are those of this step and the one before. */
+function drawValue(position, heaps) {
+  const node = nodes[position];
+  if (node.type === "value") return node.text;
+  const entry = heaps.now.get(node.identity);
+  return entry && isDrawnApart(entry) ? makeTag(entry.node) : drawItems(node, heaps);
+}
+
+/** Draw the items of a list or the fields of an object, with those that have changed marked. */
+function drawItems({ type, identity, labels, items, length }, heaps) {
+  const isSet = type.endsWith("set");
+  const oldItems = heaps.before.get(identity)?.node.items;
+  function hasChanged(item, index) {
+    if (!oldItems) return false;
+    return isSet ? !oldItems.includes(item) : !isSame(item, oldItems[index]);
+  }
+  const row = make("div", labels.length ? "fields" : "boxes");
   items.forEach((item, index) => {
-    const changed = old && !(kind.endsWith("set") ? old.includes(item) : sameAs(item, old[index]));
-    const value = make("div", changed ? "new" : "", drawn(item, things, before));
-    if (labels.length) row.append(make("small", "", labels[index]), value);
-    else row.append(make("div", "box", value, make("small", "", kind.endsWith("set") ? "" : index)));
+    const value = make("div", hasChanged(item, index) ? "new" : "", drawValue(item, heaps));
+    if (labels.length) {
+      row.append(make("small", "", labels[index]), value);
+    } else {
+      row.append(make("div", "box", value, make("small", "", isSet ? "" : index)));
+    }
   });
-  if (size > items.length) row.append(make("small", "", `… ${size} in all`));
-  if (!size) row.append(make("small", "", "empty"));
+  if (length > items.length) row.append(make("small", "", `… ${length} in all`));
+  if (length === 0) row.append(make("small", "", "empty"));
   return row;
 }
 
-function showVariables(frames, [, event, , result, deeper]) {
-  const earlier = now ? framesAt(now - 1) : [], before = thingsIn(earlier);
-  const shown = frames.map((frame) => ({ ...frame }));
-  if (event === "return" && result >= 0) {
-    const last = shown[shown.length - 1];
-    last.names = [...last.names, "return value"];
-    last.values = [...last.values, result];
-  }
-  const things = thingsIn(shown), pane = get("variables");
-  pane.replaceChildren();
-  shown.forEach((frame, depth) => {
-    const running = depth === shown.length - 1, names = make("div", "names");
-    const old = earlier.filter((other) => other.name === frame.name)[
-      shown.slice(0, depth).filter((other) => other.name === frame.name).length
-    ];
-    frame.names.forEach((name, index) => {
-      const value = frame.values[index], sign = parts[value][0] === "value" ? " = " : " → ";
-      const changed = old && !sameAs(value, old.values[old.names.indexOf(name)]);
-      names.append(make("span", changed ? "new" : "", name, sign, drawn(value, things, before)));
-    });
-    const waiting = frame.line && !running ? ` waiting at line ${frame.line}` : "";
-    const title = make("h3", "", titleOf(frame), make("small", "", waiting));
-    if (running || frame.names.length) pane.append(make("div", running ? "frame running" : "frame", title, names));
+/** Draw a call and its variables. `oldFrame` is the same call a step earlier, if it was there. */
+function drawFrame(frame, oldFrame, isRunning, heaps) {
+  const variables = make("div", "names");
+  frame.names.forEach((name, index) => {
+    const position = frame.values[index];
+    const sign = nodes[position].type === "value" ? " = " : " → ";
+    const oldPosition = oldFrame?.values[oldFrame.names.indexOf(name)];
+    const className = oldFrame && !isSame(position, oldPosition) ? "new" : "";
+    variables.append(make("span", className, name, sign, drawValue(position, heaps)));
   });
-  if (deeper) pane.prepend(make("small", "", `${deeper} outer calls are not shown.`));
-  const apart = [...things.values()].filter((thing) => standsApart(thing) && isThing(thing.part));
-  const shelf = pane.appendChild(make("div", "things"));
-  for (const thing of apart) {
-    const names = [...new Set(thing.names.map(([name]) => name))];
-    const title = make("h3", "", tag(thing.part), " ", names.join(", "));
-    if (names.length > 1) title.append(make("small", "", ` one ${thing.part[0]}, ${names.length} names`));
-    shelf.append(make("div", "thing", title, boxes(thing.part, things, before)));
-  }
+  const name = frame.name === "<module>" ? "Top level" : frame.name;
+  const waiting = frame.line && !isRunning ? ` waiting at line ${frame.line}` : "";
+  const title = make("h3", "", name, make("small", "", waiting));
+  return make("div", isRunning ? "frame running" : "frame", title, variables);
 }
 
-// The screen, with what this very step prints marked.
+/** Draw a list or object under its tag and all its names. */
+function drawHeapEntry({ node, names }, heaps) {
+  const title = make("h3", "", makeTag(node), " ", [...names].join(", "));
+  if (names.size > 1) title.append(make("small", "", ` one ${node.type}, ${names.size} names`));
+  return make("div", "thing", title, drawItems(node, heaps));
+}
 
-function showScreen(number) {
-  const pane = get("screen");
+/** Return the frames, with what the innermost one returns as a further variable of it. */
+function withReturnValue(frames, { event, result }) {
+  if (event !== "return" || result < 0) return frames;
+  const frame = frames.at(-1);
+  const names = [...frame.names, "return value"];
+  return [...frames.slice(0, -1), { ...frame, names, values: [...frame.values, result] }];
+}
+
+/** Return the frame among `oldFrames` that is the same call as the one at this depth. */
+function sameCallIn(oldFrames, frames, depth) {
+  const hasSameName = (frame) => frame.name === frames[depth].name;
+  const recursionDepth = frames.slice(0, depth).filter(hasSameName).length;
+  return oldFrames.filter(hasSameName)[recursionDepth];
+}
+
+function showVariables(snapshot) {
+  const frames = withReturnValue(framesAt(currentIndex), snapshot);
+  const oldFrames = currentIndex > 0 ? framesAt(currentIndex - 1) : [];
+  const heaps = { now: heapOf(frames), before: heapOf(oldFrames) };
+  const pane = byId("variables");
   pane.replaceChildren();
-  for (const [step, text, typed] of data.screen) {
-    if (step > number || !text) continue;
-    pane.append(make(step === number && !typed ? "mark" : "span", typed ? "typed" : "", text));
+  if (snapshot.hidden_calls) {
+    pane.append(make("small", "", `${snapshot.hidden_calls} outer calls are not shown.`));
+  }
+  frames.forEach((frame, depth) => {
+    const isRunning = depth === frames.length - 1;
+    if (isRunning || frame.names.length) {
+      pane.append(drawFrame(frame, sameCallIn(oldFrames, frames, depth), isRunning, heaps));
+    }
+  });
+  const apart = [...heaps.now.values()].filter((entry) => entry.node.items && isDrawnApart(entry));
+  pane.append(make("div", "things", ...apart.map((entry) => drawHeapEntry(entry, heaps))));
+}
+
+// The screen pane
+
+/** Show the screen as it is at a step, with what that very step prints marked. */
+function showScreen(currentStep) {
+  const pane = byId("screen");
+  pane.replaceChildren();
+  for (const { step, text, typed } of data.screen) {
+    if (step > currentStep || !text) continue;
+    if (typed) {
+      pane.append(make("span", "typed", text));
+    } else {
+      pane.append(make(step === currentStep ? "mark" : "span", "", text));
+    }
   }
   pane.scrollTop = pane.scrollHeight;
 }
 
-function go(index) {
-  now = Math.max(0, Math.min(index, steps.length - 1));
-  const step = steps[now], [number, event, , result] = step, frames = framesAt(now);
-  const frame = frames[frames.length - 1];
-  const does = {
-    line: `Line ${frame.line} runs now.`,
-    end: `Many steps later, it ended at line ${frame.line}.`,
-    return: result < 0 ? "The program ends." : `${frame.name} returns.`,
-    exception: `Line ${frame.line} raises ${parts[result]?.[1]}.`,
-  }[event];
-  const count = `Step ${now + 1} of ${steps.length}. `;
-  get("status").replaceChildren(make("b", "", count), does, " ", make("strong", "", now === wrong ? data.says : ""));
-  get("slider").value = now;
-  get("slider").setAttribute("aria-valuetext", count + does);
-  for (const id of ["first", "back"]) get(id).setAttribute("aria-disabled", now === 0);
-  for (const id of ["next", "last"]) get(id).setAttribute("aria-disabled", now === steps.length - 1);
-  showCode(frames);
-  showVariables(frames, step);
-  showScreen(number);
-}
+// Moving between steps
 
-function start() {
-  const [headline, ...rest] = data.message.split("\n");
-  document.title = `Trace of ${data.what}`;
-  get("what").textContent = data.what;
-  get("headline").textContent = headline;
-  get("message").textContent = rest.join("\n");
-  get("message").hidden = !rest.length;
-  get("verdict").hidden = !data.message;
-  get("verdict").open = !steps.length || innerWidth > 760;
-  get("notes").textContent = data.notes.join(" ");
-  get("wrong").hidden = wrong < 0;
-  if (!steps.length) {
-    document.querySelector("nav").hidden = document.querySelector("footer").hidden = true;
-    showCode([{ file: data.files[0][0], line: 0 }]);
-    return showScreen(Infinity);
+/** Return a sentence on what happens at a snapshot, whose innermost frame is given. */
+function describeStep({ event, result }, frame) {
+  switch (event) {
+    case "line":
+      return `Line ${frame.line} runs now.`;
+    case "return":
+      return result < 0 ? "The program ends." : `${frame.name} returns.`;
+    case "exception":
+      return `Line ${frame.line} raises ${nodes[result].text}.`;
+    default:
+      return `Many steps later, it ended at line ${frame.line}.`;
   }
-  const moves = {
-    first: () => go(0),
-    back: () => go(now - 1),
-    next: () => go(now + 1),
-    last: () => go(steps.length - 1),
-    wrong: () => go(wrong < 0 ? now : wrong),
-  };
-  const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last", w: "wrong", W: "wrong" };
-  for (const id in moves) get(id).onclick = moves[id];
-  get("slider").max = steps.length - 1;
-  get("slider").oninput = (event) => go(Number(event.target.value));
-  document.onkeydown = (event) => {
-    if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    moves[keys[event.key]]();
-  };
-  go(wrong);
 }
 
-start();
+function showControls(description) {
+  const count = `Step ${currentIndex + 1} of ${snapshots.length}. `;
+  const verdict = make("strong", "", currentIndex === wrongIndex ? data.wrongSentence : "");
+  byId("status").replaceChildren(make("b", "", count), description, " ", verdict);
+  byId("slider").value = currentIndex;
+  byId("slider").setAttribute("aria-valuetext", count + description);
+  const atStart = currentIndex === 0;
+  const atEnd = currentIndex === snapshots.length - 1;
+  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", atStart);
+  for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", atEnd);
+}
+
+/** Show the snapshot with this index, or the nearest one that there is. */
+function goTo(index) {
+  currentIndex = Math.max(0, Math.min(index, snapshots.length - 1));
+  const snapshot = snapshots[currentIndex];
+  const frames = framesAt(currentIndex);
+  showControls(describeStep(snapshot, frames.at(-1)));
+  showCode(frames);
+  showVariables(snapshot);
+  showScreen(snapshot.step);
+}
+
+function connectControls() {
+  const moves = {
+    first: () => goTo(0),
+    back: () => goTo(currentIndex - 1),
+    next: () => goTo(currentIndex + 1),
+    last: () => goTo(snapshots.length - 1),
+    wrong: () => goTo(wrongIndex < 0 ? currentIndex : wrongIndex),
+  };
+  const movesByKey = {
+    Home: moves.first,
+    ArrowLeft: moves.back,
+    ArrowRight: moves.next,
+    End: moves.last,
+    w: moves.wrong,
+    W: moves.wrong,
+  };
+  for (const [id, move] of Object.entries(moves)) byId(id).onclick = move;
+  byId("slider").max = snapshots.length - 1;
+  byId("slider").oninput = (event) => goTo(Number(event.target.value));
+  document.onkeydown = (event) => {
+    const move = movesByKey[event.key];
+    if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    move();
+  };
+}
+
+function showHeader() {
+  const [headline, ...rest] = data.message.split("\n");
+  const isWide = innerWidth > 760;
+  document.title = `Trace of ${data.title}`;
+  byId("what").textContent = data.title;
+  byId("headline").textContent = headline;
+  byId("message").textContent = rest.join("\n");
+  byId("message").hidden = rest.length === 0;
+  byId("verdict").hidden = !data.message;
+  byId("verdict").open = isWide || snapshots.length === 0;
+  byId("notes").textContent = data.notes.join(" ");
+  byId("wrong").hidden = wrongIndex < 0;
+}
+
+showHeader();
+if (snapshots.length > 0) {
+  connectControls();
+  goTo(wrongIndex);
+} else {
+  document.querySelector("nav").hidden = true;
+  document.querySelector("footer").hidden = true;
+  showCode([{ file: data.files[0].name, line: 0 }]);
+  showScreen(Infinity);
+}

@@ -11,9 +11,7 @@ from typing import Any, Protocol
 TOOLS = {
     "files": "autograder.sandbox.inside.tools.file_transfer",
     "compiled": "autograder.sandbox.inside.tools.compile_helpers",
-    "facts": "autograder.tracing.inside.tracer",
-    "steps": "autograder.tracing.inside.snapshots",
-    "usage": "autograder.tracing.inside.usage",
+    "trace": "autograder.tracing.inside.tracer",
     "candidates": "autograder.repair.inside.candidates",
     "live": "autograder.ordinary.inside.live",
 }

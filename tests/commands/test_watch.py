@@ -34,7 +34,7 @@ def test_the_commands_that_a_failure_gives_work(handout):
         re.search(rf"python check.py (\S+ --{how})", said)[1] for how in ("trace", "debug")
     )
     assert check(handout, source, *trace.split()).returncode == 1
-    assert page_data(handout)["says"] == "It crashes here."
+    assert page_data(handout)["wrongSentence"] == "It crashes here."
     done = check(handout, source, *debug.split())
     assert done.returncode == 1
     assert f'(most recent call last):\n  File "{handout / "racko.py"}", line' in done.stdout
@@ -62,7 +62,10 @@ def test_debug_and_trace_show_only_the_call_that_fails(handout):
     assert re.findall("given .*", screen) == ["given [2, 8, 5]"]
     assert screen.count("(Pdb)") == 1
     page = page_data(handout)
-    assert (page["what"], page["says"]) == ("show_top_card([2, 8, 5])", "It returned here.")
+    assert (page["title"], page["wrongSentence"]) == (
+        "show_top_card([2, 8, 5])",
+        "It returned here.",
+    )
 
 
 @pytest.mark.once
@@ -83,7 +86,7 @@ def test_a_wrong_name_gets_one_line(handout, args, said):
 @pytest.mark.once
 def test_a_file_that_crashes_as_it_loads_is_traced_too(handout):
     done = check(handout, "cards = [1]\nTOP = cards[1]\n", "--trace")
-    assert (done.returncode, page_data(handout)["says"]) == (1, "It crashes here.")
+    assert (done.returncode, page_data(handout)["wrongSentence"]) == (1, "It crashes here.")
 
 
 @pytest.mark.once
@@ -127,8 +130,9 @@ def test_both_work_on_each_other_assignment(tmp_path, name, case, old, new, show
     assert done.returncode == 1, done.stderr
     assert shows in done.stdout.partition("=====")[2]
     data = page_data(folder)
-    [step] = [step for step in data["steps"] if step[0] == data["wrong"]]
-    assert "1 / 0" in source.split("\n")[data["parts"][step[2][-1]][2] - 1]
+    [wrong] = [each for each in data["snapshots"] if each["step"] == data["wrongStep"]]
+    _, _, line, *_ = data["nodes"][wrong["frames"][-1]]
+    assert "1 / 0" in source.split("\n")[line - 1]
 
 
 @pytest.mark.once

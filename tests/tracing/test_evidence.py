@@ -9,12 +9,9 @@ from helpers import grade_source, student_of
 
 from autograder.api import Dialogue, Failure
 from autograder.grading.verdicts import look_into
-from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.interpreters import shared_starter
-from autograder.sandbox.outcome import Outcome
 from autograder.student.session import Session
-from autograder.tracing import evidence as moments
-from autograder.tracing.trace_events import watch_again
+from autograder.tracing import evidence
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -215,24 +212,13 @@ def test_a_failure_costs_one_rerun(monkeypatch):
 
 
 def test_nothing_is_claimed_of_a_change_that_came_after_the_last_watched_step(monkeypatch):
-    monkeypatch.setattr(moments, "MOST_STEPS", 50)
+    monkeypatch.setattr(evidence, "MOST_STEPS", 50)
     source = (
         "def check_racko(rack):\n    rack.pop()\n    for i in range(99): pass\n    rack += [8]\n"
     )
     failure, lines = told(source, lambda s: s.call("check_racko", [1]).expect_unchanged("rack"))
     assert "rack.pop()" not in lines
     assert "No line changed" not in failure.message
-
-
-def test_what_a_rerun_reports_is_not_trusted(monkeypatch):
-    keys = ["writes", "returned", "unwound", "last", "arguments", "used", "cut"]
-    with student_of("def check_racko(rack):\n    return False\n") as student:
-        call = student.call("check_racko", [1])
-    for junk in [None, 7, "text", [[]], [{"frames": [[1, 2, 3]], "step": "x"}], {"a": 1}]:
-        outcome = Outcome(Ending.RETURNED, seen=dict.fromkeys(keys, junk))
-        monkeypatch.setattr(Session, "repeat", lambda *args, outcome=outcome: [outcome])
-        seen = watch_again(student.session, call.recording, 0, 10)
-        assert not any(spot.frames for spot in [*seen.writes, *seen.unwound, seen.returned] if spot)
 
 
 @pytest.mark.once

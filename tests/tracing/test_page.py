@@ -4,7 +4,7 @@ import pytest
 from helpers import student_of
 
 from autograder.api import Dialogue, Failure
-from autograder.tracing.facts import add_facts
+from autograder.tracing.annotate import add_evidence
 from autograder.tracing.page import write_trace
 
 pytestmark = pytest.mark.once  # starting the browser takes seconds
@@ -35,7 +35,7 @@ def trace(visit, tmp_path):
         with student_of(source, name) as student:
             with pytest.raises(Failure) as raised:
                 check(student)
-            add_facts(raised.value, student.session)
+            add_evidence(raised.value, student.session)
             write_trace(raised.value.attempt, raised.value, tmp_path / "trace.html")
         assert (tmp_path / "trace.html").stat().st_size < 1_000_000
         return visit(tmp_path / "trace.html")

@@ -1,0 +1,136 @@
+"""Rerun an attempt under the tracer, and read what it saw.
+
+The tracer shares a process with student code, so its replies may be anything. They are checked
+here, once, against the annotations of `Trace`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, is_dataclass, replace
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from autograder.sandbox.outcome import Frame, Outcome
+from autograder.student.attempt import Attempt
+
+SECONDS_PER_STEP = 1e-4  # generously, what tracing costs
+
+
+@dataclass
+class Variable:
+    """A variable's value, in brief."""
+
+    text: str
+    items: int  # its length, if it is a container
+
+
+@dataclass
+class Event:
+    """Something that happened at one step of a run."""
+
+    frames: list[Frame]  # outermost first
+    step: int
+    text: str = ""  # what was printed, typed or written there
+    typed: bool = False
+    changes: dict[str, Event] = field(default_factory=dict)  # the last to each variable in sight
+    lines: list[int] = field(default_factory=list)  # the latest to run before a return
+    variables: dict[str, Variable] = field(default_factory=dict)
+
+
+@dataclass
+class Snapshot:
+    """The call stack at one step. `frames` and `result` are positions in `Trace.nodes`."""
+
+    step: int
+    event: str  # "line", "return", "exception" or "end"
+    frames: list[int]
+    result: int  # what was returned or raised, or -1
+    hidden_calls: int  # outer ones that are left out
+
+
+@dataclass
+class Trace:
+    """What the tracer saw in a rerun."""
+
+    # Of all its replies:
+    used: list[str] = field(default_factory=list)  # the student's functions that ran
+    writes: list[Event] = field(default_factory=list)  # to the screen, typed lines included
+    lines: list[int] = field(default_factory=list)  # of each step, at the level "snapshots"
+    snapshots: list[Snapshot] = field(default_factory=list)
+    nodes: list[list[Any]] = field(default_factory=list)  # described in inside/snapshots.py
+    # Of its last reply:
+    returned: Event | None = None  # from the outermost call
+    last: Event | None = None  # where it waited or was stopped
+    unwound: list[Event] = field(default_factory=list)  # by the latest exception, innermost first
+    arguments: dict[str, Event | None] = field(default_factory=dict)  # the last change to each
+    files: dict[str, list[Event]] = field(default_factory=dict)  # no text means opened with "w"
+    ran_out: bool = False  # it ran on after the last step that was followed
+
+
+def record_trace(
+    attempt: Attempt, level: Literal["events", "snapshots"], max_steps: int, **options: Any
+) -> tuple[Trace, Outcome]:
+    """Rerun an attempt, and return its trace and how the rerun ended.
+
+    The options are those of `Observer` in inside/tracer.py.
+    """
+    assert attempt.recording
+    provided = attempt.student.assignment.settings.provided
+    options |= {"level": level, "max_steps": max_steps, "provided": provided}
+    # The count of steps is the limit, so the time must be enough for it on any machine.
+    seconds = min(sent.seconds for sent in attempt.recording.sent)
+    slack = 2 + max_steps * SECONDS_PER_STEP / seconds
+    outcomes = attempt.repeat({"tool": "trace", "options": options, "slack": slack})
+    return read_trace([outcome.seen for outcome in outcomes]), outcomes[-1]
+
+
+def read_trace(reports: list[dict[str, Any]]) -> Trace:
+    """Join the tracer's reports on a rerun's replies. A malformed one makes the trace empty."""
+    try:
+        parts: list[Trace] = [_checked(Trace, report) for report in reports]
+    except (TypeError, RecursionError):
+        return Trace()
+    return replace(
+        parts[-1],
+        used=sorted({name for part in parts for name in part.used}),
+        writes=[write for part in parts for write in part.writes],
+        lines=[line for part in parts for line in part.lines],
+        snapshots=[snapshot for part in parts for snapshot in part.snapshots],
+        nodes=[node for part in parts for node in part.nodes],
+    )
+
+
+def _checked(kind: Any, data: Any) -> Any:
+    """Return JSON data as the annotation `kind` describes it, or raise an error."""
+    if kind is type(data) or kind is Any:
+        return data
+    if kind is Frame:
+        if type(data) is list and [type(part) for part in data] == [str, int, str]:
+            return Frame(*data)
+    elif is_dataclass(kind):
+        if type(data) is dict:
+            return _checked_fields(kind, data)
+    else:
+        outer, inner = get_origin(kind), get_args(kind)
+        if outer is UnionType:
+            return None if data is None else _checked(inner[0], data)
+        if outer is list and type(data) is list:
+            return [_checked(inner[0], item) for item in data]
+        if outer is dict and type(data) is dict:
+            return {key: _checked(inner[1], item) for key, item in data.items()}
+    raise TypeError(f"not a {kind}")
+
+
+def _checked_fields(kind: Any, data: dict[str, Any]) -> Any:
+    """Return a dataclass made from `data`. Other keys are left for the tool that sent them."""
+    fields = {}
+    for name, annotation in _annotations_of(kind).items():
+        if name in data:
+            fields[name] = _checked(annotation, data[name])
+    return kind(**fields)
+
+
+@cache
+def _annotations_of(kind: Any) -> dict[str, Any]:
+    return get_type_hints(kind)
