@@ -18,9 +18,9 @@ from typing import Any
 
 from measure import KIT, Cost, measured
 
+from autograder.authoring.pool import core_count
 from autograder.classroom.tournament.round_robin import game_of, series
 from autograder.course.assignment import ENGINE, Course
-from autograder.grading.pool import core_count
 from autograder.student.match.games import play_deals
 from autograder.student.match.seats import Seat
 

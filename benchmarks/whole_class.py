@@ -23,11 +23,11 @@ from typing import Any
 from grade_speed import cases_of
 from measure import KIT, Cost, measured
 
+from autograder.authoring.pool import core_count
 from autograder.course.assignment import ENGINE, Course
 from autograder.course.markers import solution_blocks
 from autograder.course.mutants import plant_bugs
 from autograder.grading.grade import grade
-from autograder.grading.pool import core_count
 from autograder.grading.scope import Scope
 
 ASSIGNMENT = Course().assignment("checkpoint-a")

@@ -5,13 +5,13 @@ import random
 from dataclasses import dataclass
 from functools import partial
 
+from autograder.authoring.pool import chunks, on_all_cores
 from autograder.course.assignment import Assignment
 from autograder.course.markers import solution_blocks
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.grading.grade import grade, grade_each
-from autograder.grading.pool import chunks, on_all_cores
 from autograder.grading.scope import Scope
 from autograder.submission.submission import submission_of
 

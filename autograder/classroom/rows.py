@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from autograder.authoring.pool import chunks, on_all_cores
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.losses import Loss, losses_of
 from autograder.classroom.regrade_cache import Store, key_of
 from autograder.course.assignment import Assignment
 from autograder.grading.grade import grade_each, list_tests
-from autograder.grading.pool import chunks, on_all_cores
 from autograder.results.sheet import Result, ScoreSheet, total
 from autograder.results.views import terminal, words
 from autograder.submission.submission import Submission

@@ -1,19 +1,15 @@
 """A second run of `racko-kit class`."""
 
 import csv
-import os
 import shutil
-import sys
-import tempfile
 
 import pytest
-from helpers import kit, run
+from helpers import kit
 
 from autograder.classroom import regrade_cache as store
 from autograder.classroom.regrade_cache import Store
 from autograder.classroom.rows import Row
 from autograder.course.assignment import Course
-from autograder.grading import pool as cores
 
 RIGHT, WRONG = (f"def double(number):\n    return {how} * number\n" for how in (2, "number"))
 TINY = "autograder/assignments/tiny"
@@ -119,19 +115,3 @@ def test_a_damaged_or_newer_file_is_graded_again(tmp_path, course, text):
     saved.put("a", Row("a", ""))
     next(saved.folder.iterdir()).write_text(text)
     assert saved.get("a", Row) is None
-
-
-def _leaves_deep_folders(part):
-    os.chdir(tempfile.mkdtemp())
-    for _ in range(1500):
-        os.mkdir("a")
-        os.chdir("a")
-    return part
-
-
-def test_what_a_student_leaves_behind_costs_no_results(tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    assert list(cores.on_all_cores(_leaves_deep_folders, [[1]], "", 1)) == [[1]]
-    left = list(tmp_path.iterdir())
-    run("rm", "-rf", *left)  # or pytest's own tidying would fail on them
-    assert not left or sys.version_info < (3, 13), "where rmtree no longer recurses"

@@ -8,12 +8,12 @@ from itertools import combinations
 import pytest
 from helpers import assignment, kit
 
+from autograder.authoring.pool import chunks
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.tournament import standings
 from autograder.classroom.tournament.round_robin import HOSTS, Totals, Tournament, _add, _pairings
 from autograder.cli import main
 from autograder.errors import MachineFault, Ungradable
-from autograder.grading.pool import chunks
 from autograder.student import session
 from autograder.student.match.tally import Tally
 

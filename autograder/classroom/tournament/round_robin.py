@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import cast
 
+from autograder.authoring.pool import chunks, on_all_cores
 from autograder.classroom.downloads.export import Entry
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
-from autograder.grading.pool import chunks, on_all_cores
 from autograder.results.sheet import ScoreSheet
 from autograder.student.match.games import Game, Step, play_deals, play_game
 from autograder.student.match.seats import StudentSeat
