@@ -1,4 +1,7 @@
-"""Mistakes that beginners make in Checkpoint A. Each hint first makes sure of its mistake."""
+"""Mistakes that beginners make in Checkpoint A.
+
+A hint's function makes sure of its mistake, and its docstring is what the student is told.
+"""
 
 import re
 
@@ -11,29 +14,39 @@ SILENT = ("show_top_card", "get_top_card", "check_racko")
 
 
 def verdict(call: Call, rack: list[int]) -> object:
-    """What the student's check_racko says of another rack; None if it doesn't return."""
+    """Return what the student's check_racko says of another rack, or None if it doesn't return."""
     return call.student.call("check_racko", rack).outcome.value
 
 
 def is_cards(value: object) -> bool:
+    """Return whether a value is a list of whole numbers."""
     return isinstance(value, list) and all(type(card) is int for card in value)
 
 
 def left_cards(call: Call) -> bool:
-    """Whether it returned, and the lists that it was given still hold nothing but cards."""
+    """Return whether the call returned, and left nothing but cards in its lists."""
     lists = [name for name, value in call.before.items() if isinstance(value, list)]
     return call.ending is Ending.RETURNED and all(is_cards(call.after.get(name)) for name in lists)
 
 
 def cards_in(arguments: dict[str, object]) -> list[int]:
-    return [card for cards in arguments.values() if isinstance(cards, list) for card in cards]
+    """Return the cards in all of a call's lists."""
+    cards = []
+    for value in arguments.values():
+        if isinstance(value, list):
+            cards += value
+    return cards
 
 
 def lost_cards(call: Call) -> set[int]:
-    return set(cards_in(call.before)) - set(cards_in(call.after)) if left_cards(call) else set()
+    """Return the cards that the call was given, and that are now in none of its lists."""
+    if not left_cards(call):
+        return set()
+    return set(cards_in(call.before)) - set(cards_in(call.after))
 
 
 def has_doubles(call: Call) -> bool:
+    """Return whether the call left a card in two places."""
     return len(set(cards_in(call.after))) < len(cards_in(call.after))
 
 
@@ -42,10 +55,12 @@ def prints_its_answer(call: Call) -> bool:
     """Printing shows a value to the player, but gives nothing to the code that made the call.
     This function must return its answer instead."""
     cards = cards_in(call.before)
-    answer = [cards == sorted(cards)] if call.subject == "check_racko" else cards[-1:]
-    last = re.findall(r"\w+", call.printed.lower())[-1:]
-    printed = bool(last) and last == [str(value).lower() for value in answer]
-    return call.ending is Ending.RETURNED and call.outcome.value is None and printed
+    words = re.findall(r"\w+", call.printed.lower())
+    if call.ending is not Ending.RETURNED or call.outcome.value is not None or not words:
+        return False
+    if call.subject == "check_racko":
+        return bool(words[-1] == str(cards == sorted(cards)).lower())
+    return bool(cards and words[-1] == str(cards[-1]))
 
 
 @hint("Top of the pile at index 0", "show_top_card", "get_top_card")
@@ -74,17 +89,14 @@ def returns_text(call: Call) -> bool:
     return type(call.outcome.value) is str and call.outcome.value.lower() in ("true", "false")
 
 
-def is_backwards(call: Call, on_mixed: bool) -> bool:
-    racks = IN_ORDER[::-1], IN_ORDER, [*IN_ORDER[5:], *IN_ORDER[:5]], [9, 2, *IN_ORDER[2:]]
-    answers = True, False, on_mixed, on_mixed
-    return all(verdict(call, rack) is answer for rack, answer in zip(racks, answers, strict=True))
-
-
 @hint("check_racko tests for descending order", "check_racko")
 def wants_descending(call: Call) -> bool:
     """It is testing for highest to lowest. In this game a rack wins when it runs from lowest
     to highest."""
-    return is_backwards(call, on_mixed=False)
+    if verdict(call, IN_ORDER[::-1]) is not True:
+        return False
+    other_racks = [IN_ORDER, [*IN_ORDER[5:], *IN_ORDER[:5]], [9, 2, *IN_ORDER[2:]]]
+    return all(verdict(call, rack) is False for rack in other_racks)
 
 
 @hint("check_racko assumes ten cards", "check_racko")
@@ -137,17 +149,26 @@ def never_discards(call: Call) -> bool:
     return bool(lost_cards(call) & set(call.before["rack"])) and not has_doubles(call)
 
 
-def accepted_line(attempt: Call) -> tuple[int, str] | None:
-    """If an invalid line didn't stop the turn: its place among the lines typed, and the line."""
-    expected, outcome = attempt.expected, attempt.outcome
-    if isinstance(expected, Dialogue) and expected.refused and outcome.reads >= expected.reads:
-        went_on = outcome.reads > expected.reads or outcome.ending is Ending.RETURNED
-        return (expected.reads - 1, expected.echo(expected.reads - 1)) if went_on else None
-    return None
+def accepted_line(call: Call) -> tuple[int, str] | None:
+    """Return the position and text of an invalid line that didn't stop the turn, if any."""
+    expected = call.expected
+    if not isinstance(expected, Dialogue) or not expected.refused:
+        return None
+    read_more = call.outcome.reads > expected.reads
+    returned = call.outcome.reads == expected.reads and call.ending is Ending.RETURNED
+    if not (read_more or returned):
+        return None
+    position = expected.reads - 1
+    return position, expected.echo(position)
+
+
+def first_answer(call: Call) -> str:
+    """Return the first line that was typed, without spaces and in lower case."""
+    return call.typed[0].strip().lower() if call.typed else ""
 
 
 def ends_turn(call: Call, typed: list[str]) -> bool:
-    """Whether the student's play_hand reads just these lines, and returns."""
+    """Return whether the student's play_hand reads just these lines, and returns."""
     outcome = small_turn(call.student, tuple(typed)).outcome
     return outcome.ending is Ending.RETURNED and outcome.reads == len(typed)
 
@@ -155,9 +176,9 @@ def ends_turn(call: Call, typed: list[str]) -> bool:
 @hint("No taken for yes", "play_hand")
 def always_yes(call: Call) -> bool:
     """It treats no as yes: after a no, it takes the discard all the same."""
-    return ends_turn(call, ["no", "5"]) and small_turn(call.student, ("no", "5")).after.get(
-        "rack"
-    ) == [4, 1]
+    if not ends_turn(call, ["no", "5"]):
+        return False
+    return bool(small_turn(call.student, ("no", "5")).after.get("rack") == [4, 1])
 
 
 @hint("Yes taken for no", "play_hand")
@@ -174,12 +195,13 @@ def swaps_the_cards(call: Call) -> bool:
     if call.outcome.error != "ValueError":
         return False
     # With the offered 4 in the rack too, the mix-up doesn't crash, and leaves two 5s.
-    turns = [([2], [4], ["yes", "5"]), ([4], [2], ["no", "yes", "5"])]
-    probes = [call.student.call("play_hand", [5, 4], *piles, typed=keys) for *piles, keys in turns]
-    return any(probe.after.get("rack") == [5, 5] for probe in probes)
+    taking = call.student.call("play_hand", [5, 4], [2], [4], typed=["yes", "5"])
+    drawing = call.student.call("play_hand", [5, 4], [4], [2], typed=["no", "yes", "5"])
+    return [5, 5] in (taking.after.get("rack"), drawing.after.get("rack"))
 
 
 def stops_at_every_card(call: Call) -> bool:
+    """Return whether play_hand ends the program whichever card of the rack is typed."""
     turns = [small_turn(call.student, ("yes", card)).outcome for card in ("5", "1")]
     stopped = all(turn.status and turn.reads == 2 for turn in turns)
     return stopped and turns[0].pieces[1].strip().lower().startswith("enter")
@@ -211,20 +233,21 @@ def asks_again(call: Call) -> bool:
 @hint("Second answer not checked", "play_hand")
 def second_answer_unchecked(call: Call) -> bool:
     """The answer to the second question isn't checked. It too must be yes or no."""
-    place, _ = accepted_line(call) or (0, "")
-    second = place == 1 and (call.typed or [""])[0] == "no"
-    return second and (ends_turn(call, ["no", "?"]) or ends_turn(call, ["no", "?", "5"]))
+    accepted = accepted_line(call)
+    if not accepted or accepted[0] != 1 or first_answer(call) != "no":
+        return False
+    return ends_turn(call, ["no", "?"]) or ends_turn(call, ["no", "?", "5"])
 
 
 @hint("Accepts y or n", "play_hand")
 def accepts_one_letter(call: Call) -> bool:
     """Only the whole words yes and no are valid, not their first letters."""
-    _, line = accepted_line(call) or (0, "")
-    return line in ("y", "n")
+    accepted = accepted_line(call)
+    return accepted is not None and accepted[1] in ("y", "n")
 
 
 def works_when_tidied(call: Call, tidied: list[str]) -> bool:
-    """Whether a valid turn that went wrong goes differently once its lines are tidied."""
+    """Return whether a valid turn that went wrong goes otherwise once its lines are tidied."""
     if not isinstance(call.expected, Dialogue) or call.expected.refused or tidied == call.typed:
         return False
     again = call.student.call("play_hand", *call.args, typed=tidied).outcome
@@ -248,8 +271,7 @@ def minds_spaces(call: Call) -> bool:
 @hint("Discard lost after no", "play_hand")
 def loses_the_discard(call: Call) -> bool:
     """The top discard card is gone, though the player said no. It leaves the pile only on yes."""
-    refused = (call.typed or [""])[0].strip().lower() == "no"
-    return refused and call.before["discard"][-1] in lost_cards(call)
+    return first_answer(call) == "no" and call.before["discard"][-1] in lost_cards(call)
 
 
 @hint("Drawn card lost", "play_hand", "computer_play")

@@ -1,9 +1,12 @@
-"""Checkpoint A's hidden tests: every small input, then seeded large ones."""
+"""Checkpoint A's hidden tests: every small input, then seeded large ones.
+
+The name of this file hides them, until the time that `show_hidden` sets.
+"""
 
 import random
 from itertools import permutations
 
-from gradescope_utils.autograder_utils.decorators import visibility, weight
+from gradescope_utils.autograder_utils.decorators import weight
 
 from autograder.api import Dialogue
 
@@ -11,33 +14,20 @@ from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play, refuse, rep
 
 TABLE = [12, 7, 1, 30], [9, 41, 2], [25, 3]
 BAD_ANSWERS = ["n", "y", "ye", "yess", "nope", "not", "yes no", "yesno", "y es", "no.", "1", " "]
-BAD_CARDS = [
-    "0",
-    "-1",
-    "-7",
-    "2",
-    "3",
-    "4",
-    "25",
-    "61",
-    "7.5",
-    "7 1",
-    "1 2",
-    "7x",
-    "3+4",
-    "no",
-    " ",
-]
+BAD_CARDS = ["0", "-1", "-7", "2", "3", "4", "25", "61", "7.5", "7 1", "1 2", "7x"]
+BAD_CARDS += ["3+4", "no", " "]
+# The game has no way to quit, so these are as invalid as any other line.
+QUITTING = ["quit", "q", "exit"]
 
 
 def piles(seed):
-    """Piles of each size from 1 to 12 and a few large ones, smallest first."""
+    """Return piles of each size from 1 to 12 and a few large ones, smallest first."""
     chance = random.Random(seed)
     return [chance.sample(range(1, 61), size) for size in [*range(1, 13), 30, 59]]
 
 
 def tables(seed):
-    """(rack, deck, discard) of several sizes, down to one card each."""
+    """Yield a rack, a deck and a discard pile in several sizes, down to one card each."""
     chance = random.Random(seed)
     for rack, deck, discard in [(1, 1, 1), (2, 1, 2), (3, 2, 1), (10, 49, 1), (12, 5, 30)]:
         cards = chance.sample(range(1, 61), rack + deck + discard)
@@ -45,15 +35,16 @@ def tables(seed):
 
 
 def replaced(rack, old, new):
+    """Return a copy of the rack with a new card in place of an old one."""
     return [new if card == old else card for card in rack]
 
 
 def ends_and_middle(rack):
-    return dict.fromkeys([rack[0], rack[len(rack) // 2], rack[-1]])
+    """Return the first, middle and last card of a rack, each once."""
+    return list(dict.fromkeys([rack[0], rack[len(rack) // 2], rack[-1]]))
 
 
 @weight(2)
-@visibility("hidden")
 def test_show_top_card(student):
     """show_top_card works on piles of every size"""
     for call in student.calls("show_top_card", [(pile,) for pile in piles(1)]):
@@ -62,7 +53,6 @@ def test_show_top_card(student):
 
 
 @weight(2)
-@visibility("hidden")
 def test_get_top_card(student):
     """get_top_card works on piles of every size"""
     for call in student.calls("get_top_card", [(pile,) for pile in piles(2)]):
@@ -71,58 +61,62 @@ def test_get_top_card(student):
 
 
 @weight(2)
-@visibility("hidden")
 def test_add_card_to_discard(student):
     """add_card_to_discard works on piles of every size"""
-    for call in student.calls("add_card_to_discard", [(p[0], p[1:]) for p in piles(3)]):
+    for call in student.calls("add_card_to_discard", [(pile[0], pile[1:]) for pile in piles(3)]):
         card, discard = call.args
         call.expect_after(discard=[*discard, card])
 
 
 def check_racks(student, racks):
+    """Check what check_racko says of each rack, and that it leaves it alone."""
     for call in student.calls("check_racko", [(rack,) for rack in racks]):
         call.expect_returned(call.args[0] == sorted(call.args[0]))
         call.expect_unchanged("rack")
 
 
 @weight(4)
-@visibility("hidden")
 def test_every_short_rack(student):
     """check_racko is right for every order of up to four cards"""
     cards = [1, 9, 10, 60]
-    check_racks(student, [list(p) for size in (1, 2, 3, 4) for p in permutations(cards[:size])])
+    racks = []
+    for size in (1, 2, 3, 4):
+        racks += [list(order) for order in permutations(cards[:size])]
+    check_racks(student, racks)
 
 
 @weight(4)
-@visibility("hidden")
 def test_every_pair(student):
     """check_racko finds one wrong pair anywhere in a long rack"""
     racks = [list(range(1, 11)), list(range(51, 61)), list(range(10, 0, -1)), [5, 61, 100]]
     for size in (5, 10, 13):
         rack = sorted(random.Random(size).sample(range(1, 61), size))
         racks.append(rack)
-        racks += [[*rack[:i], rack[i + 1], rack[i], *rack[i + 2 :]] for i in range(size - 1)]
+        for slot in range(size - 1):
+            racks.append([*rack[:slot], rack[slot + 1], rack[slot], *rack[slot + 2 :]])
     check_racks(student, sorted(racks, key=len))
 
 
 @weight(5)
-@visibility("hidden")
 def test_find_and_replace(student):
     """find_and_replace works in every slot"""
     # In the first rack, every card could be mistaken for a position.
     layouts = [([2, 3, 1], [4], []), *tables(4)]
-    cases = [(deck[-1], old, rack, discard) for rack, deck, discard in layouts for old in rack]
+    cases = []
+    for rack, deck, discard in layouts:
+        cases += [(deck[-1], old, rack, discard) for old in rack]
     for call in student.calls("find_and_replace", cases):
         new, old, rack, discard = call.args
         call.expect_after(rack=replaced(rack, old, new), discard=[*discard, old])
 
 
 @weight(5)
-@visibility("hidden")
 def test_every_path(student):
     """play_hand plays each kind of turn, whatever the cards"""
     for rack, deck, discard in tables(5):
-        table, top, drawn = (rack, deck, discard), discard[-1], deck[-1]
+        table = rack, deck, discard
+        top = discard[-1]
+        drawn = deck[-1]
         screen = PASS.format(top, "no", drawn, "no", rack)
         play(student, table, screen, (rack, deck[:-1], [*discard, drawn]))
         for old in ends_and_middle(rack):
@@ -136,7 +130,7 @@ def test_every_path(student):
 
 
 def play_extreme_cards(student):
-    """The lowest and highest cards are offered and kicked out. `--cards` allows any deck."""
+    """Offer and kick out very low and very high cards, since `--cards` allows any deck."""
     cards = [1, 2, 9, 10, 11, 30, 59, 60, 61, 99, 100, 1000]
     turns = list(zip(cards, cards[7:] + cards[:7], strict=True))
     tables = [([old], [500], [new]) for old, new in turns]
@@ -149,7 +143,6 @@ def play_extreme_cards(student):
 
 
 @weight(2)
-@visibility("hidden")
 def test_every_spelling(student):
     """play_hand accepts any letter case and spacing at each prompt"""
     rack, deck, discard = TABLE
@@ -162,25 +155,22 @@ def test_every_spelling(student):
 
 
 @weight(3)
-@visibility("hidden")
 def test_every_invalid_answer(student):
     """play_hand refuses every near miss of yes and no"""
-    for answer in BAD_ANSWERS:
+    for answer in BAD_ANSWERS + QUITTING:
         refuse(student, TABLE, (OFFER + WANT).format(3, answer))
         refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT).format(3, "no", 2, answer))
 
 
 @weight(3)
-@visibility("hidden")
 def test_every_invalid_card(student):
     """play_hand refuses every kind of card that isn't in the rack"""
-    for card in BAD_CARDS:
+    for card in BAD_CARDS + QUITTING:
         refuse(student, TABLE, (OFFER + WANT + KICK).format(3, "yes", card))
         refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT + KICK).format(3, "no", 2, "yes", card))
 
 
 @weight(8)
-@visibility("hidden")
 def test_game(student, transcript):
     """Whole game"""
     replay(student, transcript)

@@ -16,7 +16,7 @@ Table = tuple[list[int], list[int], list[int]]  # rack, deck, discard
 
 
 def play(student: Student, table: Table, screen: str, after: Table) -> Call:
-    """play_hand must show this screen and leave the lists like this."""
+    """Check that play_hand shows this screen, and leaves the lists as in `after`."""
     dialogue = Dialogue.parse(screen)
     call = student.call("play_hand", *table, typed=dialogue.typed)
     call.expect_dialogue(dialogue)
@@ -25,35 +25,42 @@ def play(student: Student, table: Table, screen: str, after: Table) -> Call:
 
 
 def refuse(student: Student, table: Table, screen: str) -> None:
-    """play_hand must end the program on the last line typed, though valid ones wait behind it."""
+    """Check that play_hand ends the program at the last line typed on this screen."""
+    # Valid lines wait behind the invalid one, so that a program that asks again is noticed.
     card = str(table[0][0])
-    waiting = [card, card] if shows(screen, KICK) else ["yes", card]
-    dialogue = Dialogue.parse(
-        screen, refused_then=[] if Dialogue.END_OF_INPUT in screen else waiting
-    )
+    if Dialogue.END_OF_INPUT in screen:
+        waiting = []
+    elif shows(screen, KICK):
+        waiting = [card, card]
+    else:
+        waiting = ["yes", card]
+    dialogue = Dialogue.parse(screen, refused_then=waiting)
     call = student.call("play_hand", *table, typed=dialogue.typed)
     call.expect_dialogue(dialogue)
     expect_valid_lines_pass(call, dialogue)
 
 
 def replay(student: Student, transcript: Transcript) -> None:
-    """The program must reproduce a transcript, and not by doing the same whatever the cards."""
+    """Check that the program reproduces a transcript, and not by accident."""
     run = student.run(transcript.args, transcript.dialogue.typed)
     run.expect_dialogue(transcript.dialogue)
     if transcript.dialogue.refused:
         expect_valid_lines_pass(run, transcript.dialogue)
     elif not transcript.dialogue.reads:
+        # A rack that is dealt in order must not win because every rack does.
         call = student.call("check_racko", [2, 1])
         if call.outcome.value:
             call.expect_returned(False)
 
 
 def expect_valid_lines_pass(attempt: Call | Run, dialogue: Dialogue) -> None:
-    """Stopping at an invalid line earns nothing if a valid one stops it in the very same way."""
+    """Fail a program that stops at a valid line just as it did at the invalid one."""
     prompt = dialogue.pieces[dialogue.reads - 1]
-    valid: tuple[str, ...] = ("no", "no") if shows(prompt, DRAWN) else ("no",)
+    valid: tuple[str, ...] = ("no",)
     if shows(prompt, KICK):
         valid = ("yes", "5")
+    elif shows(prompt, DRAWN):
+        valid = ("no", "no")
     control = attempt.student.once(small_turn, valid).outcome
     stopped = control.status and control.reads == len(valid)
     same_place = control.frames[-1:] == attempt.outcome.frames[-1:]
@@ -63,8 +70,10 @@ def expect_valid_lines_pass(attempt: Call | Run, dialogue: Dialogue) -> None:
 
 
 def shows(screen: str, wording: str) -> bool:
+    """Return whether a screen has one of the lines above, such as KICK."""
     return wording.partition("{")[0].rstrip("<") in screen
 
 
 def small_turn(student: Student, typed: tuple[str, ...]) -> Call:
+    """Call play_hand with the rack [5, 1], the deck [8, 2] and the discard pile [4]."""
     return student.call("play_hand", [5, 1], [8, 2], [4], typed=list(typed))

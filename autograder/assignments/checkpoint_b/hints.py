@@ -8,9 +8,11 @@ from ..checkpoint_a.hints import is_cards, left_cards
 
 
 def dealt(call: Call, cards: int = 6) -> list[list[int]]:
-    """The racks of two that the student deals from the deck [1, 2, 3 ...], if they are racks."""
+    """Return the racks of two that the student deals from [1, 2, 3 ...], or [] if it fails."""
     racks = call.student.call("deal_initial_hands", list(range(1, cards + 1)), 2).outcome.value
-    return list(racks) if isinstance(racks, list | tuple) and all(map(is_cards, racks)) else []
+    if isinstance(racks, list | tuple) and all(is_cards(rack) for rack in racks):
+        return list(racks)
+    return []
 
 
 @hint("Racks the wrong way round", "deal_initial_hands")
@@ -32,18 +34,23 @@ def deals_from_the_bottom(call: Call) -> bool:
     return {card for rack in dealt(call) for card in rack} == {1, 2, 3, 4}
 
 
+def shrinks_a_looped_list(tree: ast.Module) -> bool:
+    """Return whether some `for` loop pops or removes from the list that it goes through."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.For) and isinstance(node.iter, ast.Name):
+            code = ast.unparse(node)
+            if f"{node.iter.id}.pop(" in code or f"{node.iter.id}.remove(" in code:
+                return True
+    return False
+
+
 @hint("Changes a list while looping over it", "refill_deck")
 def moves_some_cards(call: Call) -> bool:
     """Only some of the cards are moved. A `for` loop skips items if its list is shrinking."""
-    loops = [node for node in ast.walk(call.student.tree) if isinstance(node, ast.For)]
-    shrinks = any(
-        f"{loop.iter.id}.{method}(" in ast.unparse(loop)
-        for loop in loops
-        if isinstance(loop.iter, ast.Name)
-        for method in ("pop", "remove")
-    )
+    if not shrinks_a_looped_list(call.student.tree):
+        return False
     probe = call.student.call("refill_deck", [], [1, 2, 3, 4, 5, 6])
-    return shrinks and left_cards(probe) and list(map(len, probe.after.values())) == [2, 4]
+    return left_cards(probe) and [len(pile) for pile in probe.after.values()] == [2, 4]
 
 
 @hint("Provided shuffle not called", "refill_deck")
@@ -59,7 +66,9 @@ def wrong_slot(call: Call) -> bool:
     against the docstring, including the order of its steps."""
     if not (left_cards(call) and isinstance(call.expected, dict) and "rack" in call.expected):
         return False
-    before, right, theirs = call.before["rack"], call.expected["rack"], call.after["rack"]
+    before = call.before["rack"]
+    right = call.expected["rack"]
+    theirs = call.after["rack"]
     kept = list(set(right) - set(before))
     changed = [new for old, new in zip(before, theirs, strict=False) if new != old]
     return bool(kept) and changed == kept and len(theirs) == len(right) and theirs != right

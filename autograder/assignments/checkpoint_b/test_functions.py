@@ -2,58 +2,58 @@
 
 from gradescope_utils.autograder_utils.decorators import weight
 
-from ..checkpoint_a import test_functions as a
+from ..checkpoint_a import test_functions as earlier
 from .deals import expect_deal
 
 
 @weight(1)
 def test_show_top_card(student):
     """show_top_card still works"""
-    a.test_show_top_card(student)
+    earlier.test_show_top_card(student)
 
 
 @weight(1)
 def test_get_top_card(student):
     """get_top_card still works"""
-    a.test_get_top_card(student)
+    earlier.test_get_top_card(student)
 
 
 @weight(1)
 def test_add_card_to_discard(student):
     """add_card_to_discard still works"""
-    a.test_add_card_to_discard(student)
+    earlier.test_add_card_to_discard(student)
 
 
 @weight(2)
 def test_check_racko(student):
     """check_racko still works"""
-    a.test_short_racks(student)
-    a.test_full_racks(student)
-    a.test_rack_is_left_alone(student)
+    earlier.test_short_racks(student)
+    earlier.test_full_racks(student)
+    earlier.test_rack_is_left_alone(student)
 
 
 @weight(2)
 def test_find_and_replace(student):
     """find_and_replace still works"""
-    a.test_new_card_takes_the_slot(student)
-    a.test_old_card_is_discarded(student)
+    earlier.test_new_card_takes_the_slot(student)
+    earlier.test_old_card_is_discarded(student)
 
 
 @weight(2)
 def test_valid_turns(student):
     """play_hand still plays each kind of turn"""
-    a.test_take_the_discard(student)
-    a.test_keep_the_drawn_card(student)
-    a.test_discard_the_drawn_card(student)
-    a.test_case_and_spaces(student)
+    earlier.test_take_the_discard(student)
+    earlier.test_keep_the_drawn_card(student)
+    earlier.test_discard_the_drawn_card(student)
+    earlier.test_case_and_spaces(student)
 
 
 @weight(1)
 def test_invalid_turns(student):
     """play_hand still ends the program on invalid input"""
-    a.test_invalid_first_answer(student)
-    a.test_invalid_second_answer(student)
-    a.test_invalid_card(student)
+    earlier.test_invalid_first_answer(student)
+    earlier.test_invalid_second_answer(student)
+    earlier.test_invalid_card(student)
 
 
 @weight(5)

@@ -9,10 +9,14 @@ from autograder.api import Forfeit, GameResult, Seat, Step, shown
 RANK_BY: Final = "wins"
 FORFEIT_POINTS = 1
 MAX_TURNS = 200
-CARDS, RACK_SIZE = 60, 10
+CARDS = 60
+RACK_SIZE = 10
+REFILLED = "The deck is empty. The discards are shuffled into a new one."
 
 
 class Table:
+    """The cards of one game, shuffled and dealt."""
+
     def __init__(self, seats: Sequence[Seat], chance: random.Random) -> None:
         self.chance = chance
         self.deck = list(range(1, CARDS + 1))
@@ -24,31 +28,38 @@ class Table:
         self.discard = [self.deck.pop()]
 
     def refill(self) -> None:
-        self.deck, self.discard = sorted(self.discard), []
+        """Shuffle the discards into a new deck, and turn one up."""
+        self.deck = sorted(self.discard)
+        self.discard = []
         self.chance.shuffle(self.deck)
         self.discard.append(self.deck.pop())
 
     def turn(self, seat: Seat) -> tuple[bool, int, int | None]:
-        """Returns whether the discard was taken, the card in hand, and the card given up."""
+        """Play a turn. Return whether it took the discard, the card got and the card given up."""
         rack = self.racks[seat]
         taken = ask_to_take(seat, self.discard[-1], rack, self.discard)
-        card = (self.discard if taken else self.deck).pop()
+        card = self.discard.pop() if taken else self.deck.pop()
         old = ask_to_replace(seat, card, rack, self.discard, taken)
-        if old is not None:
+        if old is None:
+            self.discard.append(card)
+        else:
             rack[rack.index(old)] = card
-        self.discard.append(card if old is None else old)
+            self.discard.append(old)
         return taken, card, old
 
     def step(self, text: str, moved: int | None = None) -> Step:
-        rows = {seat.name: rack for seat, rack in self.racks.items()}
-        rows = {**dict(sorted(rows.items())), "Top discard": self.discard[-1:]}
-        return Step(text, {name: list(map(str, row)) for name, row in rows.items()}, str(moved))
+        """Return the table as it stands, for whoever watches the game."""
+        rows = {}
+        for seat in sorted(self.racks, key=lambda seat: seat.name):
+            rows[seat.name] = [str(card) for card in self.racks[seat]]
+        rows["Top discard"] = [str(card) for card in self.discard[-1:]]
+        return Step(text, rows, str(moved))
 
 
 def play(
     seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
 ) -> GameResult:
-    """One seat plays alone, two against each other. The first moves first."""
+    """Play one game. One seat plays alone, and of two the first moves first."""
     table = Table(seats, chance)
     if watch:
         watch(table.step(f"The cards are dealt. First to move: {seats[0].name}."))
@@ -60,9 +71,7 @@ def play(
             if not table.deck:
                 table.refill()
                 if watch:
-                    watch(
-                        table.step("The deck is empty. The discards are shuffled into a new one.")
-                    )
+                    watch(table.step(REFILLED))
             taken, card, old = table.turn(seat)
             if watch:
                 got = f"takes the discard {card}" if taken else f"draws {card}"
@@ -74,6 +83,7 @@ def play(
 
 
 def ask_to_take(seat: Seat, card: int, rack: list[int], discard: list[int]) -> bool:
+    """Ask whether the seat takes the top discard. An illegal answer forfeits."""
     answer = seat.ask("take_discard", card, rack, discard)
     if type(answer) is not bool:
         rule = "It must return True or False."
@@ -84,6 +94,7 @@ def ask_to_take(seat: Seat, card: int, rack: list[int], discard: list[int]) -> b
 def ask_to_replace(
     seat: Seat, card: int, rack: list[int], discard: list[int], taken: bool
 ) -> int | None:
+    """Ask which card the seat gives up, if any. An illegal answer forfeits."""
     answer = seat.ask("choose_card_to_replace", card, rack, discard)
     if (type(answer) is int and answer in rack) or (answer is None and not taken):
         return answer
@@ -99,5 +110,6 @@ def ask_to_replace(
 
 
 def illegal(seat: Seat, function: str, args: tuple[Any, ...], answer: Any, rule: str) -> Forfeit:
+    """Return the forfeit for an answer that breaks `rule`."""
     call = f"{function}({', '.join(map(shown, args))})"
     return Forfeit(seat, f"{call} returned {shown(answer)}.\n{rule}", "Illegal answer")

@@ -20,6 +20,7 @@ SAFE_SECONDS = 0.05
 
 
 def practise(student, opponent, count):
+    """Play the practice deals against an opponent, and say how it went."""
     seat = StudentSeat(YOURS, student)
     tally = match(seat, opponent, PRACTICE, count)
     expect_no_forfeit(student, tally, opponent, replayable=True)

@@ -4,8 +4,10 @@ import random
 
 
 def take_discard(card: int, rack: list[int], discard: list[int]) -> bool:
+    """Toss a coin."""
     return random.random() < 0.5
 
 
 def choose_card_to_replace(card: int, rack: list[int], discard: list[int]) -> int | None:
+    """Give up any card."""
     return random.choice(rack)

@@ -15,7 +15,7 @@ CASES = "play, or game-N, random-N or alone-N with a number for N"
 
 
 class Quit(Exception):
-    pass
+    """The person has left the game."""
 
 
 class Keyboard(Seat):
@@ -28,17 +28,18 @@ class Keyboard(Seat):
         card, rack, _ = args
         if function == "take_discard":
             print(f"\nYour rack: {rack}")
-            self.taken = (
-                self._choice(f"Take the discard {card}? (yes or no)", ["yes", "no"]) == "yes"
-            )
+            answer = self._choice(f"Take the discard {card}? (yes or no)", ["yes", "no"])
+            self.taken = answer == "yes"
             return self.taken
-        question = f"Which card do you give up for the {card}?"
-        if not self.taken:
-            question = f"You drew {card}. Which card do you give up? (or none)"
-        answer = self._choice(question, [*map(str, rack), *([] if self.taken else ["none"])])
+        cards = [str(held) for held in rack]
+        if self.taken:
+            return int(self._choice(f"Which card do you give up for the {card}?", cards))
+        question = f"You drew {card}. Which card do you give up? (or none)"
+        answer = self._choice(question, [*cards, "none"])
         return None if answer == "none" else int(answer)
 
     def _choice(self, question: str, allowed: list[str]) -> str:
+        """Ask until one of the allowed answers is typed, and return it."""
         while True:
             try:
                 answer = input(f"{question}: ").strip().lower()
@@ -52,38 +53,48 @@ class Keyboard(Seat):
 
 
 def knows(name: str) -> bool:
+    """Return whether `replay` can show a case of this name."""
     numbered = re.fullmatch(r"(\w+)-[1-9]\d{0,8}", name)
     return name == "play" or bool(numbered and numbered[1] in CASE_NAMES.values())
 
 
 def replay(student: Student, name: str) -> Iterator[str]:
+    """Yield the lines that show the case of this name."""
     if name == "play":
-        players = [Keyboard("the human"), StudentSeat(YOURS, student)]
-        try:
-            ending = play_game(
-                game, players, str(random.random()), 1, lambda step: print(step.text)
-            )
-        except Quit:
-            yield "\nGame abandoned."
-            return
+        yield play_against(student)
     else:
-        kind, number = name.split("-")
-        [opponent] = [opponent for opponent, case in CASE_NAMES.items() if case == kind]
-        steps: list[Step] = []
-        series = f"{PRACTICE}/{opponent}"
-        yours = StudentSeat(YOURS, student)
-        yours.on_print = lambda text: steps.append(Step(f"(it prints) {text.rstrip()}"))
-        players = [yours, *house(student.assignment.reference, opponent)]
-        ending = play_game(game, players, series, int(number), steps.append)
-        for step in steps:
-            yield step.text
-            for row, cards in step.rows.items():
-                marked = [f"[{card}]" if card == step.moved else f"{card} " for card in cards]
-                yield f"{row:>17}: " + "".join(f"{card:>5}" for card in marked).rstrip()
+        yield from practice_game(student, name)
+
+
+def play_against(student: Student) -> str:
+    """Let the person at the keyboard play the strategy, and return how it ended."""
+    players = [Keyboard("the human"), StudentSeat(YOURS, student)]
+    try:
+        ending = play_game(game, players, str(random.random()), 1, lambda step: print(step.text))
+    except Quit:
+        return "\nGame abandoned."
+    return result(ending)
+
+
+def practice_game(student: Student, name: str) -> Iterator[str]:
+    """Yield each move of a practice game such as `game-7`, with the cards after it."""
+    kind, number = name.split("-")
+    [opponent] = [opponent for opponent, case in CASE_NAMES.items() if case == kind]
+    steps: list[Step] = []
+    yours = StudentSeat(YOURS, student)
+    yours.on_print = lambda text: steps.append(Step(f"(it prints) {text.rstrip()}"))
+    players = [yours, *house(student.assignment.reference, opponent)]
+    ending = play_game(game, players, f"{PRACTICE}/{opponent}", int(number), steps.append)
+    for step in steps:
+        yield step.text
+        for row, cards in step.rows.items():
+            marked = [f"[{card}]" if card == step.moved else f"{card} " for card in cards]
+            yield f"{row:>17}: " + "".join(f"{card:>5}" for card in marked).rstrip()
     yield result(ending)
 
 
 def result(ending: GameResult) -> str:
+    """Return who won, or raise the failure for a forfeit."""
     if ending.forfeit:
         raise Failure(f"Your strategy forfeits this game:\n{ending.forfeit.message}")
     if ending.winner is None:

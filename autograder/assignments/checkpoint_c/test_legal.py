@@ -26,6 +26,7 @@ def seat(student):
 
 
 def expect_legal(seat, turn):
+    """Call `turn` in each position, and fail at the first forfeit."""
     for rack, discard, drawn in POSITIONS:
         seat.student.check_budget()
         seat.begin(seed=0)

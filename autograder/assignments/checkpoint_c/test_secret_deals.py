@@ -10,15 +10,18 @@ DEALS = {RANDOM: 20, SLOT_RULE: 200, CHAMPION: 300, ALONE: 150}
 
 
 def play(student, opponent):
+    """Play the secret deals against an opponent."""
     seat = StudentSeat(YOURS, student)
     return match(seat, opponent, student.assignment.secret, DEALS[opponent])
 
 
 def tally_against(student, opponent):
+    """Return the tally against an opponent. All the tests share one match."""
     return student.once(play, opponent)
 
 
 def climb(student, opponent, percent, show=None):
+    """Check that the strategy wins `percent` of its games. `show` gets the rate."""
     tally = tally_against(student, opponent)
     if show:
         show(round(100 * tally.win_rate, 1))

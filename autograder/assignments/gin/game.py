@@ -9,7 +9,7 @@ from typing import Final
 from autograder.api import Forfeit, GameResult, Seat, Step
 
 from .provided import gin
-from .seats import StandIn
+from .seats import SeatStrategy
 
 RANK_BY: Final = "points"
 FORFEIT_POINTS = 125  # more than any hand can cost, so that a forfeit never pays
@@ -22,12 +22,16 @@ class Table(gin.Game):
     def __init__(
         self, seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
     ) -> None:
-        self.seats = {gin.Player(seat.name, StandIn(seat)): seat for seat in seats}
+        self.seats = {gin.Player(seat.name, SeatStrategy(seat)): seat for seat in seats}
         self.player1, self.player2 = self.seats
-        self.deck, self.ruleset = gin.Deck(chance), gin.Ruleset(chance)
-        self.watch, self.turns, self.deals = watch, 0, 0
+        self.deck = gin.Deck(chance)
+        self.ruleset = gin.Ruleset(chance)
+        self.watch = watch
+        self.turns = 0
+        self.deals = 0
 
     def play_out(self) -> GameResult:
+        """Play the hand, and return its result."""
         with self._refereed():
             win = self._play_hand()
         if win is None:
@@ -37,7 +41,8 @@ class Table(gin.Game):
 
     def first_turn(self, hand: str, pile: str, top_of_deck: str) -> None:
         """Have the first seat take one turn from a set position."""
-        self.player1.hand, self.discard_pile = gin.parse_cards(hand), gin.parse_cards(pile)
+        self.player1.hand = gin.parse_cards(hand)
+        self.discard_pile = gin.parse_cards(pile)
         top = gin.parse_cards(top_of_deck)
         rest = gin.without(gin.ALL_CARDS, self.player1.hand + self.discard_pile + top)
         self.deck.cards = [*rest[gin.HAND_SIZE :], *top]
@@ -47,6 +52,7 @@ class Table(gin.Game):
 
     @contextmanager
     def _refereed(self) -> Iterator[None]:
+        """Turn an illegal choice into a forfeit."""
         try:
             yield
         except gin.IllegalChoice as choice:
@@ -54,25 +60,31 @@ class Table(gin.Game):
 
     def _play_deal(self) -> gin.Win | None:
         self.deals += 1
-        self._show(
-            "The hand is void, and dealt again." if self.deals > 1 else "The cards are dealt."
-        )
+        if self.deals == 1:
+            self._show("The cards are dealt.")
+        else:
+            self._show("The hand is void, and dealt again.")
         return super()._play_deal()
 
     def _take_turn(self, player: gin.Player, turn: int) -> bool:
         self.turns = turn
         if not self.watch:
             return super()._take_turn(player, turn)
-        offered, on_deck, in_deck = self.discard_pile[-1:], self.deck.cards[-1], len(self.deck)
+        pile_before = list(self.discard_pile)
+        deck_before = list(self.deck.cards)
         ends = super()._take_turn(player, turn)
-        card = on_deck if len(self.deck) < in_deck else offered[0]
-        got = f"draws {card}" if len(self.deck) < in_deck else f"takes the discard {card}"
+        if len(self.deck) < len(deck_before):
+            card = deck_before[-1]
+            got = f"draws {card}"
+        else:
+            card = pile_before[-1]
+            got = f"takes the discard {card}"
         self._show(f"Turn {turn}: {player.name} {got} and discards {self.discard_pile[-1]}.", card)
         if ends:
-            self._show(self._reckoning(player, self._opponent_of(player)))
+            self._show(self._outcome_in_words(player, self._opponent_of(player)))
         return ends
 
-    def _reckoning(self, knocker: gin.Player, defender: gin.Player) -> str:
+    def _outcome_in_words(self, knocker: gin.Player, defender: gin.Player) -> str:
         result = gin.score_hand(knocker.hand, defender.hand)
         knocks = f"{knocker.name} knocks with {gin.min_deadwood(knocker.hand)} deadwood"
         return {
@@ -82,6 +94,7 @@ class Table(gin.Game):
         }[result.kind]
 
     def _show(self, text: str, moved: gin.Card | None = None) -> None:
+        """Tell the watcher, if there is one, with both hands as they stand."""
         if self.watch:
             players = sorted(self.seats, key=attrgetter("name"))
             rows = {player.name: melds_first(player.hand) for player in players}
@@ -90,6 +103,7 @@ class Table(gin.Game):
 
 
 def melds_first(hand: list[gin.Card]) -> list[str]:
+    """Return a hand as text, with its melds before its deadwood."""
     melds, deadwood, _ = gin.best_arrangement(hand)
     groups = [*melds, sorted(deadwood, key=attrgetter("rank"))]
     return [str(card) for group in groups for card in group]
@@ -98,5 +112,5 @@ def melds_first(hand: list[gin.Card]) -> list[str]:
 def play(
     seats: Sequence[Seat], chance: random.Random, watch: Callable[[Step], None] | None
 ) -> GameResult:
-    """`chance` decides the deal and which place starts, so swapping the seats pairs the deal."""
+    """Play one hand. `chance` decides the deal and which place starts."""
     return Table(seats, chance, watch).play_out()

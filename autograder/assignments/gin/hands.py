@@ -14,6 +14,7 @@ OPPONENTS = {"hand": (Default, "Default"), "wild": (Wild, "Wild")}
 
 
 def opponent(series: str) -> Seat:
+    """Return a new seat for the house strategy that plays in this series."""
     kind, name = OPPONENTS[series]
     return kind(name)
 
@@ -21,7 +22,7 @@ def opponent(series: str) -> Seat:
 def practice_hands(
     student: Student, series: str, count: int, watch_last: Callable[[Step], None] | None = None
 ) -> Iterator[tuple[GameResult, list[Choice]]]:
-    """Each hand's ending, and the student's choices. A series always starts in a new process."""
+    """Play a series in a new process, and yield each hand's result and the student's choices."""
     student.restart()
     seat = LastingSeat(student)
     seats = [seat, opponent(series)]
@@ -32,13 +33,14 @@ def practice_hands(
 
 
 def failure_for(forfeit: Forfeit, case: str = "") -> Failure:
+    """Return the failure for a forfeit. `case` is the name that replays its hand."""
     played = not isinstance(forfeit, CannotPlay)
     symptom = f"MyStrategy: {forfeit.mistake}"
     return Failure(forfeit.message, forfeit.mistake, symptom, case if played else "")
 
 
 def is_a_real_change(choice: Choice) -> bool:
-    """Is this a legal choice that the default wouldn't make, however it broke its ties?"""
+    """Return whether the default wouldn't make this legal choice, however it broke its ties."""
     if choice.method == "draw":
         return bool(choice.answer.lower() != gin.Strategy().draw(choice.view))
     if choice.method == "should_end_game":
@@ -47,11 +49,11 @@ def is_a_real_change(choice: Choice) -> bool:
 
 
 def default_discards(view: gin.View) -> list[gin.Card]:
-    """The default's discard, and every card that ties with it."""
+    """Return the default's discard, and every card that ties with it."""
     useful, loose = gin.sift(view.hand)
     tied: list[gin.Card] = []
     for way in gin.best_arrangements(useful):
-        allowed = list(filter(view.may_discard, [*way.deadwood, *loose]))
+        allowed = [card for card in [*way.deadwood, *loose] if view.may_discard(card)]
         if not allowed:  # too rare to tell strategies apart by
             return list(view.hand)
         highest = max(card.value for card in allowed)
@@ -60,6 +62,7 @@ def default_discards(view: gin.View) -> list[gin.Card]:
 
 
 def strength(tally: Tally) -> str:
+    """Return a tally against the default, in words for the student."""
     low, high = tally.points_interval
     text = f"{tally.mean_points:+.1f} points a hand against the default, over {tally.games} hands"
     return f"{text} (with other deals, likely {low:+.1f} to {high:+.1f})."

@@ -1,7 +1,7 @@
 """The bugs that `racko-kit audit gin` plants. Only that command imports this file.
 
-Most slips in the reference strategy only make it weaker, which rightly costs no points. So the
-usual slips go into questions 3 and 4, and the other questions get faults of their own.
+Most bugs in the reference strategy only make it weaker, which rightly costs no points. So the
+usual bugs go into questions 3 and 4, and the other questions get faults of their own.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from autograder.api import Bug, KitError
 from autograder.api import plant_bugs as usual_bugs
 
-USUAL_SLIPS_IN = ("build_game", "play_match", "play_set")
+USUAL_BUGS_IN = ("build_game", "play_match", "play_set")
 FAULTS = [
     ("question 1", 'CHOICE = "composition"', 'CHOICE = "inheritance"'),
     ("question 2", '("Player", "Strategy",', '("Strategy", "Player",'),
@@ -27,7 +27,8 @@ FAULTS = [
 
 
 def plant_bugs(source: str) -> Iterator[Bug]:
-    yield from (bug for bug in usual_bugs(source) if bug.function in USUAL_SLIPS_IN)
+    """Yield the reference with each bug in turn."""
+    yield from (bug for bug in usual_bugs(source) if bug.function in USUAL_BUGS_IN)
     for part, old, new in FAULTS:
         if old not in source:
             raise KitError(f"The reference no longer has `{old}`. Mend FAULTS in {__file__}.")

@@ -1,8 +1,4 @@
-"""Runs beside the student's code: call play_match, on hands whose results are set.
-
-An ordinary test could patch `Game._play_hand` too, in no fewer lines. But every look at a scorecard
-would be a round trip, and tests couldn't share a match, which takes about ten times as long.
-"""
+"""Runs beside the student's code: call play_match, on hands whose results are set."""
 
 import inspect
 import sys
@@ -16,20 +12,22 @@ PLAY_HAND = gin.Game._play_hand
 
 
 class ScriptOver(BaseException):
-    """Not an Exception, so that `except Exception` in a student's loop lets it through."""
+    """Stops the match. It is no Exception, so that a student's `except Exception` lets it by."""
 
 
 def plain(value: Any) -> Any:
-    """One of NumPy's numbers stands for an ordinary one."""
+    """Return the value with ordinary numbers in place of NumPy's."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    return value.item() if getattr(value, "shape", None) == () else value
+    if getattr(value, "shape", None) == ():
+        return value.item()
+    return value
 
 
 def play_match(student: ModuleType, names: list[str], script: list[Any], options: Any) -> Any:
-    """Each hand is really played, but ends as the script says: with (place, points), or void.
+    """Call the student's play_match, and return what it did between the hands.
 
-    Reports the totals before each hand and at the end, and what was printed between hands.
+    Each hand is really played, but ends as the script says: with (place, points), or void.
     """
     # A class each, so that a player is known again even if the student's code copies it.
     kinds = [type("Strategy", (gin.Strategy,), {}) for _ in names]
@@ -40,11 +38,17 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
         inspect.signature(student.play_match).bind(*players, **options)
     except TypeError:
         return "parameters"
-    seen: dict[str, Any] = {"totals": [], "printed": [""], "ending": "returned", "result": None}
-    seen["lines"] = []  # that led to the latest hand, innermost first
+    seen: dict[str, Any] = {
+        "totals": [],  # before each hand
+        "printed": [""],  # after so many hands
+        "lines": [],  # that led to the latest hand, innermost first
+        "ending": "returned",
+        "result": None,
+    }
     latest: list[tuple[gin.Scorecard, gin.Player]] = []
 
     def scripted_hand(game: gin.Game) -> gin.Win | None:
+        """Play in place of Game._play_hand."""
         stack = traceback.walk_stack(inspect.currentframe())
         seen["lines"] = [line for frame, line in stack if frame.f_globals is vars(student)]
         seated = {(p.name, type(p.strategy)): p for p in (game.player1, game.player2)}
@@ -62,7 +66,8 @@ def play_match(student: ModuleType, names: list[str], script: list[Any], options
         PLAY_HAND(game)
         return gin.Win(both[hand[0]], hand[1]) if hand else None
 
-    screen, write = sys.stdout, sys.stdout.write
+    screen = sys.stdout
+    write = screen.write
 
     def write_and_keep(text: str) -> int:
         seen["printed"][-1] += text

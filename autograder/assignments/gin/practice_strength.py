@@ -21,7 +21,8 @@ def test_practice_strength(student):
     seats = [LastingSeat(student), opponent("hand")]
     tally = play_deals(game, seats, f"{PRACTICE}/hand", DEALS, budgeted=True)[0]
     if tally.forfeits:
-        symptom, case = f"MyStrategy: {tally.mistake}", f"hand-{tally.forfeited_game}"
+        symptom = f"MyStrategy: {tally.mistake}"
+        case = f"hand-{tally.forfeited_game}"
         raise Failure(tally.reason, tally.mistake, symptom, case)
     if tally.unplayed:
         student.check_budget()

@@ -11,18 +11,21 @@ CASES = "hand-N or wild-N with a number up to 999 for N"
 
 
 def knows(name: str) -> bool:
+    """Return whether `replay` can show a case of this name."""
     numbered = re.fullmatch(r"(\w+)-[1-9]\d{0,2}", name)
     return name == "sample" or bool(numbered and numbered[1] in OPPONENTS)
 
 
 def replay(student: Student, name: str) -> Iterator[str]:
+    """Yield the lines that show the case of this name."""
     if name == "sample":
         yield from beside_the_sample(student)
         return
     series, number = name.split("-")
     steps: list[Step] = []
     # The earlier hands are played too, in case the strategy carries something over from them.
-    *_, (ending, _) = practice_hands(student, series, int(number), steps.append)
+    hands = list(practice_hands(student, series, int(number), steps.append))
+    ending, _ = hands[-1]
     for step in steps:
         yield step.text
         for row, cards in step.rows.items():
@@ -33,7 +36,7 @@ def replay(student: Student, name: str) -> Iterator[str]:
 
 
 def beside_the_sample(student: Student) -> Iterator[str]:
-    """Another strategy plays other cards, so the two are shown and not compared."""
+    """Yield the sample match and the student's. Their cards differ, so they aren't compared."""
     [sample] = [case for case in student.assignment.transcripts if case.name == "sample"]
     yield f"The sample match:\n\n{sample.dialogue.screen()}"
     run = student.run(sample.args)

@@ -19,6 +19,7 @@ NO_PANDAS = (
     "`python -m pip install pandas`, or use scorecard.totals() in place of scorecard.score. "
     "Gradescope has pandas, so either way is fine there."
 )
+# Mistakes, by the part of play_match that they are in.
 OF_THE_RESULT = ("Returns None", "Result in another form", "Wrong set points")
 OF_THE_LENGTH = ("Match of the wrong length", "set_points ignored")
 OF_THE_SETS = (*OF_THE_LENGTH, "Scorecard not reset", "Scorecard not printed")
@@ -28,7 +29,10 @@ RESET = "When either player has 100 or more, the set is over. Call scorecard.res
 
 @dataclass(frozen=True)
 class Script:
-    """Written as "A60 B35 - A45 | B120": who scores what in each hand, and where sets end."""
+    """Who scores what in each hand of a match, and where its sets end.
+
+    It is written as "A60 B35 - A45 | B120", where "-" is a hand in which nobody scores.
+    """
 
     text: str
     set_points: int | None = None  # None leaves the argument out
@@ -36,42 +40,53 @@ class Script:
 
     @property
     def sets(self) -> list[list[Hand]]:
-        return [
-            [None if hand == "-" else ("AB".index(hand[0]), int(hand[1:])) for hand in part.split()]
-            for part in self.text.split("|")
-        ]
+        """The hands of each set."""
+        return [[_parse_hand(hand) for hand in part.split()] for part in self.text.split("|")]
 
     @property
     def hands(self) -> list[Hand]:
+        """All the hands, in order."""
         return [hand for hands in self.sets for hand in hands]
 
     @property
     def set_ends(self) -> list[int]:
+        """How many hands have been played at the end of each set."""
         return list(accumulate(map(len, self.sets)))
 
     @property
     def call(self) -> str:
+        """The call of play_match, as the student is shown it."""
         more = f", set_points={self.set_points}" if self.set_points else ""
         return f"play_match({self.names[0].lower()}, {self.names[1].lower()}{more})"
 
     def set_score(self, sets: int | None = None) -> list[int]:
+        """Return each player's set points after so many sets, or at the end."""
         winners = [part.split()[-1][0] for part in self.text.split("|")[:sets]]
         return [winners.count("A"), winners.count("B")]
 
     def mirrored(self) -> "Script":
-        """With the players' luck swapped, and other names."""
+        """Return the script with the players' luck swapped, and with other names."""
         text = self.text.translate(str.maketrans("AB", "BA"))
         return Script(text, self.set_points, ("West", "East"))
 
     def said(self, score: list[int]) -> str:
+        """Return a score with the names."""
         return f"{self.names[0]} {score[0]}, {self.names[1]} {score[1]}"
 
 
+def _parse_hand(text: str) -> Hand:
+    if text == "-":
+        return None
+    return "AB".index(text[0]), int(text[1:])
+
+
 def totals(hands: list[Hand]) -> list[int]:
+    """Return each player's points in these hands."""
     return [sum(hand[1] for hand in hands if hand and hand[0] == place) for place in (0, 1)]
 
 
 def numbers_in(text: str) -> set[int]:
+    """Return the whole numbers in a text."""
     return {int(digits) for digits in re.findall(r"\d{1,9}", text)}
 
 
@@ -83,7 +98,9 @@ class Match:
         arguments = list(script.names), script.hands, options
         self.call = student.drive(DRIVER, "play_match", *arguments, what=script.call)
         seen = _seen_in(self.call)
-        self.script, self.ending, self.result = script, seen["ending"], seen["result"]
+        self.script = script
+        self.ending: str = seen["ending"]
+        self.result = seen["result"]
         self.totals: list[list[int]] = seen["totals"]  # before each hand
         self.left: list[int] = seen["left"]  # on the scorecard at the end
         self.lines: list[int] = seen["lines"]  # that led to the last hand, innermost first
@@ -91,10 +108,11 @@ class Match:
 
     @property
     def ran_its_course(self) -> bool:
+        """Whether it returned after exactly the hands of the script."""
         return self.ending == "returned" and len(self.totals) == len(self.script.hands)
 
     def expect_right_hands(self) -> None:
-        """It played every hand of the match, and no more."""
+        """Check that it played every hand of the match, and no more."""
         if self.ran_its_course:
             return
         if self.ending == "strangers":
@@ -104,13 +122,14 @@ class Match:
             cure = "Every match must start from nothing, and be decided by calls of Game.play()."
             self._fail(f"returned without playing a hand.\n{cure}", "No hand played")
         # Only now is the scorecard looked at: a match that comes out right may count as it likes.
-        if self.ending == "went on" or any(map(any, self.totals)):
+        if self.ending == "went on" or any(score != [0, 0] for score in self.totals):
             self._blame_scorecard()
         if self.ending == "returned":
             self._blame_early_stop()
         self._blame_length()
 
     def expect_result(self) -> None:
+        """Check the dictionary that it returned."""
         expected = dict(zip(self.script.names, self.script.set_score(), strict=True))
         if self.result == expected:
             return
@@ -123,10 +142,9 @@ class Match:
         self._fail(f"{message}\nCount the sets that each won in this match.", "Wrong set points")
 
     def expect_scorecards(self) -> None:
-        """In any wording, as totals or hand by hand."""
-        for number, (hands, end) in enumerate(
-            zip(self.script.sets, self.script.set_ends, strict=True), 1
-        ):
+        """Check that each set was followed by its score, as totals or hand by hand."""
+        for number, hands in enumerate(self.script.sets, 1):
+            end = self.script.set_ends[number - 1]
             found = numbers_in(self.printed[end])
             by_hand = {hand[1] for hand in hands if hand}
             wanted = f"should print the scorecard after set {number}"
@@ -144,7 +162,7 @@ class Match:
             self._fail(f"{wanted}, but {_quoted(self.printed[end])}", "Scorecard not printed")
 
     def expect_final_score(self) -> None:
-        """In any wording that has both names and both numbers."""
+        """Check that it ended by printing both names and their set points, in any wording."""
         score, last = self.script.set_score(), self.printed[-1]
         rest = last.replace(self._card(totals(self.script.sets[-1])), "")
         names = [name.lower() for name in self.script.names]
@@ -156,18 +174,22 @@ class Match:
         self._expect_own_scores(rest, score, wanted, "Final score swapped")
 
     def _expect_own_scores(self, text: str, score: list[int], wanted: str, mistake: str) -> None:
-        if line := swapped_line(text, dict(zip(self.script.names, score, strict=True))):
+        """Check that the text doesn't give each name the other's number."""
+        line = swapped_line(text, dict(zip(self.script.names, score, strict=True)))
+        if line:
             message = (
                 f"{wanted}, but it gives each name the other's number:\n{last_lines(text.strip())}"
             )
             self._fail(message, mistake, line)
 
     def _card(self, score: list[int]) -> str:
+        """Return a score as gin.Scorecard prints it."""
         return "\n".join(f"{n}: {s}" for n, s in zip(self.script.names, score, strict=True))
 
     def _blame_scorecard(self) -> None:
-        """Find the first hand that began with the wrong totals."""
-        script, seen = self.script, iter(self.totals)
+        """Fail at the first hand that began with the wrong totals, if any did."""
+        script = self.script
+        seen = iter(self.totals)
         for number, hands in enumerate(script.sets):
             for played, showing in zip(range(len(hands)), seen, strict=False):
                 right = totals(hands[:played])
@@ -185,7 +207,9 @@ class Match:
                 self._fail(f"{began}\n{RESET}", "Scorecard not reset")
 
     def _blame_early_stop(self) -> None:
-        script, played = self.script, len(self.totals)
+        """Fail if it stopped within a set, or because the first set was never cleared."""
+        script = self.script
+        played = len(self.totals)
         ends = [0, *(end for end in script.set_ends if end <= played)]
         if played > ends[-1]:
             self._fail_within_set(len(ends) - 1, totals(script.hands[ends[-1] : played]), "stopped")
@@ -199,10 +223,14 @@ class Match:
         self._fail(f"{should}, but it {instead}.\n{cure}", "Set ended too early")
 
     def _blame_length(self) -> NoReturn:
-        script, played = self.script, len(self.totals)
+        """Fail because it played too many sets, or too few."""
+        script = self.script
+        played = len(self.totals)
         sets = sum(end <= played for end in script.set_ends)
-        score, goal = script.set_score(sets), max(script.set_score())
-        rule = f"The match ends as soon as one player has {goal} set point{'s' * (goal != 1)}."
+        score = script.set_score(sets)
+        goal = max(script.set_score())
+        points = "1 set point" if goal == 1 else f"{goal} set points"
+        rule = f"The match ends as soon as one player has {points}."
         mistake = "Match of the wrong length"
         if goal != 3 and _counts_to_three(self.call.student.tree):
             rule += " Use the parameter set_points, not the number 3."
@@ -212,18 +240,20 @@ class Match:
         self._fail(f"{message}\n{rule}", mistake)
 
     def _fail(self, message: str, mistake: str, printed: str = "") -> NoReturn:
-        """`printed` is text on the line of the screen that is wrong."""
+        """Raise the failure. `printed` is text on the line of the screen that is wrong."""
         lines = [f"{self.script.call} {message}"]
         if self.totals:
             lines.append("The test had arranged for the hands to end like this:")
             for number, hands in enumerate(self.script.sets, 1):
                 lines.append(f"  set {number}: {', '.join(map(self._told, hands))}")
-        failure = Failure("\n".join(lines), mistake, "length" * (mistake in OF_THE_LENGTH))
+        symptom = "length" if mistake in OF_THE_LENGTH else ""
+        failure = Failure("\n".join(lines), mistake, symptom)
         if printed or mistake in OF_THE_RESULT:
             raise self.call.blame(failure, printed)
         failure.attempt = self.call  # so that the match can be traced
         # Only with a loop for each job is it plain which one is meant.
-        if len(loops := _loops_around(self.call.student.tree, self.lines)) == 2:
+        loops = _loops_around(self.call.student.tree, self.lines)
+        if len(loops) == 2:
             if mistake in OF_A_SET:
                 self._point(failure, loops[1], "The loop that plays one set's hands")
             elif mistake in OF_THE_SETS:
@@ -231,6 +261,7 @@ class Match:
         raise failure
 
     def _point(self, failure: Failure, line: int, what: str) -> None:
+        """Add the line at which one of the student's loops starts to a failure."""
         student = self.call.student
         code = shortened(student.source.split("\n")[line - 1].strip())
         failure.message += f"\n{what} starts at line {line}:\n    {code}"
@@ -241,6 +272,7 @@ class Match:
 
 
 def _seen_in(call: Call) -> dict[str, Any]:
+    """Return the driver's report, or fail if play_match could not be called."""
     outcome = call.outcome
     if outcome.error == "ModuleNotFoundError" and "pandas" in outcome.detail:
         call.fail(NO_PANDAS, "pandas not installed")
@@ -249,25 +281,26 @@ def _seen_in(call: Call) -> dict[str, Any]:
         call.fail(message, "Other parameters")
     if outcome.value == "missing" or outcome.error == "NotImplementedError":
         call.expect_defined("play_match", missing=bool(outcome.value))
-    if not isinstance(seen := call.returned, dict):
+    seen = call.returned
+    if not isinstance(seen, dict):
         message = f"{call.what} gave back or printed more than the grader can hold."
         call.fail(message, "Too much output")
     return seen
 
 
 def _loops_around(tree: ast.Module, lines: list[int]) -> list[int]:
-    """The first line of each loop that holds one of these lines, outermost first."""
+    """Return the first line of each loop that holds one of these lines, outermost first."""
     loops = [node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For)]
-    return [
-        loop.lineno
-        for line in reversed(lines)
-        for loop in loops
-        if loop.lineno <= line <= (loop.end_lineno or 0)
-    ]
+    starts = []
+    for line in reversed(lines):
+        for loop in loops:
+            if loop.lineno <= line <= (loop.end_lineno or 0):
+                starts.append(loop.lineno)
+    return starts
 
 
 def _counts_to_three(tree: ast.Module) -> bool:
-    """Whether play_match compares with the number 3, or overwrites set_points with it."""
+    """Return whether play_match compares with the number 3, or overwrites set_points with it."""
     functions = [node for node in tree.body if getattr(node, "name", "") == "play_match"]
     for node in (node for function in functions for node in ast.walk(function)):
         match node:

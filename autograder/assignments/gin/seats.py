@@ -18,6 +18,8 @@ class CannotPlay(Forfeit):
 
 
 class Choice(NamedTuple):
+    """One question to a strategy, and its answer."""
+
     method: str
     view: gin.View
     answer: Any
@@ -58,20 +60,24 @@ class LastingSeat(StudentSeat):
         self.choices: list[Choice] = []  # in the latest hand
 
     def begin(self, seed: int) -> None:
-        self.student, self.choices = next(self.students), []
+        self.student = next(self.students)
+        self.choices = []
         self.seconds_left = self.student.limits.seconds
         self.ask("reseed", seed, driver=DRIVER)
 
     def end(self) -> None:
-        pass
+        """Keep the process for the next hand."""
 
 
-class StandIn(gin.Strategy):
+class SeatStrategy(gin.Strategy):
     """Passes the game's questions on to a seat. Nothing but the View ever leaves the referee."""
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
-        if not isinstance(seat, Default) and (fault := seat.ask("new_strategy", driver=DRIVER)):
+        if isinstance(seat, Default):
+            return
+        fault = seat.ask("new_strategy", driver=DRIVER)
+        if fault:
             raise CannotPlay(seat, shortened(str(fault)), "MyStrategy wrongly defined")
 
     def draw(self, view: gin.View) -> Any:
@@ -84,6 +90,7 @@ class StandIn(gin.Strategy):
         return self._ask("should_end_game", view)
 
     def _ask(self, method: str, view: gin.View) -> Any:
+        """Ask the seat, and add the position to any forfeit."""
         if isinstance(self.seat, Default):
             return self.seat.ask(method, view)
         try:
@@ -101,12 +108,14 @@ class StandIn(gin.Strategy):
 
 
 def _packed(field: Any) -> Any:
+    """Return a field of a View as plain data, for the driver."""
     if isinstance(field, tuple):
         return [card.code for card in field]
     return field.code if isinstance(field, gin.Card) else field
 
 
 def _unpacked(reply: Any) -> Any:
+    """Return the choice in the driver's reply."""
     match reply:
         case ["card", int(code)] if code in CARDS:
             return CARDS[code]

@@ -15,7 +15,7 @@ import gin
 
 CARDS = {card.code: card for card in gin.ALL_CARDS}
 METHODS = ("draw", "discard", "should_end_game")
-playing: list[gin.Strategy] = []
+playing: list[gin.Strategy] = []  # holds the strategy of the current hand
 
 
 def new_strategy(student: ModuleType) -> str:
@@ -37,6 +37,7 @@ def new_strategy(student: ModuleType) -> str:
 
 
 def accepts(function: Any, *args: Any) -> bool:
+    """Return whether the function could be called with these arguments."""
     try:
         inspect.signature(function).bind(*args)
     except TypeError:
@@ -45,17 +46,22 @@ def accepts(function: Any, *args: Any) -> bool:
 
 
 def own_methods(student: ModuleType) -> list[str]:
-    """The choices that MyStrategy doesn't just inherit."""
-    inherited = vars(gin.Strategy)
-    found = {name: getattr(playing[0], name) for name in METHODS}
-    return [name for name in METHODS if getattr(found[name], "__func__", 0) is not inherited[name]]
+    """Return the names of the choices that MyStrategy doesn't just inherit."""
+    own = []
+    for name in METHODS:
+        function = getattr(getattr(playing[0], name), "__func__", None)
+        if function is not getattr(gin.Strategy, name):
+            own.append(name)
+    return own
 
 
 def reseed(student: ModuleType, seed: int) -> None:
+    """Seed `random` for a new hand."""
     random.seed(seed)
 
 
 def choose(method: str, student: ModuleType, *fields: Any) -> list[Any]:
+    """Ask the strategy one question, given the fields of a View. Return its choice, tagged."""
     hand, pile, cards_in_deck, turn, just_taken, took_discard, opponent_took = fields
     view = gin.View(
         hand=tuple(CARDS[code] for code in hand),
@@ -73,4 +79,6 @@ def choose(method: str, student: ModuleType, *fields: Any) -> list[Any]:
     return ["other", choice.item() if from_numpy else choice]
 
 
-draw, discard, should_end_game = (partial(choose, method) for method in METHODS)
+draw = partial(choose, "draw")
+discard = partial(choose, "discard")
+should_end_game = partial(choose, "should_end_game")

@@ -10,12 +10,14 @@ PARTS = ("scorecard", "deck", "ruleset", "player1", "player2")
 
 
 def new_game():
+    """Call build_game, and check that it returns a Game."""
     game = my_gin.build_game()
     assert game is not None, "End with `return` and the Game."
     if not isinstance(game, gin.Game):
         kind = "class" if isinstance(game, type) else type(game).__name__
-        why = " That is what .play() gives back. Return the Game itself." * (kind == "Win")
-        message = f"build_game() returned a {kind}, not one of gin.py's Games.{why}"
+        message = f"build_game() returned a {kind}, not one of gin.py's Games."
+        if kind == "Win":
+            message += " That is what .play() gives back. Return the Game itself."
         raise Failure(message, "No Game returned")
     return game
 
@@ -45,7 +47,8 @@ def test_can_be_played_twice():
 def test_games_are_separate():
     """Question 3: each call of build_game starts afresh"""
     first, second = new_game(), new_game()
-    if shared := [part for part in PARTS if getattr(first, part) is getattr(second, part)]:
+    shared = [part for part in PARTS if getattr(first, part) is getattr(second, part)]
+    if shared:
         raise Failure(
             f"Two calls of build_game() gave games with the very same {' and '.join(shared)}. "
             "Make all the objects inside build_game, so that each call has its own.",

@@ -22,7 +22,8 @@ def test_choice():
 @partial_credit(9)
 def test_pairs(set_score=None):
     """Question 2: in each pair, the first class has the second"""
-    right, faults = set(), []
+    right = set()
+    faults = []
     for pair in pairs_of(my_gin)[:3]:
         names = tuple(map(class_named, pair[:2])) if isinstance(pair, list) else ()
         if names in HAS_A - {("Game", "Deck")} - right:

@@ -8,13 +8,19 @@ from .scripts import Match, Script
 
 
 def random_script(chance):
-    set_points, sets, won = chance.randint(1, 4), [], {"A": 0, "B": 0}
+    """Return a whole match with random winners and points."""
+    set_points = chance.randint(1, 4)
+    sets = []
+    won = {"A": 0, "B": 0}
     while max(won.values()) < set_points:
-        hands, points = [], {"A": 0, "B": 0}
+        hands = []
+        points = {"A": 0, "B": 0}
         while max(points.values()) < 100:
-            winner, gain = chance.choice("AB"), chance.randint(5, 70)
-            # Exactly 100 has a test of its own, and one slip shouldn't cost points twice.
-            gain += points[winner] + gain == 100
+            winner = chance.choice("AB")
+            gain = chance.randint(5, 70)
+            # Exactly 100 has a test of its own, and one mistake shouldn't cost points twice.
+            if points[winner] + gain == 100:
+                gain += 1
             points[winner] += gain
             hands.append(f"{winner}{gain}")
         won[winner] += 1
@@ -23,6 +29,7 @@ def random_script(chance):
 
 
 def other_matches(student):
+    """Play six matches that depend on the course's secret."""
     chance = random.Random(student.assignment.secret)
     return [Match(student, random_script(chance)) for _ in range(6)]
 

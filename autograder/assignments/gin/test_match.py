@@ -20,16 +20,18 @@ LENGTHS = [
 
 
 def matches(student, *scripts):
+    """Yield the match for each script and for its mirror. The tests share them."""
     for script in scripts:
         yield student.once(Match, script)
         yield student.once(Match, script.mirrored())
 
 
 def whole_matches(student):
-    """A fault that only the other scripts bring out costs only their tests' points."""
+    """Yield the matches that ran their course. The first two scripts must."""
     for match in matches(student, CLOSE, ONE_SIDED):
         match.expect_right_hands()
         yield match
+    # A fault that only these bring out costs only their own tests' points.
     others = matches(student, EXACT, LEFTOVERS, *LENGTHS[:1])
     yield from (match for match in others if match.ran_its_course)
 

@@ -23,7 +23,7 @@ POSITIONS = {
 
 
 def expect_own_methods(student):
-    """Inheriting everything is legal, but it isn't an answer."""
+    """Check that MyStrategy has a choice of its own. To inherit all three is no answer."""
     seat = LastingSeat(student)
     try:
         seat.begin(seed=0)
@@ -40,7 +40,7 @@ def expect_own_methods(student):
 
 
 def legal_hands(student, series, count):
-    """The student's choices in each hand. Fails at the first forfeit."""
+    """Return the student's choices in each hand of a series. Fail at the first forfeit."""
     student.once(expect_own_methods)
     hands = []
     for ending, choices in practice_hands(student, series, count):
@@ -51,6 +51,7 @@ def legal_hands(student, series, count):
 
 
 def expect_legal_practice(student):
+    """Check that MyStrategy forfeits no hand of either practice series."""
     student.once(legal_hands, "hand", HANDS)
     student.once(legal_hands, "wild", WILD_HANDS)
 

@@ -15,7 +15,7 @@ FAIR_MARK = 4  # points a hand
 
 
 class SparingSeat(LastingSeat):
-    """A slow strategy must leave time for the hidden tests, which come last."""
+    """A seat that stops early, to leave time for the hidden tests that come last."""
 
     def has_time(self):
         spare = self.student.limits.total_seconds / 10
@@ -23,6 +23,7 @@ class SparingSeat(LastingSeat):
 
 
 def secret_tally(student):
+    """Play the secret deals against the default."""
     expect_legal_practice(student)  # a fault that can be replayed is the better one to report
     student.restart()
     seats = [SparingSeat(student, student.another()), opponent("hand")]

@@ -3,18 +3,21 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from autograder.api import Conversation, Ending, last_lines
+
 from .clues import Clue
-from .moments import Moment
 
 CARDS = range(1, 41)
 SLOTS = range(1, 11)
 WHERE_IT_STANDS = " "  # the line of code at which the program waits or has ended
 # Keys of two slips: a rack that has not ten cards, and a face-up card that is not shown.
-MISCOUNTED, UNSEEN = "miscounted", "unseen"
+MISCOUNTED = "miscounted"
+UNSEEN = "unseen"
+MOST_LINES_SHOWN = 24
 
 
 class Rule(Enum):
-    """One per graded test. The value is the name that replays it."""
+    """A rule of the game. Each has one graded test, and its value is the name that replays it."""
 
     SCREEN = "screen"
     DEAL = "deal"
@@ -35,7 +38,24 @@ class Rule(Enum):
 
 
 MOVES = (Rule.TAKE, Rule.SWAP, Rule.DISCARD)
-Way = tuple[Rule, str]  # how a card reached the discard pile: the move, and which card it was
+Route = tuple[Rule, str]  # how a card reached the discard pile: the move, and which card it was
+
+
+class GameSoFar:
+    """A game as it stood when a rule was broken. The referee often plays on afterwards."""
+
+    def __init__(self, talk: Conversation, turn_start: int) -> None:
+        self.talk = talk.so_far()
+        self.turn_start = turn_start  # an index into the dialogue's pieces
+
+    def last_turn(self) -> str:
+        """Return the screen of the last turn under a heading, or "" if there is none to show."""
+        dialogue = self.talk.dialogue
+        if self.talk.ending is Ending.FLOODED or not dialogue.screen().strip():
+            return ""
+        lines = sum(piece.count("\n") + 1 for piece in dialogue.pieces[self.turn_start :])
+        shown = last_lines(dialogue.screen(), min(lines, MOST_LINES_SHOWN))
+        return f"\nThe game up to there:\n{shown}"
 
 
 @dataclass(eq=False)
@@ -48,13 +68,15 @@ class Fault(Exception):
     line: str = ""  # the wrong line of the screen, or WHERE_IT_STANDS, if one line is to blame
     clue: Clue | None = None
     symptom: str = ""  # equal for one crash that is met under several rules
-    moment: Moment | None = None
+    game: GameSoFar | None = None
 
 
 @dataclass
 class Findings:
-    answers_asides: bool = False  # whether questions that look like "Press Enter" are answered
-    met_aside: bool = False
+    """What all the games so far have shown about the program."""
+
+    answers_extra_prompts: bool = False  # such as "Press Enter"
+    met_extra_prompt: bool = False
     slips: dict[str, Fault] = field(default_factory=dict)  # of the screen; play goes on after them
     broken: dict[Rule, Fault] = field(default_factory=dict)  # each rule's first fault
     blocked: dict[Rule, Fault] = field(default_factory=dict)  # what kept it from being checked
@@ -70,15 +92,16 @@ class Findings:
 
     @property
     def failed(self) -> set[Rule]:
+        """The rules that were broken, or could not be checked."""
         return {*self.broken, *self.blocked}
 
     @property
     def moves(self) -> list[Rule]:
         """The kinds of turn that work. The referee makes do with these."""
-        return [move for move in MOVES if move not in self.broken and move not in self.blocked]
+        return [move for move in MOVES if move not in self.failed]
 
     def add(self, fault: Fault) -> Fault:
-        """Returns the fault that the student will be told about."""
+        """Record a fault, and return the one that the student will be told about."""
         for earlier in self.broken.values():
             if fault.symptom and fault.symptom == earlier.symptom:
                 self.blocked.setdefault(fault.rule, earlier)
@@ -86,7 +109,12 @@ class Findings:
         return self.broken.setdefault(fault.rule, fault)
 
     def put_down_to(self, cause: Fault, rules: list[Rule]) -> None:
-        """These rules may only have seemed broken, because of `cause`."""
-        seeming = {rule: self.broken.pop(rule) for rule in rules if rule in self.broken}
-        blocked = self.blocked | seeming
-        self.blocked = {r: cause if f in seeming.values() else f for r, f in blocked.items()}
+        """Count these rules as blocked by `cause`, which may be why they seemed broken."""
+        seeming = []
+        for rule in rules:
+            if rule in self.broken:
+                seeming.append(self.broken.pop(rule))
+                self.blocked[rule] = cause
+        for rule, fault in self.blocked.items():
+            if fault in seeming:
+                self.blocked[rule] = cause

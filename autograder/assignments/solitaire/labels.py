@@ -14,20 +14,25 @@ NEGATIVE = re.compile(r"\s*-[0-9]{1,18}\s*")
 
 
 class Reading(NamedTuple):
+    """The numbers that a screen gives for one label."""
+
     numbers: list[int]
     line: str  # the line of the screen that they start on
 
 
 @lru_cache(8)  # several checks read each screen
 def read(label: str, screen: str, words: bool = True, count: int = 0) -> Reading | None:
-    """The last line that has this label, the right count of numbers, and no words.
+    """Read the last line that has this label, the right count of numbers, and no words.
 
     Menus and rules may start with a label too, so a line with words is only a second choice.
     """
     found = LINES[label].findall(screen.replace("\r", "\n"))[::-1]
     choices = [(line, rest) for line, rest in found if not LETTER.search(rest)]
     if words:
-        choices += [(line, LETTER.split(rest, maxsplit=1)[0]) for line, rest in found] + found
+        for line, rest in found:
+            before_the_words = LETTER.split(rest, maxsplit=1)[0]
+            choices.append((line, before_the_words))
+        choices += found
     for line, choice in choices:
         numbers = numbers_in(choice)
         if label == "Turns" and NEGATIVE.fullmatch(choice):
@@ -39,11 +44,12 @@ def read(label: str, screen: str, words: bool = True, count: int = 0) -> Reading
     return None
 
 
-def lack(label: str, screen: str) -> str:
-    """Why `read` found nothing."""
-    if found := LINES[label].findall(screen):
+def why_unread(label: str, screen: str) -> str:
+    """Return a sentence on why `read` found nothing."""
+    found = LINES[label].findall(screen)
+    if found:
         count = len(numbers_in(found[-1][1]))
-        has = f"{count} number{'' if count == 1 else 's'}"
+        has = "1 number" if count == 1 else f"{count} numbers"
         return f"The `{label}:` line has {has} on it, but it should have {COUNTS[label]}."
     if re.search(rf"\b{label}\s*:", screen, re.I):
         return f"`{label}:` must start its line, with nothing but spaces before it."
@@ -53,4 +59,5 @@ def lack(label: str, screen: str) -> str:
 
 
 def numbers_in(text: str) -> list[int]:
-    return list(map(int, NUMBER.findall(text)))
+    """Return the whole numbers in a text, without their signs."""
+    return [int(digits) for digits in NUMBER.findall(text)]

@@ -4,23 +4,26 @@ from itertools import pairwise
 
 
 def drops(rack: list[int]) -> set[int]:
-    """The slots whose card is not below the next one."""
+    """Return the slots whose card is not below the next one."""
     return {slot for slot, (card, after) in enumerate(pairwise(rack), 1) if card >= after}
 
 
 def changed(rack: list[int], slot: int, card: int) -> list[int]:
+    """Return a copy of the rack with the card in this slot. Slot 0 changes nothing."""
     return [card if each == slot else held for each, held in enumerate(rack, 1)]
 
 
 def spaced(cards: list[int]) -> str:
+    """Return cards as they are shown to the student."""
     return " ".join(map(str, cards))
 
 
 def wrong_rack(before: list[int], slot: int, card: int, shown: list[int]) -> str:
-    """Slot 0 is for a card that was discarded."""
+    """Say how the rack shown differs from the move that was made. Slot 0 is a discard."""
     should = f"gone into slot {slot}" if slot else "been discarded"
     pairs = enumerate(zip(before, shown, strict=False), 1)
-    match [each for each, (old, new) in pairs if old != new]:
+    changed_slots = [each for each, (old, new) in pairs if old != new]
+    match changed_slots:
         case _ if len(shown) != len(before):
             but = f"now there are {len(shown)} cards"
         case []:

@@ -1,6 +1,6 @@
 """Type illegal values, and check that the program refuses them."""
 
-from . import asides, labels
+from . import extra_prompts, labels
 from .findings import WHERE_IT_STANDS, Fault, Rule
 from .racks import spaced
 from .table import Table
@@ -13,12 +13,16 @@ ILLEGAL = {
 
 
 def refuse(table: Table, values: list[int]) -> None:
-    """Whether the question after them is the same shows in the rest of the turn."""
-    screen, blame = table.screen, table.blame
+    """Type each value, and check that it gets a message and changes nothing.
+
+    Whether the question after them is the same one shows in the rest of the turn.
+    """
+    screen = table.screen
+    blame = table.blame
     usual = screen.lines_of_turn() | {""}
     for value in values:
         blame.illegal = str(value)
-        table.refusals += 1
+        blame.refusals += 1
         table.type(value, blame.aim)
         if not screen.talk.waiting:
             raise blame.record(Fault(blame.aim, "", "Instead the game ended.", WHERE_IT_STANDS))
@@ -34,10 +38,14 @@ def refuse(table: Table, values: list[int]) -> None:
 
 
 def _expect_same_cards(table: Table) -> None:
-    same = {"Rack": table.rack, "Drawn": [table.held]}
+    """Check that any cards that are shown again are still the same."""
+    same = {"Rack": table.rack}
     if table.blame.aim is Rule.BAD_CHOICE:
-        face_up = {} if table.face_up is None else {"Discard": [table.face_up]}
-        same = {"Rack": table.rack, **face_up, "Drawn": []}
+        if table.face_up is not None:
+            same["Discard"] = [table.face_up]
+        same["Drawn"] = []
+    else:
+        same["Drawn"] = [table.held]
     for label, cards in same.items():
         now = labels.read(label, table.screen.text, words=False, count=len(cards))
         if now and now.numbers != cards:
@@ -47,15 +55,24 @@ def _expect_same_cards(table: Table) -> None:
 
 
 def _note_another_question(table: Table, usual: set[str], new: list[str]) -> None:
-    """A correct program may word a repeated question as it likes, so this is no fault yet."""
-    blame, at_first = table.blame, table.blame.aim is Rule.BAD_CHOICE
-    firsts, slots = table.findings.first_questions, table.findings.slot_questions
-    if blame.mishap or table.screen.question not in (
-        slots - firsts if at_first else firsts - slots
-    ):
+    """Suspect a fault if the program now asks the turn's other question.
+
+    A correct program may word a repeated question as it likes, so this is no fault yet.
+    """
+    blame = table.blame
+    first_questions = table.findings.first_questions
+    slot_questions = table.findings.slot_questions
+    if blame.aim is Rule.BAD_CHOICE:
+        other_questions = slot_questions - first_questions
+        went = "went on to ask for a slot"
+    else:
+        other_questions = first_questions - slot_questions
+        went = "went to the first question of a turn"
+    if blame.suspicion or table.screen.question not in other_questions:
         return
-    said = set(map(asides.question, new)) - set(map(asides.question, usual)) - slots
-    went = "went on to ask for a slot" if at_first else "went to the first question of a turn"
-    refused = "it" if said else f"{blame.illegal} was accepted: it"
-    fault = Fault(blame.aim, "", f"Instead {refused} {went}.", WHERE_IT_STANDS)
-    blame.mishap = blame.described(fault)
+    known = {extra_prompts.question(line) for line in usual} | slot_questions
+    if any(extra_prompts.question(line) not in known for line in new):
+        message = f"Instead it {went}."
+    else:
+        message = f"Instead {blame.illegal} was accepted: it {went}."
+    blame.suspicion = blame.described(Fault(blame.aim, "", message, WHERE_IT_STANDS))

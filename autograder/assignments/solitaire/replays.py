@@ -13,23 +13,32 @@ MOST_LINES = 400
 
 
 def knows(name: str) -> bool:
+    """Return whether `replay` can show a case of this name."""
     return name in NAMES
 
 
 def replay(student: Student, name: str) -> Iterator[object]:
-    referee, rule = student.once(refereed), Rule(name)
+    """Yield the game for the rule with this name, and raise its failure if it has one."""
+    referee = student.once(refereed)
+    rule = Rule(name)
     fault = referee.fault_under(rule)
-    if fault and not fault.moment:  # time ran out before this game
+    if not fault:
+        talk = referee.tables[rule].screen.talk.so_far()
+    elif fault.game:
+        talk = fault.game.talk
+    else:  # time ran out before this game
         raise failure_of(student, fault, rule)
-    talk = (fault.moment if fault and fault.moment else referee.tables[rule].screen).talk
     yield talk  # for --trace and --debug
     screen = talk.dialogue.screen()
-    cut = screen.count("\n") >= MOST_LINES
-    yield f"The referee's game for `{name}`" + (f", its last {MOST_LINES} lines:" if cut else ":")
+    if screen.count("\n") >= MOST_LINES:
+        yield f"The referee's game for `{name}`, its last {MOST_LINES} lines:"
+    else:
+        yield f"The referee's game for `{name}`:"
     yield last_lines(screen, MOST_LINES) or "(The program printed nothing.)"
     if fault:
         raise failure_of(student, fault, rule, with_game=False)
     yield "The program keeps this rule."
-    if others := [each.value for each in Rule if referee.fault_under(each)]:
+    others = [each.value for each in Rule if referee.fault_under(each)]
+    if others:
         yield f"It fails these others: {', '.join(others)}."
     yield ""

@@ -17,6 +17,7 @@ def play(table: Table, move: Rule, slot: int) -> None:
 
 
 def pick_up(table: Table, move: Rule) -> None:
+    """Answer the first question of a turn of this kind."""
     if move is Rule.TAKE:
         table.take()
     else:
@@ -24,13 +25,14 @@ def pick_up(table: Table, move: Rule) -> None:
 
 
 def safe_slot(table: Table, wanted: int) -> int:
-    """The first slot from `wanted` on in which the held card doesn't end the game."""
+    """Return the first slot from `wanted` on in which the held card doesn't end the game."""
     # A program that sees wins too easily is kept going by mending no part of its rack.
     keep = drops(table.rack) if Rule.NEAR_WIN in table.findings.broken else set()
     slots = table.slots[wanted - 1 :] + table.slots[: wanted - 1]
     for kept in (keep, set()):
         for slot in slots:
-            if (after := drops(changed(table.rack, slot, table.held))) and after >= kept:
+            after = drops(changed(table.rack, slot, table.held))
+            if after and after >= kept:
                 return slot
     return slots[0]
 
@@ -40,30 +42,37 @@ def steer(table: Table, groups: list[int], finish: Rule | None = None) -> bool:
 
     Only a move of the kind `finish` may win. Returns False if the cards needed never came.
     """
-    moves, goal = table.findings.moves, drops(groups)
+    moves = table.findings.moves
+    goal = drops(groups)
 
     def group(card: int) -> int:
         return math.ceil(card * len(groups) / len(CARDS))
 
     def slot_for(card: int | None, move: Rule) -> int:
+        """Return the slot in which this card is of use, or 0."""
         if move not in moves or card is None or card not in CARDS:
             return 0
         slot = groups.index(group(card)) + 1
+        if not drops(changed(table.rack, slot, card)):  # it would win
+            return slot if move is finish else 0
         filled = group(table.rack[slot - 1]) == group(card)
-        wins = not drops(changed(table.rack, slot, card))
-        return slot if (move is finish if wins else not filled) else 0
+        return 0 if filled else slot
 
     def spare_slot() -> int:
+        """Return a slot for a card of no use, for a program that can't discard."""
         wrong = [slot for slot in table.slots if group(table.rack[slot - 1]) != groups[slot - 1]]
         return safe_slot(table, wrong[0])
 
     for _ in range(MOST_TURNS):
         if drops(table.rack) == goal:
             return True
-        if (slot := slot_for(table.face_up, Rule.TAKE)) or moves == [Rule.TAKE]:
+        slot = slot_for(table.face_up, Rule.TAKE)
+        if slot or moves == [Rule.TAKE]:
             table.take()
         else:
             table.draw()
             slot = slot_for(table.held, Rule.SWAP)
-        table.place(slot or (0 if Rule.DISCARD in moves else spare_slot()))
+        if not slot and Rule.DISCARD not in moves:
+            slot = spare_slot()
+        table.place(slot)
     return False

@@ -87,7 +87,8 @@ def test_turns(student):
 @weight(5)
 def test_illegal_choice(student):
     """An illegal choice is asked for again"""
-    if messages := student.once(refereed).findings.messages:
+    messages = student.once(refereed).findings.messages
+    if messages:
         lines = [f"  {question}: {message}" for question, message in messages.items()]
         student.show_staff("Are the messages for illegal values helpful?", "\n".join(lines))
     expect(student, Rule.BAD_CHOICE)

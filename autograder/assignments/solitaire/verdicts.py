@@ -7,33 +7,38 @@ from .referee import Referee
 
 
 def refereed(student: Student) -> Referee:
-    """A correct program's own questions may look like asides, so none is answered at first."""
-    strict = Referee(student, answers_asides=False)
-    if not (strict.findings.met_aside and strict.findings.failed) or strict.out_of_time:
+    """Play all the games, and return the referee with its findings."""
+    # A correct program's own questions may look like extra prompts, so none is answered at first.
+    strict = Referee(student, answers_extra_prompts=False)
+    strict.play_all_games()
+    if strict.out_of_time or not (strict.findings.met_extra_prompt and strict.findings.failed):
         return strict
-    lenient = Referee(student, answers_asides=True)
+    lenient = Referee(student, answers_extra_prompts=True)
+    lenient.play_all_games()
     return min(strict, lenient, key=lambda referee: len(referee.findings.failed))
 
 
 def expect(student: Student, rule: Rule) -> None:
     """Fail unless the program was seen to keep this rule."""
-    if fault := student.once(refereed).fault_under(rule):
+    fault = student.once(refereed).fault_under(rule)
+    if fault:
         raise failure_of(student, fault, rule)
 
 
 def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = True) -> Failure:
+    """Return the failure of the test for `rule`, which may be another rule than the fault's."""
     message, places = fault.message, []
     if fault.clue:
         file, (line, says) = student.assignment.settings.file, fault.clue
         code = shortened(student.source.split("\n")[line - 1].strip())
         message += f"\n  {file}, line {line}\n    {code}\n{says}"
         places = [Place(file, line, says, code=code)]
-    if fault.moment and with_game:
-        message += fault.moment.last_turn()
+    if fault.game and with_game:
+        message += fault.game.last_turn()
     failure = Failure(message, fault.mistake, fault.rule.value, case=rule.value)
     failure.places = places
-    if fault.moment:
-        talk = failure.attempt = fault.moment.talk  # so that the game can be traced
+    if fault.game:
+        talk = failure.attempt = fault.game.talk  # so that the game can be traced
         crashed = talk.ending not in (Ending.WAITING, Ending.RETURNED)
         if (fault.line or crashed) and not fault.clue:
             talk.blame(failure, printed=fault.line.strip())

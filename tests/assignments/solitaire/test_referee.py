@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 from helpers import ROOT, assignment, edited, failures, grade_source, kit, reference
 
-from autograder.assignments.solitaire import labels, luck, near_misses, referee, steering
+from autograder.assignments.solitaire import labels, near_misses, referee, reshuffle_check, steering
 from autograder.course.toml_tables import read_toml
 from autograder.grading.grade import grade_each
 from autograder.grading.scope import Scope
@@ -165,9 +165,11 @@ def test_bad_luck_is_as_rare_as_the_docs_say():
     def chance(tries, each, counts):
         return sum(comb(tries, k) * each**k * (1 - each) ** (tries - k) for k in counts)
 
-    too_often = chance(luck.SAMPLE, 1 / 30, range(luck.TOO_OFTEN, luck.SAMPLE + 1))
+    too_often = chance(
+        reshuffle_check.SAMPLE, 1 / 30, range(reshuffle_check.TOO_OFTEN, reshuffle_check.SAMPLE + 1)
+    )
     stalled = chance(steering.MOST_TURNS, 1 / 15, range(10))
     same_deal = 2 * (1 / 3_628_800) ** (referee.DEALS - 1)
-    waits = (len(luck.WAYS) + 40 + 1) * luck.UNLUCKY
-    always = 12 * luck.UNLUCKY + (1 / 30) ** referee.ALWAYS
+    waits = (len(reshuffle_check.ROUTES) + 40 + 1) * reshuffle_check.UNLUCKY
+    always = 12 * reshuffle_check.UNLUCKY + (1 / 30) ** referee.ALWAYS
     assert 5 * too_often + 12 * stalled + same_deal + waits + always < 1e-10
