@@ -2,7 +2,7 @@
 
 import ast
 
-from autograder.api import Call, hint
+from autograder.api import Call, hint, index_of
 
 from ..checkpoint_a.hints import is_cards, left_cards
 
@@ -36,7 +36,7 @@ def deals_from_the_bottom(call: Call) -> bool:
 
 def shrinks_a_looped_list(tree: ast.Module) -> bool:
     """Return whether some `for` loop pops or removes from the list that it goes through."""
-    for node in ast.walk(tree):
+    for node in index_of(tree).nodes:
         if isinstance(node, ast.For) and isinstance(node.iter, ast.Name):
             code = ast.unparse(node)
             if f"{node.iter.id}.pop(" in code or f"{node.iter.id}.remove(" in code:

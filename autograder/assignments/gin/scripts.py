@@ -7,7 +7,17 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.api import Call, Failure, Place, Student, last_lines, plain, shortened, shown
+from autograder.api import (
+    Call,
+    Failure,
+    Place,
+    Student,
+    index_of,
+    last_lines,
+    plain,
+    shortened,
+    shown,
+)
 
 from .scores import swapped_line
 
@@ -290,19 +300,20 @@ def _seen_in(call: Call) -> dict[str, Any]:
 
 def _loops_around(tree: ast.Module, lines: list[int]) -> list[int]:
     """Return the first line of each loop that holds one of these lines, outermost first."""
-    loops = [node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For)]
     starts = []
     for line in reversed(lines):
-        for loop in loops:
-            if loop.lineno <= line <= (loop.end_lineno or 0):
-                starts.append(loop.lineno)
+        for statement in index_of(tree).statements_at(line):
+            if isinstance(statement, ast.While | ast.For):
+                starts.append(statement.lineno)
     return starts
 
 
 def _counts_to_three(tree: ast.Module) -> bool:
     """Return whether play_match compares with the number 3, or overwrites set_points with it."""
-    functions = [node for node in tree.body if getattr(node, "name", "") == "play_match"]
-    for node in (node for function in functions for node in ast.walk(function)):
+    function = index_of(tree).functions.get("play_match")
+    if not function:
+        return False
+    for node in ast.walk(function):
         match node:
             case ast.Compare(ast.Constant(3)) | ast.Compare(comparators=[ast.Constant(3)]):
                 return True

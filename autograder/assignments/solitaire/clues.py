@@ -4,6 +4,8 @@ import ast
 from functools import lru_cache
 from typing import NamedTuple
 
+from autograder.api import index_of
+
 LONGEST_GAME = 2500
 
 
@@ -16,7 +18,7 @@ class Clue(NamedTuple):
 
 def fixed_seed(tree: ast.Module) -> Clue | None:
     """Find a call that seeds `random` with a constant."""
-    for node in ast.walk(tree):
+    for node in index_of(tree).nodes:
         if isinstance(node, ast.Call) and _name(node.func) in ("seed", "Random") and node.args:
             seed = node.args[0]
             for value in [seed, *_values_of(_name(seed), tree)]:
@@ -28,7 +30,7 @@ def fixed_seed(tree: ast.Module) -> Clue | None:
 
 def answer_left_as_text(tree: ast.Module) -> Clue | None:
     """Find a variable that only ever holds what input() gave, and is compared with a number."""
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    functions = [node for node in index_of(tree).nodes if isinstance(node, ast.FunctionDef)]
     for scope in [*functions, tree]:
         for node in ast.walk(scope):
             match node:
@@ -47,7 +49,7 @@ def answer_left_as_text(tree: ast.Module) -> Clue | None:
 def order_check(tree: ast.Module) -> Clue | None:
     """Find the comparison of neighbours, or with a sorted copy, if the file has just one."""
     lines = []
-    for node in ast.walk(tree):
+    for node in index_of(tree).nodes:
         match node:
             case ast.Compare(ast.Subscript(one), [_], [ast.Subscript(other)]):
                 if ast.dump(one) == ast.dump(other):
@@ -68,7 +70,7 @@ def turn_limit(tree: ast.Module) -> int:
     """
     limits: list[ast.expr] = []
     defaults: list[ast.expr] = []
-    for node in ast.walk(tree):
+    for node in index_of(tree).nodes:
         match node:
             case ast.Compare(left, _, others):
                 limits += [left, *others]

@@ -103,7 +103,7 @@ class Referee:
             self._check(Rule.WIN, self._build_rack, slots, move)
 
     def _deal(self, aim: Rule) -> Table:
-        """Return a new game, waiting at a turn's first question with a rack that is not in order."""
+        """Return a new game, waiting at a turn's first question with its rack out of order."""
         if self.no_game:
             raise self.no_game
         for _ in range(REDEALS):

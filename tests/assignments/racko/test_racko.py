@@ -124,3 +124,36 @@ def test_audit_lists_the_bugs_that_a_weak_test_lets_through(course):
     assert "The reference gets 1/1.\nThe template gets 0." in done.stdout
     assert "line 3, in half: `2` -> `3`" in done.stdout
     assert "-> `pass`" not in done.stdout
+
+
+HOME_SLOTS = [
+    "int((card - 1) // (num_cards / len(rack)))",
+    "int((card - 1) / (num_cards / len(rack)))",
+    "int((card - 1) / num_cards * len(rack))",
+    "int((card - 1) * (len(rack) / num_cards))",
+    "int((card - 1) * (1 / num_cards) * len(rack))",
+    "[slot * len(rack) // num_cards for slot in range(60)][card - 1]",
+]
+
+
+@pytest.mark.parametrize("formula", HOME_SLOTS)
+def test_a_home_slot_that_is_wrong_at_some_size_loses_points(formula):
+    source = edited(
+        reference("checkpoint-b"), "(card - 1) * len(rack) // num_cards\n\n", formula + "\n\n"
+    )
+    sheet = grade_source("checkpoint-b", source)
+    assert {result.subject for result in sheet.results if not result.passed} == {"computer_play"}
+
+
+def test_a_home_slot_in_floats_that_is_always_right_gets_100():
+    formula = "int((card - 1) * len(rack) / num_cards)\n\n"
+    source = edited(reference("checkpoint-b"), "(card - 1) * len(rack) // num_cards\n\n", formula)
+    assert grade_source("checkpoint-b", source).score == 100
+
+
+@pytest.mark.parametrize("word", ["quit", "q", "exit"])
+def test_a_word_that_quits_with_status_0_loses_points(word):
+    line = '    if answer != "yes" and'
+    quitting = f"    if answer == {word!r}:\n        sys.exit()\n"
+    sheet = grade_source("checkpoint-a", edited(reference("checkpoint-a"), line, quitting + line))
+    assert sheet.score == 97
