@@ -126,7 +126,8 @@ def test_audit_lists_the_bugs_that_a_weak_test_lets_through(course):
     assert "-> `pass`" not in done.stdout
 
 
-HOME_SLOTS = [
+HOME_SLOT = "return (card - 1) * len(rack) // num_cards"
+WRONG_HOME_SLOTS = [
     "int((card - 1) // (num_cards / len(rack)))",
     "int((card - 1) / (num_cards / len(rack)))",
     "int((card - 1) / num_cards * len(rack))",
@@ -136,18 +137,16 @@ HOME_SLOTS = [
 ]
 
 
-@pytest.mark.parametrize("formula", HOME_SLOTS)
+@pytest.mark.parametrize("formula", WRONG_HOME_SLOTS)
 def test_a_home_slot_that_is_wrong_at_some_size_loses_points(formula):
-    source = edited(
-        reference("checkpoint-b"), "(card - 1) * len(rack) // num_cards\n\n", formula + "\n\n"
-    )
+    source = edited(reference("checkpoint-b"), HOME_SLOT, f"return {formula}")
     sheet = grade_source("checkpoint-b", source)
     assert {result.subject for result in sheet.results if not result.passed} == {"computer_play"}
 
 
 def test_a_home_slot_in_floats_that_is_always_right_gets_100():
-    formula = "int((card - 1) * len(rack) / num_cards)\n\n"
-    source = edited(reference("checkpoint-b"), "(card - 1) * len(rack) // num_cards\n\n", formula)
+    formula = "return int((card - 1) * len(rack) / num_cards)"
+    source = edited(reference("checkpoint-b"), HOME_SLOT, formula)
     assert grade_source("checkpoint-b", source).score == 100
 
 
