@@ -3,7 +3,11 @@
 from enum import Enum
 
 
-class Look(str, Enum):
+class Advice(str, Enum):
+    """The sentences that several kinds of edit share. A kind may also give one of its own."""
+
+    __str__ = str.__str__
+
     COMPARISON = "Check the comparison."
     CONDITION = "Check the condition, and each of its parts."
     ARITHMETIC = "Check the arithmetic, and the order of its steps."

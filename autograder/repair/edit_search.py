@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from autograder.repair import cheats
 from autograder.repair import distance as nearness
-from autograder.repair.edits.catalog import edits_of, facts_of
+from autograder.repair.edits.catalog import edits_of
+from autograder.repair.edits.site import Context
 from autograder.repair.prefilter import LOST, RUN, Screen
 from autograder.repair.probes import Probe, outcome_of, spread
 from autograder.repair.program import Edit, Program, edited
@@ -30,7 +31,7 @@ PER_EDIT = 40  # the price of working one out
 class Mender:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.layout = screen, screen.layout
-        self.facts = {file: facts_of(tree) for file, tree in self.layout.trees.items()}
+        self.facts = {file: Context.of(tree) for file, tree in self.layout.trees.items()}
         self.refuted: set[Program] = set()  # by the real tests
         self.refusals: Counter[Probe] = Counter()  # of edits that an earlier probe had let through
         self.for_guesses = GUESSING
@@ -59,7 +60,9 @@ class Mender:
                 kinds: dict[str, set[str]] = {}
                 for _, variable, kind in (k for s in surveys for k in s.kinds if k[0] == piece):
                     kinds.setdefault(variable, set()).add(kind)
-                facts = replace(self.facts[about.file], kinds=kinds, screens=screens, stray=stray)
+                facts = replace(
+                    self.facts[about.file], types=kinds, wrong_lines=screens, has_stray_print=stray
+                )
                 self._edits[key] = edits_of(piece, text, facts, ran, dearest)
                 self.screen.left -= PER_EDIT * len(self._edits[key])
             lines = text.split("\n")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from autograder.course.source_edits import Source
 from autograder.course.text import read_text
 from autograder.feedback.signatures import is_unwritten
-from autograder.repair.advice import Look
 from autograder.student.session import Session
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -26,7 +25,11 @@ class Edit(NamedTuple):
     cost: float = 0  # 1 for the commonest slips, up to about 5 for far-fetched ones
     line: int = 0  # the one to show
     needs: int = 0  # unless this line runs, the edit makes no difference
-    look: Look = Look.VALUE
+    advice: str = ""  # what the student is told
+
+    def applied_to(self, text: str) -> str:
+        """Return the text of its piece, edited."""
+        return text[: self.start] + self.text + text[self.end :]
 
 
 NO_EDIT = Edit(0, 0, 0, "")

@@ -188,7 +188,7 @@ class Search:
     def _place(self, program: Program, edit: Edit) -> Place:
         file, line = self.layout.pieces[edit.piece].file, self.layout.line_in_file(program, edit)
         code = self.submission.source(file).split("\n")[line - 1].strip()
-        return Place(file, line, edit.look.value, True, code)
+        return Place(file, line, str(edit.advice), True, code)
 
     def _prove(self, mends: list[Mend]) -> Repair | None:
         """Run the tests that passed and those that should now. None means: plan again."""

@@ -6,14 +6,15 @@ import math
 import pytest
 from helpers import ROOT
 
-from autograder.repair.edits.catalog import edits_of, facts_of
+from autograder.repair.edits.catalog import edits_of
+from autograder.repair.edits.site import Context
 
 STYLES = sorted(ROOT.glob("tests/*/*/*_style.py"))
 
 
 def results(source):
     every_line = set(range(source.count("\n") + 2))
-    edits = edits_of(0, source, facts_of(ast.parse(source)), every_line, math.inf)
+    edits = edits_of(0, source, Context.of(ast.parse(source)), every_line, math.inf)
     return {source[: edit.start] + edit.text + source[edit.end :]: edit for edit in edits}
 
 

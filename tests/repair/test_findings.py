@@ -8,8 +8,9 @@ from helpers import edited, failures, grade_source, reference
 
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
-from autograder.repair.advice import Look
-from autograder.repair.edits.catalog import edits_of, facts_of
+from autograder.repair.advice import Advice
+from autograder.repair.edits.catalog import edits_of
+from autograder.repair.edits.site import Context
 from autograder.results.views.words import causes_of
 from autograder.student.compare_dialogues import first_difference
 
@@ -34,7 +35,7 @@ def test_a_new_crash_is_no_error_exit():
 def test_a_fault_that_refuses_every_answer_is_found():
     sheet = searched(edited(A, ".lower()", ".lower"), "9", "13")
     assert failures(sheet).strip().startswith("Look at")
-    assert causes_of(sheet.results)[0].places[0].says == Look.BRACKETS.value
+    assert causes_of(sheet.results)[0].places[0].says == Advice.BRACKETS.value
 
 
 def test_a_faulty_line_is_named_before_the_exit():
@@ -48,7 +49,7 @@ def test_every_debugging_print_is_listed_for_removal():
     source = edited(A, "    return pile[-1]", "    print(pile)\n    return pile[-1]")
     source = edited(source, "    return pile.pop()", "    print(pile)\n    return pile.pop()")
     told = failures(searched(source, "1", "2"))
-    assert told.count(Look.STRAY.value) == 2
+    assert told.count(Advice.STRAY.value) == 2
     assert "other failures" not in told
 
 
@@ -80,19 +81,19 @@ def test_a_missing_line_is_quoted_by_its_first_words():
 @pytest.mark.parametrize(
     ("wrong", "right", "look"),
     [
-        ("print(a)", "return a", Look.PRINTED),
-        ("g(a)", "return g(a)", Look.RETURN),
-        ("return a", "print(a)", Look.UNPRINTED),
-        ("return a.pop()", "return a[-1]", Look.TAKING),
-        ("return a(b)", "return a[b]", Look.SQUARE),
-        ("return a & b", "return a and b", Look.CONDITION),
-        ("return '{a}'", "return f'{a}'", Look.UNFILLED),
+        ("print(a)", "return a", Advice.PRINTED),
+        ("g(a)", "return g(a)", Advice.RETURN),
+        ("return a", "print(a)", Advice.UNPRINTED),
+        ("return a.pop()", "return a[-1]", Advice.TAKING),
+        ("return a(b)", "return a[b]", Advice.SQUARE),
+        ("return a & b", "return a and b", Advice.CONDITION),
+        ("return '{a}'", "return f'{a}'", Advice.UNFILLED),
     ],
 )
 def test_the_advice_fits_the_edit(wrong, right, look):
     source = f"def f(a, b):\n    {wrong}\n"
-    edits = edits_of(0, source, facts_of(ast.parse(source)), {1, 2}, math.inf)
-    looks = {source[: e.start] + e.text + source[e.end :]: e.look for e in edits}
+    edits = edits_of(0, source, Context.of(ast.parse(source)), {1, 2}, math.inf)
+    looks = {source[: e.start] + e.text + source[e.end :]: e.advice for e in edits}
     assert looks[f"def f(a, b):\n    {right}\n"] is look
 
 

@@ -4,122 +4,198 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from autograder.repair.advice import Look
+from autograder.repair.advice import Advice
 from autograder.repair.edits.calls import confused_with
-from autograder.repair.edits.site import NUMBERS, SEQUENCES, Change, Site, is_stored
+from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.site import NUMBERS, SEQUENCES, Site, is_stored
+
+kinds = Kinds()
 
 
-def changes(node: ast.expr, site: Site) -> Iterator[Change]:
-    match node:
-        case ast.Constant():
-            yield from _constant(node, site)
-        case ast.Name():
-            yield from _name(node, site)
-        case ast.Subscript():
-            yield from _item(node, site)
-        case ast.Tuple() | ast.List():
-            yield from _collection(node, site)
-
-
-def _constant(node: ast.Constant, site: Site) -> Iterator[Change]:
-    value, parent = node.value, site.parent[node]
+@kinds.of_node(ast.Constant)
+def change_number(node: ast.Constant, site: Site) -> Iterator[Change]:
+    """Yield other numbers, variables and lengths for a number, and `False` for `True`."""
+    value = node.value
     if isinstance(value, bool):
-        yield 1.5, Look.VALUE, str(not value)
-    elif isinstance(value, int | float):
-        is_index = getattr(parent, "slice", None) is node
-        if value == 0 and (is_index or site.is_argument(node, "pop", "insert")):
-            yield 1.5, Look.WHICH_END, "-1"
-        yield from ((1.5, Look.OFF_BY_ONE, str(value + step)) for step in (1, -1))
-        yield from ((2.5, Look.VALUE, str(other)) for other in (0, 1, -1, -value))
-        for name in site.holding(NUMBERS):
-            yield 2.5 if value > 2 else 3.25, Look.VALUE, name
-        for name in site.holding(SEQUENCES):
-            yield 2.5 if value > 2 else 3.25, Look.VALUE, f"len({name})"
-            yield 2.75 if value > 2 else 4, Look.VALUE, f"len({name}) - 1"
-            if isinstance(parent, ast.Assign):
-                yield 3, Look.VALUE, f"{name}[0]"
-    elif isinstance(value, str):
-        if value.capitalize() in ("True", "False", "None") or value.isdecimal():
-            yield 1, Look.TYPE, value.capitalize()
-        if value in site.variables:
-            yield 2, Look.TYPE, value
-        if site.is_argument(node, "print", "input", "exit"):
-            return  # wording.py knows what these should say
-        quote = site.of(node)[-1]
-        others = [n.value for n in site.nodes if isinstance(n, ast.Constant)]
-        for other in [value.lower(), value.upper(), value.strip(), "", " ", *others]:
-            if isinstance(other, str) and len(other) < 20 and other.isprintable():
-                alike = other.lower() == value.lower().strip()
-                yield 1.5 if alike else 2.5, Look.WORDING, quote + other + quote
-
-
-def _name(node: ast.Name, site: Site) -> Iterator[Change]:
-    name, parent = node.id, site.parent[node]
-    unknown = site.is_unknown(node)
-    if unknown:
-        yield from ((0.75, Look.NAME, other) for other in site.spelt_like(name))
-    if getattr(parent, "func", None) is node:
-        yield from ((2, Look.CALL, other) for other in confused_with(name))
-        for other, parameters in site.facts.functions.items():
-            if len(parameters) == len(parent.args) and (unknown or name in site.facts.functions):
-                yield 1.75, Look.CALL, other
+        yield 1.5, Advice.VALUE, str(not value)
         return
-    if name not in site.variables and name in (*site.facts.functions, "exit", "quit", "input"):
-        yield 1, Look.BRACKETS, f"{name}()"
-        yield 1.5, Look.BRACKETS, f"{name}({', '.join(site.facts.functions.get(name, []))})"
-    if not (unknown or name in site.variables):
+    if not isinstance(value, int | float):
+        return
+    if value == 0 and (site.is_part(node, "slice") or site.is_argument(node, "pop", "insert")):
+        yield 1.5, Advice.WHICH_END, "-1"
+    yield 1.5, Advice.OFF_BY_ONE, str(value + 1)
+    yield 1.5, Advice.OFF_BY_ONE, str(value - 1)
+    for other in (0, 1, -1, -value):
+        yield 2.5, Advice.VALUE, str(other)
+    is_large = value > 2  # so likelier to stand for something that varies
+    cost = 2.5 if is_large else 3.25
+    for name in site.variables_of(NUMBERS):
+        yield cost, Advice.VALUE, name
+    for name in site.variables_of(SEQUENCES):
+        yield cost, Advice.VALUE, f"len({name})"
+        yield 2.75 if is_large else 4, Advice.VALUE, f"len({name}) - 1"
+        if isinstance(site.parent[node], ast.Assign):
+            yield 3, Advice.VALUE, f"{name}[0]"
+
+
+@kinds.of_node(ast.Constant)
+def change_string(node: ast.Constant, site: Site) -> Iterator[Change]:
+    """Yield a string without its quotes, and other short strings."""
+    value = node.value
+    if not isinstance(value, str):
+        return
+    if value.capitalize() in ("True", "False", "None") or value.isdecimal():
+        yield 1, Advice.TYPE, value.capitalize()
+    if value in site.variables:
+        yield 2, Advice.TYPE, value
+    if site.is_argument(node, "print", "input", "exit"):
+        return  # printed_text.py knows what these should say
+    quote = site.text(node)[-1]
+    nearby = [other.value for other in site.nodes if isinstance(other, ast.Constant)]
+    for other in [value.lower(), value.upper(), value.strip(), "", " ", *nearby]:
+        if isinstance(other, str) and len(other) < 20 and other.isprintable():
+            has_same_letters = other.lower() == value.lower().strip()
+            yield 1.5 if has_same_letters else 2.5, Advice.WORDING, quote + other + quote
+
+
+@kinds.of_node(ast.Name)
+def correct_spelling(node: ast.Name, site: Site) -> Iterator[Change]:
+    """Yield known names that are spelt like one which has no value."""
+    if site.is_unknown(node):
+        for other in site.spelt_like(node.id):
+            yield 0.75, Advice.NAME, other
+
+
+@kinds.of_node(ast.Name)
+def call_other_function(node: ast.Name, site: Site) -> Iterator[Change]:
+    """Yield `max` for the `min` of `min(a)`, and the student's functions for one another."""
+    if not site.is_part(node, "func"):
+        return
+    for other in confused_with(node.id):
+        yield 2, Advice.CALL, other
+    if site.is_unknown(node) or node.id in site.context.functions:
+        for other, parameters in site.context.functions.items():
+            if len(parameters) == len(site.parent[node].args):
+                yield 1.75, Advice.CALL, other
+
+
+@kinds.of_node(ast.Name)
+def add_call_brackets(node: ast.Name, site: Site) -> Iterator[Change]:
+    """Yield `main()` for `main`."""
+    name = node.id
+    functions = site.context.functions
+    is_function = name in functions or name in ("exit", "quit", "input")
+    if is_function and name not in site.variables and not site.is_part(node, "func"):
+        yield 1, Advice.BRACKETS, f"{name}()"
+        yield 1.5, Advice.BRACKETS, f"{name}({', '.join(functions.get(name, []))})"
+
+
+@kinds.of_node(ast.Name)
+def use_other_variable(node: ast.Name, site: Site) -> Iterator[Change]:
+    """Yield each other variable, and `self.name` for `name`."""
+    if not _is_variable(node, site):
         return
     for other in site.variables:
-        alike = not site.kinds(name) or site.may_be(other, site.kinds(name))
-        yield (1.25 if unknown else 2 if alike else 3) + is_stored(node) / 2, Look.NAME, other
-    if name in site.attributes:
-        yield 1, Look.NAME, f"self.{name}"
+        if site.is_unknown(node):
+            cost = 1.25
+        elif not site.types(node) or site.may_be(other, site.types(node)):
+            cost = 2
+        else:
+            cost = 3
+        if is_stored(node):
+            cost += 0.5
+        yield cost, Advice.NAME, other
+    if node.id in site.attributes:
+        yield 1, Advice.NAME, f"self.{node.id}"
+
+
+@kinds.of_node(ast.Name)
+def use_item_or_position(node: ast.Name, site: Site) -> Iterator[Change]:
+    """Yield an item or the length for a whole sequence, and an item for its position."""
+    name = node.id
+    parent = site.parent[node]
+    if not _is_variable(node, site) or is_stored(node) or isinstance(parent, ast.Attribute):
+        return
+    if site.may_be(name, SEQUENCES) and not isinstance(parent, ast.For):
+        for index in (0, 1, -1):
+            yield 3, Advice.ITEM, f"{name}[{index}]"
+        yield 3, Advice.ITEM, f"len({name})"
+    if not site.may_be(name, {"int"}):
+        return
+    for whole in site.variables_of(SEQUENCES):
+        if whole == name:
+            continue
+        if site.is_argument(node, "range"):  # a length that is out of date
+            yield 2.5, Advice.LOOP, f"len({whole})"
+        yield 3, Advice.ITEM, f"{whole}[{name}]"
+        if isinstance(parent, ast.Subscript | ast.Return | ast.Assign):
+            yield 3, Advice.ITEM, f"{whole}.index({name})"
+
+
+def _is_variable(node: ast.Name, site: Site) -> bool:
+    """Return whether a name is one of the site's variables, or stands where one was meant."""
+    if site.is_part(node, "func"):
+        return False
+    return node.id in site.variables or site.is_unknown(node)
+
+
+@kinds.of_node(ast.Subscript)
+def change_slice(node: ast.Subscript, site: Site) -> Iterator[Change]:
+    """Yield `a`, `a[i:]`, `a[:j]` and the like for `a[i:j]`."""
+    if not isinstance(node.slice, ast.Slice):
+        return
+    whole = site.operand(node.value)
+    is_copy = site.text(node.slice) == ":"
+    yield 2, Advice.IN_PLACE if is_copy else Advice.ITEM, whole
+    low = site.text(node.slice.lower) if node.slice.lower else ""
+    high = site.text(node.slice.upper) if node.slice.upper else ""
+    for other in (f"{low}:", f":{high}", f"{high}:{low}", "::-1"):
+        yield 2.5, Advice.ITEM, f"{whole}[{other}]"
+    if not is_stored(node):
+        for name in site.variables_of(SEQUENCES):
+            yield 3, Advice.VALUE, name
+
+
+@kinds.of_node(ast.Subscript)
+def change_item(node: ast.Subscript, site: Site) -> Iterator[Change]:
+    """Yield `a(i)`, `a`, `i`, `a.pop(i)`, `a[:i]` and the like for `a[i]`."""
+    if isinstance(node.slice, ast.Slice):
+        return
+    whole = site.operand(node.value)
+    index = site.text(node.slice)
+    if not site.types(node.value) & (SEQUENCES | {"dict"}):
+        yield 2, Advice.SQUARE, f"{whole}({index})"
+    yield 2.25, Advice.ITEM, whole
     if is_stored(node):
         return
-    if site.may_be(name, SEQUENCES) and not isinstance(parent, ast.Attribute | ast.For):
-        yield from ((3, Look.ITEM, f"{name}[{index}]") for index in (0, 1, -1))
-        yield 3, Look.ITEM, f"len({name})"
-    if site.may_be(name, {"int"}) and not isinstance(parent, ast.Attribute):
-        for whole in site.holding(SEQUENCES):
-            if whole != name:
-                if site.is_argument(node, "range"):  # a length that is out of date
-                    yield 2.5, Look.LOOP, f"len({whole})"
-                yield 3, Look.ITEM, f"{whole}[{name}]"
-                if isinstance(parent, ast.Subscript | ast.Return | ast.Assign):
-                    yield 3, Look.ITEM, f"{whole}.index({name})"
+    if not isinstance(node.slice, ast.Constant):
+        yield 2.25, Advice.ITEM, index
+        yield 3.25, Advice.ITEM, f"{site.text(node)}[0]"
+        yield 3.25, Advice.ITEM, f"{site.text(node)}[1]"
+    yield 2.5, Advice.TAKING, f"{whole}.pop()" if index == "-1" else f"{whole}.pop({index})"
+    yield 3.5, Advice.ITEM, f"{whole}[:{index}]"
+    yield 3.5, Advice.ITEM, f"{whole}[{index}:]"
 
 
-def _item(node: ast.Subscript, site: Site) -> Iterator[Change]:
-    whole, index = site.tight(node.value), site.of(node.slice)
-    if isinstance(node.slice, ast.Slice):
-        yield 2, Look.IN_PLACE if index == ":" else Look.ITEM, whole
-        low, high = (site.of(end) if end else "" for end in (node.slice.lower, node.slice.upper))
-        for other in (f"{low}:", f":{high}", f"{high}:{low}", "::-1"):
-            yield 2.5, Look.ITEM, f"{whole}[{other}]"
-        if not is_stored(node):
-            yield from ((3, Look.VALUE, name) for name in site.holding(SEQUENCES))
+@kinds.of_node(ast.Tuple, ast.List)
+def change_short_list(node: ast.Tuple | ast.List, site: Site) -> Iterator[Change]:
+    """Yield `[b, a]`, `(a, b)` and `[a]` for `[a, b]`."""
+    items = [site.text(item) for item in node.elts]
+    if len(items) > 4:
         return
-    if not site.kinds(node.value) & (SEQUENCES | {"dict"}):
-        yield 2, Look.SQUARE, f"{whole}({index})"
-    yield 2.25, Look.ITEM, whole
-    if not is_stored(node):
-        if not isinstance(node.slice, ast.Constant):
-            yield 2.25, Look.ITEM, index
-            yield from ((3.25, Look.ITEM, f"{site.of(node)}[{part}]") for part in (0, 1))
-        yield 2.5, Look.TAKING, f"{whole}.pop({'' if index == '-1' else index})"
-        yield 3.5, Look.ITEM, f"{whole}[:{index}]"
-        yield 3.5, Look.ITEM, f"{whole}[{index}:]"
-
-
-def _collection(node: ast.Tuple | ast.List, site: Site) -> Iterator[Change]:
-    items = list(map(site.of, node.elts))
-    if 1 < len(items) <= 4:
-        for one, other in pairwise(node.elts):
-            yield 1.75, Look.SWAPPED, site.swapped(node, one, other)
-    if not is_stored(node) and len(items) <= 4:
-        as_tuple = f"({', '.join(items)}{',' * (len(items) == 1)})"
-        yield 2.25, Look.TYPE, as_tuple if isinstance(node, ast.List) else f"[{', '.join(items)}]"
-        if len(items) == 1:
-            yield 2.25, Look.TYPE, site.tight(node.elts[0])
-        for place in range(len(items)) if len(items) > 1 else []:
-            yield 3, Look.VALUE, f"[{', '.join(items[:place] + items[place + 1 :])}]"
+    for one, other in pairwise(node.elts):
+        yield 1.75, Advice.SWAPPED, site.swapped(node, one, other)
+    if is_stored(node):
+        return
+    if isinstance(node, ast.Tuple):
+        yield 2.25, Advice.TYPE, f"[{', '.join(items)}]"
+    elif len(items) == 1:
+        yield 2.25, Advice.TYPE, f"({items[0]},)"
+    else:
+        yield 2.25, Advice.TYPE, f"({', '.join(items)})"
+    if len(items) == 1:
+        yield 2.25, Advice.TYPE, site.operand(node.elts[0])
+        return
+    for position in range(len(items)):
+        others = items[:position] + items[position + 1 :]
+        yield 3, Advice.VALUE, f"[{', '.join(others)}]"

@@ -1,4 +1,4 @@
-"""One piece of the student's code, and what an edit of it may draw on."""
+"""A function or other scope in which edits are made, and all that they may draw on."""
 
 import ast
 import builtins
@@ -9,65 +9,103 @@ from functools import cached_property
 from typing import Any
 
 from autograder.course.source_edits import Source
-from autograder.repair.advice import Look
+from autograder.course.source_index import Definition, index_of, names_bound
 
-Change = tuple[float, Look, str]  # its cost, its advice, and the text to put in a node's place
-
-NUMBERS, SEQUENCES = {"int", "float"}, {"list", "tuple", "str"}
-SIMPLE = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
-LIKE_VARIABLES = ("list", "tuple", "dict", "str", "set", "sum", "max", "min", "input")
+NUMBERS = {"int", "float"}
+SEQUENCES = {"list", "tuple", "str"}
 LOOPS = (ast.For, ast.While)
+# These need no brackets, whatever operator stands beside them.
+ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
+BUILT_INS_LIKE_VARIABLES = ("list", "tuple", "dict", "str", "set", "sum", "max", "min", "input")
 
 
 @dataclass
-class Facts:
-    """What is known beyond the piece's own text."""
+class Context:
+    """What is known beyond the text of the piece that is edited."""
 
     functions: dict[str, list[str]]  # the file's, with their parameters
-    outer: set[str]  # every name that the file defines or imports at its top level
-    kinds: dict[str, set[str]] = field(default_factory=dict)  # the types seen in each variable
-    screens: list[tuple[str, str]] = field(default_factory=list)  # lines as (printed, expected)
-    stray: bool = False  # a test met a line too many on the screen
+    global_names: set[str]  # all that the file defines or imports at its top level
+    types: dict[str, set[str]] = field(default_factory=dict)  # as seen in each variable
+    wrong_lines: list[tuple[str, str]] = field(default_factory=list)  # as (printed, expected)
+    has_stray_print: bool = False  # a test met a line too many on the screen
+
+    @classmethod
+    def of(cls, tree: ast.Module) -> "Context":
+        """Return what can be known from a file without running it."""
+        index = index_of(tree)
+        functions = {name: _parameters(node) for name, node in index.functions.items()}
+        return cls(functions, index.names_in())
 
 
 class Site:
-    """A function, or the code outside any."""
+    """A function, a class or the top level, without the definitions within it."""
 
-    def __init__(self, source: Source, scope: Any, facts: Facts, around: "Site | None") -> None:
-        self.source, self.scope, self.facts, self.of = source, scope, facts, source.of
+    def __init__(
+        self, source: Source, scope: Any, context: Context, enclosing: "Site | None" = None
+    ) -> None:
+        self.source = source
+        self.scope = scope
+        self.context = context
         self.is_function = isinstance(scope, ast.FunctionDef)
-        documented = ast.get_docstring(scope) is not None
-        self.body: list[ast.stmt] = scope.body[documented:]
+        self.body: list[ast.stmt] = scope.body
+        if ast.get_docstring(scope) is not None:
+            self.body = scope.body[1:]
         self.parent: dict[ast.AST, Any] = {}
-        self.nodes = list(self._walk(scope, self.body))
+        self.nodes = list(self._editable_nodes(scope, self.body))
         self.statements = [node for node in self.nodes if isinstance(node, ast.stmt)]
-        self.parameters = [arg.arg for arg in scope.args.args] if self.is_function else []
-        stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and is_stored(n)]
-        self.variables: list[str] = list(dict.fromkeys([*self.parameters, *stored]))
-        self.known: set[str] = {*self.variables, *facts.outer, *vars(builtins)}
-        self.known |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        self.known |= {getattr(node, "name", None) or "" for node in self.nodes}
-        self.known |= around.known if around else set()
+        self.names = [node for node in self.nodes if isinstance(node, ast.Name)]
+        self.parameters = _parameters(scope) if self.is_function else []
+        assigned = [name.id for name in self.names if is_stored(name)]
+        self.variables = list(dict.fromkeys(self.parameters + assigned))
+        self.known_names: set[str] = {*self.variables, *context.global_names, *vars(builtins)}
+        self.known_names |= names_bound(self.nodes)
+        if enclosing:
+            self.known_names |= enclosing.known_names
+
+    # Where a node stands.
+
+    def ancestors(self, node: ast.AST) -> Iterator[Any]:
+        """Yield what a node is part of within this site, from the inside out."""
+        parent = self.parent[node]
+        while parent is not self.scope:
+            yield parent
+            parent = self.parent[parent]
+
+    def statement_of(self, node: ast.AST) -> Any:
+        """Return the node if it is a statement, and otherwise the one that it is part of."""
+        while not isinstance(node, ast.stmt):
+            node = self.parent[node]
+        return node
+
+    def is_part(self, node: ast.AST, role: str) -> bool:
+        """Return whether a node is this field of its parent, such as the "func" of a call."""
+        return getattr(self.parent[node], role, None) is node
+
+    def is_argument(self, node: ast.expr, *functions: str) -> bool:
+        """Return whether a node is given to a function or method with one of these names."""
+        call = self.parent[node]
+        if not isinstance(call, ast.Call) or node is call.func:
+            return False
+        return self.called_name(call) in functions
+
+    def called_name(self, call: ast.Call) -> str:
+        """Return the name of the function or method that is called, without what owns it."""
+        return self.text(call.func).rpartition(".")[2]
+
+    # Names and types.
 
     @cached_property
     def attributes(self) -> list[str]:
-        """Those of `self`, anywhere in the class."""
-        found = [node for node in ast.walk(self.source.tree) if isinstance(node, ast.Attribute)]
-        return list(dict.fromkeys(node.attr for node in found if self.of(node.value) == "self"))
+        """The attributes of `self`, anywhere in the class."""
+        nodes = index_of(self.source.tree).nodes
+        found = [node for node in nodes if isinstance(node, ast.Attribute)]
+        return list(dict.fromkeys(node.attr for node in found if self.text(node.value) == "self"))
 
-    def above(self, node: ast.AST) -> Iterator[Any]:
-        """What a node is part of, from the inside out."""
-        while (node := self.parent[node]) is not self.scope:
-            yield node
-
-    def statement_of(self, node: ast.AST) -> Any:
-        return next(each for each in (node, *self.above(node)) if isinstance(each, ast.stmt))
-
-    def kinds(self, node: ast.AST | str) -> set[str]:
-        """The types that it is known to have. Empty if none is."""
+    def types(self, node: ast.AST | str) -> set[str]:
+        """Return the types that an expression or a variable is known to have, if any are."""
         match node:
             case str(name) | ast.Name(id=name):
-                return self.facts.kinds.get(name, set())
+                return self.context.types.get(name, set())
             case ast.Constant(value=value):
                 return {type(value).__name__}
             case ast.List() | ast.ListComp() | ast.Subscript(slice=ast.Slice()):
@@ -83,75 +121,109 @@ class Site:
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
                 return {"bool"}
             case ast.BinOp(left=left, right=right):
-                return self.kinds(left) or self.kinds(right)
+                return self.types(left) or self.types(right)
         return set()
 
-    def may_be(self, node: ast.AST | str, kinds: set[str]) -> bool:
-        return not self.kinds(node) or bool(self.kinds(node) & kinds)
+    def may_be(self, node: ast.AST | str, types: set[str]) -> bool:
+        """Return whether it has one of these types, or has none that is known."""
+        known = self.types(node)
+        return not known or bool(known & types)
 
-    def holding(self, kinds: set[str]) -> list[str]:
-        return [name for name in self.variables if self.may_be(name, kinds)]
+    def variables_of(self, types: set[str]) -> list[str]:
+        """Return the variables that may have one of these types."""
+        return [name for name in self.variables if self.may_be(name, types)]
+
+    @cached_property
+    def lists(self) -> list[str]:
+        """The variables that are known to hold a list."""
+        return [name for name in self.variables if "list" in self.types(name)]
 
     def is_unknown(self, name: ast.Name) -> bool:
-        """A built-in that is used as data, as in `for x in list`, is as good as unknown."""
-        built_in = name.id in LIKE_VARIABLES and name.id not in self.variables
-        as_data = not isinstance(self.parent[name], ast.Call | ast.keyword)
-        return name.id not in self.known or (built_in and as_data)
+        """Return whether a name has no value here, or is a built-in as in `for x in list`."""
+        if name.id in BUILT_INS_LIKE_VARIABLES and name.id not in self.variables:
+            return not isinstance(self.parent[name], ast.Call | ast.keyword)
+        return name.id not in self.known_names
 
     def spelt_like(self, name: str) -> list[str]:
-        return difflib.get_close_matches(name, sorted(self.known), n=2, cutoff=0.7)
+        """Return the known names that this may be a misspelling of."""
+        return difflib.get_close_matches(name, sorted(self.known_names), n=2, cutoff=0.7)
 
-    def is_argument(self, node: ast.expr, *functions: str) -> bool:
-        call = self.parent[node]
-        is_given = isinstance(call, ast.Call) and node is not call.func
-        return is_given and self.of(call.func).rpartition(".")[2] in functions
+    # Text, in the student's own layout.
 
-    def sign(self, node: ast.BinOp) -> str:
-        after, before = self.source.span(node.left)[1], self.source.span(node.right)[0]
-        return self.source.text[after:before].strip("() \n")
+    def text(self, node: ast.AST) -> str:
+        """Return a node as it is written."""
+        return self.source.of(node)
 
-    def tight(self, node: ast.AST) -> str:
-        """Its text, in brackets if an operator beside it could split it."""
-        return self.of(node) if isinstance(node, SIMPLE) else f"({self.of(node)})"
+    def operand(self, node: ast.AST) -> str:
+        """Return a node's text, in brackets if an operator beside it could split it."""
+        return self.text(node) if isinstance(node, ATOMS) else f"({self.text(node)})"
 
-    def with_parts(self, node: ast.AST, *parts: tuple[ast.AST, str]) -> str:
-        """Its text, with some of its parts replaced."""
-        text, (top, _) = self.of(node), self.source.span(node)
-        for (start, end), new in sorted(((self.source.span(p), t) for p, t in parts), reverse=True):
-            text = text[: start - top] + new + text[end - top :]
+    def operator(self, node: ast.BinOp) -> str:
+        """Return the sign between the two sides."""
+        _, start = self.source.span(node.left)
+        end, _ = self.source.span(node.right)
+        return self.source.text[start:end].strip("() \n")
+
+    def margin(self, statement: ast.stmt) -> str:
+        """Return what stands before a statement on its line: usually just its indentation."""
+        return self.source.lines[statement.lineno - 1][: statement.col_offset]
+
+    def separator_at(self, statement: ast.stmt) -> str:
+        """Return what to put between two statements that take the place of this one."""
+        margin = self.margin(statement)
+        return "; " if margin.strip() else "\n" + margin
+
+    def with_parts(self, node: ast.AST, *replacements: tuple[ast.AST, str]) -> str:
+        """Return a node's text, with other text in place of some of its parts."""
+        text = self.text(node)
+        offset, _ = self.source.span(node)
+        spans = [(self.source.span(part), new) for part, new in replacements]
+        for (start, end), new in sorted(spans, reverse=True):
+            text = text[: start - offset] + new + text[end - offset :]
         return text
 
     def swapped(self, node: ast.AST, one: ast.AST, other: ast.AST) -> str:
-        return self.with_parts(node, (one, self.of(other)), (other, self.of(one)))
+        """Return a node's text, with two of its parts exchanged."""
+        return self.with_parts(node, (one, self.text(other)), (other, self.text(one)))
 
     def with_operator(self, node: ast.AST, left: ast.AST, right: ast.AST, operator: str) -> str:
-        """Its text, with another operator between two of its parts."""
-        span, text = self.source.span, self.source.text
-        (start, end), after, before = span(node), span(left)[1], span(right)[0]
-        gap = text[after:before]
-        old = gap.strip("() \t\n\\")
-        if operator[0].isalpha() and gap.strip() == gap:
+        """Return a node's text, with another operator between two of its parts."""
+        text = self.source.text
+        start, end = self.source.span(node)
+        _, left_end = self.source.span(left)
+        right_start, _ = self.source.span(right)
+        between = text[left_end:right_start]
+        if operator[0].isalpha() and between.strip() == between:
             operator = f" {operator} "
-        return text[start:after] + gap.replace(old, operator, 1) + text[before:end]
+        old = between.strip("() \t\n\\")
+        return text[start:left_end] + between.replace(old, operator, 1) + text[right_start:end]
 
-    def _walk(self, parent: ast.AST, nodes: list[Any]) -> Iterator[Any]:
+    def _editable_nodes(self, parent: ast.AST, nodes: list[Any]) -> Iterator[Any]:
+        """Yield these nodes and the parts of them that may be edited, noting each one's parent."""
         for node in nodes:
             self.parent[node] = parent
             yield node
-            if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AsyncFunctionDef):
-                hint = getattr(node, "annotation", None)
-                parts = [part for part in ast.iter_child_nodes(node) if part is not hint]
-                if isinstance(node, ast.JoinedStr):
-                    parts = [part.value for part in parts if self._is_placed(part)]  # type: ignore[attr-defined]
-                yield from self._walk(node, parts)
+            if isinstance(node, ast.JoinedStr):
+                fields = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+                values = [part.value for part in fields if self._knows_its_place(part.value)]
+                yield from self._editable_nodes(node, values)
+            elif not isinstance(node, Definition):
+                annotation = getattr(node, "annotation", None)
+                parts = [part for part in ast.iter_child_nodes(node) if part is not annotation]
+                yield from self._editable_nodes(node, parts)
 
-    def _is_placed(self, part: ast.AST) -> bool:
-        """Before Python 3.12, the parts of an f-string don't always know their place."""
-        if not isinstance(part, ast.FormattedValue) or part.value.lineno > len(self.source.lines):
+    def _knows_its_place(self, value: ast.expr) -> bool:
+        """Return whether a value in an f-string has its true position, as from Python 3.12."""
+        if value.lineno > len(self.source.lines):
             return False
-        written = "".join(self.of(part.value).replace('"', "'").split())
-        return written == "".join(ast.unparse(part.value).split())
+        written = self.text(value).replace('"', "'")
+        return "".join(written.split()) == "".join(ast.unparse(value).split())
 
 
 def is_stored(node: ast.AST) -> bool:
+    """Return whether a node is assigned to or deleted, and not read."""
     return isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+
+
+def _parameters(function: ast.FunctionDef) -> list[str]:
+    return [parameter.arg for parameter in function.args.args]
