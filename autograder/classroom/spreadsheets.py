@@ -1,143 +1,201 @@
-"""Read a spreadsheet however a learning system, Excel or a person saved it."""
+"""Read a spreadsheet, however a learning system, Excel or a person saved it."""
 
 import codecs
 import csv
 import io
 import re
 import unicodedata
-import zipfile
+import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime, time
 from functools import cache
 from pathlib import Path
-from xml.etree import ElementTree
 
-from autograder.course.text import decode
+from autograder.course.text import LEGACY_ENCODING, decode, encoding_of
 from autograder.errors import KitError
+from autograder.results.views.words import printable
 
 HEADING_ROWS = 10  # how far down the headings may be
-MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+DELIMITERS = ",;\t|"
+SAMPLE_SIZE = 4096  # characters for csv.Sniffer, which is slow on long texts
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, and the older .xls
+
+Rows = list[list[str]]
+IsHeadings = Callable[[list[str]], bool]
 
 
 @dataclass
 class Table:
+    """A spreadsheet's headings and the rows below them, all as text."""
+
     path: Path
     headings: list[str]
-    rows: list[list[str]]  # none shorter than the headings, and none empty
+    rows: Rows  # none is shorter than the headings, and none is empty
     numbers: list[int]  # of those rows, as a spreadsheet shows them
     delimiter: str = ","
-    quoted: bool = False  # every cell
-    marked: bool = False  # with a byte order mark
+    all_quoted: bool = False
+    has_byte_order_mark: bool = False
+    warnings: list[str] = field(default_factory=list)  # for whoever gave the file
 
     def column(self, *titles: str) -> int | None:
-        """The place of the first of these titles that the table has."""
-        own = [plain(heading) for heading in self.headings]
-        return next((own.index(plain(title)) for title in titles if plain(title) in own), None)
+        """Return the index of the first of these titles that the table has."""
+        headings = [plain(heading) for heading in self.headings]
+        for title in titles:
+            if plain(title) in headings:
+                return headings.index(plain(title))
+        return None
 
     def cell(self, row: list[str], *titles: str) -> str:
+        """Return a row's cell under the first of these titles that the table has, or ""."""
         column = self.column(*titles)
         return "" if column is None else row[column].strip()
 
     def where(self, index: int) -> str:
+        """Return the file and number of one of `rows`, for a message."""
         return f"{self.path}, row {self.numbers[index]}"
 
 
 @cache
 def plain(heading: str) -> str:
-    """Without the case, spacing and punctuation that retyping changes."""
+    """Return a heading without the case, spacing and punctuation that retyping changes."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def number(text: str) -> float | None:
-    """With a point or a comma for decimals. No mark is large enough to need thousands."""
+    """Return the number in a cell, or None. A comma is a decimal point: no mark has thousands."""
     text = unicodedata.normalize("NFKC", text).strip().replace("\u2212", "-").replace(",", ".")
-    return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", text) else None
+    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", text):
+        return float(text)
+    return None
 
 
-def read_table(path: Path, is_headings: Callable[[list[str]], bool], needs: str) -> Table:
-    """Anything above the headings is left out. `needs` says what they should have been."""
+def read_table(path: Path, is_headings: IsHeadings, needs: str) -> Table:
+    """Return the table in a delimited text file or a workbook, less anything above its headings.
+
+    If no row passes `is_headings`, the KitError says that the file `needs` something.
+    """
     try:
         data = path.read_bytes()
     except OSError as error:
         raise KitError(f"Can't read {path}: {error.strerror}.") from None
-    if data.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
-        text, readings = "", {",": _workbook(path, data)}
+    if data.startswith(WORKBOOK_SIGNATURES):
+        table = _read_workbook(path, data, is_headings)
     else:
-        text = decode(data)
-        readings = {delimiter: _delimited(text, delimiter) for delimiter in ",;\t|"}
-    found = [
-        (len(row), -start, delimiter)
-        for delimiter, rows in readings.items()
-        for start, row in enumerate(rows[:HEADING_ROWS])
-        if is_headings(row)
-    ]
-    if not found:
+        table = _read_delimited(path, data, is_headings)
+    if not table:
         raise KitError(f"Found no headings in {path}. It needs {needs}.")
-    _, start, delimiter = max(found, key=lambda each: each[:2])
-    headings, *below = readings[delimiter][-start:]
-    table = Table(path, headings, [], [], delimiter, text[:1] == '"', data.startswith(MARKS))
-    for count, row in enumerate(below, 2 - start):
-        if any(cell.strip() for cell in row):
-            table.rows.append(row + [""] * (len(headings) - len(row)))
-            table.numbers.append(count)
-    if text and not _delimited(text, delimiter, strict=True) and _swallowed(table):
-        raise KitError(f"{_swallowed(table)} opens a quotation mark that is never closed.")
     return table
 
 
-def _delimited(text: str, delimiter: str, strict: bool = False) -> list[list[str]]:
-    spaced = f'{delimiter} "' in text and f'{delimiter}"' not in text  # as people type it
+def _table_in(path: Path, rows: Rows, is_headings: IsHeadings) -> Table | None:
+    """Return the table that starts at the widest row of headings, if there is one."""
+    starts = [index for index, row in enumerate(rows[:HEADING_ROWS]) if is_headings(row)]
+    if not starts:
+        return None
+    start = max(starts, key=lambda index: sum(bool(cell.strip()) for cell in rows[index]))
+    table = Table(path, rows[start], [], [])
+    for row_number, row in enumerate(rows[start + 1 :], start + 2):
+        if any(cell.strip() for cell in row):
+            table.rows.append(row + [""] * (len(table.headings) - len(row)))
+            table.numbers.append(row_number)
+    return table
+
+
+def _read_delimited(path: Path, data: bytes, is_headings: IsHeadings) -> Table | None:
+    """Return the table in a text file, read in the dialect that gives it the most headings."""
+    text = decode(data)
+    readings = []
+    # Left to choose, the sniffer takes the comma of `Name;Style, in all` for the delimiter.
+    for delimiter in DELIMITERS:
+        if table := _table_in(path, _split(text, delimiter), is_headings):
+            table.delimiter = delimiter
+            readings.append(table)
+    if not readings:
+        return None
+    table = max(readings, key=lambda reading: len(reading.headings))
+    if not _split(text, table.delimiter, strict=True):
+        _check_quotes_are_closed(table)
+    table.all_quoted = text.startswith('"')
+    table.has_byte_order_mark = data.startswith(BYTE_ORDER_MARKS)
+    if encoding_of(data) == LEGACY_ENCODING:
+        table.warnings += _encoding_warnings(table)
+    return table
+
+
+def _split(text: str, delimiter: str, strict: bool = False) -> Rows:
+    """Return a text's rows, or none if it can't be read with this delimiter."""
     try:
-        file = io.StringIO(text)
+        spaced = csv.Sniffer().sniff(text[:SAMPLE_SIZE], delimiter).skipinitialspace
+    except csv.Error:  # as when some rows are short
+        spaced = False
+    file = io.StringIO(text)
+    try:
         return list(csv.reader(file, delimiter=delimiter, skipinitialspace=spaced, strict=strict))
     except csv.Error:
         return []
 
 
-def _swallowed(table: Table) -> str:
-    """Where a cell seems to hold the rows below it."""
-    holding = (n for n, row in enumerate(table.rows) if any("\n" in cell for cell in row))
-    return next(map(table.where, holding), "")
+def _check_quotes_are_closed(table: Table) -> None:
+    """Raise KitError at the first cell that seems to have swallowed the rows below it."""
+    for index, row in enumerate(table.rows):
+        if any("\n" in cell for cell in row):
+            raise KitError(f"{table.where(index)} opens a quotation mark that is never closed.")
 
 
-def _percent_styles(styles: ElementTree.Element) -> set[str]:
-    """Excel stores a typed 80% as 0.8, in one of these styles."""
-    own = styles.findall("{*}numFmts/{*}numFmt")
-    formats = {"9", "10", *(f.get("numFmtId") for f in own if f.get("formatCode", "")[-1:] == "%")}
-    used = enumerate(styles.findall("{*}cellXfs/{*}xf"))
-    return {str(place) for place, style in used if style.get("numFmtId") in formats}
+def _encoding_warnings(table: Table) -> list[str]:
+    """Return a warning that quotes the first cell whose letters depend on the encoding."""
+    for row in [table.headings, *table.rows]:
+        for cell in row:
+            if doubtful := re.search(r".{0,20}[^\x00-\x7f].{0,20}", cell):
+                return [
+                    f"{table.path} isn't saved as UTF-8, so it was read as {LEGACY_ENCODING}. If "
+                    f'"{printable(doubtful[0])}" is garbled, save the file as CSV UTF-8 or .xlsx, '
+                    "and run this again."
+                ]
+    return []
 
 
-def _workbook(path: Path, data: bytes) -> list[list[str]]:
-    """The values on the first sheet of an .xlsx file."""
-
-    def texts(node: ElementTree.Element) -> str:
-        return "".join(t.text or "" for t in [*node.findall("{*}t"), *node.findall("{*}r/{*}t")])
-
+def _read_workbook(path: Path, data: bytes, is_headings: IsHeadings) -> Table | None:
+    """Return the table on the first visible sheet that has one."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as book:
-            parts = {name: book.read(name) for name in book.namelist() if name.startswith("xl/")}
-        strings = list(map(texts, ElementTree.XML(parts.get("xl/sharedStrings.xml", b"<none/>"))))
-        first = ElementTree.XML(parts["xl/workbook.xml"]).findall(".//{*}sheet")[0]
-        links = ElementTree.XML(parts["xl/_rels/workbook.xml.rels"])
-        [target] = [
-            link.attrib["Target"] for link in links if link.get("Id") in first.attrib.values()
-        ]
-        percents = _percent_styles(ElementTree.XML(parts.get("xl/styles.xml", b"<none/>")))
-        rows: list[list[str]] = []
-        for row in ElementTree.XML(parts["xl/" + target.removeprefix("/xl/")]).findall(".//{*}row"):
-            rows += [[] for _ in range(int(row.get("r", len(rows) + 1)) - len(rows))]
-            for cell in row.findall("{*}c"):
-                value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
-                if kind == "n" and value and cell.get("s", "0") in percents:
-                    value = f"{100 * float(value):.12g}%"
-                elif kind == "n" and "." in value:
-                    value = f"{float(value):.15g}"
-                value = strings[int(value)] if kind == "s" else value
-                letters = re.sub(r"\d", "", cell.get("r", ""))
-                place = sum((ord(c) - 64) * 26**power for power, c in enumerate(letters[::-1]))
-                rows[-1] += [""] * (place - 1 - len(rows[-1]))
-                rows[-1].append(value or "".join(map(texts, cell.findall("{*}is"))))
-        return rows
-    except Exception:  # from the zip, from the XML, or from its shape
+        sheets = _visible_sheets(data)
+    except Exception:  # damage shows as errors of many kinds
         raise KitError(f"Can't read {path} as a workbook. Save it as CSV or .xlsx.") from None
+    for rows in sheets:
+        if table := _table_in(path, rows, is_headings):
+            return table
+    return None
+
+
+def _visible_sheets(data: bytes) -> list[Rows]:
+    # Imported here because it is slow to import, and most runs read no workbook.
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    sheets = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which hold no values
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True).worksheets:
+            if sheet.sheet_state != "visible":
+                continue
+            rows = []
+            for cells in sheet.iter_rows():
+                texts = [unescape(_as_typed(cell.value, cell.number_format)) for cell in cells]
+                rows.append([re.sub("\r\n?", "\n", text) for text in texts])
+            sheets.append(rows)
+    return sheets
+
+
+def _as_typed(value: object, number_format: str) -> str:
+    """Return a workbook's value as a person would type it: Excel stores 80% as 0.8."""
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M}"
+    if isinstance(value, int | float) and number_format.endswith("%"):
+        return f"{100 * value:.12g}%"
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value)

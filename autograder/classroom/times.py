@@ -1,68 +1,153 @@
-"""Read deadlines, extensions and the times in a download."""
+"""Read deadlines, extensions and the times in a download. An ambiguous date is never guessed."""
 
-import contextlib
 import re
-from datetime import datetime, timedelta, timezone
+from argparse import ArgumentTypeError
+from datetime import datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
 
-from autograder.classroom.downloads.layouts import MONTHS
+from dateutil import parser
+
 from autograder.classroom.spreadsheets import number
+from autograder.results.views.words import counted
 
 EXAMPLE = "2030-10-05 23:59"
-DATE = r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})"
-CLOCK = r"(?:[T,\s]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:([AP])M)?)?"
-ZONE = r"\s*(Z|UTC|(?:UTC)?([-+])(\d\d?):?(\d\d)?)?"
-NAMED_MONTHS = [
-    r"(?P<day>\d\d?)[- ](?P<month>[A-Z]{3})[A-Z]*[-, ]+(?P<year>\d{4}|\d\d)",
-    r"(?P<month>[A-Z]{3})[A-Z.]* (?P<day>\d\d?),? (?P<year>\d{4})",
-]
-EXCEL_DAY_ZERO, EXCEL_DATES = datetime(1899, 12, 30), 20_000  # no extension is that many days
+ZONE_EXAMPLE = f"{EXAMPLE} America/New_York"
+
+OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?")
+DURATION = re.compile(r"(?P<amount>.*?)\s*(d|days?|(?P<hours>h|hours?))?", re.I | re.S)
+# dateutil takes whatever a text leaves out from a default. Two defaults show what that is.
+START_OF_DAY = datetime(2000, 1, 1, 0, 0, 0)
+END_OF_DAY = datetime(2004, 3, 2, 23, 59, 59)
+# A date in a cell that has lost its format is a count of days, far more than any extension.
+EXCEL_DAY_ZERO = datetime(1899, 12, 30)
+EXCEL_DATES = range(20_000, 200_000)
+DAY = timedelta(days=1)
+HOUR = timedelta(hours=1)
 
 
 def read_time(text: str, deadline: bool = False) -> datetime | None:
-    """Year first. A deadline lasts to the end of the day or minute that it names."""
-    return next(iter(_readings(text, deadline)), None) if re.match(r"\s*\d{4}", text) else None
+    """Return the time that a text names, or None unless it has a full year and one meaning.
+
+    A deadline lasts to the end of the day or minute that it names.
+    """
+    readings = _readings(text, deadline)
+    if len(readings) != 1:
+        return None
+    [time] = readings
+    return time if str(time.year) in text else None
+
+
+def deadline_argument(text: str) -> datetime:
+    """Return the deadline that was given to --due."""
+    due = read_time(text, deadline=True)
+    if not due:
+        raise ArgumentTypeError(f'write a time as "{EXAMPLE}" or "{ZONE_EXAMPLE}", not {text!r}')
+    return due
 
 
 def extended(due: datetime, text: str) -> datetime | None:
-    """A student's own deadline, from days, hours or a date. None unless it has one meaning."""
-    amount, unit = re.findall(r"^(.*?)\s*(d|days?|h|hours?|)$", text.strip().lower(), re.S)[0]
-    if (count := number(amount)) is not None:
-        if not 0 <= count < 10 * EXCEL_DATES:
+    """Return a student's own deadline, from days, hours or a date. None if that is unclear."""
+    duration = DURATION.fullmatch(text.strip())
+    assert duration  # every part of the pattern is optional
+    amount = number(duration["amount"])
+    if amount is not None:
+        if 0 <= amount < EXCEL_DATES.start:
+            return due + amount * (HOUR if duration["hours"] else DAY)
+        if int(amount) not in EXCEL_DATES:
             return None
-        if count < EXCEL_DATES:
-            return due + (timedelta(hours=count) if unit[:1] == "h" else timedelta(days=count))
-        time = EXCEL_DAY_ZERO + timedelta(minutes=round(count * 24 * 60))
-        text = f"{time:%Y-%m-%d %H:%M}" if count % 1 else f"{time:%Y-%m-%d}"
-    # Excel rewrites a date as 10/7/2030 or 7/10/2030. Mostly just one is soon after the deadline.
-    readings = {alike(time, due) for time in _readings(text, deadline=True)}
+        text = _excel_date(amount)
+    # Excel rewrites a date as 10/7/2030 or 7/10/2030. Mostly only one is after the deadline.
+    readings = {_in_zone_of(time, due) for time in _readings(text, deadline=True)}
     later = [time for time in readings if time >= due]
     return later[0] if len(later) == 1 else None
 
 
-def alike(time: datetime, other: datetime) -> datetime:
-    """`time`, fit to compare with `other`. A time with no zone is on the other's clock."""
-    return time if time.tzinfo and other.tzinfo else time.replace(tzinfo=other.tzinfo)
+def alike(time: datetime, due: datetime) -> datetime:
+    """Return `time` as the deadline's clock showed it, so that the two can be compared."""
+    time = _in_zone_of(time, due)
+    offset = time.utcoffset()
+    if offset is None:
+        return time
+    # Between two times of one named zone, Python would overlook a change of the clocks.
+    return time.replace(tzinfo=timezone(offset))
 
 
-def _readings(text: str, deadline: bool) -> list[datetime]:
-    text = " ".join(text.upper().split())
-    for pattern in NAMED_MONTHS:
-        if (named := re.match(pattern, text)) and (month := named["month"].lower()) in MONTHS:
-            day = f"{2000 + int(named['year']) % 100}-{MONTHS.index(month) + 1}-{named['day']}"
-            text = day + text[named.end() :]
-    match = re.fullmatch(DATE + CLOCK + ZONE, text)
-    if not match:
+def clock_change_warnings(due: datetime, times: list[datetime]) -> list[str]:
+    """Return a warning if a deadline with a fixed offset may cost some submission an extra day."""
+    if not isinstance(due.tzinfo, timezone):
         return []
-    one, two, three = map(int, match.groups()[:3])
-    hour, minute, second, half, zone, sign, zone_hours, zone_minutes = match.groups()[3:]
-    year = three if three > 99 else 2000 + three
-    days = [(one, two, three)] if one > 99 else [(year, one, two), (year, two, one)]
-    hours = int(hour) % 12 + 12 * (half == "P") if half else int(hour or 23 * deadline)
-    clock = hours, int(minute or 59 * deadline), int(second or 59 * deadline)
-    offset = timedelta(hours=int(zone_hours or 0), minutes=int(zone_minutes or 0))
-    readings = []
-    for date in days:
-        with contextlib.suppress(ValueError):
-            info = timezone(-offset if sign == "-" else offset) if zone else None
-            readings.append(datetime(*date, *clock, tzinfo=info))
+    in_doubt = 0
+    for time in times:
+        overdue = alike(time, due) - due
+        if overdue > DAY and overdue % DAY <= HOUR and _clocks_went_back(due, due + overdue):
+            in_doubt += 1
+    if not in_doubt:
+        return []
+    return [
+        f"If your clocks went back after the deadline, {counted(in_doubt, 'submission')} lost a "
+        f'day too many. To allow for that, name your time zone: --due "{ZONE_EXAMPLE}".'
+    ]
+
+
+def _clocks_went_back(due: datetime, later: datetime) -> bool:
+    """Return whether they did so, between these times, anywhere that has the deadline's offset."""
+    for zone in map(ZoneInfo, available_timezones()):
+        before = due.astimezone(zone).utcoffset()
+        after = later.astimezone(zone).utcoffset()
+        if before == due.utcoffset() and after is not None and before == after + HOUR:
+            return True
+    return False
+
+
+def _in_zone_of(time: datetime, other: datetime) -> datetime:
+    """Return `time` in the other's zone. Where either has none, both are on the same clock."""
+    if time.tzinfo and other.tzinfo:
+        return time.astimezone(other.tzinfo)
+    return time.replace(tzinfo=other.tzinfo)
+
+
+def _excel_date(days: float) -> str:
+    time = EXCEL_DAY_ZERO + timedelta(minutes=round(days * 24 * 60))
+    return f"{time:%Y-%m-%d %H:%M}" if days % 1 else f"{time:%Y-%m-%d}"
+
+
+def _readings(text: str, deadline: bool) -> set[datetime]:
+    """Return each time that a text could mean: two for 10/7/2030, and none without a whole date."""
+    readings = set()
+    try:
+        text, zone = _split_zone(text)
+        year_first = re.match(r"\d{4}", text)
+        for day_first in [False] if year_first else [False, True]:
+            start = parser.parse(text, default=START_OF_DAY, dayfirst=day_first, tzinfos=_offset)
+            end = parser.parse(text, default=END_OF_DAY, dayfirst=day_first, tzinfos=_offset)
+            if start.date() != end.date():
+                return set()
+            if start.hour == end.hour:
+                end = end.replace(minute=start.minute)  # 5 PM is 17:00, not 17:59
+            time = end if deadline else start
+            readings.add(time.replace(microsecond=0, tzinfo=zone or time.tzinfo))
+    except (ValueError, OverflowError):
+        return set()
     return readings
+
+
+def _split_zone(text: str) -> tuple[str, tzinfo | None]:
+    """Return a text without its last word if that is a zone's name or an offset, and the zone."""
+    # dateutil knows no names, takes UTC-4 for four hours ahead, and needs a clock before an offset.
+    text = " ".join(re.sub(r"(?i)(?<!/)(UTC|GMT)(?=[-+])", " ", text).split())
+    rest, _, last_word = text.rpartition(" ")
+    if offset := OFFSET.fullmatch(last_word):
+        sign, hours, minutes = offset.groups(default="0")
+        return rest, timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
+    if "/" in last_word and last_word[0].isalpha():
+        for name in available_timezones():
+            if name.lower() == last_word.lower():
+                return rest, ZoneInfo(name)
+    return text, None
+
+
+def _offset(abbreviation: str | None, seconds: int | None) -> tzinfo | None:
+    """Return the zone that dateutil found. An abbreviation such as CST has several meanings."""
+    if abbreviation not in (None, "UTC", "GMT", "Z"):
+        raise ValueError(abbreviation)
+    return None if seconds is None else timezone(timedelta(seconds=seconds))

@@ -5,11 +5,14 @@ import re
 from bisect import bisect
 from dataclasses import dataclass
 
+# A line that only a notebook can run.
 COMMAND = re.compile(
     r"\s*([%!?]|\w+\s*=\s*[%!]|[\w.]+\?\??\s*$|pip3? install |get_ipython\(\)"
     r"|(from|import) google\.colab|drive\.mount\(|files\.(upload|download)\().*"
 )
+# The start of a cell in another language, such as %%bash.
 NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|(write)?file .*\.py\b)")
+# What opens or closes a string, comment or bracket.
 TOKEN = re.compile(r"""\\.?|\"\"\"|'''|["'#()\[\]{}]""")
 
 
@@ -24,14 +27,18 @@ class CellLine(int):
 
 @dataclass(frozen=True)
 class Notebook:
+    """A notebook's code cells joined into one file, with the way back to each cell."""
+
     name: str
     code: str
     starts: list[int]  # each cell's first line in `code`; one with no code has the next one's
 
     def where(self, line: int) -> str:
+        """Return the place of a line of `code`, as "game.ipynb, cell 3, line 2"."""
         return "{}, cell {}, line {}".format(self.name, *self._cell_and_line(line))
 
     def line(self, number: int) -> CellLine:
+        """Return the number of a line of `code`, in a form that names its cell."""
         line = CellLine(number)
         line.words = "{1} of cell {0}".format(*self._cell_and_line(number))
         return line
@@ -42,7 +49,7 @@ class Notebook:
 
 
 def read_notebook(name: str, text: str) -> Notebook | None:
-    """None if it is damaged."""
+    """Return the notebook in an .ipynb file's text, or None if that is damaged."""
     lines: list[str] = []
     starts: list[int] = []
     try:
@@ -57,7 +64,8 @@ def read_notebook(name: str, text: str) -> Notebook | None:
 
 
 def _without_commands(lines: list[str]) -> list[str]:
-    """A command starts a statement. Inside brackets or quotes, % and ! are Python's own."""
+    """Return a cell's lines with IPython's and Colab's commands blanked out."""
+    # A command starts a statement. Inside brackets or quotes, % and ! are Python's own.
     kept, depth, quote, continued = [], 0, "", False
     for line in lines:
         if not (depth or quote or continued) and COMMAND.match(line):

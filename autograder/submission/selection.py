@@ -1,22 +1,23 @@
 """Choose, among the files that arrived, those that the assignment asks for."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
-from autograder.course.text import decode, decode_python, read_text
+from autograder.course.text import decode, decode_python, is_guessed_python, read_text
 from autograder.errors import Ungradable
 from autograder.submission.notebooks import Notebook, read_notebook
-from autograder.submission.uploads import MAX_FILE_BYTES, Upload, outside, too_much
+from autograder.submission.uploads import MAX_FILE_BYTES, Upload, past_limit, points_outside
 
 MAX_NOTEBOOK_BYTES = 10_000_000  # its pictures and other output are no part of the code
 MAX_READ_BYTES = 20_000_000  # while looking for the right files
+MAX_LISTED = 9  # files that a message names
 NOT_THE_PROGRAM = re.compile(r"(check|conftest|setup|__init__|test_.*|.*_test)\.py")
 NOTEBOOK = "a Jupyter notebook"
-DISGUISES = [
+# How the files start that get handed in for Python, whatever their names.
+SIGNATURES = [
     (rb"%PDF", "a PDF"),
     (rb"PK\x03\x04.*word/|\xd0\xcf\x11\xe0", "a Word file"),
     (rb"PK\x03\x04", "a zip"),
@@ -27,161 +28,207 @@ DISGUISES = [
 ]
 
 
-class Arrivals:
-    """The files of one upload. Each is read at most once, and only so much in all."""
+class SourceReader:
+    """Reads one upload's files as Python: each only once, and up to MAX_READ_BYTES in all."""
 
-    def __init__(self, assignment: Assignment, uploads: list[Upload]) -> None:
-        self.assignment, self.wanted = assignment, assignment.settings.file
-        self.files = [upload for upload in uploads if not upload.leads_outside]
-        self.links = [upload for upload in uploads if upload.leads_outside]
+    def __init__(self) -> None:
         self.notebooks: dict[Upload, Notebook] = {}
+        self.guessed: set[Upload] = set()  # those whose encoding had to be assumed
         self._texts: dict[Upload, str] = {}
-        self._room = MAX_READ_BYTES
+        self._bytes_left = MAX_READ_BYTES
 
     def text(self, upload: Upload) -> str:
-        """As Python source that is ready to be saved as UTF-8."""
+        """Return a file, or a notebook's code, as source that is ready to be saved as UTF-8."""
         if upload not in self._texts:
-            is_notebook = _disguise(upload) == NOTEBOOK
-            data = upload.read(MAX_NOTEBOOK_BYTES if is_notebook else MAX_FILE_BYTES)
-            self._room -= len(data)
-            if self._room < 0:
-                raise too_much(
-                    f"The upload has over the limit of {MAX_READ_BYTES:,} bytes of code."
-                )
-            notebook = read_notebook(upload.path.name, decode(data)) if is_notebook else None
-            if notebook and len(notebook.code) > MAX_FILE_BYTES:
-                limit = f"{MAX_FILE_BYTES // 1000:,} kB"
-                raise too_much(f"The code in {upload.path} is larger than the limit of {limit}.")
-            if notebook:
-                self.notebooks[upload] = notebook
-            self._texts[upload] = notebook.code if notebook else decode_python(data)
+            self._texts[upload] = self._read(upload)
         return self._texts[upload]
 
-    def program_text(self, upload: Upload, wanted: str) -> str:
-        """Like `text`, for a file that must be Python."""
-        disguise = _disguise(upload)
-        text = self.text(upload) if disguise in (None, NOTEBOOK) else ""
-        if disguise and upload not in self.notebooks:
-            kind = "a damaged notebook" if disguise == NOTEBOOK else disguise
-            raise _wrong_file(wanted, f"{upload.path} is {kind}")
-        if disguise and not text.strip():
+    def python_text(self, upload: Upload, wanted: str) -> str:
+        """Return `text`, or raise Ungradable if the file isn't Python and so can't be `wanted`."""
+        file_type = _file_type(upload)
+        if file_type not in (None, NOTEBOOK):
+            raise _wrong_file(wanted, f"{upload.path} is {file_type}")
+        text = self.text(upload)
+        if file_type == NOTEBOOK and upload not in self.notebooks:
+            raise _wrong_file(wanted, f"{upload.path} is a damaged notebook")
+        if file_type == NOTEBOOK and not text.strip():
             raise _wrong_file(wanted, f"{upload.path} is a notebook with no code")
         if "\0" in text:
             raise _wrong_file(wanted, f"{upload.path} is not text")
         return text
 
+    def _read(self, upload: Upload) -> str:
+        is_notebook = _file_type(upload) == NOTEBOOK
+        data = upload.read(MAX_NOTEBOOK_BYTES if is_notebook else MAX_FILE_BYTES)
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
+            raise past_limit(f"The upload has over the limit of {MAX_READ_BYTES:,} bytes of code.")
+        if is_notebook and (notebook := read_notebook(upload.path.name, decode(data))):
+            if len(notebook.code) > MAX_FILE_BYTES:
+                limit = f"{MAX_FILE_BYTES // 1000:,} kB"
+                raise past_limit(f"The code in {upload.path} is larger than the limit of {limit}.")
+            self.notebooks[upload] = notebook
+            return notebook.code
+        if is_guessed_python(data):
+            self.guessed.add(upload)
+        return decode_python(data)
+
+
+class FileChooser:
+    """Finds the upload that is meant as each file to hand in. It never guesses among several."""
+
+    def __init__(self, assignment: Assignment, uploads: list[Upload], reader: SourceReader) -> None:
+        self.assignment = assignment
+        self.wanted = assignment.settings.file
+        self.reader = reader
+        self.files = [upload for upload in uploads if not upload.leads_outside]
+        self.links = [upload for upload in uploads if upload.leads_outside]
+
     def program(self) -> Upload | None:
-        """The main file. None if it is missing, but another file that was asked for is not."""
-        wanted, stem = self.wanted, PurePosixPath(self.wanted).stem.lower()
-        named = [upload for upload in self.files if upload.path.name == wanted]
-        named = named or [u for u in self.files if u.path.name.lower() == wanted.lower()]
-        choices = _topmost(self._edited(named))
-        if named and not choices:  # the blank template, perhaps beside the work under another name
-            # Other files of the handout have their own jobs, but its notebook is there to work in.
-            folder = self.assignment.template.parent
-            handed_out = [path.name for path in folder.iterdir() if path.suffix != ".ipynb"]
-            renamed = [
-                upload
-                for upload in self.files
-                if stem in upload.path.name.lower() or upload.path.suffix == ".ipynb"
-            ]
-            choices = self._plausible(u for u in renamed if u.path.name not in handed_out)
-            choices = choices or named[:1]
-        elif not named:
-            choices = self._plausible(self.files)
-        if choices:
-            return self._only(choices, wanted)
+        """Return the main file, or None if only another of the files to hand in arrived."""
+        if choices := self._program_choices():
+            return self._only(choices, self.wanted)
         for link in self.links:
             if link.path.suffix in (".py", ".zip", ".ipynb", ""):
-                raise outside(f"The link {link.path}")
+                raise points_outside(f"The link {link.path}")
         if any(self.other(name, None) for name in self.assignment.settings.files[1:]):
             return None
-        names = _some(map(_described, self.files[:9]), len(self.files))
-        raise _wrong_file(wanted, f"what arrived is {names}" if self.files else "nothing arrived")
+        if not self.files:
+            raise _wrong_file(self.wanted, "nothing arrived")
+        raise _wrong_file(self.wanted, f"what arrived is {_listed(self.files, with_types=True)}")
 
     def other(self, name: str, program: Upload | None) -> Upload | None:
-        """A further file that was asked for: beside the program, or else wherever it is."""
-        place = program.path.parent / name if program else None
-        if beside := [upload for upload in self.files if upload.path == place]:
-            return beside[0]
-        alike = [u for u in self.files if u is not program and _is_spelling(u.path.name, name)]
+        """Return a further file to hand in: the one beside the program, or else wherever it is."""
+        for upload in self.files:
+            if program and upload.path == program.path.parent / name:
+                return upload
+        others = [upload for upload in self.files if upload is not program]
+        alike = [upload for upload in others if _is_spelling(upload.path.name, name)]
+        if not alike:
+            return None
         if len(alike) > 1 and name.endswith(".py"):
             alike = self._edited(alike) or alike[:1]
-        exact = [upload for upload in alike if upload.path.name == PurePosixPath(name).name]
-        exact = [upload for upload in exact if upload.path.match(name)] or exact  # its folder too
-        return self._only(_topmost(exact or alike), name) if alike else None
+        same_name = [upload for upload in alike if upload.path.name == PurePosixPath(name).name]
+        same_folder = [upload for upload in same_name if upload.path.match(name)]
+        return self._only(_topmost(same_folder or same_name or alike), name)
 
-    def _only(self, choices: list[Upload], wanted: str) -> Upload:
-        content = self.text if wanted.endswith(".py") else Upload.read
-        if any(content(other) != content(choices[0]) for other in choices[1:]):
-            names = _some((str(upload.path) for upload in choices[:9]), len(choices))
-            cure = f"Hand in one, named {wanted}."
-            message = f"Several files could be your {wanted}: {names}. {cure}"
-            raise Ungradable(message, "Several files handed in")
-        return choices[0]
+    def _program_choices(self) -> list[Upload]:
+        """Return the files that are likeliest to be the program."""
+        named = [upload for upload in self.files if upload.path.name == self.wanted]
+        if not named:
+            lower = self.wanted.lower()
+            named = [upload for upload in self.files if upload.path.name.lower() == lower]
+        if not named:
+            return self._plausible(self.files)
+        if edited := self._edited(named):
+            return _topmost(edited)
+        # That is the blank template, perhaps beside the work under another name.
+        return self._plausible(self._renamed_copies()) or named[:1]
 
-    def _plausible(self, uploads: Iterable[Upload]) -> list[Upload]:
-        """Files that could be the program under another name. Python files beat notebooks."""
-        settings, stem = self.assignment.settings, re.escape(PurePosixPath(self.wanted).stem)
-        spelling = re.compile(rf".*\.(py[w3]?|ipynb)(\.txt|\.json)?|{stem}(.*\.txt)?", re.I)
-        candidates = self._edited(
-            upload
-            for upload in uploads
-            if spelling.fullmatch(name := upload.path.name)
-            and not NOT_THE_PROGRAM.fullmatch(name)
-            and name not in settings.provided
-            and not any(_is_spelling(name, other) for other in settings.files[1:])
-            and upload.path.stem not in sys.stdlib_module_names
+    def _renamed_copies(self) -> list[Upload]:
+        """Return the notebooks, and the files with names like `racko (1).py`."""
+        stem = PurePosixPath(self.wanted).stem.lower()
+        # The handout's other files have their own jobs, but its notebook is there to work in.
+        handed_out = {path.name for path in self.assignment.template.parent.iterdir()}
+        copies = []
+        for upload in self.files:
+            name = upload.path.name
+            if upload.path.suffix == ".ipynb" or (stem in name.lower() and name not in handed_out):
+                copies.append(upload)
+        return copies
+
+    def _plausible(self, uploads: list[Upload]) -> list[Upload]:
+        """Return the files that could be the program under another name.
+
+        Each preference below narrows the choice, unless it would leave nothing.
+        """
+        choices = self._edited(upload for upload in uploads if self._has_programs_name(upload))
+        imports = set()
+        for upload in choices:
+            imports |= imported(self.reader.text(upload))
+        choices = [upload for upload in choices if upload.path.stem not in imports] or choices
+        choices = [upload for upload in choices if self._defines_a_function(upload)] or choices
+        return [upload for upload in choices if _file_type(upload) != NOTEBOOK] or choices
+
+    def _has_programs_name(self, upload: Upload) -> bool:
+        """Return whether a file is named like Python, and not like a file with another job."""
+        settings = self.assignment.settings
+        name = upload.path.name
+        stem = re.escape(PurePosixPath(self.wanted).stem)
+        if not re.fullmatch(rf".*\.(py[w3]?|ipynb)(\.txt|\.json)?|{stem}(.*\.txt)?", name, re.I):
+            return False
+        return not (
+            NOT_THE_PROGRAM.fullmatch(name)
+            or name in settings.provided
+            or any(_is_spelling(name, other) for other in settings.files[1:])
+            or upload.path.stem in sys.stdlib_module_names
         )
-        stems = {upload.path.stem for upload in candidates}
-        helpers = {name for upload in candidates for name in imported(self.text(upload)) & stems}
-        programs = [u for u in candidates if u.path.stem not in helpers] or candidates
-        asked_for = set(self.assignment.parameters) - {"main"}
-        answers = [u for u in programs if asked_for & set(re.findall(r"def (\w+)", self.text(u)))]
-        best = answers or programs
-        return [upload for upload in best if _disguise(upload) != NOTEBOOK] or best
+
+    def _defines_a_function(self, upload: Upload) -> bool:
+        """Return whether a file defines any of the template's functions but `main`."""
+        defined = re.findall(r"def (\w+)", self.reader.text(upload))
+        return any(name != "main" and name in self.assignment.parameters for name in defined)
 
     def _edited(self, uploads: Iterable[Upload]) -> list[Upload]:
-        """Leave out the handout's own files where they came back unchanged."""
+        """Return the uploads, less any of the handout's files that came back unchanged."""
         handed_out = {read_text(path) for path in self.assignment.template.parent.glob("*.py")}
-        return [upload for upload in uploads if self.text(upload) not in handed_out]
+        return [upload for upload in uploads if self.reader.text(upload) not in handed_out]
+
+    def _only(self, choices: list[Upload], wanted: str) -> Upload:
+        """Return the first choice. Raises Ungradable unless they all hold the same."""
+        content = self.reader.text if wanted.endswith(".py") else Upload.read
+        if any(content(other) != content(choices[0]) for other in choices[1:]):
+            problem = f"Several files could be your {wanted}: {_listed(choices)}."
+            raise Ungradable(f"{problem} Hand in one, named {wanted}.", "Several files handed in")
+        return choices[0]
 
 
 def imported(text: str) -> set[str]:
-    """Every word of the import statements, which is more than the modules that they name."""
+    """Return every word of the import statements. It works on code with syntax errors too."""
     lines = re.findall(r"(?:^|[;:])[ \t]*(?:from|import)[ \t].*", text, re.MULTILINE)
     return set(re.findall(r"\w+", " ".join(lines)))
 
 
 def _is_spelling(name: str, wanted: str) -> bool:
-    """Browsers, editors and Canvas turn cart.py into Cart (1).py, cart.py.txt or cart-1.py."""
-    stem, ending = map(re.escape, os.path.splitext(PurePosixPath(wanted).name))
-    ending += r"|\.ipynb" * wanted.endswith(".py")
-    return bool(re.fullmatch(rf"{stem}( ?\(\d+\)|-\d+)*({ending})(\.txt)?", name, re.I))
+    """Return whether `name` is what a browser, an editor or Canvas might make of `wanted`.
+
+    They turn cart.py into Cart (1).py, cart.py.txt or cart-1.py.
+    """
+    path = PurePosixPath(wanted)
+    suffix = r"(\.py|\.ipynb)" if path.suffix == ".py" else re.escape(path.suffix)
+    pattern = rf"{re.escape(path.stem)}( ?\(\d+\)|-\d+)*{suffix}(\.txt)?"
+    return bool(re.fullmatch(pattern, name, re.I))
 
 
 def _topmost(uploads: list[Upload]) -> list[Upload]:
-    top = min((len(upload.path.parts) for upload in uploads), default=0)
-    return [upload for upload in uploads if len(upload.path.parts) == top]
+    """Return those of the uploads that are in the fewest folders."""
+    depth = min(len(upload.path.parts) for upload in uploads)
+    return [upload for upload in uploads if len(upload.path.parts) == depth]
 
 
-def _disguise(upload: Upload) -> str | None:
-    if upload.path.suffix.lower() in (".doc", ".docx"):
+def _file_type(upload: Upload) -> str | None:
+    """Return what a file is, such as "a PDF", or None if it may be plain Python."""
+    suffix = upload.path.suffix.lower()
+    if suffix in (".doc", ".docx"):
         return "a Word file"
-    if upload.path.suffix.lower() == ".zip":  # a sound one has been opened by now
+    if suffix == ".zip":  # a sound one has been opened by now
         return "a damaged zip"
     start = upload.start(4000)
-    return next((kind for mark, kind in DISGUISES if re.match(mark, start, re.S)), None)
+    for signature, file_type in SIGNATURES:
+        if re.match(signature, start, re.S):
+            return file_type
+    return None
 
 
-def _described(upload: Upload) -> str:
-    disguise = _disguise(upload)
-    return f"{upload.path} ({disguise})" if disguise else str(upload.path)
-
-
-def _some(names: Iterable[str], total: int) -> str:
-    shown = list(names)
-    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
+def _listed(uploads: list[Upload], with_types: bool = False) -> str:
+    """Return the names of the first few uploads, for a message."""
+    names = []
+    for upload in uploads[:MAX_LISTED]:
+        file_type = _file_type(upload) if with_types else None
+        names.append(f"{upload.path} ({file_type})" if file_type else str(upload.path))
+    if len(uploads) > MAX_LISTED:
+        return f"{', '.join(names)} and {len(uploads) - MAX_LISTED} more"
+    return ", ".join(names)
 
 
 def _wrong_file(wanted: str, arrived: str) -> Ungradable:

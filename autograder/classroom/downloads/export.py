@@ -1,35 +1,40 @@
 """Read a class download into one entry per submission, before any student code runs."""
 
-import contextlib
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from autograder.classroom.downloads import layouts
+from autograder.classroom.downloads.attempts import (
+    Attempt,
+    attempt_to_grade,
+    read_attempt,
+    remark_on,
+)
 from autograder.classroom.downloads.layouts import (
     CANVAS,
     GRADESCOPE,
-    MOODLE,
     PLAIN,
+    Layout,
     Piece,
-    system_of,
+    layout_named,
+    layout_of,
 )
+from autograder.classroom.downloads.recognition import recognise
 from autograder.classroom.downloads.roster import METADATA, Listing, Person, read_roster, tidy
 from autograder.classroom.downloads.tree import Item, OnDisk, leads_outside, opened
 from autograder.course.assignment import Assignment
-from autograder.errors import KitError, Ungradable
+from autograder.errors import KitError
 from autograder.results.views.words import counted
-from autograder.submission.submission import Submission, find_submission
-from autograder.submission.uploads import Upload, is_clutter, with_zips_opened
+from autograder.submission.submission import Submission
+from autograder.submission.uploads import is_clutter
+from autograder.writing import is_kept_copy
 
-LITTER = {"thumbs.db", "desktop.ini"}
+WINDOWS_CLUTTER = {"thumbs.db", "desktop.ini"}
 NOT_WORK = re.compile(r"readme(\.\w+)?|.*\.(csv|xlsx?|html|md|ya?ml|json)", re.I)
+GRADESCOPE_FOLDER = re.compile(r"submission_\d+")
 FEEDBACK_FOLDER = "feedback"  # among the results
-DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.M)
 NOTHING = "Nothing uploaded"
 
 
@@ -53,241 +58,201 @@ class Entry:
 
 @dataclass
 class Export:
+    """A whole download, with its entries in the order of their labels."""
+
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     layout: str = PLAIN
 
     def described(self) -> str:
-        kind = "a student per file or folder"
-        kind = kind if self.layout == PLAIN else f"a {self.layout.title()} download"
+        """Return a sentence that says how the download was read."""
+        kind = f"a {self.layout.title()} download"
+        if self.layout == PLAIN:
+            kind = "a student per file or folder"
         return f"Read {counted(len(self.entries), 'submission')} as {kind}."
 
 
-Gather = Callable[[], list[Upload]]
-Attempts = list[tuple[str, Gather]]  # each with its time, the newest first
-
-
 def read_export(assignment: Assignment, path: Path, out: Path, layout: str | None = None) -> Export:
-    """`out` is where the results go, which is nobody's folder even if it is inside `path`."""
-    export, wanted = Export(), assignment.settings.file
+    """Return the download in a folder or zip. Without a `layout`, its names must show one.
+
+    `out` is where the results go, which is nobody's folder even if it is inside `path`.
+    """
+    wanted = assignment.settings.file
+    export = Export(layout=layout or GRADESCOPE)
     with opened(path) as top:
-        items, others = _students_level(top, wanted, out.resolve())
-        metadata = next((item for item in others if item.name == METADATA), None)
-        roster = _roster(metadata) if metadata and layout in (None, GRADESCOPE) else None
-        if not (roster or layout):
-            _check_is_class(items, wanted, path)
-            layout, export.warnings = layouts.recognise(items, wanted)
-            if layout == PLAIN:
-                _check_holds_no_download(items)
-        export.layout = layout or GRADESCOPE
-        if export.layout in layouts.READERS:
-            pieces, rest = layouts.pieces_of(export.layout, items + others)
-            found, others = _by_student(export.layout, pieces, wanted), rest
+        items, strays = _students_level(top, wanted, out.resolve())
+        roster = _take_roster(strays) if export.layout == GRADESCOPE else None
+        if not roster and not layout:
+            export.layout, export.warnings = recognise(items, wanted, path)
+        if named := layout_named(export.layout):
+            pieces, strays = named.split(items + strays)
+            export.entries = list(_entries_by_student(assignment, named, pieces))
         else:
             if roster:  # Gradescope gives each submission a folder, so a loose file is nobody's
-                others += [item for item in items if _is_loose(item, roster)]
+                strays += [item for item in items if _is_loose(item, roster)]
                 items = [item for item in items if not _is_loose(item, roster)]
-            found = _by_item(items, roster, wanted)
-        for entry, attempts in found:
-            _find(assignment, entry, attempts)
-            export.entries.append(entry)
-    # Only a system's own names show that these are students, even if none has a program.
-    known = roster or (export.entries and export.layout not in (PLAIN, CANVAS, GRADESCOPE))
-    if not known and not any(entry.submission for entry in export.entries):
-        kinds = "a learning system's download, or a folder of students' folders"
-        raise KitError(f"Found no student's {wanted} in {path}. Give {kinds}.")
-    if skipped := [tidy(_shown(item)) for item in others if not (roster and item is metadata)]:
-        export.warnings.append(f"Not taken for any student's work: {', '.join(skipped)}.")
-    _label(export.entries)
+            export.entries = list(_entries_by_item(assignment, items, roster))
+    if not roster:
+        _check_has_students(export, wanted, path)
+    if strays:
+        names = ", ".join(tidy(_described(item)) for item in strays)
+        export.warnings.append(f"Not taken for any student's work: {names}.")
+    _make_unique(export.entries)
     export.entries.sort(key=lambda entry: (entry.label.casefold(), entry.id))
     return export
 
 
 def _students_level(folder: Item, wanted: str, out: Path) -> tuple[list[Item], list[Item]]:
-    """Go down through any wrapping folders. Returns the students' items, and what else is there."""
+    """Return the items that may be students', below any wrapping folders, and the strays."""
     items: list[Item] = []
-    others: list[Item] = []
+    strays: list[Item] = []
     for item in folder.children():
         if leads_outside(item):
-            others += [item] if item.children() else []
-        elif is_clutter(item.name) or item.name.lower() in LITTER:
+            if item.children():
+                strays.append(item)
+        elif is_clutter(item.name) or item.name.lower() in WINDOWS_CLUTTER or _is_result(item, out):
             continue
-        elif not _is_result(item, out):
-            stray = not item.is_folder and NOT_WORK.fullmatch(item.name)
-            (others if stray and system_of(item) == PLAIN else items).append(item)
-    if len(items) == 1 and items[0].is_folder and METADATA not in (item.name for item in others):
-        names = [child.name.lower() for child in items[0].children()]
-        one_student = _is_numbered(items[0]) or system_of(items[0]) != PLAIN
-        if METADATA in names or not (wanted.lower() in names or one_student):
-            items, deeper = _students_level(items[0], wanted, out)
-            others += deeper
-    return items, others
+        elif not item.is_folder and NOT_WORK.fullmatch(item.name) and not layout_of(item):
+            strays.append(item)
+        else:
+            items.append(item)
+    has_roster = any(item.name == METADATA for item in strays)
+    if len(items) == 1 and not has_roster and _is_wrapper(items[0], wanted):
+        items, inner_strays = _students_level(items[0], wanted, out)
+        strays += inner_strays
+    return items, strays
+
+
+def _is_wrapper(item: Item, wanted: str) -> bool:
+    """Return whether a lone item is a folder around the class, and not a class of one."""
+    if not item.is_folder:
+        return False
+    names = [child.name.lower() for child in item.children()]
+    if METADATA in names:
+        return True
+    return not (
+        wanted.lower() in names or GRADESCOPE_FOLDER.fullmatch(item.name) or layout_of(item)
+    )
 
 
 def _is_result(item: Item, out: Path) -> bool:
-    own = (out, out / FEEDBACK_FOLDER, out / f"{FEEDBACK_FOLDER}.zip")
-    return isinstance(item, OnDisk) and item.path in own
+    """Return whether an item is the folder of results, or something that the kit wrote there."""
+    if not isinstance(item, OnDisk):
+        return False
+    if item.path.parent == out and is_kept_copy(item.path):
+        return True
+    return item.path in (out, out / FEEDBACK_FOLDER, out / f"{FEEDBACK_FOLDER}.zip")
+
+
+def _take_roster(strays: list[Item]) -> dict[str, Listing] | None:
+    """Return Gradescope's roster if it is among the strays. One that lists anybody leaves them."""
+    for item in strays:
+        if item.name == METADATA:
+            roster = read_roster(item)
+            if roster:
+                strays.remove(item)
+            return roster
+    return None
 
 
 def _is_loose(item: Item, roster: dict[str, Listing]) -> bool:
-    return not (item.is_folder or {item.name, PurePosixPath(item.name).stem} & roster.keys())
+    return not item.is_folder and item.name not in roster and _stem(item) not in roster
 
 
-def _is_numbered(item: Item) -> bool:
-    return bool(re.fullmatch(r"submission_\d+", item.name))
+def _stem(item: Item) -> str:
+    return item.name if item.is_folder else PurePosixPath(item.name).stem
 
 
-def _shown(item: Item) -> str:
+def _described(item: Item) -> str:
+    """Return a stray's name, with that of the one thing in it if it is such a folder."""
     inside = item.children() if item.is_folder else []
-    return str(PurePosixPath(item.name, inside[0].name)) if len(inside) == 1 else item.name
+    if len(inside) == 1:
+        return str(PurePosixPath(item.name, inside[0].name))
+    return item.name
 
 
-def _check_is_class(items: list[Item], wanted: str, path: Path) -> None:
-    """A program beside its helpers would otherwise pass for a class of a few."""
-    inner = [child.name for item in items if item.is_folder for child in item.children()]
-    if any(item.name == wanted for item in items) and not (
-        wanted in inner or any(system_of(item) != PLAIN for item in items)
-    ):
-        cure = "Use `racko-kit grade` for one, or name each file after its student."
-        raise KitError(f"{path} holds {wanted} itself, so it looks like one submission. {cure}")
-
-
-def _check_holds_no_download(items: list[Item]) -> None:
-    """A folder for each section would otherwise pass for a student each."""
-    for item in items:
-        found = item.is_folder and layouts.is_download(item.children())
-        if isinstance(item, OnDisk) and item.name.lower().endswith(".zip") and item.path.is_file():
-            with contextlib.suppress(KitError), opened(item.path) as archive:
-                found = layouts.is_download(archive.children())
-        if found:
-            raise KitError(
-                f"{tidy(item.name)} looks like a whole download, not one student's work. Give it "
-                "alone, or put the downloads' files in one folder, or add `--layout plain`."
-            )
-
-
-def _roster(metadata: Item) -> dict[str, Listing]:
-    try:
-        return read_roster(next(metadata.as_file(METADATA)))
-    except Ungradable:
-        raise KitError(f"The export's {METADATA} is a link. Put the file itself there.") from None
-
-
-def _by_item(
-    items: list[Item], roster: dict[str, Listing] | None, wanted: str
-) -> Iterator[tuple[Entry, Attempts]]:
+def _entries_by_item(
+    assignment: Assignment, items: list[Item], roster: dict[str, Listing] | None
+) -> Iterator[Entry]:
+    """Yield an entry for each file or folder, then for each of the roster's that is missing."""
     unclaimed = dict(roster or {})
     for item in items:
-        name = item.name if item.is_folder else PurePosixPath(item.name).stem
-        listing = unclaimed.pop(item.name, None) or unclaimed.pop(name, None) or Listing([])
-        entry = _listed(item.name, name, listing)
-        if not listing.people and (roster is not None or _is_numbered(item)):
+        listing = unclaimed.pop(item.name, None) or unclaimed.pop(_stem(item), Listing([]))
+        entry = Entry(tidy(item.name), listing.people or [Person(tidy(_stem(item)))])
+        if not listing.people and (roster is not None or GRADESCOPE_FOLDER.fullmatch(item.name)):
             entry.remark = f"No {METADATA} says whose this is."
-        # Here the file's name says who the student is, so it is no mistake of theirs.
-        file = wanted if item.name.lower().endswith(".py") else item.name
-        yield entry, [(listing.submitted, partial(_files, [Piece(item, "", "", file)]))]
+        # Here a file's name says who the student is, so it is no mistake of theirs.
+        file = assignment.settings.file if item.name.lower().endswith(".py") else item.name
+        piece = Piece(item, user="", name="", file=file)
+        _record(entry, read_attempt(assignment, listing.submitted, [piece]))
+        yield entry
     for folder, listing in unclaimed.items():
-        entry = _listed(folder, folder, listing)
+        entry = Entry(tidy(folder), listing.people or [Person(tidy(folder))])
         entry.remark = f"Listed in {METADATA}, but the export has no such folder."
-        yield entry, [(listing.submitted, list)]
+        _record(entry, Attempt(listing.submitted))
+        yield entry
 
 
-def _listed(folder: str, name: str, listing: Listing) -> Entry:
-    return Entry(tidy(folder), listing.people or [Person(tidy(name))])
-
-
-def _by_student(system: str, pieces: list[Piece], wanted: str) -> Iterator[tuple[Entry, Attempts]]:
-    students: dict[tuple[str, str], list[Piece]] = {}
+def _entries_by_student(
+    assignment: Assignment, layout: Layout, pieces: list[Piece]
+) -> Iterator[Entry]:
+    """Yield an entry for each student or group that the pieces' names show."""
+    wanted = assignment.settings.file
+    students = defaultdict(list)
     for piece in pieces:
-        # Canvas's and Moodle's ids can be a group's, so there the name is part of the identity.
-        key = piece.user, piece.name if system in (CANVAS, MOODLE) else ""
-        students.setdefault(key, []).append(piece)
-    for (user, _), own in students.items():
-        name, late = tidy(own[0].name), any(piece.late for piece in own)
-        id = name if name == user or name.endswith(f"_{user}") else tidy(f"{name}_{user}")
-        entry = Entry(id, [Person(name, tidy(user))], late=late)
-        if system == CANVAS:
-            own = _as_uploaded(own, wanted)
-            entry.returned_as = _canvas_return(own, wanted)
-        elif system == MOODLE:
-            entry.returned_as = f"{entry.id}_assignsubmission_file"
-        times = sorted({piece.attempt for piece in own}, reverse=True)
-        yield entry, [(t, partial(_files, [p for p in own if p.attempt == t])) for t in times]
+        students[layout.student_key(piece)].append(piece)
+    for own in students.values():
+        person = Person(tidy(own[0].name), tidy(own[0].user))
+        entry = Entry(_entry_id(person), [person], late=any(piece.late for piece in own))
+        uploaded = layout.as_uploaded(own, wanted)
+        entry.returned_as = tidy(layout.feedback_prefix(uploaded, wanted))
+        attempts = []
+        for time in sorted({piece.time for piece in uploaded}, reverse=True):
+            together = [piece for piece in uploaded if piece.time == time]
+            attempts.append(read_attempt(assignment, time, together))
+        graded = attempt_to_grade(assignment, attempts)
+        entry.remark = remark_on(graded, attempts)
+        _record(entry, graded)
+        yield entry
 
 
-def _as_uploaded(pieces: list[Piece], wanted: str) -> list[Piece]:
-    """Canvas turns a resubmitted game.py into game-1.py. Of several, the newest counts."""
-    named: dict[str, Piece] = {}
-    for piece in sorted(pieces, key=lambda piece: int(piece.number or 0)):
-        renamed = 1
-        while renamed and piece.file != wanted:
-            copy = r"(?<=.)-\d+(\.py|\.zip|\.ipynb)$"
-            piece.file, renamed = re.subn(copy, r"\1", piece.file, flags=re.I)
-        named[piece.file] = piece
-    return list(named.values())
+def _entry_id(person: Person) -> str:
+    if person.id in ("", person.name) or person.name.endswith(f"_{person.id}"):
+        return person.name
+    return tidy(f"{person.name}_{person.id}")
 
 
-def _canvas_return(pieces: list[Piece], wanted: str) -> str:
-    """Canvas reads the first two numbers as the user and the file, so the name may hold none."""
-    piece = max(pieces, key=lambda piece: (piece.file == wanted, int(piece.number or 0)))
-    anonymous = piece.name == f"anon_{piece.user}"
-    name = "anon" if anonymous else re.sub(r"[\W_]", "", piece.name)
-    name = f"student{name}" if not name or name.isdigit() else name
-    return f"{name}_{piece.user}_{piece.number}" if piece.number else ""
+def _record(entry: Entry, attempt: Attempt) -> None:
+    """Make an attempt the one that stands for an entry."""
+    entry.submitted = tidy(attempt.time)
+    if attempt.submission:
+        entry.submission = attempt.submission
+    elif attempt.problem:
+        entry.problem = str(attempt.problem)
+        entry.mistake = attempt.problem.mistake
+    else:
+        entry.problem = "No file was uploaded."
+        entry.mistake = NOTHING
+        entry.absent = True
 
 
-def _files(pieces: list[Piece]) -> list[Upload]:
-    inside = [upload for p in pieces if p.item.is_folder for upload in p.item.inside()]
-    files = (p.item.as_file(p.file) for p in pieces if p.file and not p.item.is_folder)
-    return inside + with_zips_opened(chain.from_iterable(files))
+def _check_has_students(export: Export, wanted: str, path: Path) -> None:
+    """Raise KitError if neither a program nor a system's own names show that this is a class."""
+    names_prove_it = export.layout not in (PLAIN, CANVAS, GRADESCOPE)
+    if not any(entry.submission or names_prove_it for entry in export.entries):
+        kinds = "a learning system's download, or a folder of students' folders"
+        raise KitError(f"Found no student's {wanted} in {path}. Give {kinds}.")
 
 
-def _find(assignment: Assignment, entry: Entry, attempts: Attempts) -> None:
-    """The newest attempt that holds a program counts. If none does, the newest upload says why."""
-    found = [_found(assignment, gather) for _, gather in attempts]
-    programs = {age: each for age, each in enumerate(found) if isinstance(each, Submission)}
-    if not programs:
-        problems = ((age, each) for age, each in enumerate(found) if isinstance(each, Ungradable))
-        age, problem = next(problems, (0, Ungradable("No file was uploaded.", NOTHING)))
-        entry.submitted, entry.absent = tidy(attempts[age][0]), not any(found)
-        entry.problem, entry.mistake = str(problem), problem.mistake
-        return
-    age = min(programs)
-    if len(programs) > 1:  # a helper file handed in afterwards is no new version of the program
-        age = next((n for n, each in programs.items() if _is_on_task(assignment, each)), age)
-    entry.submission, entry.submitted = programs[age], tidy(attempts[age][0])
-    if len(attempts) > 1:
-        which = "the last that holds a program" if age else "the last"
-        entry.remark = f"Of {len(attempts)} attempts, {which} is graded."
-        if not all(re.match(r"\d{4}-", time) for time, _ in attempts):
-            entry.remark += " Their dates can't be read, so check which came last."
-
-
-def _is_on_task(assignment: Assignment, submission: Submission) -> bool:
-    """Whether it defines any function or class that the template does."""
-    template = assignment.handed_out(submission.main).decode(errors="replace")
-    return bool(set(DEFINED.findall(template)) & set(DEFINED.findall(submission.source())))
-
-
-def _found(assignment: Assignment, gather: Gather) -> Submission | Ungradable | None:
-    try:
-        uploads = gather()
-        return find_submission(assignment, uploads) if uploads else None
-    except Ungradable as problem:
-        return problem
-    except KitError:
-        raise
-    except Exception as error:  # such as a loop of links, which mustn't cost the others
-        message = f"The upload can't be read: {type(error).__name__}: {error}"
-        return Ungradable(message, "Unreadable upload")
-
-
-def _label(entries: list[Entry]) -> None:
-    seen: Counter[str] = Counter()
+def _make_unique(entries: list[Entry]) -> None:
+    """Give each entry an id and a label that no other has."""
+    ids: Counter[str] = Counter()
     for entry in entries:
-        seen[entry.id] += 1
-        entry.id += f" #{seen[entry.id]}" if seen[entry.id] > 1 else ""
+        ids[entry.id] += 1
+        if ids[entry.id] > 1:
+            entry.id += f" #{ids[entry.id]}"
         entry.label = " & ".join(person.name for person in entry.people)
     labels = Counter(entry.label for entry in entries)
     for entry in entries:
-        entry.label += f" ({entry.id})" if labels[entry.label] > 1 else ""
+        if labels[entry.label] > 1:
+            entry.label += f" ({entry.id})"

@@ -1,4 +1,4 @@
-"""Who handed in what, from a Gradescope export's submission_metadata.yml."""
+"""Read who handed in what from a Gradescope export's submission_metadata.yml."""
 
 import base64
 import unicodedata
@@ -8,17 +8,20 @@ from typing import Any
 
 import yaml
 
-from autograder.errors import KitError
+from autograder.classroom.downloads.tree import Item
+from autograder.errors import KitError, Ungradable
 from autograder.results.views.words import printable
-from autograder.submission.uploads import Upload
 
 METADATA = "submission_metadata.yml"
-BULKY = {"history", "results"}
+BULKY_KEYS = {"history", "results"}
+MAX_NAME_LENGTH = 200
 JOINERS = "\u200c\u200d"  # invisible, but part of many Persian and Indian names
 
 
 @dataclass(frozen=True)
 class Person:
+    """A student or group, as a download names them."""
+
     name: str
     id: str = ""
     email: str = ""
@@ -26,14 +29,22 @@ class Person:
 
 @dataclass(frozen=True)
 class Listing:
+    """Who made one submission, and when."""
+
     people: list[Person]
     submitted: str = ""
 
 
-def read_roster(upload: Upload) -> dict[str, Listing]:
-    """Each submission's folder name, with its listing."""
+def read_roster(item: Item) -> dict[str, Listing]:
+    """Return each submission's listing, by the name of its folder."""
+    try:
+        upload = next(item.as_file(METADATA))
+    except Ungradable:
+        raise KitError(f"The export's {METADATA} is a link. Put the file itself there.") from None
     try:
         with upload.open() as file:
+            # Events, since a loader would hold every student's history at once, refuse Ruby's
+            # tags, and read the id 0123 as octal.
             events = yaml.parse(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
             top = next(event for event in events if isinstance(event, yaml.NodeEvent))
             folders = _value(top, events, {})
@@ -46,45 +57,65 @@ def read_roster(upload: Upload) -> dict[str, Listing]:
 
 
 def tidy(text: object) -> str:
-    """One line, with accents composed and control characters spelt out."""
-    line = " ".join(unicodedata.normalize("NFC", text).split()) if isinstance(text, str) else ""
-    return "".join(c if c in JOINERS else printable(c) for c in line[:200])
+    """Return text as one short line, with accents composed and control characters spelt out."""
+    if not isinstance(text, str):
+        return ""
+    line = " ".join(unicodedata.normalize("NFC", text).split())[:MAX_NAME_LENGTH]
+    return "".join(each if each in JOINERS else printable(each) for each in line)
 
 
 def _listing(table: Any) -> Listing:
-    table = table if isinstance(table, dict) else {}
+    if not isinstance(table, dict):
+        return Listing([])
     people = []
-    for who in table.get("submitters") or []:
-        if isinstance(who, dict):
-            name, sid, email = (tidy(who.get(key)) for key in ("name", "sid", "email"))
-            if name or sid or email:
-                people.append(Person(name or email or sid, sid, email))
+    for submitter in table.get("submitters") or []:
+        if not isinstance(submitter, dict):
+            continue
+        name = tidy(submitter.get("name"))
+        school_id = tidy(submitter.get("sid"))
+        email = tidy(submitter.get("email"))
+        if name or school_id or email:
+            people.append(Person(name or email or school_id, school_id, email))
     return Listing(people, tidy(table.get("created_at")))
 
 
 def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any]) -> Any:
-    """Plain text, lists and tables, whatever their Ruby tags say.
-
-    A loader would hold every student's history at once, and read the id 0123 as octal.
-    """
+    """Return the text, list or table that starts at `event`, taking the rest from `events`."""
     if isinstance(event, yaml.AliasEvent):
         return anchors.get(str(event.anchor))
     value: Any
     if isinstance(event, yaml.ScalarEvent):
-        value = "" if not event.style and event.value in ("~", "null") else event.value
-        if (event.tag or "").endswith("binary"):
-            value = base64.b64decode(value).decode(errors="replace")
+        value = _text(event)
     elif isinstance(event, yaml.SequenceStartEvent):
         value = list(_members(events, anchors))
     else:
-        members = _members(events, anchors)
-        pairs = ((str(key).lstrip(":"), next(members)) for key in members)
-        value = {key: member for key, member in pairs if key not in BULKY}
+        value = _table(_members(events, anchors))
     if event.anchor:
         anchors[event.anchor] = value
     return value
 
 
+def _text(event: yaml.ScalarEvent) -> str:
+    if (event.tag or "").endswith("binary"):
+        return base64.b64decode(event.value).decode(errors="replace")
+    if not event.style and event.value in ("~", "null"):
+        return ""
+    return str(event.value)
+
+
+def _table(keys_and_values: Iterator[Any]) -> dict[str, Any]:
+    table = {}
+    for key in keys_and_values:
+        value = next(keys_and_values)
+        name = str(key).lstrip(":")  # Ruby writes its symbols as :name
+        if name not in BULKY_KEYS:
+            table[name] = value
+    return table
+
+
 def _members(events: Iterator[Any], anchors: dict[str, Any]) -> Iterator[Any]:
-    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+    """Yield the values of a list or table, up to its end."""
+    for event in events:
+        if isinstance(event, yaml.CollectionEndEvent):
+            return
         yield _value(event, events, anchors)

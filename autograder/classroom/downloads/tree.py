@@ -9,30 +9,42 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import KitError, Ungradable
-from autograder.submission.uploads import Upload, in_archive, list_uploads, with_zips_opened
-
-UTF8_NAMES = 0x800  # a zip entry's flag
+from autograder.submission.uploads import (
+    Upload,
+    ZipEntry,
+    entries_of,
+    in_archive,
+    is_folder_entry,
+    list_uploads,
+    with_zips_opened,
+)
 
 
 @dataclass
 class OnDisk:
+    """A file or folder on disk. A link is never followed."""
+
     name: str
     path: Path
 
     @property
     def is_folder(self) -> bool:
+        """Return whether this is a folder, and not a link to one."""
         return not os.path.islink(self.path) and os.path.isdir(self.path)
 
     def children(self) -> list["Item"]:
+        """Return what is directly in this folder, in order of name."""
         try:
             return [OnDisk(path.name, path) for path in sorted(self.path.iterdir())]
         except OSError:
             return []
 
     def inside(self) -> list[Upload]:
+        """Return every file below this folder, as one student's upload."""
         return list_uploads(self.path)
 
     def as_file(self, name: str) -> Iterator[Upload]:
+        """Yield this file as an upload of the given name."""
         if os.path.islink(self.path) or not os.path.isfile(self.path):
             message = f"{self.name} is a link or a special file. Hand in the file itself."
             raise Ungradable(message, "Wrong file")
@@ -41,27 +53,32 @@ class OnDisk:
 
 @dataclass
 class InZip:
+    """A file or folder in a zip."""
+
     name: str
     archive: zipfile.ZipFile
     is_folder: bool
-    # Each entry at or below this item, with the rest of its path.
-    entries: list[tuple[PurePosixPath, zipfile.ZipInfo]] = field(default_factory=list)
+    entries: list[ZipEntry] = field(default_factory=list)  # with their paths from this item down
 
     def children(self) -> list["Item"]:
-        found: dict[tuple[str, bool], InZip] = {}
-        for path, entry in self.entries:
-            if path.parts:
-                name, *rest = path.parts
-                key = name, bool(rest) or entry.filename.endswith(("/", "\\"))
-                child = found.setdefault(key, InZip(name, self.archive, key[1]))
-                child.entries.append((PurePosixPath(*rest), entry))
-        return [found[key] for key in sorted(found)]
+        """Return what is directly in this folder, in order of name."""
+        children: dict[tuple[str, bool], InZip] = {}
+        for path, info in self.entries:
+            if not path.parts:
+                continue
+            name, *rest = path.parts
+            is_folder = bool(rest) or is_folder_entry(info)
+            child = children.setdefault((name, is_folder), InZip(name, self.archive, is_folder))
+            child.entries.append((PurePosixPath(*rest), info))
+        return [children[key] for key in sorted(children)]
 
     def inside(self) -> list[Upload]:
+        """Return every file below this folder, as one student's upload."""
         return with_zips_opened(in_archive(PurePosixPath(), self.archive, self.entries))
 
     def as_file(self, name: str) -> Iterator[Upload]:
-        entries = [(PurePosixPath(name), entry) for _, entry in self.entries]
+        """Yield this file as an upload of the given name."""
+        entries = [(PurePosixPath(name), info) for _, info in self.entries]
         return in_archive(PurePosixPath(), self.archive, entries)
 
 
@@ -70,6 +87,7 @@ Item = OnDisk | InZip
 
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[Item]:
+    """Open a folder or zip as a tree, for the length of a `with` block."""
     if not os.path.exists(path):
         raise KitError(f"There is no file or folder {path}. Check the path.")
     if not os.access(path, os.R_OK):
@@ -83,16 +101,9 @@ def opened(path: Path) -> Iterator[Item]:
         cure = "Give the whole class's download, or download it again."
         raise KitError(f"{path} is not a folder or a complete zip. {cure}") from None
     with archive:
-        yield InZip(path.name, archive, True, [(_path(e), e) for e in archive.infolist()])
+        yield InZip(path.name, archive, True, entries_of(archive))
 
 
 def leads_outside(item: Item) -> bool:
+    """Return whether a zip's item is the start of a path such as /etc, ../x or C:/x."""
     return isinstance(item, InZip) and bool(re.fullmatch(r"/+|\.\.|[A-Za-z]:", item.name))
-
-
-def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
-    name = entry.filename
-    if not entry.flag_bits & UTF8_NAMES:  # macOS writes UTF-8 without saying so
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return PurePosixPath(name.replace("\\", "/"))

@@ -5,21 +5,21 @@ Every class has a late student, a resubmission, a group, two namesakes and a mis
 
 import csv
 import io
-import re
 import zipfile
 from datetime import datetime, timezone
 
+import openpyxl
 import pytest
 from helpers import assignment
 
 from autograder.classroom.downloads.export import read_export
+from autograder.classroom.downloads.roster import Person
 from autograder.classroom.feedback_files import feedback_files
 from autograder.classroom.final_scores import Rules
 from autograder.classroom.gradebook import Gradebook
-from autograder.classroom.marks import read_marks
+from autograder.classroom.marks import Marked
 from autograder.classroom.rows import AFTER_DUE, Row
-from autograder.course.settings import Late
-from autograder.course.staff_marks import StaffPart
+from autograder.course.settings import Late, StaffPart
 from autograder.errors import KitError
 
 A = assignment("checkpoint-a")
@@ -131,9 +131,13 @@ BOOKS = {
 }
 # What no download says: who else is in a group and, for Brightspace, which namesake is which.
 MARKS = {
-    "canvas": "ID,Gradebook ID\n1003,1003 1004",
-    "blackboard": "Name,Gradebook ID\nTeam 1,cmember; dmember",
-    "brightspace": "ID,Gradebook ID\n77,03 04\n1005,alee\n1006,alee2",
+    "canvas": {"1003": {"gradebook_ids": ["1003", "1004"]}},
+    "blackboard": {"Team 1": {"gradebook_ids": ["cmember", "dmember"]}},
+    "brightspace": {
+        "77": {"gradebook_ids": ["03", "04"]},
+        "1005": {"gradebook_ids": ["alee"]},
+        "1006": {"gradebook_ids": ["alee2"]},
+    },
 }
 
 
@@ -144,6 +148,7 @@ def cells(text):
 @pytest.fixture
 def graded(tmp_path, write):
     def finals(layout, marks=None, parts=()):
+        """`marks` has the fields of Marked, by the student's id."""
         path = write(tmp_path / "class.zip", {**DOWNLOADS[layout], "index.html": ""})
         export = read_export(A, path, tmp_path / "out")
         assert export.layout == layout
@@ -152,16 +157,19 @@ def graded(tmp_path, write):
             (e, Row(e.id, "", score=float(e.submission.source() if e.submission else 0)))
             for e in export.entries
         ]
-        file = marks and write(tmp_path, {"marks.csv": marks}) / "marks.csv"
-        given = read_marks(file, export.entries, list(parts), 100, DUE)
-        return Rules(list(parts), Late(percent_per_day=10), DUE).finals(rows, given.students)
+        people = [person for entry in export.entries for person in entry.people]
+        given = [Marked(**(marks or {}).get(person.id, {})) for person in people]
+        return Rules(list(parts), Late(percent_per_day=10), DUE).finals(rows, given)
 
     return finals
 
 
 @pytest.fixture
 def opened(tmp_path, write):
-    return lambda data, title=None: Gradebook(write(tmp_path, {"b": data}) / "b", title, A)
+    def gradebook(data, title=None, out_of=None):
+        return Gradebook(write(tmp_path, {"b": data}) / "b", title, A, out_of)
+
+    return gradebook
 
 
 @pytest.mark.parametrize(
@@ -217,34 +225,21 @@ def test_moodle_may_put_the_group_before_the_name(graded, opened, monkeypatch):
 
 
 def test_brightspace_needs_names_in_its_gradebook(graded, opened):
-    book = opened("Username,Checkpoint A Points Grade\n#bagain,")
+    book = opened("Username,Checkpoint A Points Grade\n#bagain,", out_of=20)
     assert "last names" in book.fill(graded("brightspace"), "brightspace", 100).warnings[0]
 
 
 def test_pending_is_not_a_score(graded, opened):
-    finals = graded("canvas", "ID,Style\n1002,12.5", [StaffPart("Style", 25)])
+    finals = graded("canvas", {"1002": {"parts": {"Style": 12.5}}}, [StaffPart("Style", 25)])
     filled = opened(BOOKS["canvas"][1]).fill(finals, "canvas", 125)
     assert [row[6] for row in cells(filled.text)[3:]] == ["", "16", "", "", "", "", ""]
 
 
 def workbook(rows):
-    def cell(row, column, text):
-        place = f'r="{"ABCDEFGH"[column]}{row}"'
-        if re.fullmatch(r"[1-9]\d*", text):
-            return f"<c {place}><v>{text}</v></c>"
-        strings.append(f"<si><t>{text}</t></si>")
-        return f'<c {place} t="s"><v>{len(strings) - 1}</v></c>'
-
-    strings, data = [], io.BytesIO()
-    sheet = "".join(
-        f'<row r="{n}">{"".join(cell(n, c, text) for c, text in enumerate(row) if text)}</row>'
-        for n, row in enumerate(rows, 1)
-    )
-    with zipfile.ZipFile(data, "w") as file:
-        file.writestr("xl/workbook.xml", '<w xmlns="m" xmlns:r="r"><sheet r:id="rId2"/></w>')
-        file.writestr("xl/_rels/workbook.xml.rels", '<r><l Id="rId2" Target="s/2.xml"/></r>')
-        file.writestr("xl/s/2.xml", f'<s xmlns="m">{sheet}</s>')
-        file.writestr("xl/sharedStrings.xml", f'<s xmlns="m">{"".join(strings)}</s>')
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append([int(cell) if cell[:1] == "1" else cell or None for cell in row])
+    book.save(data)
     return data.getvalue()
 
 
@@ -291,14 +286,107 @@ def test_a_worksheet_in_another_language(graded, opened):
     assert cells(filled.text)[1][2] == "8.75"
 
 
+def column_of(filled, column):
+    return [row[column] for row in cells(filled.text)[1:]]
+
+
+def test_canvas_may_split_the_names(graded, opened):
+    text = (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Checkpoint A (5678)\n"
+        "    Points Possible,,,,,,10.00\nAgain,Bo,1002,02,bo@example.edu,S,"
+    )
+    filled = opened(text).fill(graded("canvas"), "canvas", 100)
+    assert column_of(filled, 6) == ["10.00", "8.75"]
+    assert filled.people == {0: Person("Bo Again", "02", "bo@example.edu")}
+
+
+@pytest.mark.parametrize("decision", ["EX", "ex", "N/A", "Exempt", "B+", "vrijgesteld"])
+def test_a_cell_with_words_stays_even_under_an_override(graded, opened, decision):
+    text = f"Student,ID,Checkpoint A (1)\nPoints Possible,,10\nBo,1002,{decision}\nZoë,1001,3"
+    filled = opened(text).fill(graded("canvas", {"1002": {"override": 50}}), "canvas", 100)
+    assert column_of(filled, 2) == ["10", decision, "8"]
+    assert "for 1 student of 2" in filled.summary
+    assert f"Bo (1002) has {decision}" in filled.warnings[-2]
+    assert "Zoë (1001) had 3" in filled.warnings[-1]
+
+
+WORKSHEETS = {
+    "Grade": ('Identifier,"Full name",Grade,"Maximum Grade","Grade can be changed"', "Yes", "No"),
+    "Cijfer": ('Identificatie,"Volledige naam",Cijfer,"Maximum cijfer",Wijzigbaar', "Ja", "Nee"),
+    "Valutazione": ('Identificativo,"Nome completo",Valutazione,"Voto massimo",Libera', "Sì", "No"),
+}
+
+
+@pytest.mark.parametrize("title", WORKSHEETS)
+def test_a_worksheet_in_any_language_gets_only_what_moodle_would_keep(graded, opened, title):
+    headings, yes, no = WORKSHEETS[title]
+    text = (
+        f'{headings}\nDeelnemer1002,Bo Again,,"10,00",{yes}\nDeelnemer1001,Zoë Late,,"10,00",{no}\n'
+        f'Deelnemer1007,Ed Missing,,"10,00",{yes}'  # he has the number of Team 1
+    )
+    filled = opened(text, title).fill(graded("moodle"), "moodle", 100)
+    assert column_of(filled, 2) == ["8.75", "", ""]
+    assert "for 1 student of 3" in filled.summary
+    assert "Locked" in filled.warnings[-1]
+    assert "Zoë Late (1001)" in filled.warnings[-1]
+
+
+def test_unknown_headings_ask_for_the_column(opened):
+    with pytest.raises(KitError, match="add --column"):
+        opened(WORKSHEETS["Cijfer"][0])
+
+
+@pytest.mark.parametrize("headings", ["Identifier,Grade,Scale", "Identificatie,Cijfer,Schaal"])
+def test_a_worksheet_on_a_scale_takes_no_number(opened, headings):
+    with pytest.raises(KitError, match="scale of words"):
+        opened(f'{headings}\nParticipant 1002,,"Not yet\nCompetent"', headings.split(",")[1], 10)
+
+
+def test_moodles_default_group_gets_its_score(graded, opened, monkeypatch):
+    files = {"Default group_assignsubmission_file/racko.py": "70"}
+    monkeypatch.setitem(DOWNLOADS, "moodle", files)
+    text = BOOKS["moodle"][1].replace("Team 1", "Default group")
+    filled = opened(text).fill(graded("moodle"), "moodle", 100)
+    assert column_of(filled, 4) == ["", "", "14", "14", "", "", ""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,ID,SIS Login ID,Checkpoint A (1)\nBo,1002,bagain,\nMean,,,7.5",
+        "Student,ID,SIS Login ID,Checkpoint A (1)\nPoints Possible,,,0.00\nBo,1002,bagain,",
+        "Username,Checkpoint A Points Grade\nbagain,",
+        "Username,Checkpoint A [Total Pts: 20 Percentage] |1\nbagain,",
+        "Username,Checkpoint A\nbagain,",
+    ],
+)
+def test_no_score_goes_in_a_column_of_unknown_scale(graded, opened, text):
+    with pytest.raises(KitError, match="Add --out-of"):
+        opened(text, "Checkpoint A")
+    filled = opened(text, "Checkpoint A", 8).fill(graded("blackboard"), "blackboard", 100)
+    assert [row[-1] for row in cells(filled.text) if "bagain" in row] == ["7"]
+
+
+def test_out_of_never_overrules_the_gradebook(opened):
+    assert opened(BOOKS["canvas"][1], out_of=20).out_of == 20
+    with pytest.raises(KitError, match="is out of 20"):
+        opened(BOOKS["canvas"][1], out_of=100)
+
+
+def test_a_gradebook_in_an_old_encoding_is_not_garbled_in_silence(graded, opened):
+    filled = opened(BOOKS["canvas"][1].encode("mac_roman")).fill(graded("canvas"), "canvas", 100)
+    assert "save the file as CSV UTF-8" in filled.warnings[-1]
+
+
 def test_choosing_the_column(opened):
     text = BOOKS["canvas"][1].replace("Checkpoint A", "Lab 2")
     for title in (None, "Lab", "Student"):
         with pytest.raises(KitError, match=r'--column and one of: "Lab 1 \(11\)", "Lab 2 \(12\)"'):
             opened(text, title)
     assert [opened(text, title).column for title in ("lab 1", "Lab 2 (12)")] == [5, 6]
-    assert opened("Student,ID,Lab 1 (11)\nAnn,1,").column == 2
-    assert opened("Student,ID,Checkpoint A again (11),Checkpoint A (12)\nAnn,1,,").column == 3
+    assert opened("Student,ID,Lab 1 (11)\nAnn,1,", out_of=5).column == 2
+    text = "Student,ID,Checkpoint A again (11),Checkpoint A (12)\nAnn,1,,"
+    assert opened(text, out_of=5).column == 3
     with pytest.raises(KitError, match="--column"):
         opened("Student,ID,Lab 1 (11)\nAnn,1,5")
     with pytest.raises(KitError, match="Found no headings"):
@@ -319,7 +407,7 @@ def test_feedback_is_named_as_canvas_reads_it(graded):
 
 
 def test_each_member_of_a_group_gets_feedback_of_their_own(graded):
-    finals = graded("gradescope", "Name,Comment,Override\nCy Member,See me,5")
+    finals = graded("gradescope", {"03": {"comment": "See me", "override": 5}})
     files = feedback_files("A", finals, 100, AFTER_DUE, "gradescope")
     assert len(files) == 7
     for word in ("Cy", "See me", "Score: 5/"):

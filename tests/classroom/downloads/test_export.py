@@ -8,8 +8,10 @@ import zipfile
 import pytest
 from helpers import assignment, reference
 
+from autograder.classroom.downloads import layouts
 from autograder.classroom.downloads.export import read_export
 from autograder.classroom.downloads.roster import Person
+from autograder.cli import make_parser
 from autograder.errors import KitError
 
 METADATA = f"""---
@@ -207,6 +209,39 @@ def test_brightspace_goes_by_the_time_and_not_the_alphabet(download):
     [entry] = read(download(files)).entries
     assert (entry.submission.source(), entry.submitted) == ("x = 'new'", "2030-10-10 12:05")
     assert entry.remark == "Of 4 attempts, the last that holds a program is graded."
+
+
+def test_brightspace_may_leave_out_the_space_after_the_name(download):
+    files = {
+        "1-9 - Ann Lee- Oct 5, 2030 203 PM - racko.py": "x = 'new'",
+        "1-9 - Ann Lee- Oct 5, 2030 1103 AM - racko.py": "x = 'old'",
+        "2-9 - Bo Jones-Smith- Oct 4, 2030 203 PM/racko.py": "x = 2",
+    }
+    export = read(download(files))
+    assert found(export) == {"Ann Lee": "x = 'new'", "Bo Jones-Smith": "x = 2"}
+    assert export.entries[0].submitted == "2030-10-05 14:03"
+
+
+@pytest.mark.parametrize("separator", ["/", "_/", "_"])
+def test_moodles_default_group_has_no_number(download, separator):
+    owners = {"Default group": "x = 1", "Team 1_77": "x = 2"}
+    files = {f"{who}_assignsubmission_file{separator}racko.py": x for who, x in owners.items()}
+    export = read(download(files))
+    assert found(export) == {"Default group": "x = 1", "Team 1": "x = 2"}
+    assert [entry.id for entry in export.entries] == list(owners)
+    assert not export.warnings
+
+
+def test_a_new_layout_is_one_line(download, request):
+    hub = layouts.Layout("hub", r"(?P<name>.+) #(?P<user>[0-9]+) - (?P<file>.+)")
+    layouts.LAYOUTS.insert(0, hub)
+    request.addfinalizer(lambda: layouts.LAYOUTS.remove(hub))
+    export = read(download({"Ann #7 - racko.py": "import cards", "Ann #7 - cards.py": ""}))
+    [entry] = export.entries
+    assert (export.layout, entry.people) == ("hub", [Person("Ann", "7")])
+    assert sorted(entry.submission.files) == ["cards.py", "racko.py"]
+    options = make_parser(["class"]).parse_args(["class", "a", "b", "--out=c", "--layout=hub"])
+    assert options.layout == "hub"
 
 
 def test_names_that_only_look_like_canvas(download):

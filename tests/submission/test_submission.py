@@ -210,6 +210,27 @@ def test_an_encoding_comment_is_heeded_unless_it_is_plainly_wrong(
     assert names["WORD"] == word
 
 
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [
+        ("print('да')".encode("cp1251"), True),
+        ("print('é')".encode("cp1252"), True),
+        ("# coding: cp1251\nprint('да')".encode("cp1251"), False),
+        ("print('да')".encode("utf-16"), False),
+        ("print('да')".encode(), False),
+    ],
+)
+def test_the_student_is_told_when_an_encoding_is_assumed(source, told, tmp_path):
+    found = find_submission(A, upload(tmp_path, {"racko.py": b"import aid", "aid.py": source}))
+    assert ["aid.py isn't saved as UTF-8" in note for note in found.notes] == [True] * told
+
+
+def test_a_data_file_with_an_accent_comes_out_of_a_zip_from_macos(tmp_path):
+    data = zipped({"racko.py": "open('café.txt')", "caf__.txt": "1"})
+    files = {"a.zip": data.replace(b"caf__", "café".encode())}
+    assert find_submission(A, upload(tmp_path, files)).files["café.txt"] == b"1"
+
+
 def test_each_of_many_helpers_is_read_once():
     texts = {f"h{n}.py": f"import h{n + 1}\n" for n in range(999)} | {"racko.py": "import h0"}
     opened = []

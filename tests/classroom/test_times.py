@@ -1,0 +1,116 @@
+"""Deadlines, extensions and time zones."""
+
+from argparse import ArgumentTypeError
+
+import pytest
+
+from autograder.classroom import times
+from autograder.submission.metadata import Metadata
+
+DUE = times.deadline_argument("2030-10-05 23:59")
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("2030-10-05", "2030-10-05 23:59:59"),
+        ("2030/10/5 5 PM", "2030-10-05 17:00:59"),
+        ("Oct 5, 2030 17:00:30", "2030-10-05 17:00:30"),
+        ("25.10.2030", "2030-10-25 23:59:59"),
+        ("2030-10-05T17:00Z", "2030-10-05 17:00:59+00:00"),
+        ("2030-10-05 17:00 UTC", "2030-10-05 17:00:59+00:00"),
+        ("2030-10-05 17:00-0330", "2030-10-05 17:00:59-03:30"),
+        ("2030-10-05 17:00 -03:30", "2030-10-05 17:00:59-03:30"),
+        ("2030-10-05 17:00 UTC-4", "2030-10-05 17:00:59-04:00"),
+        ("2030-10-05 -04:00", "2030-10-05 23:59:59-04:00"),
+        ("2030-10-05 17:00 America/New_York", "2030-10-05 17:00:59-04:00"),
+        ("2030-12-05 america/new_york", "2030-12-05 23:59:59-05:00"),
+    ],
+)
+def test_deadlines(text, due):
+    assert str(times.deadline_argument(text)) == due
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "10/5/2030",
+        "30-10-25",
+        "Friday 17:00",
+        "October 2030",
+        "Oct 5",
+        "2030-13-05",
+        "2030-10-05 17:00 CST",
+        "2030-10-05 17:00 America/Gotham",
+        "2030-10-05 17:00 +99",
+    ],
+)
+def test_a_deadline_is_never_guessed(text):
+    with pytest.raises(ArgumentTypeError, match="America/New_York"):
+        times.deadline_argument(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("2", "2030-10-07 23:59:59"),
+        ("1,5 Days", "2030-10-07 11:59:59"),
+        ("12 hours", "2030-10-06 11:59:59"),
+        ("2030-10-07", "2030-10-07 23:59:59"),
+        ("2030-10-07T17:00", "2030-10-07 17:00:59"),
+        ("10/7/2030 5:00 PM", "2030-10-07 17:00:59"),
+        ("07.10.30", "2030-10-07 23:59:59"),
+        ("7-Oct-30", "2030-10-07 23:59:59"),
+        ("October 7, 2030 17:00", "2030-10-07 17:00:59"),
+        ("47763.5", "2030-10-07 12:00:59"),
+        ("10/11/2030", "None"),
+        ("2030-09-01", "None"),
+        ("-1", "None"),
+        ("1e99", "None"),
+        ("soon", "None"),
+    ],
+)
+def test_extensions(text, due):
+    assert str(times.extended(DUE, text)) == due
+
+
+def days_late(due, submitted):
+    return Metadata(times.alike(times.read_time(submitted), due), due).days_late
+
+
+@pytest.mark.parametrize(
+    ("due", "submitted", "days"),
+    [
+        # New York's clocks go back on 3 November 2030, and forward on 10 March.
+        ("2030-11-02 20:00", "2030-11-03 19:30:00.000000000 -05:00", 1),
+        ("2030-11-02 20:00", "2030-11-04 00:30:00.000000000 Z", 1),
+        ("2030-11-02 20:00", "2030-11-03 20:01:00 -05:00", 2),
+        ("2030-11-02 20:00", "2030-11-03 19:30", 1),
+        ("2030-11-03 01:30", "2030-11-03 01:10:00 -05:00", 1),
+        ("2030-03-09 20:00", "2030-03-10 20:30:00 -04:00", 1),
+        ("2030-03-09 20:00", "2030-03-10 21:01:00 -04:00", 2),
+        ("2030-11-02 20:00", "2030-11-02 17:00:59.900 -07:00", 0),
+    ],
+)
+def test_a_change_of_the_clocks_costs_no_day(due, submitted, days):
+    assert days_late(times.deadline_argument(f"{due} America/New_York"), submitted) == days
+
+
+def test_an_extension_in_days_keeps_the_hour_over_a_change_of_the_clocks():
+    due = times.deadline_argument("2030-11-02 20:00 America/New_York")
+    assert str(times.extended(due, "2")) == "2030-11-04 20:00:59-05:00"
+
+
+@pytest.mark.parametrize(
+    ("due", "submitted", "warned"),
+    [
+        ("2030-11-02 20:00 -04:00", "2030-11-03 19:30 -05:00", True),
+        ("2030-11-02 20:00 -04:00", "2030-11-03 18:30 -05:00", False),
+        ("2030-07-02 20:00 -04:00", "2030-07-03 20:30 -04:00", False),
+        ("2030-11-02 20:00 America/New_York", "2030-11-03 19:30 -05:00", False),
+    ],
+)
+def test_a_fixed_offset_gets_a_warning_only_where_it_may_cost_a_day(due, submitted, warned):
+    found = times.clock_change_warnings(times.deadline_argument(due), [times.read_time(submitted)])
+    assert bool(found) == warned
