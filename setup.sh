@@ -23,7 +23,7 @@ apt_install() {
 
 # Beside source/, not in it: student code imports these, and source/ is closed to it.
 pip_install() {
-    "$python" -m pip install --quiet --upgrade --only-binary :all: \
+    "$python" -m pip install --quiet --upgrade --prefer-binary \
         --target "$here/../racko-kit-packages" -r "$here/extra-requirements.txt" "$@"
 }
 

@@ -69,19 +69,21 @@ def replace_files(
     remove: Iterable[str] = (),
     *,
     no_copy: Iterable[str] = (),
+    no_ledger: Iterable[str] = (),
 ) -> list[Path]:
     """Write `files` and delete `remove` together, and return the dated copies that were kept.
 
     Names are relative to `folder`, with forward slashes. A file that the kit didn't write, or
     that has changed since, is kept as a dated copy. `no_copy` names those that needn't be, as
     when all that a person put in the old file has been carried into the new one.
+    `no_ledger` names those that the ledger shouldn't claim as the kit's own.
     """
     remove = [name for name in remove if name not in files]
     check_replaceable(folder, [*files, *remove])
     with _locked(folder):
         copies = _finish(folder)
         try:
-            _stage(folder, files, remove, no_copy)
+            _stage(folder, files, remove, no_copy, no_ledger)
         except OSError as error:
             shutil.rmtree(folder / STAGING, ignore_errors=True)
             raise KitError(
@@ -144,7 +146,11 @@ def kept_notices(copies: Iterable[Path]) -> list[str]:
 
 
 def _stage(
-    folder: Path, files: Mapping[str, bytes], remove: list[str], no_copy: Iterable[str]
+    folder: Path,
+    files: Mapping[str, bytes],
+    remove: list[str],
+    no_copy: Iterable[str],
+    no_ledger: Iterable[str],
 ) -> None:
     """Put the new files and ledger in the staging folder, then commit by writing the plan."""
     staging = folder / STAGING
@@ -157,7 +163,7 @@ def _stage(
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / str(number)).write_bytes(content)
         ledger[name] = _digest(content)
-    for name in remove:
+    for name in [*remove, *no_ledger]:
         ledger.pop(name, None)
     _write_state(folder / NEXT_LEDGER, files=ledger)
     _write_state(staging / "draft", write=list(files), remove=remove, replaceable=replaceable)

@@ -8,168 +8,240 @@ import ast
 import builtins
 import copy
 import re
+import sys
+import textwrap
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from autograder.course.markers import Definition, unwritten
-from autograder.feedback.scopes import Function
-from autograder.student.constructs import is_guard
+from autograder.authoring.mentions import DOCTEST_EXAMPLE
+from autograder.course.markers import unset, unwritten
+from autograder.course.source_index import (
+    Definition,
+    Function,
+    bound_name,
+    is_main_guard,
+    names_read,
+)
+from autograder.course.text import parse
+from autograder.course.usage import Files
+from autograder.errors import KitError
 
 Import = ast.Import | ast.ImportFrom
 
+MAIN_GUARD = 'if __name__ == "__main__":\n    '
+WRITE_HERE = "# Write your program here."
+
+
+def stub_files(solutions: dict[str, str], tests: list[str], other_templates: list[str]) -> Files:
+    """Return a stub of each solution, with the names that tests and templates ask it for."""
+    needed = {name for source in tests for name in _names_asked_for(source)}
+    while True:  # one file's stub may import from another's
+        stubs = {name: stubbed(parse(code, name), needed) for name, code in solutions.items()}
+        templates = [parse(code, "a template") for code in (*stubs.values(), *other_templates)]
+        imported = {name for tree in templates for name in _names_imported(tree)}
+        if imported <= needed:
+            return {name: stub.encode() for name, stub in stubs.items()}
+        needed |= imported
+
 
 def stubbed(solution: ast.Module, needed: set[str]) -> str:
-    """`needed` holds the names that tests and other files ask this one for."""
+    """Return the stub of one file. `needed` holds the names that other files ask it for."""
     statements = list(_unconditional(solution.body))
     own = {node.name for node in statements if isinstance(node, Definition)}
-    kept: dict[ast.stmt, str] = {}
-    needed = set(needed)
-    in_headers: set[str] = set()  # these must have their values, or the template can't be imported
-    while True:
-        for node in statements:
-            if text := _stub(node, needed | in_headers, in_headers, own):
-                kept[node] = text
-        evaluated, defaults = _looked_up(ast.parse("\n".join(kept.values())))
-        if evaluated <= in_headers and defaults <= needed:
+    writer = StubWriter(own, set(needed))
+    while True:  # a stub's first lines may use names that need stubs too
+        stubs = {node: writer.stub(node) for node in statements}
+        evaluated, defaults = _names_looked_up(ast.parse("\n".join(stubs.values())))
+        if evaluated <= writer.evaluated and defaults <= writer.needed:
             break
-        in_headers, needed = in_headers | evaluated, needed | defaults
-    imports = [kept[node] for node in statements if node in kept and isinstance(node, Import)]
-    rest = _joined([(n, kept.get(n, "")) for n in statements if not isinstance(n, Import)], 3)
-    opening = "\n\n".join(filter(None, [_docstring(solution), "\n".join(imports)]))
-    return "\n\n\n".join(filter(None, [opening, rest, _program(solution, own)])) + "\n"
+        writer.evaluated |= evaluated
+        writer.needed |= evaluated | defaults
+
+    imports = _join("\n", [stubs[node] for node in statements if isinstance(node, Import)])
+    others = {node: stub for node, stub in stubs.items() if not isinstance(node, Import)}
+    opening = _join("\n\n", [docstring_of(solution), imports])
+    return _join("\n\n\n", [opening, _laid_out(others, "\n\n\n"), _program(solution, own)]) + "\n"
 
 
 def is_script(solution: ast.Module) -> bool:
-    """Whether it talks as soon as it is imported, and defines nothing for a test to call."""
-    if any(isinstance(node, Definition) or is_guard(node) for node in solution.body):
+    """Return whether a file prints or asks for input as soon as it is imported."""
+    if any(map(is_main_guard, solution.body)):
         return False
-    return bool(names_in(solution) & {"input", "print", "sys"})
+    top_level = [node for node in solution.body if not isinstance(node, Definition)]
+    return any(_names_in(node) & {"input", "print", "sys"} for node in top_level)
 
 
-def names_in(node: ast.AST) -> set[str]:
+def docstring_of(node: Definition | ast.Module) -> str:
+    """Return the source of a docstring, without indentation, or "" if there is none."""
+    text = ast.get_docstring(node)
+    if not text:
+        return ""
+    if text.startswith(">>>"):
+        text = "\n" + text  # or its answer wouldn't line up with it
+    if "\n" in text:
+        text += "\n"
+    return ast.unparse(ast.Module([ast.Expr(ast.Constant(text))], []))
+
+
+@dataclass
+class StubWriter:
+    """Writes what a template has in place of each statement of the solution."""
+
+    own: set[str]  # the solution's functions and classes
+    needed: set[str]  # the names that must exist
+    evaluated: set[str] = field(default_factory=set)  # those that need their values to import it
+
+    def stub(self, node: ast.stmt) -> str:
+        """Return the stub of a statement, or "" if the template does without it."""
+        if isinstance(node, Import):
+            return self._import(node)
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            return self._assignment(node)
+        if isinstance(node, Definition):
+            is_private = node.name.startswith("_") and not node.name.endswith("__")
+            if node.name in self.needed or not is_private:
+                return self._definition(node)
+        if type(node).__name__ == "TypeAlias":  # new in Python 3.12
+            return ast.unparse(node)
+        return ""
+
+    def _import(self, node: Import) -> str:
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+            return ast.unparse(node)
+        wanted = set(self.needed)
+        if self.evaluated - self.own - set(dir(builtins)):
+            wanted.add("*")
+        kept = copy.copy(node)
+        kept.names = [alias for alias in node.names if bound_name(alias) in wanted]
+        return ast.unparse(kept) if kept.names else ""
+
+    def _assignment(self, node: ast.Assign | ast.AnnAssign) -> str:
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        names: set[str] = set()
+        for target in targets:
+            if not isinstance(target, ast.Subscript | ast.Attribute):
+                names |= _names_in(target)
+        if names & self.evaluated:
+            return ast.unparse(node)
+        return "\n".join(map(unset, sorted(names & self.needed)))
+
+    def _definition(self, node: Definition) -> str:
+        header = copy.deepcopy(node)
+        # A decorator that the solution defines is part of the answer, and its stub would raise.
+        header.decorator_list = [d for d in node.decorator_list if not _names_in(d) & self.own]
+        header.body = [ast.Pass()]
+        if isinstance(node, ast.ClassDef):
+            body = _join("\n\n", [docstring_of(node), self._members(node)]) or "pass"
+        else:
+            self._drop_own_defaults(header)
+            body = _join("\n", [docstring_of(node), unwritten(node.name)])
+        first_lines = ast.unparse(header).strip().removesuffix("    pass")
+        return first_lines + textwrap.indent(body, "    ")
+
+    def _members(self, node: ast.ClassDef) -> str:
+        bases = [ast.unparse(base) for base in node.bases]
+        is_record = node.decorator_list or any(re.search("NamedTuple|TypedDict", b) for b in bases)
+        stubs: dict[ast.stmt, str] = {}
+        for member in node.body:
+            if is_record and isinstance(member, ast.AnnAssign):
+                stubs[member] = ast.unparse(member)  # a record's fields are its parameters
+            else:
+                stubs[member] = self.stub(member)
+        return _laid_out(stubs, "\n\n")
+
+    def _drop_own_defaults(self, header: ast.AST) -> None:
+        """Put None for a default such as Colour.RED, which needs code that the template lacks."""
+        for node in ast.walk(header):
+            if not isinstance(node, ast.arguments):
+                continue
+            for defaults in (node.defaults, node.kw_defaults):
+                for index, default in enumerate(defaults):
+                    if default and _names_in(default) & self.own:
+                        defaults[index] = ast.Constant(None)
+
+
+def _names_asked_for(test: str) -> set[str]:
+    """Return the names that a test file may look up in a module that it imports."""
+    try:
+        tree = parse(test, "")
+    except KitError:  # it is a doctest file
+        return set(re.findall(r"\w+", " ".join(DOCTEST_EXAMPLE.findall(test))))
+    names = _names_imported(tree)
+    if "*" in names:
+        names |= _names_in(tree)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            names.add(node.attr)
+        elif isinstance(node, ast.Call) and re.search("patch|attr", ast.unparse(node.func)):
+            names.update(re.findall(r"\w+", " ".join(map(ast.unparse, node.args[:2]))))
+    return names
+
+
+def _names_imported(tree: ast.Module) -> set[str]:
+    """Return the names that a file imports from modules outside the standard library."""
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module not in sys.stdlib_module_names:
+            names |= {alias.name for alias in node.names}
+    return names
+
+
+def _names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
 def _unconditional(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The top-level statements, with those under `if`, `try` and `with`."""
+    """Yield the top-level statements, with those under `if`, `try` and `with`."""
     for node in body:
-        if isinstance(node, ast.If | ast.Try | ast.With) and not is_guard(node):
+        if isinstance(node, ast.If | ast.Try | ast.With) and not is_main_guard(node):
             yield from _unconditional(node.body)
         else:
             yield node
 
 
-def _stub(node: ast.stmt, needed: set[str], in_headers: set[str], own: set[str]) -> str:
-    """What the template has in place of a statement, if anything."""
-    if isinstance(node, Import):
-        node = copy.copy(node)
-        future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
-        starred = {"*"} if in_headers - own - set(dir(builtins)) else set()
-        node.names = [a for a in node.names if future or bound_by(a) in needed | starred]
-        return ast.unparse(node) if node.names else ""
-    if isinstance(node, Definition):
-        private = node.name.startswith("_") and not node.name.endswith("__")
-        return (
-            _definition(node, needed, in_headers, own) if node.name in needed or not private else ""
-        )
-    if type(node).__name__ == "TypeAlias":
-        return ast.unparse(node)
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        names = {
-            n
-            for t in targets
-            if not isinstance(t, ast.Subscript | ast.Attribute)
-            for n in names_in(t)
-        }
-        if names & in_headers:
-            return ast.unparse(node)
-        return "\n".join(
-            f"{name} = None  # Give this its value." for name in sorted(names & needed)
-        )
-    return ""
-
-
-def _definition(node: Definition, needed: set[str], in_headers: set[str], own: set[str]) -> str:
-    header = copy.deepcopy(node)
-    # A decorator that the solution defines is part of the answer, and its stub would raise.
-    header.decorator_list = [d for d in node.decorator_list if not names_in(d) & own]
-    header.body = [ast.Pass()]
-    if isinstance(node, ast.ClassDef):
-        # A record's fields are its parameters.
-        is_record = node.decorator_list or any(map(_makes_record, node.bases))
-        members = [
-            ast.unparse(member)
-            if is_record and isinstance(member, ast.AnnAssign)
-            else _stub(member, needed, in_headers, own)
-            for member in node.body
-        ]
-        inside = _joined(list(zip(node.body, members, strict=True)), 2)
-        body = "\n\n".join(filter(None, [_docstring(node), inside])) or "pass"
-    else:
-        _drop_defaults(header, own)
-        body = "\n".join(filter(None, [_docstring(node), unwritten(node.name)]))
-    first_lines = ast.unparse(header).strip().removesuffix("    pass")
-    return first_lines + re.sub(r"(?m)^(?=.)", "    ", body)
-
-
-def _drop_defaults(header: ast.AST, own: set[str]) -> None:
-    """One such as Colour.RED or Point(0, 0) needs code that the template lacks."""
-    for arguments in [node for node in ast.walk(header) if isinstance(node, ast.arguments)]:
-        for defaults in (arguments.defaults, arguments.kw_defaults):
-            for index, default in enumerate(defaults):
-                if default and names_in(default) & own:
-                    defaults[index] = ast.Constant(None)
-
-
-def _makes_record(base: ast.expr) -> bool:
-    return ast.unparse(base).endswith(("NamedTuple", "TypedDict"))
-
-
-def _joined(stubs: list[tuple[ast.stmt, str]], breaks: int) -> str:
-    """Definitions stand apart, and other statements together."""
-    whole, gap = "", ""
-    for text, node in {text: node for node, text in stubs if text}.items():
-        apart = "\n" * (breaks if isinstance(node, Definition) else 1)
-        whole, gap = whole + (max(gap, apart) if whole else "") + text, apart
-    return whole
-
-
-def _looked_up(template: ast.Module) -> tuple[set[str], set[str]]:
-    """The names that importing it looks up: those that must work, and mere default values."""
-    defaults = []
+def _names_looked_up(template: ast.Module) -> tuple[set[str], set[str]]:
+    """Return the names that importing a template reads: those that must work, and defaults."""
+    default_values: list[ast.expr | None] = []
     for node in ast.walk(template):
         if isinstance(node, Function):
             node.body = []
-            defaults += [*node.args.defaults, *node.args.kw_defaults]
-    names = [
-        n for n in ast.walk(template) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
-    ]
-    return {n.id for n in names if n not in defaults}, {n.id for n in names if n in defaults}
+            default_values += [*node.args.defaults, *node.args.kw_defaults]
+    read = names_read(ast.walk(template))
+    evaluated = {name.id for name in read if name not in default_values}
+    defaults = {name.id for name in read if name in default_values}
+    return evaluated, defaults
 
 
-def _docstring(node: Definition | ast.Module) -> str:
-    if not (text := ast.get_docstring(node)):
-        return ""
-    text = "\n" * text.startswith(">>>") + text  # or its answer wouldn't line up with it
-    text += "\n" if "\n" in text else ""
-    return ast.unparse(ast.Module([ast.Expr(ast.Constant(text))], []))
+def _laid_out(stubs: dict[ast.stmt, str], round_definitions: str) -> str:
+    """Join stubs, each once. Definitions stand apart, and other statements together."""
+    is_definition = {stub: isinstance(node, Definition) for node, stub in stubs.items() if stub}
+    text = ""
+    previous = ""
+    for stub in is_definition:
+        if previous:
+            stands_apart = is_definition[previous] or is_definition[stub]
+            text += round_definitions if stands_apart else "\n"
+        text += stub
+        previous = stub
+    return text
+
+
+def _join(separator: str, parts: list[str]) -> str:
+    return separator.join(part for part in parts if part)
 
 
 def _program(solution: ast.Module, own: set[str]) -> str:
-    """The end of the template, if the solution can be run as a program."""
-    guard = 'if __name__ == "__main__":\n    '
+    """Return the end of the template, if the solution can be run as a program."""
     for node in solution.body:
-        steps = node.body if isinstance(node, ast.If) and is_guard(node) else [node]
+        steps = node.body if isinstance(node, ast.If) and is_main_guard(node) else [node]
         call = re.fullmatch(r"([^\W_]\w*)\(\)", ast.unparse(steps[0]))
         if len(steps) == 1 and call and call[1] in own:
-            return guard + call[0]
-        if is_guard(node) and "doctest" not in ast.unparse(node):
-            return guard + "pass  # Write your program here."
-    talks = any(names_in(n) & {"input"} for n in solution.body if not isinstance(n, Definition))
+            return MAIN_GUARD + call[0]
+        if is_main_guard(node) and "doctest" not in ast.unparse(node):
+            return f"{MAIN_GUARD}pass  {WRITE_HERE}"
     if not own:
-        return "# Write your program here."
-    return guard + "pass  # Write your program here." if talks else ""
+        return WRITE_HERE
+    top_level = [node for node in solution.body if not isinstance(node, Definition)]
+    if any("input" in _names_in(node) for node in top_level):
+        return f"{MAIN_GUARD}pass  {WRITE_HERE}"
+    return ""

@@ -1,99 +1,135 @@
-"""What goes into the Gradescope zip, and what may go into the handout."""
+"""Put together the Gradescope zip and the handout."""
 
 import json
 import re
-from collections.abc import Collection
-from pathlib import Path
+from dataclasses import dataclass
 
 from autograder import __version__
 from autograder.authoring.bundle import bundled_packages, zipped
+from autograder.authoring.folders import files_in, under
+from autograder.authoring.gate import Gate
 from autograder.authoring.goldens import cases_toml, instructions
 from autograder.authoring.stdlib_table import library_files
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
 from autograder.course.privacy import files_for_students
 from autograder.course.settings import Settings
-from autograder.course.text import read_text
+from autograder.course.text import as_run, read_text
 from autograder.course.transcripts import read_entries
 from autograder.course.usage import Files
 from autograder.errors import KitError
+from autograder.grading.grade import list_tests
 from autograder.results.sheet import Result, total
 from autograder.sandbox.packages import installed, package_name
 from autograder.submission.submission import find_submission
 from autograder.submission.uploads import KIT_FOLDER
 
-LEFT_OUT = {"assignments", "authoring", "classroom", "material"}
-SCRIPTS = ("setup.sh", "run_autograder")
-LITTER = re.compile(r"\.|#|~\$|(__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|.*(~|\.bak|\.orig))$")
+STAFF_FOLDERS = {"assignments", "authoring", "classroom", "material"}  # no zip has these
+SHELL_SCRIPTS = ("setup.sh", "run_autograder")
+SCRIPTS = ENGINE / "authoring" / "scripts"
+
+
+@dataclass
+class Handout:
+    """All of a course's own material that students get. It has passed the gate."""
+
+    template: Files
+    readme: Files
+    transcripts: Files
+    package: Files  # of the assignment's folder
+    other_packages: Files  # of the assignments that it uses, by their places in a course
+    other_points: float  # in the tests that students don't get
+    has_check: bool  # whether they get any test to run
 
 
 def gradescope_zip(assignment: Assignment) -> bytes:
-    files = _kit(assignment, for_students=False)
-    files |= _under(_home(assignment), files_in(assignment.package))
-    files["kit.json"] = _about(assignment)
-    files["on_gradescope.py"] = _text(ENGINE / "authoring" / "scripts" / "on_gradescope.py")
-    files |= {name: _text(BUILT_IN / name) for name in SCRIPTS}
+    """Return the zip to upload to Gradescope. It holds the solution and every test."""
+    settings = assignment.settings
+    files = _engine() | _transcripts(assignment, with_hidden=True)
+    for member in assignment.family:
+        files |= under(_home(member), files_in(member.package))
+    files |= under(f"template/{settings.folder}", _template_files(assignment))
     reference = find_submission(assignment, assignment.reference).files
-    files |= _under(f"reference/{assignment.settings.folder}", reference)
-    files |= _requirements(assignment.settings)
-    return zipped(files, executable=SCRIPTS)
+    files |= under(f"reference/{settings.folder}", reference)
+    files |= _requirements(settings)
+    files["kit.json"] = _about(assignment)
+    files["on_gradescope.py"] = as_run(SCRIPTS / "on_gradescope.py")
+    for name in SHELL_SCRIPTS:
+        files[name] = read_text(BUILT_IN / name).encode()  # with Unix line ends
+    return zipped(files, executable=SHELL_SCRIPTS)
 
 
 def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
-    settings = assignment.settings
-    files = _transcripts(assignment, for_students=True) | _template_files(assignment)
-    files["README.md"] = assignment.template_file(settings.readme).encode()
-    for name in settings.private:
-        if not (assignment.package / name).is_file():  # a misspelling would hand the real one out
-            raise KitError(f"`private` lists {name}, but {assignment.package} has no such file.")
-    own = files_for_students(
-        files_in(assignment.package), settings, [t.id for t in tests if not t.visible]
-    )
-    kept_back = [
-        test for test in tests if not test.visible or test.id.partition("::")[0] not in own
-    ]
-    if len(kept_back) < len(tests):  # or there would be nothing for check.py to run
-        about = _about(assignment, other_points=total([test.max_score for test in kept_back]))
-        kit = _kit(assignment, for_students=True) | _under(_home(assignment), own)
-        files |= _under(KIT_FOLDER, kit | {"kit.json": about})
-        files["check.py"] = _text(ENGINE / "authoring" / "scripts" / "check.py")
+    """Return the zip for students. Raises KitError if it would give an answer away."""
+    handout = handout_of(assignment, tests)
+    files = handout.transcripts | handout.template | handout.readme
+    if handout.has_check:
+        kit = _engine() | handout.transcripts | handout.other_packages
+        kit |= under(_home(assignment), handout.package)
+        kit |= under(f"template/{assignment.settings.folder}", handout.template)
+        kit["kit.json"] = _about(assignment, other_points=handout.other_points)
+        files |= under(KIT_FOLDER, kit)
+        files["check.py"] = as_run(SCRIPTS / "check.py")
     return zipped(files)
 
 
-def _requirements(settings: Settings) -> Files:
-    """What setup.sh installs. The versions here are ceilings: another Python may lack them."""
-    packages = settings.packages
-    if not packages:
-        return {}
-    stated = {package_name(name) for name in packages if re.search("[<>=]", name)}
-    ceilings = []
-    for name, package in sorted(installed(tuple(packages)).items()):
-        if name not in stated:
-            ceilings.append(f"{name}<={package.version.partition('+')[0]}\n")
-    return {
-        "extra-requirements.txt": "".join(f"{name}\n" for name in packages).encode(),
-        "extra-constraints.txt": "".join(ceilings).encode(),
-    }
+def handout_of(assignment: Assignment, tests: list[Result]) -> Handout:
+    """Return what students may have of the course. Raises KitError if any gives answers away."""
+    settings = assignment.settings
+    template = _template_files(assignment)
+    reference = {name: as_run(assignment.reference.parent / name) for name in settings.files}
+    gate = Gate(reference, template)
+    for name in template:
+        if gate.is_private_name(name):
+            cure = "Rename it, or take it out of `provided` and `handout` in settings.toml."
+            raise KitError(f"Students would get {name}, whose name says that it is private. {cure}")
 
-
-def _about(assignment: Assignment, **more: float) -> bytes:
-    return json.dumps({"assignment": assignment.name, "kit": __version__, **more}).encode()
-
-
-def _kit(assignment: Assignment, for_students: bool) -> Files:
-    """The engine and all that an assignment needs but its own folder, laid out like a checkout."""
-    files = _under("autograder", files_in(ENGINE, without=LEFT_OUT))
-    files["autograder/assignments/__init__.py"] = _text(ENGINE / "assignments" / "__init__.py")
+    package = _public_files(assignment, tests)
+    other_packages: Files = {}
     for member in assignment.family[1:]:
-        own = files_in(member.package)
-        files |= _under(
-            _home(member), files_for_students(own, member.settings, []) if for_students else own
-        )
-    files |= _under(f"template/{assignment.settings.folder}", _template_files(assignment))
-    return files | _transcripts(assignment, for_students) | bundled_packages() | library_files()
+        other_packages |= under(_home(member), _public_files(member, _tests_if_any(member)))
+    kept_back = [test for test in tests if not test.visible or _file_of(test) not in package]
+    return Handout(
+        template=gate.passed(template),
+        readme=gate.passed({"README.md": assignment.template_file(settings.readme).encode()}),
+        transcripts=gate.passed(_transcripts(assignment, with_hidden=False)),
+        package=gate.passed(package),
+        other_packages=gate.passed(other_packages),
+        other_points=total([test.max_score for test in kept_back]),
+        has_check=len(kept_back) < len(tests),
+    )
+
+
+def _public_files(assignment: Assignment, tests: list[Result]) -> Files:
+    for name in assignment.settings.private:
+        if not (assignment.package / name).is_file():  # a misspelling would hand the real one out
+            raise KitError(f"`private` lists {name}, but {assignment.package} has no such file.")
+    hidden = [test.id for test in tests if not test.visible]
+    return files_for_students(files_in(assignment.package), assignment.settings, hidden)
+
+
+def _tests_if_any(assignment: Assignment) -> list[Result]:
+    """Return the tests of an assignment that another uses. It may hold only helpers."""
+    has_tests = assignment.settings.tests or any(assignment.package.glob("test_*.py"))
+    return list_tests(assignment) if has_tests else []
+
+
+def _file_of(test: Result) -> str:
+    return test.id.partition("::")[0]
+
+
+def _engine() -> Files:
+    """Return the kit's own code and the packages that it needs, laid out like a checkout."""
+    files = under("autograder", files_in(ENGINE, without=STAFF_FOLDERS))
+    files["autograder/assignments/__init__.py"] = as_run(ENGINE / "assignments" / "__init__.py")
+    return files | bundled_packages() | library_files()
 
 
 def _home(assignment: Assignment) -> str:
     return f"autograder/assignments/{assignment.package.name}"
+
+
+def _about(assignment: Assignment, **more: float) -> bytes:
+    return json.dumps({"assignment": assignment.name, "kit": __version__, **more}).encode()
 
 
 def _template_files(assignment: Assignment) -> Files:
@@ -102,39 +138,31 @@ def _template_files(assignment: Assignment) -> Files:
     return {name: assignment.handed_out(name) for name in names}
 
 
-def _transcripts(assignment: Assignment, for_students: bool) -> Files:
-    folder = assignment.sample_io
-    entries = {n: e for n, e in read_entries(folder).items() if not (for_students and e.hidden)}
-    files = {
-        name + end: _text(folder / (name + end)) for name in entries for end in (".in", ".out")
+def _transcripts(assignment: Assignment, with_hidden: bool) -> Files:
+    entries = read_entries(assignment.sample_io)
+    entries = {name: entry for name, entry in entries.items() if with_hidden or not entry.hidden}
+    if not entries:
+        return {}
+    texts = {
+        "cases.toml": cases_toml(entries, text=""),  # afresh, as comments are for staff
+        "README.md": instructions(assignment, entries, assignment.settings.file),
     }
-    if entries:
-        files["cases.toml"] = cases_toml(entries, text="").lstrip().encode()
-        files["README.md"] = instructions(assignment, entries, assignment.settings.file).encode()
-    return _under(f"sample_io/{assignment.name}", files)
+    for name in entries:
+        for file in (f"{name}.in", f"{name}.out"):
+            texts[file] = read_text(assignment.sample_io / file)
+    return under(f"sample_io/{assignment.name}", {name: texts[name].encode() for name in texts})
 
 
-def files_in(root: Path, without: Collection[str] = ()) -> Files:
-    return {name: (root / name).read_bytes() for name in names_under(root, without)}
-
-
-def names_under(root: Path, without: Collection[str] = ()) -> list[str]:
-    """A folder's files, less what Python, editors and file managers leave lying about."""
-    names = []
-    for path in sorted(root.iterdir()):
-        if LITTER.match(path.name) or path.name in without:
-            continue
-        if path.is_file():
-            names.append(path.name)
-        elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-            names += [f"{path.name}/{name}" for name in names_under(path)]
-    return names
-
-
-def _text(path: Path) -> bytes:
-    """With Unix line ends, however the file was checked out."""
-    return read_text(path).encode()
-
-
-def _under(folder: str, files: Files) -> Files:
-    return {f"{folder}/{name}": content for name, content in files.items()}
+def _requirements(settings: Settings) -> Files:
+    """Return what setup.sh installs. The versions are ceilings, as another Python may lack them."""
+    if not settings.packages:
+        return {}
+    with_version = {package_name(name) for name in settings.packages if re.search("[<>=]", name)}
+    ceilings = []
+    for name, package in sorted(installed(tuple(settings.packages)).items()):
+        if name not in with_version:
+            ceilings.append(f"{name}<={package.version.partition('+')[0]}\n")
+    return {
+        "extra-requirements.txt": "".join(f"{name}\n" for name in settings.packages).encode(),
+        "extra-constraints.txt": "".join(ceilings).encode(),
+    }

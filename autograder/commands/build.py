@@ -1,35 +1,55 @@
-"""`racko-kit build`"""
+"""`racko-kit build`: check an assignment, and write its Gradescope zip and its handout."""
 
-import io
 import sys
 from argparse import Namespace
 from pathlib import Path
-from zipfile import ZipFile
 
-from autograder.authoring.gather import is_test
-from autograder.authoring.goldens import stale_files
+from autograder.authoring.bundle import is_untouched_zip
+from autograder.authoring.derived import derive
+from autograder.authoring.mentions import unlisted_tests
 from autograder.authoring.zip_check import try_gradescope_zip, try_handout_zip
-from autograder.authoring.zips import gradescope_zip, handout_zip
+from autograder.authoring.zips import Handout, gradescope_zip, handout_of, handout_zip
 from autograder.commands.arguments import Parser
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, Course
 from autograder.errors import KitError
 from autograder.grading.grade import check_reference, check_template, list_tests
 from autograder.results.sheet import Result, total
 from autograder.results.views.terminal import say
-from autograder.writing import write_whole
+from autograder.writing import kept_notices, replace_files
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_assignment()
+    """Declare the command's arguments."""
+    parser.add_argument("name", nargs="?", metavar="ASSIGNMENT", help="default: all of them")
     parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="default: here")
 
 
 def run(options: Namespace) -> int:
-    assignment: Assignment = options.assignment
-    tests = list_tests(assignment)
+    """Build the assignment that is named, or else each one that passes its checks."""
+    course: Course = options.course
+    if options.name or not course.names():
+        _build(course.assignment(options.name), options.out)
+        return 0
+    failed = []
+    for name in course.names():
+        say(f"{name}:")
+        try:
+            _build(course.assignment(name), options.out)
+        except KitError as error:
+            say(f"{name} was not built. {error}", sys.stderr)
+            failed.append(name)
+    if failed:
+        raise KitError(f"Mend {', '.join(failed)}, and build again.")
+    return 0
+
+
+def _build(assignment: Assignment, out: Path) -> None:
     try:
+        _check_current(assignment)
+        tests = list_tests(assignment)
+        handout = handout_of(assignment, tests)
         earned = check_template(assignment).score
-        zips = _checked_zips(assignment, tests)
+        zips = _tried_zips(assignment, tests, handout.has_check)
     except KitError:
         check_reference(assignment)  # if it is at fault, that explains the rest
         raise
@@ -37,32 +57,55 @@ def run(options: Namespace) -> int:
     stated = assignment.settings.reference_points
     best = f"at least {stated:g}" if stated else f"{most:g}"
     say(f"The reference gets {best}/{most:g} and the template {earned:g}.")
-    if listed := assignment.settings.tests:
-        if readable := _also_readable(assignment, zips["handout"]):
-            say(f"Besides the visible tests, students can read: {', '.join(readable)}.")
-        for path in sorted(assignment.package.rglob("*.py")):
-            name = path.relative_to(assignment.package).as_posix()
-            if name not in listed and not name.startswith("practice_") and is_test(name, path):
-                say(f"Warning: {name} isn't graded: `tests` doesn't list it.", sys.stderr)
-    for kind, content in zips.items():
-        path = options.out / f"{assignment.name}-{kind}.zip"
-        write_whole(path, content)
-        say(f"Wrote {path} ({len(content) / 1e6:.1f} MB)")
-    return 0
+    _report_handout(assignment, handout, tests)
+
+    # A zip shows for itself whether a person changed it, so the course's ledger is left alone.
+    untouched = [name for name in zips if is_untouched_zip(out / name)]
+    copies = replace_files(out, zips, no_copy=untouched, no_ledger=zips)
+    for name, content in zips.items():
+        say(f"Wrote {out / name} ({len(content) / 1e6:.1f} MB)")
+    for notice in kept_notices(copies):
+        say(notice)
 
 
-def _also_readable(assignment: Assignment, handout: bytes) -> list[str]:
-    """The helpers and data in the handout, for the author to see that none gives answers away."""
-    settings, home = assignment.settings, f"/assignments/{assignment.package.name}/"
-    inside = [name.partition(home)[2] for name in ZipFile(io.BytesIO(handout)).namelist()]
-    return sorted({*inside, *settings.provided} - {"", "settings.toml", *settings.tests})
+def _check_current(assignment: Assignment) -> None:
+    """Raise KitError if `record` has anything to do."""
+    cure = f"Run `racko-kit record {assignment.name}`"
+    unlisted = unlisted_tests(assignment)
+    if unlisted:
+        raise KitError(f"{unlisted[0]} isn't graded. {cure} to add it, or list it as `private`.")
+    stale = derive(assignment).stale()
+    if stale:
+        raise KitError(f"{stale[0]} is out of date. {cure}.")
 
 
-def _checked_zips(assignment: Assignment, tests: list[Result]) -> dict[str, bytes]:
-    if stale := stale_files(assignment):
-        cure = f"Run `racko-kit record {assignment.name}`."
-        raise KitError(f"{next(iter(stale))} is out of date. {cure}")
-    zips = {"gradescope": gradescope_zip(assignment), "handout": handout_zip(assignment, tests)}
-    try_gradescope_zip(assignment, zips["gradescope"])
-    try_handout_zip(assignment, zips["handout"])
-    return zips
+def _tried_zips(assignment: Assignment, tests: list[Result], has_check: bool) -> dict[str, bytes]:
+    """Return both zips by their names, once each has passed the reference."""
+    for_gradescope = gradescope_zip(assignment)
+    try_gradescope_zip(assignment, for_gradescope)
+    for_students = handout_zip(assignment, tests)
+    if has_check:
+        try_handout_zip(assignment, for_students)
+    return {
+        f"{assignment.name}-gradescope.zip": for_gradescope,
+        f"{assignment.name}-handout.zip": for_students,
+    }
+
+
+def _report_handout(assignment: Assignment, handout: Handout, tests: list[Result]) -> None:
+    """Say whatever the instructor might not expect of the handout."""
+    settings = assignment.settings
+    readable = set(settings.provided)
+    if handout.has_check:
+        readable |= handout.package.keys() - {"settings.toml", *settings.tests}
+    else:
+        say("The handout has no check.py: every test is hidden or needs a private file.")
+        if b"check.py" in handout.readme["README.md"]:
+            say(f"Warning: {settings.readme} still tells students to run it.", sys.stderr)
+    if settings.tests and readable:
+        say(f"Besides the visible tests, students can read: {', '.join(sorted(readable))}.")
+    replayed = {test.case for test in tests}
+    for transcript in assignment.transcripts:
+        if transcript.hidden and transcript.name not in replayed:
+            unused = f"the hidden case {transcript.name} isn't graded"
+            say(f"Warning: {unused}: no hidden test takes `transcript`.", sys.stderr)

@@ -1,17 +1,18 @@
-"""`racko-kit init`"""
+"""`racko-kit init`: make a course of one's own."""
 
-import os
 import secrets
-import shutil
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from autograder.authoring.folders import files_in, under
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Course
+from autograder.course.usage import Files
 from autograder.errors import KitError
 from autograder.results.views.terminal import say
+from autograder.writing import STATE_FOLDER, recover, replace_files
 
+PACKAGES = "autograder/assignments"
 README = """\
 # Your course
 
@@ -28,32 +29,51 @@ so keep it private.
 
 `racko-kit new NAME --solution FILE --tests FILE` adds an assignment from files that you have.
 After any change, `racko-kit build NAME` writes new zips.
+
+`.gitignore` keeps zips, downloads and grades out of git, by leaving out all at the top of this
+folder that it doesn't list. Add any folder of your own there.
+"""
+GITIGNORE = """\
+# Downloads and results hold students' names and grades, and may be called anything. So at the
+# top, git gets only what is listed here. Add your own, such as !/slides/
+/*
+!/autograder/
+!/reference/
+!/sample_io/
+!/template/
+!/*.md
+!/.git*
+
+# The ledger lets `racko-kit record` tell its own files from those that a person has edited.
+!/.racko-kit/
+**/.racko-kit/*
+!/.racko-kit/written.json
+
+*-gradescope.zip
+*-handout.zip
+__pycache__/
 """
 
 
 def add_arguments(parser: Parser) -> None:
+    """Declare the command's arguments."""
     parser.add_argument("dir", type=Path, metavar="DIR")
     parser.add_argument("--empty", action="store_true", help="a course with no assignments")
 
 
 def run(options: Namespace) -> int:
+    """Write a copy of the built-in course, or an empty one."""
     target: Path = options.dir.resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    recover(target)
+    if _holds_something(target):
         raise KitError(f"{options.dir} already holds something. Name a new or empty folder.")
+    files = _empty_course() if options.empty else _built_in_course()
+    files |= {"README.md": README.encode(), ".gitignore": GITIGNORE.encode()}
     try:
-        # Put together elsewhere first, so that a failure leaves nothing half made.
-        with tempfile.TemporaryDirectory() as staging:
-            course = Course.at(Path(staging))
-            if options.empty:
-                _start_course(course)
-            else:
-                _copy_course(Course(), course)
-            (course.root / "README.md").write_text(README, encoding="utf-8")
-            target.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for name in os.listdir(staging):
-                shutil.move(Path(staging, name), target / name)
+        target.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise KitError(f"Can't write {options.dir}: {error.strerror}. Choose another.") from None
+    replace_files(target, files)
     if options.empty:
         say(f"Made an empty course in {options.dir}. Go there and run `racko-kit new --help`.")
     else:
@@ -61,17 +81,26 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _start_course(course: Course) -> None:
-    for folder in (course.packages, course.root / "reference", course.root / "template"):
-        folder.mkdir(parents=True)
-        (folder / ".gitkeep").touch()  # or git would lose the folders that mark a course
+def _holds_something(target: Path) -> bool:
+    """Return whether there is any file but git's own, and what a failed `init` may leave."""
+    for path in target.rglob("*"):
+        if not path.is_dir() and path.relative_to(target).parts[0] not in (".git", STATE_FOLDER):
+            return True
+    return target.is_file()
 
 
-def _copy_course(original: Course, copy: Course) -> None:
-    litter = shutil.ignore_patterns("__pycache__", ".*")
-    for name in ("template", "reference", "sample_io"):
-        shutil.copytree(original.root / name, copy.root / name, ignore=litter)
-    shutil.copytree(original.packages, copy.packages, ignore=litter)
+def _empty_course() -> Files:
+    # Git would otherwise lose the folders that mark a course.
+    return {f"{folder}/.gitkeep": b"" for folder in (PACKAGES, "reference", "template")}
+
+
+def _built_in_course() -> Files:
+    course = Course()
+    files = under(PACKAGES, files_in(course.packages))
+    for folder in ("template", "reference", "sample_io"):
+        files |= under(folder, files_in(course.root / folder))
     # Anyone can read the kit's own phrases, and so work out its secret deals.
-    for secret in copy.packages.glob("*/secret.txt"):
-        secret.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
+    for name in files:
+        if name.endswith("/secret.txt"):
+            files[name] = secrets.token_hex(16).encode() + b"\n"
+    return files

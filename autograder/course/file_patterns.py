@@ -7,14 +7,21 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+PRIVATE_WORD = re.compile("hidden|secret", re.IGNORECASE)
 PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[sdi]")
 
 
 class Match(NamedTuple):
-    """How closely a pattern names a file. The closer match compares greater."""
+    """How closely a pattern names a file."""
 
     closeness: int = 0  # 2 if it spells the file's stem, and 1 if it spells a part of it
     letters: int = 0  # of the file's path that the pattern spells
+
+    def beats(self, other: "Match") -> bool:
+        """Return whether this is clearly the closer match. Of two vague ones, neither is."""
+        if self.closeness == other.closeness < 2 and other.letters:
+            return False
+        return self > other
 
 
 def patterns_in(code: ast.AST) -> set[str]:
@@ -50,14 +57,20 @@ def best_match(file: str, patterns: Iterable[str]) -> Match:
     return best
 
 
+def fits(file: str, patterns: Iterable[str]) -> bool:
+    """Return whether one of the patterns fits a file's name, ending and all."""
+    parts = PurePosixPath(file).parts
+    return any(_letters_matched(PurePosixPath(pattern).parts, parts) for pattern in patterns)
+
+
 def spells_out(file: str, patterns: Iterable[str]) -> bool:
-    """Return whether a pattern can only mean this file, or others whose names are as telling."""
-    path = PurePosixPath(file)
-    for pattern in map(PurePosixPath, patterns):
-        has_own_letters = pattern.stem.strip("*") and pattern.suffix
-        if has_own_letters and _letters_matched(pattern.parts, path.parts):
-            return True
-    return False
+    """Return whether a pattern asks for a private file: by its whole name, or like secret*.txt."""
+    telling = []
+    for pattern in patterns:
+        path = PurePosixPath(pattern)
+        if path.suffix and ("*" not in path.name or PRIVATE_WORD.search(pattern)):
+            telling.append(pattern)
+    return fits(file, telling)
 
 
 def _closeness(pattern: PurePosixPath, path: PurePosixPath) -> int:
@@ -77,7 +90,7 @@ def _letters_matched(pattern: Iterable[str], path: Iterable[str]) -> int | None:
     for glob, part in zip(reversed(wanted), reversed(list(path)), strict=False):
         if not fnmatchcase(part, glob.replace("[", "[[]")):
             return None
-        letters += len(glob.replace("*", ""))
+        letters += len(re.findall(r"\w", glob))
     return letters
 
 

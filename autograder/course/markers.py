@@ -1,62 +1,195 @@
-"""Derive a template from a reference solution by cutting out its marked blocks."""
+"""Find the markers of solutions and hidden tests, and cut what they mark out of a reference.
+
+Ours are BEGIN SOLUTION and END SOLUTION comments. Those of nbgrader, otter and their relatives
+count too, in any case and any style of comment: one that was missed would leak an answer.
+"""
 
 import ast
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from autograder.course.text import parse, read_text
+from autograder.course.source_index import Definition, SourceIndex, index_of
+from autograder.course.text import parse
 from autograder.errors import KitError
 
-BEGIN, END, INSTEAD = "# BEGIN SOLUTION", "# END SOLUTION", "# TEMPLATE:"
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+BEGIN = "# BEGIN SOLUTION"
+END = "# END SOLUTION"
+INSTEAD = "# TEMPLATE:"
+
+_COMMENT = r"""(?:^|#|//|/\*|<!--|\"\"\"|''')[\W_]{0,100}"""
+_OUR_SUBJECT = r"(?P<subject>solution|hidden[\s_-]*test)s?"
+_ANY_SUBJECT = (
+    r"(?:(?:of|the|model|sample)[\s_]+)*"
+    r"(?P<subject>solution|soln|answer|mark scheme|hidden|(secret|private)(?=[\s_-]*test))s?"
+    r"(?:[\s_-]*(test|code)s?)?"
+)
+_ANY_EDGE = r"(?P<edge>begin|start|end|stop)s?"
+_NO_MORE_WORDS = r"[\W\d_]*(?:no prompt|here)?\W*$"
+
+# The lines that open and close a block. Looser words count only if they are the whole comment.
+BLOCK_MARKERS = [
+    re.compile(rf"(?i){_COMMENT}(?P<edge>begin|end)[\s_-]*{_OUR_SUBJECT}(?![a-z])"),
+    re.compile(rf"(?i){_COMMENT}{_ANY_EDGE}[\s_:-]+{_ANY_SUBJECT}{_NO_MORE_WORDS}"),
+    re.compile(rf"(?i){_COMMENT}{_ANY_SUBJECT}[\s_:-]+{_ANY_EDGE}{_NO_MORE_WORDS}"),
+    re.compile(rf"(?i){_COMMENT}<(?P<edge>/?){_OUR_SUBJECT}>"),
+    re.compile(r"\b(?P<edge>BEGIN|END)[ _-](?P<subject>SOLUTION|HIDDEN[ _-]TEST)S?\b"),
+]
+# Those that mark one line or cell. Outside Python only capitals count, as # may start a heading.
+LINE_MARKER = re.compile(
+    rf"{_COMMENT}(?<!^)(SOLUTION(:.*| NO PROMPT)?|HIDDEN( TESTS?)?|(HASHED )?AUTOTEST .*)\W*$"
+)
+PYTHON_LINE_MARKER = re.compile(r"(?i)#[\W_]{0,100}(solution(:.*| no prompt)?|hidden tests?)\W*$")
+
+
+class Edge(NamedTuple):
+    """What a block's marker says."""
+
+    opens: bool
+    is_solution: bool  # or else it marks hidden tests
+
+
+def edge_in(line: str) -> Edge | None:
+    """Return what a line says if it opens or closes a block."""
+    for pattern in BLOCK_MARKERS:
+        found = pattern.search(line)
+        if found:
+            opens = found["edge"].lower() in ("begin", "start", "")
+            return Edge(opens, found["subject"].lower().startswith(("sol", "answer")))
+    return None
+
+
+def first_marker(text: str, is_python: bool) -> tuple[int, str] | None:
+    """Return the number and the text of the first line that looks like any marker."""
+    telltale = re.compile("(?i)sol|answer|scheme|hidden|secret|private|autotest")
+    for number, line in enumerate(text.split("\n"), 1):
+        if telltale.search(line) and (edge_in(line) or _marks_a_line(line, is_python)):
+            return number, line.strip()
+    return None
 
 
 def solution_blocks(source: str, path: Path) -> list[range]:
-    """The line numbers of each block, its markers included."""
-    blocks, start = [], None
-    for number, line in enumerate(source.split("\n"), 1):
-        if line.strip() == BEGIN and start is None:
-            start = number
-        elif line.strip() == END and start is not None:
-            blocks.append(range(start, number + 1))
-            start = None
-        elif re.fullmatch(r"\s*#\s*(BEGIN|END)\s+SOLUTION.*", line, re.IGNORECASE):
-            raise KitError(f"{path}, line {number}: write `{END if start else BEGIN}` here.")
-    if start is not None:
-        raise KitError(f"{path}, line {start}: close this block with `{END}`.")
-    return blocks
+    """Return the line numbers of each marked part of a solution, its markers included."""
+    blocks = [lines for lines, edge in _blocks(source, path) if edge.is_solution]
+    return _outermost(blocks + _marked_statements(source, path))
 
 
-def derive_template(reference: Path, source: str = "") -> str | None:
-    """The student's version, or None if the reference (or `source`, its code) has no markers."""
-    if not reference.is_file():
-        raise KitError(f"{reference} is missing. Write the reference solution first.")
-    source = source or read_text(reference)
-    blocks = solution_blocks(source, reference)
-    if not blocks:
+def derive_template(source: str, path: Path) -> str | None:
+    """Return the students' version of a reference, or None if it marks no solution."""
+    blocks = _blocks(source, path)
+    # A comment such as "# solution" is cut, but is too weak a sign that all answers are marked.
+    marks_lines = re.search(r"(?m)^\s*[^#\s].*# *SOLUTION( NO PROMPT)?\s*$", source)
+    if not marks_lines and not any(edge.is_solution for _, edge in blocks):
         return None
-    scopes = [node for node in ast.walk(parse(source, reference)) if isinstance(node, Definition)]
+    index = index_of(parse(source, path))
     lines = source.split("\n")
-    for block in reversed(blocks):
-        cut = lines[block.start - 1 : block.stop - 1]
-        indent = cut[0][: cut[0].index("#")]
-        stub = [line.replace(INSTEAD + " ", "", 1) for line in cut if INSTEAD in line]
-        stub = ["" if line.strip() == INSTEAD else line for line in stub]
-        if indent and not stub:
-            stub = [indent + _stub(scopes, block.start, len(indent))]
-        lines[block.start - 1 : block.stop - 1] = stub
-    return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip() + "\n"
-
-
-def _stub(scopes: list[Definition], line: int, indent: int) -> str:
-    """What stands in for a block. Only in a function can that raise without stopping an import."""
-    around = [s for s in scopes if s.lineno < line <= (s.end_lineno or 0) and s.col_offset < indent]
-    owner = max(around, key=lambda scope: scope.lineno, default=None)
-    if owner is None or isinstance(owner, ast.ClassDef):
-        return "pass  # Write this part, then delete this line."
-    return unwritten(owner.name)
+    cuts = _outermost([cut for cut, _ in blocks] + _marked_statements(source, path))
+    template: list[str] = []
+    next_line = 1
+    for cut in cuts:
+        template += lines[next_line - 1 : cut.start - 1]
+        replacement = _replacement(lines[cut.start - 1 : cut.stop - 1], cut.start, index)
+        follows_its_like = cut.start == next_line and replacement == template[-1:]
+        if not follows_its_like:
+            template += replacement
+        next_line = cut.stop
+    template += lines[next_line - 1 :]
+    text = re.sub(r"\n{4,}", "\n\n\n", "\n".join(template)).rstrip() + "\n"
+    left_over = first_marker(text, is_python=True)
+    if left_over:
+        cure = f"Put that part between `{BEGIN}` and `{END}`, or reword the comment."
+        raise KitError(f"{path}: `{left_over[1]}` doesn't say where the part ends. {cure}")
+    return text
 
 
 def unwritten(function: str) -> str:
-    """The line that stands in a template for a function's body."""
+    """Return the line that stands in a template for a function's body."""
     return f'raise NotImplementedError("Write {function}, then delete this line.")'
+
+
+def unset(variable: str) -> str:
+    """Return the line that stands in a template for a variable's value."""
+    return f"{variable} = None  # Give this its value."
+
+
+def _marks_a_line(line: str, is_python: bool) -> bool:
+    return bool(LINE_MARKER.search(line) or (is_python and PYTHON_LINE_MARKER.search(line)))
+
+
+def _blocks(source: str, path: Path) -> list[tuple[range, Edge]]:
+    """Return the lines of each block, with the marker that opens it. Blocks may be nested."""
+    blocks = []
+    unclosed: list[tuple[int, Edge]] = []
+    for number, line in enumerate(source.split("\n"), 1):
+        edge = edge_in(line)
+        if not edge:
+            continue
+        if edge.opens:
+            unclosed.append((number, edge))
+        elif unclosed and unclosed[-1][1].is_solution == edge.is_solution:
+            start, opening = unclosed.pop()
+            blocks.append((range(start, number + 1), opening))
+        else:
+            cure = f"Write `{BEGIN}` above it."
+            raise KitError(f"{path}, line {number}: this ends a block that isn't open. {cure}")
+    if unclosed:
+        start, opening = unclosed[0]
+        closing = END if opening.is_solution else "# END HIDDEN TESTS"
+        raise KitError(f"{path}, line {start}: close this block with `{closing}`.")
+    return blocks
+
+
+def _marked_statements(source: str, path: Path) -> list[range]:
+    """Return the lines of each statement that has a marker at the end of one of them."""
+    marked = []
+    for number, line in enumerate(source.split("\n"), 1):
+        if _marks_a_line(line, is_python=True) and not line.lstrip().startswith("#"):
+            marked.append(number)
+    if not marked:
+        return []
+    index = index_of(parse(source, path))
+    statements = []
+    for number in marked:
+        for statement in index.statements_at(number)[-1:]:
+            decorators = getattr(statement, "decorator_list", [])
+            start = min(node.lineno for node in [statement, *decorators])
+            statements.append(range(start, (statement.end_lineno or start) + 1))
+    return statements
+
+
+def _outermost(ranges: list[range]) -> list[range]:
+    """Return the ranges in order, with those that overlap joined."""
+    joined: list[range] = []
+    for lines in sorted(ranges, key=lambda lines: lines.start):
+        if joined and lines.start < joined[-1].stop:
+            joined[-1] = range(joined[-1].start, max(joined[-1].stop, lines.stop))
+        else:
+            joined.append(lines)
+    return joined
+
+
+def _replacement(cut: list[str], start: int, index: SourceIndex) -> list[str]:
+    """Return the lines that stand in a template for those cut from line `start` on."""
+    stated = []
+    for line in cut:
+        if line.strip() == INSTEAD:
+            stated.append("")
+        elif line.lstrip().startswith(INSTEAD):
+            stated.append(line.replace(INSTEAD + " ", "", 1))
+    if stated:
+        return stated
+
+    indent = cut[0][: len(cut[0]) - len(cut[0].lstrip())]
+    owner = None
+    for node in index.statements_at(start):
+        if isinstance(node, Definition) and node.col_offset < len(indent):
+            owner = node
+    # Only in a function can a stub raise without stopping the import.
+    if owner and not isinstance(owner, ast.ClassDef):
+        return [indent + unwritten(owner.name)]
+    assigned = re.match(r"\s*(\w+) *=[^=]", cut[0])
+    if assigned:
+        return [indent + unset(assigned[1])]
+    if indent:
+        return [indent + "pass  # Write this part, then delete this line."]
+    return []

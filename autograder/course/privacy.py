@@ -8,10 +8,9 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from autograder.course.file_patterns import PRIVATE_WORD
 from autograder.course.settings import Settings
 from autograder.course.usage import Files, UsageGraph
-
-PRIVATE_WORD = re.compile("hidden|secret", re.IGNORECASE)
 
 
 def has_private_name(name: str) -> bool:
@@ -29,13 +28,19 @@ def is_hidden_file(name: str, settings: Settings) -> bool:
     return "hidden" in _own_part(name, settings).lower()
 
 
-def visibility(stated: str | None, file: str, settings: Settings) -> str:
-    """Return when students see a test's result, given its @visibility (if any) and its file."""
-    if not is_hidden_file(file, settings):
-        return stated or "visible"
-    # In a folder that was written for the kit, the decorator only repeats the file's name.
-    repeats_name = stated == "hidden" and not settings.tests
-    if stated is None or repeats_name:
+def visibility(
+    stated: str | None, file: str, settings: Settings, is_ordinary: bool | None = None
+) -> str:
+    """Return when students see a test's result, given its @visibility (if any) and its file.
+
+    On an ordinary test, "hidden" means never, as in gradescope-utils. On one that was written for
+    the kit's `student` fixture, it means whatever `show_hidden` says.
+    """
+    if is_ordinary is None:
+        is_ordinary = bool(settings.tests)
+    if stated is None:
+        return settings.show_hidden if is_hidden_file(file, settings) else "visible"
+    if stated == "hidden" and not is_ordinary:
         return settings.show_hidden
     return stated
 

@@ -3,7 +3,6 @@
 To add a setting, add a field with a default. Its type and bounds are checked as the file is read.
 """
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -104,11 +103,6 @@ class Settings:
     def files(self) -> list[str]:
         """Return all the files to hand in, `file` first."""
         return list(dict.fromkeys([self.file, *self.other_files]))
-
-
-def toml_lines(table: dict[str, Any]) -> str:
-    """A line for each key that has a value."""
-    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items() if v)
 
 
 def read_settings(path: Path) -> Settings:

@@ -90,10 +90,9 @@ class UsageGraph:
             elif name in self.always_used:
                 result[name] = content
             else:
-                match = best_match(name, kept_patterns)
                 if name in on_demand and not spells_out(name, kept_patterns):
                     continue
-                if match >= best_match(name, cut_patterns):
+                if not best_match(name, cut_patterns).beats(best_match(name, kept_patterns)):
                     result[name] = content
         return result
 

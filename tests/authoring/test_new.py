@@ -101,7 +101,7 @@ def test_a_project_folder_is_sorted_and_its_solutions_stay_private(tmp_path):
         "wrong/twice.py": "",
         "__pycache__/x.pyc": "",
     }
-    draft = make_draft(put(tmp_path, files)[:1], [tmp_path], [])
+    draft = make_draft("lab", put(tmp_path, files)[:1], [tmp_path], [])
     assert draft.reference == {"twice.py": solution.encode()}
     assert draft.tests == ["examples.md", "more/tests.py", "twice_test.py"]
     assert set(draft.package) - {*draft.tests} == {*draft.provided, "test_tools.py", "model.py"}
@@ -112,7 +112,7 @@ def test_a_project_folder_is_sorted_and_its_solutions_stay_private(tmp_path):
 def test_the_solutions_data_is_provided_and_its_written_answers_are_not(tmp_path):
     files = {"t.py": TEST, "twice.py": DOUBLE + "open('a.csv')", "a.csv": "1", "why.txt": "Because"}
     tests, *solution = put(tmp_path, files)
-    draft = make_draft(solution, [tests], [])
+    draft = make_draft("lab", solution, [tests], [])
     assert (draft.files, draft.provided) == (["twice.py", "why.txt"], ["a.csv"])
     assert (draft.template["why.txt"], draft.template["a.csv"]) == (b"", b"1")
 
@@ -120,7 +120,7 @@ def test_the_solutions_data_is_provided_and_its_written_answers_are_not(tmp_path
 def test_tests_in_a_package_keep_it(tmp_path):
     paths = put(tmp_path, {"twice.py": DOUBLE, "tests/__init__.py": "", "tests/test_a.py": TEST})
     for tests in ([tmp_path / "tests"], paths[1:]):
-        assert make_draft(paths[:1], tests, []).tests == ["tests/test_a.py"]
+        assert make_draft("lab", paths[:1], tests, []).tests == ["tests/test_a.py"]
 
 
 RUNS = "def test_it():\n    os.system('python3 twice.py')\n"
@@ -144,9 +144,13 @@ def test_a_solution_and_its_template_take_the_name_that_the_tests_use(
 ):
     solved = DOUBLE + "import units" * ("units.py" in template)
     paths = put(tmp_path, {solution: solved, "t.py": test, **template})
-    draft = make_draft(paths[:1], paths[1:2], paths[2:])
+    draft = make_draft("lab", paths[:1], paths[1:2], paths[2:])
     assert (draft.files, draft.provided) == (["twice.py"], provided)
-    assert draft.renamed == {tmp_path / name: "twice.py" for name in renamed}
+    assert [
+        f["twice.py"].name
+        for f in (draft.sources.solution, draft.sources.template)
+        if f.get("twice.py", tmp_path / "twice.py").name != "twice.py"
+    ] == renamed
     assert bool(draft.stubs) == (list(template) == provided)
 
 
@@ -154,10 +158,10 @@ def test_where_folders_overlap_a_file_belongs_to_the_nearest(tmp_path):
     files = ["tests/conftest.py", "tests/tools.py", "tests/a.txt", "start/twice.py", "start/b.csv"]
     put(tmp_path, {"twice.py": DOUBLE, "tests/t.py": TEST, **dict.fromkeys(files, "1")})
     put(tmp_path, dict.fromkeys(["env/pyvenv.cfg", "env/a.py", "start/Thumbs.db"], "1"))
-    draft = make_draft([tmp_path], [tmp_path / "tests"], [tmp_path / "start"])
+    draft = make_draft("lab", [tmp_path], [tmp_path / "tests"], [tmp_path / "start"])
     assert (draft.files, draft.provided) == (["twice.py"], ["b.csv"])
     assert sorted(draft.package) == sorted([*files[:3], "tests/t.py"])
-    draft = make_draft([tmp_path / "twice.py"], [tmp_path / "tests"], [tmp_path])
+    draft = make_draft("lab", [tmp_path / "twice.py"], [tmp_path / "tests"], [tmp_path])
     assert draft.template["twice.py"] != DOUBLE.encode()
 
 
@@ -166,7 +170,7 @@ def test_doctests_may_be_in_a_python_file_of_their_own(tmp_path):
     model = 'def double(n):\n    """>>> double(1)"""'
     files = {"solution.py": DOUBLE, "checks.py": examples, "tools.py": '">>> 1"', "model.py": model}
     solution, *tests = put(tmp_path, files)
-    draft = make_draft([solution], tests, [])
+    draft = make_draft("lab", [solution], tests, [])
     assert (draft.files, draft.tests) == (["twice.py"], ["examples/checks.txt"])
     assert b">>> from twice import *" in draft.package["examples/checks.txt"]
 
@@ -207,7 +211,7 @@ def test_a_file_stays_in_the_folder_that_the_tests_import_it_from(tmp_path):
     solution, test = put(tmp_path, {"src/twice.py": DOUBLE, "t.py": ""})
     for start, file in [("src.twice", "src/twice.py"), ("twice", "twice.py"), ("src", "src.py")]:
         test.write_text(TEST.replace("twice", start))
-        assert make_draft([solution], [test], []).files == [file]
+        assert make_draft("lab", [solution], [test], []).files == [file]
 
 
 def notebook(source):
@@ -304,7 +308,7 @@ def test_a_script_leaves_only_its_docstring(tmp_path):
     script = '"""Greet."""\nname = input()\nfor c in name:\n    print(c)\n'
     test = "def test_it(student):\n    student.run(typed=['a']).expect_printed('a')\n"
     paths = put(tmp_path, {"greet.py": script, "test_greet.py": test})
-    draft = make_draft(paths[:1], paths[1:], [])
+    draft = make_draft("lab", paths[:1], paths[1:], [])
     assert draft.template["greet.py"] == b'"""Greet."""\n\n\n# Write your program here.\n'
     assert draft.run_only
 
@@ -398,14 +402,14 @@ def test_a_package_brings_what_it_needs_with_todays_versions_as_ceilings():
 def test_a_notebook_that_holds_the_solution_stays_private(source, tmp_path):
     files = {"twice.py": DOUBLE, "t.py": TEST, "draft.ipynb": notebook(source)}
     solution, *tests = put(tmp_path, files)
-    assert make_draft([solution], tests, []).private == ["draft.ipynb"]
+    assert make_draft("lab", [solution], tests, []).private == ["draft.ipynb"]
 
 
 def test_hidden_data_in_the_templates_folder_is_not_handed_out(tmp_path):
     start = {"twice.py": "def double(n): ...", "tests/t.py": TEST, "tests/hidden_cases.txt": "8642"}
     put(tmp_path / "start", start)
     solution = put(tmp_path, {"twice.py": DOUBLE})
-    draft = make_draft(solution, [tmp_path / "start" / "tests"], [tmp_path / "start"])
+    draft = make_draft("lab", solution, [tmp_path / "start" / "tests"], [tmp_path / "start"])
     assert list(draft.template) == ["twice.py"]
     assert draft.package["tests/hidden_cases.txt"] == b"8642"
 
@@ -413,8 +417,8 @@ def test_hidden_data_in_the_templates_folder_is_not_handed_out(tmp_path):
 def test_the_program_is_the_first_file_named_or_the_one_in_a_folder_that_none_imports(tmp_path):
     files = put(tmp_path / "lab", {"twice.py": DOUBLE, "zoo.py": "import twice"})
     tests = put(tmp_path, {"t.py": TEST})
-    assert make_draft(files, tests, []).files == ["twice.py", "zoo.py"]
-    assert make_draft([tmp_path / "lab"], tests, []).files == ["zoo.py", "twice.py"]
+    assert make_draft("lab", files, tests, []).files == ["twice.py", "zoo.py"]
+    assert make_draft("lab", [tmp_path / "lab"], tests, []).files == ["zoo.py", "twice.py"]
 
 
 def test_audit_plants_bugs_in_every_file_and_in_a_script(shop):

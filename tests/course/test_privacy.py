@@ -179,16 +179,16 @@ def test_the_programs_own_name_hides_nothing(program, name, private):
 
 
 @pytest.mark.parametrize(
-    ("stated", "file", "listed", "shown"),
+    ("stated", "file", "is_ordinary", "shown"),
     [
         ("hidden", "test_a.py", True, "hidden"),
-        ("hidden", "test_a.py", False, "hidden"),
+        ("hidden", "test_a.py", False, "after_published"),
         ("hidden", "test_hidden.py", True, "hidden"),
         ("hidden", "test_hidden.py", False, "after_published"),
         (None, "test_hidden.py", True, "after_published"),
         ("visible", "test_hidden.py", True, "visible"),
     ],
 )
-def test_a_test_marked_hidden_stays_hidden(stated, file, listed, shown):
-    settings = Settings("T", "t", "lab.py", tests=[file] if listed else [])
-    assert visibility(stated, file, settings) == shown
+def test_an_ordinary_test_marked_hidden_stays_hidden(stated, file, is_ordinary, shown):
+    settings = Settings("T", "t", "lab.py", tests=[file])
+    assert visibility(stated, file, settings, is_ordinary) == shown

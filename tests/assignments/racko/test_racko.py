@@ -10,7 +10,7 @@ import pytest
 from helpers import DATA, ROOT, assignment, edited, failures, grade_source, once, reference, run
 
 from autograder.authoring.audit import possible_bugs, survivors
-from autograder.authoring.goldens import stale_files
+from autograder.authoring.derived import derive
 from autograder.course.assignment import Course
 from autograder.grading.grade import grade
 
@@ -84,7 +84,7 @@ def test_a_functions_points_do_not_depend_on_main(name):
 
 @pytest.mark.parametrize("name", Course().names())
 def test_template_and_goldens_are_current(name):
-    assert list(stale_files(assignment(name))) == [], f"run: racko-kit record {name}"
+    assert derive(assignment(name)).stale() == [], f"run: racko-kit record {name}"
 
 
 @pytest.mark.parametrize(("name", "least"), [once("checkpoint-a", 20), ("checkpoint-b", 12)])

@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 from helpers import ROOT, assignment, kit, reference, run
 
-from autograder.authoring.goldens import stale_files
+from autograder.authoring.derived import derive
 from autograder.authoring.zips import handout_zip
 from autograder.grading.grade import list_tests
 
@@ -77,7 +77,7 @@ def test_the_guessing_game_can_be_won():
 
 
 def test_the_example_games_are_current():
-    assert stale_files(assignment("solitaire")) == {}
+    assert derive(assignment("solitaire")).stale() == []
 
 
 @pytest.mark.parametrize("name", ["solitaire-design", "solitaire"])
