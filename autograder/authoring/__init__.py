@@ -1,1 +1,1 @@
-"""Make what is handed out: templates, goldens and the two zips. No zip carries this folder."""
+"""Make and keep assignments: drafts, templates, goldens and zips. No zip carries this folder."""

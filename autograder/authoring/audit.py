@@ -18,60 +18,68 @@ from autograder.submission.submission import submission_of
 
 @dataclass
 class Audit:
+    """What came of grading some planted bugs."""
+
     possible: int
     tried: int
-    survivors: list[Bug]
-    broken_hints: list[str]
+    survivors: list[Bug]  # those that lost no points
+    broken_hints: list[str]  # the errors that hints raised on the others
 
 
 def audit(assignment: Assignment, most: int, jobs: int | None, to_beat: float = math.inf) -> Audit:
-    """`to_beat` is the reference's score, if that is less than full marks."""
+    """Grade at most `most` planted bugs. `to_beat` is the reference's score, if not full marks."""
     bugs = possible_bugs(assignment) if most else []
     tried = random.Random(0).sample(bugs, min(most, len(bugs)))
-    work = partial(_grade, assignment, to_beat)
-    found = list(on_all_cores(work, chunks(tried), "Planting bugs", jobs))
-    kept = sorted(bug for some, _ in found for bug in some)
-    errors = sorted({error for _, some in found for error in some})
-    return Audit(len(bugs), len(tried), kept, errors)
+    grade_batch = partial(_grade_bugs, assignment, to_beat)
+    surviving = []
+    broken_hints = set()
+    for batch in on_all_cores(grade_batch, chunks(tried), "Planting bugs", jobs):
+        surviving += batch.survivors
+        broken_hints.update(batch.broken_hints)
+    return Audit(len(bugs), len(tried), sorted(surviving), sorted(broken_hints))
 
 
 def possible_bugs(assignment: Assignment, used: set[str] | None = None) -> list[Bug]:
-    """Bugs in what the student writes, and only in functions that the tests run."""
-    if own := assignment.module("hidden_bugs"):
-        # A course's own class couldn't be sent to another process.
-        planted = own.plant_bugs(read_text(assignment.reference))
-        return [Bug(b.line, b.function, b.change, b.source) for b in planted]
+    """Return the bugs that fit in what the student writes, in the functions that the tests run."""
+    own_planter = assignment.module("hidden_bugs")
+    if own_planter:
+        planted = own_planter.plant_bugs(read_text(assignment.reference))
+        # Copied, since a course's own class couldn't be sent to another process.
+        return [Bug(bug.line, bug.function, bug.change, bug.source) for bug in planted]
+
     used = used or grade(assignment, assignment.reference, Scope(observe=True)).used
     bugs = []
     for file, prefix in assignment.prefixes.items():
-        source = read_text(path := assignment.reference.parent / file)
-        marked = {line for block in solution_blocks(source, path) for line in block}
+        path = assignment.reference.parent / file
+        source = read_text(path)
+        marked_lines = {line for block in solution_blocks(source, path) for line in block}
         for bug in plant_bugs(source):
-            runs = not used or bug.function in (*used, "<module>")
-            if runs and (bug.line in marked or not marked):
+            is_run = not used or bug.function in (*used, "<module>")
+            is_students_work = not marked_lines or bug.line in marked_lines
+            if is_run and is_students_work:
                 bugs.append(bug._replace(function=prefix + bug.function))
     return bugs
 
 
-def _file_of(bug: Bug, assignment: Assignment) -> str:
-    """A function in another file than the main one is named like cart.total."""
-    files = {prefix: file for file, prefix in assignment.prefixes.items()}
-    return files.get(bug.function.rpartition(".")[0] + ".", assignment.settings.file)
-
-
 def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
-    return _grade(assignment, math.inf, bugs)[0]
+    """Return those of the bugs that keep full marks, grading them in this process."""
+    return _grade_bugs(assignment, math.inf, bugs).survivors
 
 
-def _grade(assignment: Assignment, to_beat: float, bugs: list[Bug]) -> tuple[list[Bug], list[str]]:
-    """The bugs that cost nothing, and the errors that hints raised on the others."""
-    submissions = (submission_of(assignment, {_file_of(b, assignment): b.source}) for b in bugs)
-    sheets = grade_each(
-        assignment, submissions, Scope(until_failure=to_beat == math.inf, search=False)
-    )
-    for bug, sheet in zip(bugs, sheets, strict=True):
+def _grade_bugs(assignment: Assignment, to_beat: float, bugs: list[Bug]) -> Audit:
+    mutants = (submission_of(assignment, {_file_of(bug, assignment): bug.source}) for bug in bugs)
+    scope = Scope(until_failure=to_beat == math.inf, search=False)
+    found = Audit(len(bugs), len(bugs), [], [])
+    for bug, sheet in zip(bugs, grade_each(assignment, mutants, scope), strict=True):
         if sheet.faults:
             raise KitError(f"With {bug.change} on line {bug.line}, a test broke. {sheet.faults[0]}")
-    pairs = zip(bugs, sheets, strict=True)
-    kept = [bug for bug, sheet in pairs if sheet.score >= min(to_beat, sheet.max_score)]
-    return kept, [error for sheet in sheets for error in sheet.broken_hints]
+        if sheet.score >= min(to_beat, sheet.max_score):
+            found.survivors.append(bug)
+        found.broken_hints += sheet.broken_hints
+    return found
+
+
+def _file_of(bug: Bug, assignment: Assignment) -> str:
+    """Return the file that a bug is in. Outside the main one, a function is like cart.total."""
+    files = {prefix: file for file, prefix in assignment.prefixes.items()}
+    return files.get(bug.function.rpartition(".")[0] + ".", assignment.settings.file)

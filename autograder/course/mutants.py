@@ -1,13 +1,13 @@
-"""Plant small bugs, of the kinds that beginners write, one at a time."""
+"""Make mutants of a program: copies that each have one small bug of a beginner's kind."""
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from autograder.course.source_edits import Source
 
-SWAPS: dict[type, list[type]] = {
+OPERATOR_MUTATIONS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt],
     ast.LtE: [ast.Lt, ast.GtE],
     ast.Gt: [ast.GtE, ast.Lt],
@@ -27,7 +27,7 @@ SWAPS: dict[type, list[type]] = {
     ast.Or: [ast.And],
 }
 # What to write for `x.method(y)` instead.
-METHOD_SLIPS = {
+METHOD_MUTATIONS = {
     "append": ["{x}.insert(0, {y})", "{x} + [{y}]"],
     "pop": ["{x}.pop(0)", "{x}[-1]"],
     "extend": ["{x}.append({y})", "{x}.extend({y}[:-1])"],
@@ -50,27 +50,32 @@ class Bug(NamedTuple):
 
 
 def plant_bugs(source: str) -> Iterator[Bug]:
-    """Every program that differs from `source` by one slip: inside a function, if it has any.
+    """Yield every program that differs from `source` by one bug: in a function, if it has any.
 
     Example:
         bugs = [bug for bug in plant_bugs(source) if bug.function != "main"]
     """
-    seen, parsed = {source}, Source(source)
-    scopes: list[ast.FunctionDef | ast.Module] = [*_functions(parsed.tree)] or [parsed.tree]
-    for scope in scopes:
-        given = scope.args.args if isinstance(scope, ast.FunctionDef) else []
-        parameters = [arg.arg for arg in given if arg.arg != "self"]
+    program = Source(source)
+    seen = {source}
+    scopes: list[ast.FunctionDef | ast.Module] = list(_functions(program.tree))
+    for scope in scopes or [program.tree]:
+        name = "<module>"
+        parameters = []
+        if isinstance(scope, ast.FunctionDef):
+            name = scope.name
+            parameters = [arg.arg for arg in scope.args.args if arg.arg != "self"]
         body = scope.body[1:] if ast.get_docstring(scope) else scope.body
-        for node in _parts(body):
-            for slip in _slips(node, parameters):
-                changed = _spliced(parsed, node, slip)
-                if changed not in seen:
-                    seen.add(changed)
-                    change = f"`{_brief(ast.unparse(node))}` -> `{_brief(slip)}`"
-                    yield Bug(node.lineno, getattr(scope, "name", "<module>"), change, changed)
+        for node in _mutable_nodes(body):
+            for mutation in _mutations(node, parameters):
+                mutant = _with_mutation(program, node, mutation)
+                if mutant not in seen:
+                    seen.add(mutant)
+                    change = f"`{_shortened(ast.unparse(node))}` -> `{_shortened(mutation)}`"
+                    yield Bug(node.lineno, name, change, mutant)
 
 
 def _functions(scope: ast.Module | ast.ClassDef) -> Iterator[ast.FunctionDef]:
+    """Yield the top-level functions and the methods."""
     for node in scope.body:
         if isinstance(node, ast.ClassDef):
             yield from _functions(node)
@@ -78,23 +83,26 @@ def _functions(scope: ast.Module | ast.ClassDef) -> Iterator[ast.FunctionDef]:
             yield node
 
 
-def _parts(nodes: list[Any]) -> Iterator[ast.expr | ast.stmt]:
+def _mutable_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.expr | ast.stmt]:
+    """Yield the statements and expressions in which a bug can be planted."""
     for node in nodes:
         if isinstance(node, ast.expr | ast.stmt):
             yield node
         # Before Python 3.12, the parts of an f-string don't know their place in the file.
-        if not isinstance(node, ast.JoinedStr) and not _is_error_message(node):
+        if not isinstance(node, ast.JoinedStr) and not _gives_up(node):
             annotation = getattr(node, "annotation", None)
-            yield from _parts([n for n in ast.iter_child_nodes(node) if n is not annotation])
+            children = [child for child in ast.iter_child_nodes(node) if child is not annotation]
+            yield from _mutable_nodes(children)
 
 
-def _is_error_message(node: ast.AST) -> bool:
-    """The words with which a program gives up are the student's to choose."""
-    leaves = isinstance(node, ast.Call) and ast.unparse(node.func) == "sys.exit"
-    return leaves or isinstance(node, ast.Raise)
+def _gives_up(node: ast.AST) -> bool:
+    """Return whether a node raises or exits. Its words are the student's to choose."""
+    exits = isinstance(node, ast.Call) and ast.unparse(node.func) == "sys.exit"
+    return exits or isinstance(node, ast.Raise)
 
 
-def _slips(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
+def _mutations(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
+    """Yield the code that a beginner might have written in place of a node."""
     match node:
         case ast.Expr() | ast.Return() | ast.AugAssign() | ast.Break() | ast.Raise():
             yield "pass"
@@ -103,45 +111,53 @@ def _slips(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str]:
         case ast.Constant(value=bool(value)):
             yield str(not value)
         case ast.Constant(value=int(value)):
-            yield from (str(value + 1), str(value - 1))
+            yield str(value + 1)
+            yield str(value - 1)
         case ast.Constant(value=str(value)) if value.strip():
-            yield from (repr(value.swapcase()), repr(value.rstrip()[:-1]))
+            yield repr(value.swapcase())
+            yield repr(value.rstrip()[:-1])
         case ast.JoinedStr(values=values):
             for index in range(len(values)):
-                yield _with(node, values=values[:index] + values[index + 1 :])
+                yield _changed(node, values=values[:index] + values[index + 1 :])
         case ast.Name(id=name, ctx=ast.Load()) if name in parameters:
             yield from (other for other in parameters if other != name)
         case ast.UnaryOp(operand=operand):
             yield ast.unparse(operand)
         case ast.Compare(ops=[operator]):
-            yield from (_with(node, ops=[other()]) for other in SWAPS.get(type(operator), []))
-            yield from ("True", "False")
+            for other in OPERATOR_MUTATIONS.get(type(operator), []):
+                yield _changed(node, ops=[other()])
+            yield "True"
+            yield "False"
         case ast.BinOp(op=operator) | ast.BoolOp(op=operator):
-            yield from (_with(node, op=other()) for other in SWAPS.get(type(operator), []))
+            for other in OPERATOR_MUTATIONS.get(type(operator), []):
+                yield _changed(node, op=other())
             sides = node.values if isinstance(node, ast.BoolOp) else [node.left, node.right]
             yield from map(ast.unparse, sides)
         case ast.Tuple(elts=[first, second], ctx=ast.Load()):
-            yield _with(node, elts=[second, first])
+            yield _changed(node, elts=[second, first])
         case ast.Call(func=ast.Attribute(attr="exit"), args=[_]):
-            yield _with(node, args=[])
+            yield _changed(node, args=[])
         case ast.Call(func=ast.Attribute(value=owner, attr=method), args=args):
-            x, y = ast.unparse(owner), ", ".join(map(ast.unparse, args))
-            yield from (slip.format(x=x, y=y) for slip in METHOD_SLIPS.get(method, []))
+            for pattern in METHOD_MUTATIONS.get(method, []):
+                yield pattern.format(x=ast.unparse(owner), y=", ".join(map(ast.unparse, args)))
         case ast.Call(args=[first, second, *rest]):
-            yield _with(node, args=[second, first, *rest])
+            yield _changed(node, args=[second, first, *rest])
 
 
-def _with(node: ast.AST, **changes: Any) -> str:
+def _changed(node: ast.AST, **fields: Any) -> str:
+    """Return the code of a node with some of its fields replaced."""
     changed = copy.copy(node)
-    vars(changed).update(changes)
+    vars(changed).update(fields)
     return ast.unparse(changed)
 
 
-def _spliced(source: Source, node: ast.expr | ast.stmt, slip: str) -> str:
-    if slip == ast.unparse(node):
-        return source.text
-    return source.replaced(node, f"({slip})" if isinstance(node, ast.expr) else slip)
+def _with_mutation(program: Source, node: ast.expr | ast.stmt, mutation: str) -> str:
+    if mutation == ast.unparse(node):
+        return program.text
+    if isinstance(node, ast.expr):
+        mutation = f"({mutation})"
+    return program.replaced(node, mutation)
 
 
-def _brief(code: str) -> str:
+def _shortened(code: str) -> str:
     return code if len(code) <= 60 else code[:57] + "..."

@@ -10,24 +10,27 @@ import sys
 
 
 def has_own_window():  # type: () -> bool
-    """After a double-click on Windows, only Python is in the window, which closes when it ends."""
+    """Return whether only Python is in this console, as after a double-click on Windows."""
     if sys.platform != "win32":
         return False
     import ctypes
 
-    kernel, ids = ctypes.WinDLL("kernel32"), (ctypes.c_ulong * 8)()
+    kernel = ctypes.WinDLL("kernel32")
+    ids = (ctypes.c_ulong * 8)()
     kernel.OpenProcess.restype = ctypes.c_void_p
     names = []
     for process in ids[: kernel.GetConsoleProcessList(ids, len(ids))]:
-        name, room = ctypes.create_unicode_buffer(1024), ctypes.c_ulong(1024)
+        name = ctypes.create_unicode_buffer(1024)
+        length = ctypes.c_ulong(len(name))
         handle = ctypes.c_void_p(kernel.OpenProcess(0x1000, False, process))  # only to ask its name
-        kernel.QueryFullProcessImageNameW(handle, 0, name, ctypes.byref(room))
+        kernel.QueryFullProcessImageNameW(handle, 0, name, ctypes.byref(length))
         kernel.CloseHandle(handle)
         names.append(os.path.basename(name.value).lower())
     return bool(names) and all(name.startswith("py") for name in names)
 
 
 def keep_window_open():  # type: () -> None
+    """Wait for Enter, since such a console closes when Python ends."""
     sys.stdout.write("\nPress Enter to close this window.")
     sys.stdout.flush()
     sys.stdin.readline()
