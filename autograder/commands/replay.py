@@ -17,8 +17,8 @@ from autograder.grading.scope import Scope
 from autograder.results.sheet import Result
 from autograder.results.views.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
 from autograder.results.views.words import causes_of, counted, printable
-from autograder.student.effects import Effects
-from autograder.student.runs import Run
+from autograder.student.calls import Call
+from autograder.student.runs import Conversation, Run
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.annotate import add_evidence
@@ -124,7 +124,9 @@ def _cases(assignment: Assignment, path: Path, names: Names, warn: Warn) -> int:
 
 def _is_game(result: Result, proof: "Evidence") -> bool:
     """Whether it tests the whole program, rather than one function or a written answer."""
-    only_looked = proof.attempts and not any(isinstance(each, Effects) for each in proof.attempts)
+    only_looked = proof.attempts and not any(
+        isinstance(each, Call | Run | Conversation) for each in proof.attempts
+    )
     return bool(result.case or not (result.subject or only_looked))
 
 
@@ -147,18 +149,20 @@ def _transcript(session: Session, transcript: Transcript, tests: Graded, whole: 
     runs = [each for _, proof in tests for each in proof.attempts if isinstance(each, Run)]
     run = runs[0] if runs else Student(session).run(transcript.args, transcript.dialogue.typed)
     # A slip may have been charged to another test.
-    faults = [result.message for result, _ in tests if not result.passed]
-    faults += [slip.message for result, _ in tests for slip in result.slips]
+    faults = [result for result, _ in tests if not result.passed]
+    slips = [slip for result, _ in tests for slip in result.slips]
+    explanation = faults[0].whole() if faults else None
     if not tests:
         try:
             run.expect_dialogue(transcript.dialogue)
-        except Failure as found:
-            add_evidence(found, session)
-            faults.append(found.message)
-        faults += [slip.message for slip in run.student.slips]
-    failure = Failure(faults[0]) if faults else None
-    say(replayed(transcript, run, failure, Style.of(sys.stdout), whole))
-    return not faults
+        except Failure as failure:
+            add_evidence(failure, session)
+            explanation = failure.parts()
+        slips = run.context.log.slips
+    if slips and not explanation:
+        explanation = slips[0].explanation
+    say(replayed(transcript, run, explanation, Style.of(sys.stdout), whole))
+    return not explanation
 
 
 def _own_case(student: Student, name: str, whole: bool) -> bool:

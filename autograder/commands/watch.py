@@ -82,18 +82,18 @@ def _case(session: Session, names: Names) -> Found:
     """One of the assignment's own, or a transcript that no test uses."""
     [name], own = names.cases, session.assignment.module("replays")
     result = Result(name, "", name, 0, passed=True)
-    shown = None
+    student, shown = Student(session), None
     try:
         if own and names.is_own(name):
-            for each in own.replay(Student(session), name):
+            for each in own.replay(student, name):
                 shown = each if isinstance(each, Attempt) else shown
         else:
-            Student(session).replay(names.transcripts[name])
+            student.replay(names.transcripts[name])
     except Failure as failure:
         add_evidence(failure, session)
-        result.passed, result.message = False, failure.message
-        return failure.attempt or shown or _latest(session), failure, result
-    if attempt := shown or _latest(session):
+        result.passed, result.explanation = False, failure
+        return failure.attempt or shown or student.log.latest(), failure, result
+    if attempt := shown or student.log.latest():
         attempt.what = name if attempt.subject else attempt.what  # all the moves of a game
     return attempt, None, result
 
@@ -111,16 +111,7 @@ def _test(suite: Suite, session: Session, names: Names) -> Found:
     failure, attempts = evidence[result.id].failure, evidence[result.id].attempts
     slipped = [attempt for attempt in attempts if attempt.slips]
     attempt = failure.attempt if failure else next(iter(slipped), None)
-    if not (attempt and result.traceable):
-        # Alone and from scratch, whatever it ran last is its own.
-        session.latest = None
-        session.remembered.clear()
-        suite.grade(session, Scope(only=(result.id,), explain=False))
-        attempt = _latest(session)
-        if attempt and not session.sheet.results[0].traceable:
-            raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
+    attempt = attempt or evidence[result.id].latest
+    if attempt and not result.traceable:
+        raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
     return attempt, failure, result
-
-
-def _latest(session: Session) -> Attempt | None:
-    return session.latest() if session.latest else None

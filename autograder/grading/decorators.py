@@ -13,110 +13,128 @@ from autograder.course.assignment import Assignment
 from autograder.course.privacy import visibility
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
-from autograder.results.sheet import Result, Standing
+from autograder.results.sheet import VISIBILITIES, Result, Standing
 
-VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+MAX_STANDING = 100  # characters of a leaderboard value that is text
 
 
-def visibility_of(function: Any, assignment: Assignment, file: Path | None = None) -> str:
+def visibility_of(
+    function: Any, assignment: Assignment, file: Path, is_ordinary: bool = False
+) -> str:
     """Return when students see a test's result."""
     stated = getattr(function, "__visibility__", None)
     if stated not in (None, *VISIBILITIES):
         raise KitError(f"{function.__name__}: @visibility takes one of {', '.join(VISIBILITIES)}.")
-    if file:
-        name = file.relative_to(assignment.package).as_posix()
-    else:
-        name = function.__module__.rpartition(".")[2] + ".py"
-    return visibility(stated, name, assignment.settings)
+    name = file.relative_to(assignment.package).as_posix()
+    return visibility(stated, name, assignment.settings, is_ordinary)
 
 
 def blank_results(
     items: list[pytest.Function], assignment: Assignment
 ) -> list[tuple[pytest.Function, Result]]:
-    """Each test with its title and points: visible ones first, so hidden ones can't sway them."""
-    shown = {item: visibility_of(item.function, assignment, item.path) for item in items}
-    cases: dict[Any, list[pytest.Function]] = {}
-    for item in sorted(items, key=lambda item: shown[item] != "visible"):
-        cases.setdefault((item.parent, item.originalname), []).append(item)
+    """Return each test with its title and points. Those that students see sooner come first."""
+    shown = {
+        item: visibility_of(item.function, assignment, item.path, _is_ordinary(item))
+        for item in items
+    }
+    cases_by_test: dict[Any, list[pytest.Function]] = {}
+    for item in sorted(items, key=lambda item: VISIBILITIES.index(shown[item])):
+        cases_by_test.setdefault((item.parent, item.originalname), []).append(item)
     results = []
-    for position, siblings in enumerate(cases.values(), 1):
-        function = siblings[0].function
-        title = (inspect.getdoc(function) or siblings[0].originalname).split("\n")[0]
-        number = getattr(function, "__number__", str(position))
-        for index, item in enumerate(siblings):
-            params = item.callspec.params if hasattr(item, "callspec") else {}
-            transcript = params.get("transcript")
-            result = Result(
-                name=item.nodeid,
-                number=f"{number}.{index + 1}" if params else number,
-                title=_title(title, item, params, index),
-                max_score=_points(item, index, len(siblings)),
-                visibility=shown[item],
-                tags=list(map(str, getattr(function, "__tags__", []))),
-                case=transcript.name if isinstance(transcript, Transcript) else "",
-                test_number=number,
-                test_title=title,
-            )
-            results.append((item, result))
+    for position, cases in enumerate(cases_by_test.values(), 1):
+        for index, item in enumerate(cases):
+            results.append((item, _blank(item, shown[item], position, index, len(cases))))
     return results
 
 
+def parameters_of(item: pytest.Function) -> dict[str, Any]:
+    """Return the arguments of one case of a parametrized test. Any other test has none."""
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def secret(function: Any) -> str | None:
+    """Return the text of a test's @hide_errors, if it has that."""
+    return str(function.__hide_errors__) if hasattr(function, "__hide_errors__") else None
+
+
 def forget_values(function: Any) -> None:
-    """A score stays on the function, where the next case would inherit it."""
+    """Remove the score and leaderboard value of an earlier run, which the next would inherit."""
     for layer in _layers(function):
         for name in ("__score__", "__leaderboard_value__"):
             vars(layer).pop(name, None)
 
 
-def partial_score(function: Any, result: Result) -> float | None:
-    """What the test passed to set_score, scaled to this case's share of the points."""
+def partial_score(function: Any, max_score: float) -> float | None:
+    """Return what the test passed to set_score, scaled to this case's share of the points."""
     score = _value(function, "__score__")
     if score is None or not function.__weight__:
         return None
     fraction = score / function.__weight__ if math.isfinite(score) else 0
-    return round(result.max_score * float(min(max(fraction, 0), 1)), 2)
+    return round(max_score * float(min(max(fraction, 0), 1)), 2)
 
 
 def standing(function: Any) -> Standing | None:
+    """Return what the test passed to set_leaderboard_value, if JSON can hold it."""
     value = _value(function, "__leaderboard_value__")
-    if value is None or not (isinstance(value, str) or math.isfinite(value)):
+    if isinstance(value, str):
+        value = value[:MAX_STANDING]
+    elif value is not None and math.isfinite(value):
+        value = round(value, 4)
+    else:
         return None
-    value = value[:100] if isinstance(value, str) else round(value, 4)
     return Standing(function.__leaderboard_column__, value, function.__leaderboard_sort_order__)
 
 
-def _title(title: str, item: pytest.Function, params: dict[str, Any], index: int) -> str:
-    if isinstance(params.get("transcript"), Transcript):
-        return f"{title}: {params['transcript'].title}"
-    if not params:
-        return title
-    case = item.callspec.id
-    if item.get_closest_marker("ordinary"):
-        # pytest writes a list as `numbers0`, which says nothing.
-        made_up = re.compile(rf"({'|'.join(params)})\d+")
-        parts = [part for part in case.split("-") if not made_up.fullmatch(part)]
-        case = "-".join(parts) or f"case {index + 1}"
-    return f"{title}: {case}"
+def _blank(item: pytest.Function, shown: str, position: int, index: int, count: int) -> Result:
+    """Return the result for case `index` of the `count` that the test at `position` has."""
+    function = item.function
+    title = (inspect.getdoc(function) or item.originalname).split("\n")[0]
+    number = getattr(function, "__number__", str(position))
+    result = Result(item.nodeid, number, title, _points(item, index, count), shown)
+    result.tags = [str(tag) for tag in getattr(function, "__tags__", [])]
+    result.test_number = number
+    result.test_title = title
+    if parameters := parameters_of(item):
+        result.number += f".{index + 1}"
+        transcript = parameters.get("transcript")
+        if isinstance(transcript, Transcript):
+            result.title += f": {transcript.title}"
+            result.case = transcript.name
+        else:
+            result.title += f": {_case_name(item, index)}"
+    return result
+
+
+def _is_ordinary(item: pytest.Function) -> bool:
+    return item.get_closest_marker("ordinary") is not None
+
+
+def _case_name(item: pytest.Function, index: int) -> str:
+    if not _is_ordinary(item):
+        return item.callspec.id
+    # pytest writes a list as `numbers0`, which says nothing.
+    made_up = re.compile(rf"({'|'.join(item.callspec.params)})\d+")
+    parts = [part for part in item.callspec.id.split("-") if not made_up.fullmatch(part)]
+    return "-".join(parts) or f"case {index + 1}"
 
 
 def _points(item: pytest.Function, index: int, count: int) -> float:
-    """An ordinary test with no weight is a point, as pytest counts them. A leaderboard is none."""
-    if item.get_closest_marker("ordinary") and not hasattr(item.function, "__weight__"):
-        return 0.0 if hasattr(item.function, "__leaderboard_column__") else 1.0
-    return _share(item.function, index, count)
-
-
-def _share(function: Any, index: int, count: int) -> float:
-    """The cases of a parametrized test share its weight, so adding one leaves the total alone."""
+    """Return a case's points. A test's cases share its weight, so adding one leaves the total."""
+    function = item.function
+    if _is_ordinary(item) and not hasattr(function, "__weight__"):
+        # Each case is a point, as pytest counts them, and a leaderboard is none.
+        return 0.0 if hasattr(function, "__leaderboard_column__") else 1.0
     weight = getattr(function, "__weight__", 1)
     if type(weight) not in (int, float) or not 0 <= weight < math.inf:
         raise KitError(f"{function.__name__}: @weight takes a number of 0 or more.")
-    hundredths, extra = divmod(round(weight * 100), count)
-    return float(hundredths + (index < extra)) / 100
+    hundredths, left_over = divmod(round(weight * 100), count)
+    if index < left_over:
+        hundredths += 1
+    return float(hundredths) / 100
 
 
 def _layers(function: Any) -> Iterator[Any]:
-    """Stacked decorators each keep their value on their own wrapper."""
+    """Yield a function and those that it wraps. Stacked decorators each use their own."""
     function = getattr(function, "__graded__", function)  # the method that a TestCase's test ran
     while function is not None:
         yield function
@@ -124,4 +142,7 @@ def _layers(function: Any) -> Iterator[Any]:
 
 
 def _value(function: Any, name: str) -> Any:
-    return next((vars(layer)[name] for layer in _layers(function) if name in vars(layer)), None)
+    for layer in _layers(function):
+        if name in vars(layer):
+            return vars(layer)[name]
+    return None

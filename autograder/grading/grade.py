@@ -2,7 +2,7 @@
 
 import contextlib
 import importlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -13,84 +13,64 @@ from autograder.sandbox.interpreters import can_fork, shared_starter
 from autograder.student.session import Session
 from autograder.submission.submission import Submission
 
+HandedIn = Path | Submission
+Finished = Callable[[ScoreSheet], None]
 
-def grade(
-    assignment: Assignment, handed_in: Path | Submission, scope: Scope = EVERYTHING
-) -> ScoreSheet:
+
+def grade(assignment: Assignment, handed_in: HandedIn, scope: Scope = EVERYTHING) -> ScoreSheet:
+    """Return a submission's score sheet.
+
+    A grading that the machine interrupts is tried once more. If that one is interrupted too,
+    the sheet says so, and has no score.
+    """
     with Session(assignment, handed_in) as session:
         if not scope.only:
             session.use_a_second_core()
-        return _grade_all(assignment, [session], scope)[0]
+        return _grade_all(assignment, [(handed_in, session)], scope, lambda sheet: None)[0]
 
 
 def grade_each(
     assignment: Assignment,
-    handed_in: Iterable[Path | Submission],
+    handed_in: Iterable[HandedIn],
     scope: Scope = EVERYTHING,
-    finished: Callable[[ScoreSheet], None] = lambda sheet: None,
+    finished: Finished = lambda sheet: None,
 ) -> list[ScoreSheet]:
-    """Like `grade` on each in turn, but pytest and the workers' Python start only once.
+    """Do as `grade` on each in turn, but start pytest and the workers' Python only once.
 
     `finished` gets each sheet as soon as it is complete.
     """
-
-    def sessions() -> Iterator[Session]:
-        for each in handed_in:
-            yield (session := Session(assignment, each))
-            finished(session.sheet)
-
+    sessions = ((each, Session(assignment, each)) for each in handed_in)
     with shared_starter() if can_fork() else contextlib.nullcontext():
-        return _grade_all(assignment, sessions(), scope)
+        return _grade_all(assignment, sessions, scope, finished)
 
 
 def import_harness() -> None:
-    """For a process that is about to fork graders, so that each needn't do it."""
+    """Import what grading needs, for a process that is about to fork graders."""
     importlib.import_module("autograder.grading.faulty_line")
     importlib.import_module("autograder.api")
 
 
-def _grade_all(
-    assignment: Assignment, sessions: Iterable[Session], scope: Scope
-) -> list[ScoreSheet]:
-    # Imported only now, so that a worker warms up while pytest loads.
-    from autograder.grading.faulty_line import point_to_faults
-    from autograder.grading.suite import Suite, with_suite
-
-    def work(suite: Suite) -> list[ScoreSheet]:
-        sheets = []
-        for session in sessions:
-            with session:
-                evidence = suite.grade(session, scope)
-                if scope.searches and assignment.settings.find_faulty_line:
-                    point_to_faults(suite, session, evidence)
-                sheets.append(session.sheet)
-        return sheets
-
-    return with_suite(assignment, scope.practice, work)
-
-
 def list_tests(assignment: Assignment) -> list[Result]:
-    from autograder.grading.suite import run_tests
+    """Return a result for each test, with its title and points but no score."""
+    from autograder.grading.suite import with_suite  # See _grade_all.
 
-    return run_tests(assignment, [], EVERYTHING)[0]
+    return with_suite(assignment, False, lambda suite: suite.blanks)
 
 
 def check_reference(assignment: Assignment) -> ScoreSheet:
-    """Raises KitError unless the reference gets full marks, or what the settings state."""
+    """Grade the reference. Raises KitError unless it gets full marks, or the points set for it."""
     sheet = without_faults(grade(assignment, assignment.reference, Scope(search=False)))
     failed = [result for result in sheet.results if not result.passed]
     if failed and not 0 < assignment.settings.reference_points <= sheet.score:
-        path, name = assignment.reference, assignment.name
-        score = f"{sheet.score:g}/{sheet.max_score:g}"
         raise KitError(
-            f'The reference gets {score}, failing "{failed[0].title}". '
-            f"See why with `racko-kit grade {name} {path}`."
+            f'The reference gets {sheet.score:g}/{sheet.max_score:g}, failing "{failed[0].title}". '
+            f"See why with `racko-kit grade {assignment.name} {assignment.reference}`."
         )
     return sheet
 
 
 def check_template(assignment: Assignment) -> ScoreSheet:
-    """Raises KitError if the untouched template gets more than the settings state."""
+    """Grade the untouched template. Raises KitError if it gets more than the settings state."""
     sheet = without_faults(grade(assignment, assignment.template, Scope(explain=False)))
     if sheet.score > assignment.settings.template_points:
         earning = [result for result in sheet.results if result.score]
@@ -103,9 +83,41 @@ def check_template(assignment: Assignment) -> ScoreSheet:
 
 
 def without_faults(sheet: ScoreSheet) -> ScoreSheet:
-    """Raises KitError if the machine or one of the graded tests broke."""
+    """Return the sheet if its score can be trusted. If not, raise a KitError that says why."""
     if sheet.interrupted:
         raise MachineFault(sheet.faults[0])
     if sheet.faults:
         raise KitError(f"A graded test is broken. {sheet.faults[0]}")
+    if sheet.held:
+        raise KitError(f"The score is held. {sheet.held[0]} Grade this submission on Linux.")
     return sheet
+
+
+def _grade_all(
+    assignment: Assignment,
+    sessions: Iterable[tuple[HandedIn, Session]],
+    scope: Scope,
+    finished: Finished,
+) -> list[ScoreSheet]:
+    # These import pytest, which is slow. By now a worker has started, and warms up meanwhile.
+    from autograder.grading.faulty_line import point_to_faults
+    from autograder.grading.suite import Suite, with_suite
+
+    def grade_once(suite: Suite, session: Session) -> ScoreSheet:
+        with session:
+            evidence = suite.grade(session, scope)
+            if scope.searches and assignment.settings.find_faulty_line:
+                point_to_faults(suite, session, evidence)
+        return session.sheet
+
+    def work(suite: Suite) -> list[ScoreSheet]:
+        sheets = []
+        for handed_in, session in sessions:
+            sheet = grade_once(suite, session)
+            if sheet.interrupted:
+                sheet = grade_once(suite, Session(assignment, handed_in))
+            finished(sheet)
+            sheets.append(sheet)
+        return sheets
+
+    return with_suite(assignment, scope.practice, work)

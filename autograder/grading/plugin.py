@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Generator
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ import pytest
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.grading import decorators
-from autograder.grading.verdicts import located
+from autograder.grading.verdicts import GradedTest, TestRun, located
 from autograder.student.student import Student
 
 if TYPE_CHECKING:
@@ -21,33 +22,22 @@ FIXTURE = type(pytest.fixture(lambda: None))
 
 
 class Plugin:
-    """pytest collects the tests once. `work` may then run them any number of times."""
+    """Has pytest collect the tests once, and hands them to `work`, which may run them often."""
 
     student: Student
     ordinary: "Ordinary | None" = None
 
-    def __init__(
-        self, assignment: Assignment, work: Callable[[list[pytest.Function]], None]
-    ) -> None:
-        self.assignment, self.work = assignment, work
+    def __init__(self, assignment: Assignment, work: Callable[[list[GradedTest]], None]) -> None:
+        self.assignment = assignment
+        self.work = work
         self.error: BaseException | None = None  # kept from pytest, which would swallow it
-        self._raised: BaseException | None = None
-        self._plain: dict[pytest.Function, dict[str, Any] | None] = {}
+        self._raised: BaseException | None = None  # by the test that is running
+        self._needs_no_setup: set[pytest.Function] = set()
 
-    def run(self, item: pytest.Function, student: Student) -> BaseException | None:
-        """Run one test. Returns what it raised."""
-        self.student, self._raised = student, None
-
-        def protocol() -> BaseException | None:
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-            return self._raised
-
-        if self.ordinary and self.ordinary.has(item):
-            return self.ordinary.run(item, student, protocol)
-        return protocol()
+    # Collecting
 
     def imported(self, load: Callable[[], ModuleType | None]) -> ModuleType:
-        """An empty module if that fails. The error is kept."""
+        """Return the module that `load` gives. If that fails, keep the error for later."""
         try:
             return load() or ModuleType("absent")
         except (Exception, SystemExit, pytest.skip.Exception) as error:
@@ -58,15 +48,12 @@ class Plugin:
         if self.ordinary:
             config.pluginmanager.register(self.ordinary)
 
-    @pytest.fixture(name="student")
-    def student_fixture(self) -> Student:
-        return self.student
-
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
-        return pytest.Dir.from_parent(parent, path=path)  # a Package would import itself again
+        """Collect a folder as a plain one. As a Package, it would be imported a second time."""
+        return pytest.Dir.from_parent(parent, path=path)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
-        """pytest passes over a doctest file."""
+        """Collect a doctest file, which pytest would pass over."""
         if self.ordinary and file_path in self.ordinary.files and file_path.suffix != ".py":
             return self.pytest_pycollect_makemodule(file_path, parent)
         return None
@@ -74,7 +61,7 @@ class Plugin:
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector
     ) -> pytest.Module:
-        """The file is imported as part of its course, so that it can import its neighbours."""
+        """Import a test file as part of its course, so that it can import its neighbours."""
         module = pytest.Module.from_parent(parent, path=module_path)
         if (ordinary := self.ordinary) and module_path in ordinary.files:
             module.obj = self.imported(lambda: ordinary.module(module_path))
@@ -89,51 +76,63 @@ class Plugin:
     def pytest_pycollect_makeitem(
         self, collector: pytest.Collector, name: str, obj: object
     ) -> None:
-        """Refuse what pytest would drop without a word."""
+        """Refuse a test that a decorator has replaced, which pytest would drop without a word."""
         if name.startswith("test") and "gradescope_utils" in type(obj).__module__:
             raise KitError(f"{collector.path}: a decorator on {name} needs its (parentheses).")
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-        """A test that takes `transcript` runs once for each that is as hidden as itself."""
-        file = metafunc.definition.path
-        is_kits = "student" in metafunc.fixturenames or not self.assignment.settings.tests
-        if "transcript" in metafunc.fixturenames and is_kits:
-            hidden = decorators.visibility_of(metafunc.function, self.assignment, file) != "visible"
-            chosen = [case for case in self.assignment.transcripts if case.hidden == hidden]
-            if not chosen:
-                kind, name = "hidden" if hidden else "visible", metafunc.function.__name__
-                raise KitError(f"{name} needs a {kind} case in {self.assignment.sample_io}.")
-            metafunc.parametrize("transcript", chosen, ids=[case.name for case in chosen])
+        """Run a test that takes `transcript` once for each that is as hidden as itself."""
+        is_ours = "student" in metafunc.fixturenames or not self.assignment.settings.tests
+        if not (is_ours and "transcript" in metafunc.fixturenames):
+            return
+        function, file = metafunc.function, metafunc.definition.path
+        hidden = decorators.visibility_of(function, self.assignment, file) != "visible"
+        chosen = [case for case in self.assignment.transcripts if case.hidden == hidden]
+        if not chosen:
+            kind = "hidden" if hidden else "visible"
+            folder = self.assignment.sample_io
+            raise KitError(f"{function.__name__} needs a {kind} case in {folder}.")
+        metafunc.parametrize("transcript", chosen, ids=[case.name for case in chosen])
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        """Keep the first error of collection."""
         if call.when == "collect" and call.excinfo and not self.error:
             self.error = located(call.excinfo.value, self.assignment)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """Refuse a file that skips itself."""
         if report.skipped and not self.error:
             self.error = KitError(f"{report.nodeid} skips itself, so its tests would be dropped.")
 
+    # Running
+
+    @pytest.fixture(name="student")
+    def student_fixture(self) -> Student:
+        """The submission, as the test that is running reaches it."""
+        return self.student
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Do `work`, in place of pytest's one pass over the tests."""
+        items = [item for item in session.items if isinstance(item, pytest.Function)]
+        self._needs_no_setup = set(filter(_needs_no_setup, items))
+        try:
+            if not self.error:
+                self.work(self._graded_tests(items))
+        except BaseException as error:
+            self.error = error
+        return True
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Function) -> bool | None:
-        """Call a test that needs no setting up. pytest's three phases take as long as most do."""
-        if item not in self._plain:
-            self._plain[item] = _plain_arguments(item)
-        if (arguments := self._plain[item]) is None:
+        """Call a test directly if it needs no setup. pytest's three phases cost a class a tenth."""
+        if item not in self._needs_no_setup:
             return None
         try:
-            item.function(**arguments, student=self.student)
+            item.function(**decorators.parameters_of(item), student=self.student)
         except (KeyboardInterrupt, pytest.exit.Exception):
             raise
         except BaseException as error:
             self._raised = error
-        return True
-
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        try:
-            if not self.error:
-                self.work([item for item in session.items if isinstance(item, pytest.Function)])
-        except BaseException as error:
-            self.error = error
         return True
 
     @pytest.hookimpl(wrapper=True)
@@ -141,24 +140,47 @@ class Plugin:
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Keep the exception itself, and spare pytest the slow work of describing it."""
-        if call.excinfo and self._raised is None:
-            self._raised = call.excinfo.value
-        failed, call.excinfo = bool(call.excinfo), None
+        if not call.excinfo:
+            return (yield)
+        self._raised = self._raised or call.excinfo.value
+        call.excinfo = None
         report = yield
-        report.outcome = "failed" if failed else report.outcome
+        report.outcome = "failed"
         return report
 
+    def _graded_tests(self, items: list[pytest.Function]) -> list[GradedTest]:
+        tests = []
+        for item, blank in decorators.blank_results(items, self.assignment):
+            run = partial(self._run, item, blank.max_score)
+            tests.append(GradedTest(blank, run, decorators.secret(item.function)))
+        return tests
 
-def _plain_arguments(item: pytest.Function) -> dict[str, Any] | None:
-    """Its parameters, if it is a function that takes only those and `student`."""
-    parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    is_plain = (
+    def _run(self, item: pytest.Function, max_score: float, student: Student) -> TestRun:
+        self.student = student
+        self._raised = None
+        decorators.forget_values(item.function)
+
+        def protocol() -> BaseException | None:
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+            return self._raised
+
+        if self.ordinary and self.ordinary.has(item):
+            error = self.ordinary.run(item, student, protocol)
+        else:
+            error = protocol()
+        score = decorators.partial_score(item.function, max_score)
+        return TestRun(error, score, decorators.standing(item.function))
+
+
+def _needs_no_setup(item: pytest.Function) -> bool:
+    """Return whether a test is a plain function that takes only `student` and its parameters."""
+    parameters = decorators.parameters_of(item)
+    return (
         set(item.fixturenames) == {"student", *parameters}
         and "student" not in parameters
         and isinstance(item.parent, pytest.Module)
-        and not any(type(value) is FIXTURE for value in vars(item.module).values())
+        and not any(isinstance(value, FIXTURE) for value in vars(item.module).values())
         and all(mark.name == "parametrize" for mark in item.iter_markers())
         and not inspect.iscoroutinefunction(item.function)
         and not inspect.isasyncgenfunction(item.function)
     )
-    return parameters if is_plain else None

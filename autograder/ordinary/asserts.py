@@ -14,9 +14,10 @@ from autograder.ordinary.identity import check_metaclass, id_of, identical, is_i
 from autograder.ordinary.inside._live_mirrors import is_mirror
 from autograder.ordinary.sides import Origin, origin, students_side
 from autograder.ordinary.steps import FunctionCall, is_construction, is_work
-from autograder.results.sheet import Aspect
-from autograder.student.attempt import Attempt, Expectation
+from autograder.student.attempt import Attempt
+from autograder.student.calls import Call
 from autograder.student.compare_values import same
+from autograder.student.expectations import Argument, Expectation, Returned
 
 if TYPE_CHECKING:
     from autograder.ordinary.running import RunningTest
@@ -256,8 +257,10 @@ def _expect(check: Check, running: "RunningTest", passed: bool) -> None:
     if plain:
         if check.source and not passed:  # a doctest, which has none, does tell 3 from 3.0
             expected = _with_floats(expected, check.actual)
-        aspect = Aspect.ARGUMENT if check.argument else Aspect.RETURNED
-        check.attempt.expectations.append(Expectation(aspect, expected, check.argument))
+        wanted: Expectation = Returned(expected)
+        if check.argument and isinstance(check.attempt, Call):
+            wanted = Argument(expected, check.argument, check.attempt.position_of(check.argument))
+        check.attempt.expectations.append(wanted)
         check.attempt.expected = {check.argument: expected} if check.argument else expected
 
 

@@ -69,7 +69,6 @@ class Ordinary:
     def run(
         self, item: pytest.Function, student: Student, protocol: Callable[[], BaseException | None]
     ) -> BaseException | None:
-        student.session.latest = None  # no step of an earlier test's belongs to this one
         warnings, warning = (
             student.session.sheet.warnings,
             LEFT_OUT.format(", ".join(self._left_out)),

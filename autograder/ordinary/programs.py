@@ -119,7 +119,9 @@ class Process:
             tuple(pair for pair in variables if pair[1]),
         )
         outcome, _ = line.exchange("program", args, options)
-        run = Run(student, "", " ".join(["python", self._file, *self._argv]), lines, outcome)
+        run = Run(
+            student.context, "", " ".join(["python", self._file, *self._argv]), lines, outcome
+        )
         student.took(run, line.case)
         line.case.close()
         waiting = self._open and outcome.ending is Ending.STARVED

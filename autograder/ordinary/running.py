@@ -164,9 +164,11 @@ class RunningTest:
             self.claims.given_data.add(args[0])
         attempt: FunctionCall | Operation
         if plain and given:
-            attempt = FunctionCall(student, subject, given[0], None, outcome, "", dict(given[1]))
+            attempt = FunctionCall(
+                student.context, subject, given[0], None, outcome, "", dict(given[1])
+            )
         else:
-            attempt = operation = Operation(student, subject, what, None, outcome)
+            attempt = operation = Operation(student.context, subject, what, None, outcome)
             operation.action, operation.owner = action, names.owner(action, args[0])
             if fine and is_mirror(result) and action in ("call", "operate"):
                 operation.gave = names.of(result)

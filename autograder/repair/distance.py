@@ -6,18 +6,14 @@ from collections import Counter
 from itertools import islice, pairwise
 from typing import Any
 
-from autograder.course.text import decode
-from autograder.course.transcripts import Dialogue
 from autograder.feedback.formatting import shown
-from autograder.results.sheet import Aspect
+from autograder.results.sheet import Aspect, Mismatch
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
-from autograder.student import compare_dialogues as dialogues
-from autograder.student import files, screens
-from autograder.student.attempt import Attempt, Expectation
+from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
-from autograder.student.compare_values import matches
-from autograder.student.effects import Effects
+from autograder.student.expectations import Expectation, Returned
+from autograder.student.screen_expectation import Screen
 
 SLIP = 0.1  # up to here, only wording or a stray print is wrong
 WRONG, CRASH, STOPPED = 0.2, 1.1, 1.3
@@ -37,7 +33,11 @@ def gap(attempt: Attempt, outcome: Outcome) -> float:
             return CRASH
     gaps = [_gap(trial, wanted) for wanted in attempt.expectations]
     for wanted in attempt.expectations:
-        if _told_apart(attempt, wanted) and type(outcome.value) is not type(wanted.expected):
+        if (
+            isinstance(wanted, Returned)
+            and _told_apart(attempt, wanted)
+            and type(outcome.value) is not type(wanted.expected)
+        ):
             gaps.append(WRONG)
     # An ordinary test's calls are of a subclass, and may print.
     silent = type(trial) is Call and trial.typed is None and not trial.may_print
@@ -46,7 +46,7 @@ def gap(attempt: Attempt, outcome: Outcome) -> float:
     return max(gaps, default=0)
 
 
-def _told_apart(attempt: Attempt, wanted: Expectation) -> bool:
+def _told_apart(attempt: Attempt, wanted: Returned) -> bool:
     """Whether an ordinary test refused an equal number, as a doctest refuses 3 for 3.0."""
     own, expected = attempt.outcome.value, wanted.expected
     ordinary = isinstance(attempt, Call) and type(attempt) is not Call
@@ -55,32 +55,17 @@ def _told_apart(attempt: Attempt, wanted: Expectation) -> bool:
 
 
 def _gap(trial: Attempt, wanted: Expectation) -> float:
-    outcome, expected = trial.outcome, wanted.expected
-    match wanted.aspect:
-        case Aspect.RETURNED | Aspect.ARGUMENT if isinstance(trial, Call):
-            found = trial.mismatch(wanted)
-            return WRONG + 0.8 * _unlike(found.expected, found.actual) if found else 0
-        case Aspect.RETURNED if not matches(expected, outcome.value, wanted.within):
-            return WRONG + 0.8 * _unlike(expected, outcome.value)
-        case Aspect.SCREEN:
-            return _screen_gap(trial, expected)
-        case Aspect.RAISED:
-            exited = outcome.ending is Ending.EXITED and expected == "SystemExit"
-            return 0 if exited or expected in outcome.error_kinds else 1
-        case Aspect.PRINTED:
-            text, start = screens.without_prompts(trial.dialogue), 0
-            for count, each in enumerate(expected):
-                if not (span := screens.find(each, text, start, wanted.within)):
-                    return 1 - 0.8 * count / len(expected)
-                start = span[1]
-        case Aspect.NOT_PRINTED:
-            text = screens.without_prompts(trial.dialogue)
-            return any(screens.find(each, text, 0, 0) for each in expected)
+    found = wanted.check(trial.outcome)
+    if isinstance(wanted, Screen):
+        return _screen_gap(wanted, found, trial.outcome)
+    if not found:
+        return 0
+    match found.aspect:
+        case Aspect.RETURNED | Aspect.ARGUMENT:
+            return WRONG + 0.8 * _unlike(found.expected, found.actual)
         case Aspect.FILE:
-            theirs = (outcome.files.get(wanted.name) or "").encode("latin-1", errors="replace")
-            right, written = (decode(data).split() for data in (files.as_bytes(expected), theirs))
-            return 0 if right == written else WRONG + 0.8 * _unlike(right, written)
-    return 0
+            return WRONG + 0.8 * _unlike(found.expected.split(), found.actual.split())
+    return 1 - 0.8 * found.progress
 
 
 def doubt(old: Outcome, new: Outcome, objection: str) -> float:
@@ -123,28 +108,18 @@ def with_outcome(attempt: Attempt, outcome: Outcome) -> Attempt:
 
 def differing_lines(attempt: Attempt) -> list[tuple[str, str]]:
     """The first line of the screen that is wrong: as it was printed, and as it is expected."""
-    rules = attempt.student.assignment.settings.output
-    wanted = [e.expected for e in attempt.expectations if e.aspect is Aspect.SCREEN]
-    if isinstance(attempt, Effects):
-        wanted = list(map(attempt.with_own_prompts, wanted))
-    found = [dialogues.first_difference(screen, attempt.dialogue, rules) for screen in wanted]
+    screens = [wanted for wanted in attempt.expectations if isinstance(wanted, Screen)]
+    found = [screen.first_difference(attempt.outcome) for screen in screens]
     return [(each.actual_line, each.expected_line) for each in found if each]
 
 
-def _screen_gap(trial: Attempt, expected: Dialogue) -> float:
-    outcome = trial.outcome
-    difference, forgiven = trial.compare_screen(expected)
-    if difference:
-        reached = difference.wanted.line / (expected.screen().count("\n") + 2)
-        return WRONG + (0.9 if outcome.ending is Ending.CRASHED else 0.8) * (1 - reached)
-    if expected.refused:
-        rules = trial.student.assignment.settings.output
-        tidy = outcome.ending is not Ending.CRASHED or rules.traceback_is_error_exit
-        ended = tidy and bool(outcome.status) and outcome.reads <= expected.reads
-    else:
-        ended = outcome.ending.is_orderly and outcome.status == expected.status
-    slips = len(forgiven.rewordings) + len(forgiven.extras) if forgiven else 0
-    return SLIP * slips / (slips + 9) if ended else WRONG
+def _screen_gap(screen: Screen, found: Mismatch | None, outcome: Outcome) -> float:
+    if not found:
+        slips = screen.count_slips(outcome)
+        return SLIP * slips / (slips + 9)
+    if found.aspect is not Aspect.SCREEN:
+        return WRONG
+    return WRONG + (0.9 if outcome.ending is Ending.CRASHED else 0.8) * (1 - found.progress)
 
 
 def _unlike(expected: Any, actual: Any) -> float:

@@ -48,7 +48,9 @@ class Mender:
         screens = list(
             dict.fromkeys(p for trial in trials for p in nearness.differing_lines(trial))
         )
-        stray = any(slip.key == PRINTING for goal in goals for slip in goal.attempt.student.slips)
+        stray = any(
+            slip.key == PRINTING for goal in goals for slip in goal.attempt.context.log.slips
+        )
         found = []
         for piece, text in enumerate(program):
             ran = {line for survey in failing for line in survey.lines.get(piece, ())}

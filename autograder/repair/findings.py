@@ -31,7 +31,7 @@ def write_findings(repair: Repair, results: list[Result], submission: Submission
         causes = [result for result in alike if not result.follows] or alike[:1]
         for result in causes:
             result.places[:0] = places
-            result.message = "\n".join([*words, result.message])
+            result.leads[:0] = words
             if mend.key.slip and result.follows in by_id and not by_id[result.follows].slipped:
                 result.follows = ""  # it has a line of its own after all
 

@@ -1,31 +1,19 @@
 """Decide which failures to fix first, and which only follow from them."""
 
-from autograder.results.sheet import Result
+from autograder.results.sheet import Result, by_secrecy
 
 
 def link_to_causes(results: list[Result]) -> None:
-    """Set `follows`. A visible result is decided by visible ones alone, so nothing leaks."""
+    """Set `follows`. No result follows from one that students see later, so nothing leaks."""
     causes: list[Result] = []
-    for visible in (True, False):
-        failed = [r for r in results if not r.passed and r.visible == visible]
-        broken = {result.subject for result in causes + failed if not result.slipped}
-        # Helpers come before their callers, and functions before the whole program.
-        failed.sort(key=lambda r: (not r.subject, len(broken.intersection(r.used) - {r.subject})))
-        for result in failed:
-            if cause := _cause_of(result, [c for c in causes if c.slipped == result.slipped]):
+    for group in by_secrecy(results):
+        failed = [result for result in group if not result.passed]
+        for result in _helpers_first(failed, causes):
+            cause = _cause_of(result, causes)
+            if cause:
                 result.follows = cause.id
             else:
                 causes.append(result)
-
-
-def _cause_of(result: Result, causes: list[Result]) -> Result | None:
-    if result.slipped:
-        return next((c for c in causes if result.symptom in (s.key for s in c.slips)), None)
-    related = [c for c in causes if c.subject == result.subject or c.subject in result.used]
-    helpers = [cause for cause in related if cause.subject != result.subject]
-    alike = [cause for cause in related if cause.symptom == result.symptom]
-    # A failure with nothing to tell it apart goes under any other of the same function.
-    return next(iter(alike + helpers if result.symptom else helpers + related), None)
 
 
 def put_under(cause: Result, result: Result, results: list[Result]) -> None:
@@ -35,13 +23,48 @@ def put_under(cause: Result, result: Result, results: list[Result]) -> None:
 
 
 def join_by_line(results: list[Result]) -> None:
-    """Causes that have the same proven lines are one thing to fix."""
+    """Make one thing to fix of the causes that have the same proven lines."""
     first: dict[frozenset[tuple[str, int]], Result] = {}
-    for result in sorted(results, key=lambda result: (not result.visible, result.slipped)):
+    for result in sorted(results, key=lambda result: (result.secrecy, result.slipped)):
         lines = frozenset((place.file, place.line) for place in result.places if place.proven)
-        if lines and not result.follows and first.setdefault(lines, result) is not result:
+        if not lines or result.follows:
+            continue
+        if lines in first:
             put_under(first[lines], result, results)
+        else:
+            first[lines] = result
 
 
 def followers(cause: Result, results: list[Result]) -> list[Result]:
+    """Return the failures that follow from this one."""
     return [result for result in results if result.follows == cause.id]
+
+
+def _helpers_first(failed: list[Result], causes: list[Result]) -> list[Result]:
+    """Return failures with helpers before their callers, and functions before the program."""
+    broken = {result.subject for result in causes + failed if not result.slipped}
+
+    def rank(result: Result) -> tuple[bool, int]:
+        broken_helpers = broken.intersection(result.used) - {result.subject}
+        return not result.subject, len(broken_helpers)
+
+    return sorted(failed, key=rank)
+
+
+def _cause_of(result: Result, causes: list[Result]) -> Result | None:
+    """Return the cause that a failure follows from, if there is one."""
+    causes = [cause for cause in causes if cause.slipped == result.slipped]
+    if result.slipped:
+        for cause in causes:
+            if any(slip.key == result.symptom for slip in cause.slips):
+                return cause
+        return None
+    related = [cause for cause in causes if cause.subject in (result.subject, *result.used)]
+    helpers = [cause for cause in related if cause.subject != result.subject]
+    if result.symptom:
+        alike = [cause for cause in related if cause.symptom == result.symptom]
+        candidates = alike + helpers
+    else:
+        # With nothing to tell it apart, it goes under any other failure of the same function.
+        candidates = helpers + related
+    return candidates[0] if candidates else None

@@ -1,24 +1,43 @@
-"""What calls and runs have in common: how they ended, and what was on the screen."""
+"""One use of the student's code, and the checks that calls and runs have in common."""
 
 import copy
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NoReturn
 
+from autograder.course.source_index import index_of
+from autograder.course.text import decode
 from autograder.course.transcripts import Dialogue
+from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened
-from autograder.results.sheet import Aspect, Mismatch, Slip
-from autograder.results.slips import PRINTING
+from autograder.results.explanation import Explanation
+from autograder.results.sheet import Mismatch, Slip
 from autograder.sandbox.case import Recording
 from autograder.sandbox.inside.protocol import Ending, Observation
 from autograder.sandbox.outcome import Outcome
-from autograder.student import compare_dialogues as dialogues
-from autograder.student.slips import Forgiven, Rewording, forgive
-
-if TYPE_CHECKING:
-    from autograder.student.student import Student
+from autograder.student import files, screens
+from autograder.student.compare_dialogues import spacing_differs
+from autograder.student.context import Context
+from autograder.student.expectations import (
+    Ends,
+    Expectation,
+    FileExists,
+    FileWritten,
+    NoAccident,
+    NotPrinted,
+    Printed,
+    wrong_ending,
+)
+from autograder.student.screen_expectation import (
+    Refuses,
+    Screen,
+    is_cut_short,
+    printing_slip,
+    wording_slips,
+)
+from autograder.student.slips import Forgiven
 
 SPACING = "Your spacing or blank lines differ from the expected output. That costs no points."
 TRACEBACK = (
@@ -27,43 +46,50 @@ TRACEBACK = (
 )
 
 
-@dataclass(frozen=True)
-class Expectation:
-    """One thing that a test has checked an attempt for."""
-
-    aspect: Aspect
-    expected: Any
-    name: str = ""  # of the argument or file
-    within: float = 0  # how far off a number may be
-
-
 class Attempt:
-    """`what` names it at the start of a sentence. `subject` is the function, if it is a call."""
+    """A call, a run or a conversation, with its outcome."""
 
     def __init__(
-        self, student: "Student", subject: str, what: str, typed: list[str] | None, outcome: Outcome
+        self, context: Context, subject: str, what: str, typed: list[str] | None, outcome: Outcome
     ) -> None:
-        self.student, self.subject, self.what = student, subject, what
-        self.typed, self.outcome = typed, outcome
+        self.context = context
+        self.subject = subject  # the function, or "" for the whole program
+        self.what = what  # names it at the start of a sentence
+        self.typed = typed  # None for a call that may neither read nor print
+        self.outcome = outcome
+
         self.expected: Any = None  # what the latest check wanted; hints may look at it
-        self.expectations: list[Expectation] = []
+        self.expectations: list[Expectation] = []  # what the test asked for
+        self.prerequisites: list[Expectation] = []  # what that implied, such as a proper end
+        self.slips: list[Slip] = []  # those that it printed, and that were new to its test
+
         self.recording: Recording | None = None
+        self.traces: dict[int, Any] = {}  # of its reruns, by the recording's count of replies
         self.after_exit = False  # an earlier call had tried to end its process
+        self.series = 0  # for a seat's move: how many it has made in this game
         self.blamed_line: int | None = None  # of the screen, by `blame`; 0 for where it stands
         self.blamed_word = ""  # which chooses, where several statements printed that line
-        self.series = 0  # for a seat's move: how many it has made in this game
-        self.slips: list[tuple[Slip, int, str]] = []  # each with its line of the screen, and a word
+        self.given_files: frozenset[str] = frozenset()
+        self.fetch_files: Callable[[], dict[str, Any] | None] = lambda: None
+
+    @property
+    def student(self) -> Any:
+        """The Student that made it, through which a hint can make further calls."""
+        return self.context.student
 
     @property
     def ending(self) -> Ending:
+        """How it ended."""
         return self.outcome.ending
 
     @property
     def dialogue(self) -> Dialogue:
-        return Dialogue([plain(piece) for piece in self.outcome.pieces], self.typed or [])
+        """What it printed, and what was typed."""
+        return screens.dialogue_of(self.outcome, self.typed or [])
 
     @property
     def printed(self) -> str:
+        """All that it printed, prompts included."""
         return plain(self.outcome.printed)
 
     @property
@@ -71,13 +97,107 @@ class Attempt:
         """The names of the student's functions that ran. A rerun finds them, when first asked."""
         return self.outcome.used
 
+    @property
+    def expected_screen(self) -> Screen | None:
+        """The latest check of its whole screen, if a test has made one."""
+        for expectation in reversed(self.expectations):
+            if isinstance(expectation, Screen):
+                return expectation
+        return None
+
     def repeat(self, observe: Observation | None = None) -> list[Outcome]:
         """Do it again in a fresh process, after all that came before it in its own.
 
         The last outcome is this attempt's, unless the process ended sooner.
         """
         assert self.recording
-        return self.student.session.repeat(self.recording, observe)
+        return self.context.repeat(self.recording, observe)
+
+    # Checks
+
+    def expect(self, expectation: Expectation) -> None:
+        """Fail the test unless the attempt meets this expectation, which goes on its record."""
+        self.expectations.append(expectation)
+        self._enforce(expectation)
+
+    def expect_finished(self) -> None:
+        """Check that the program ended by itself, with exit status 0."""
+        self._require(self._proper_ending())
+
+    def expect_printed(self, *wanted: screens.Wanted, within: float = 0) -> None:
+        """Check that these texts, numbers or patterns were printed in order, outside prompts.
+
+        Example:
+            student.run(typed=["2"]).expect_printed("Area:", 12.57, within=0.01)
+        """
+        self._expect_output(Printed(wanted, within))
+
+    def expect_not_printed(self, *unwanted: screens.Wanted) -> None:
+        """Check that none of these texts, numbers or patterns was printed, outside prompts.
+
+        Example:
+            student.run(typed=["7"]).expect_not_printed("not prime")
+        """
+        self._expect_output(NotPrinted(unwanted))
+
+    def expect_dialogue(self, expected: Dialogue, any_prompts: bool = False) -> None:
+        r"""Check that it printed, asked and ended as in `expected`, perhaps with `any_prompts`.
+
+        Example:
+            run.expect_dialogue(Dialogue.parse("Word: <cat>\nCAT\n"), any_prompts=True)
+        """
+        screen = self.screen_like(expected, any_prompts)
+        self.expected = screen.wanted(self.outcome)
+        self.expectations.append(screen)
+        if is_cut_short(self.outcome):
+            self._enforce(screen)
+        difference, forgiven = screen.compare(self.outcome)
+        if forgiven:
+            self._report_slips(forgiven)
+        if mismatch := screen.judge(self.outcome, difference):
+            self._raise(screen.failure(mismatch, self), mismatch)
+        if expected.refused and self.ending is Ending.CRASHED:
+            self.context.log.note(TRACEBACK)
+        if not forgiven and spacing_differs(self.expected, self.dialogue, self.context.rules):
+            self.context.log.note(SPACING)
+
+    def expect_file(self, name: str, expected: files.Content) -> None:
+        r"""Check that it wrote a file with this text, these very bytes, or what this path holds.
+
+        Example:
+            student.run().expect_file("totals.txt", "Ada 12\nBo 7\n")
+        """
+        content = FileWritten(expected, name, exact=self.context.rules.match == "exact")
+        self.expectations.append(content)
+        self._enforce(content, self._with_file(name))
+
+    def file(self, name: str) -> str:
+        """Return the text of a file that it wrote. The test fails if there is none.
+
+        Example:
+            assert "Ada" in student.run().file("winners.txt"), "Ada should be a winner."
+        """
+        return decode(files.written_in(self._with_file(name), name) or b"")
+
+    def mismatches(self, outcome: Outcome) -> list[Mismatch]:
+        """Return what the checks made so far would have found, had the attempt ended like this."""
+        found = [each.check(outcome) for each in [*self.prerequisites, *self.expectations]]
+        return [mismatch for mismatch in found if mismatch]
+
+    def screen_like(self, expected: Dialogue, any_prompts: bool = False) -> Screen:
+        """Return the check that `expect_dialogue` makes."""
+        rules = self.context.rules
+        if expected.refused:
+            ending: Expectation = Refuses(expected, rules.traceback_is_error_exit)
+        elif expected.status:
+            ending = Ends(expected.status)
+        else:
+            ending = self._proper_ending()
+        transcripts = self.context.assignment.transcripts
+        examples = [transcript.dialogue for transcript in transcripts if not transcript.hidden]
+        return Screen(expected, self.typed or [], ending, rules, any_prompts, examples)
+
+    # Verdicts
 
     def fail(self, message: str, mistake: str = "", symptom: str = "") -> NoReturn:
         """Fail the test, with this attempt as the evidence."""
@@ -94,183 +214,92 @@ class Attempt:
         Example:
             raise talk.blame(Failure("The total is wrong."), printed="Total:")
         """
-        failure.attempt = now = self.so_far()
         if isinstance(printed, str):
-            rows = enumerate(now.dialogue.screen().lower().split("\n"), 1)
-            printed = max((n for n, row in rows if printed and printed.lower() in row), default=0)
-        now.blamed_line = printed
+            printed = screens.last_line_with(printed, self.dialogue.screen())
+        failure.attempt = self.so_far()
+        failure.attempt.blamed_line = printed
         return failure
 
     def so_far(self) -> "Attempt":
-        """A copy that stays as it is while a conversation goes on, to `blame` later."""
+        """Return a copy that stays as it is while a conversation goes on, to `blame` later."""
         now = copy.copy(self)
         now.outcome = replace(self.outcome, pieces=list(self.outcome.pieces))
         now.typed = copy.copy(self.typed)
         return now
 
     def accident(self, what: str) -> Failure:
-        """Why it didn't come to its proper end, in sentences about `what`."""
-        from autograder.feedback.endings import explain_ending
+        """Return why it didn't come to its proper end, in sentences about `what`."""
+        assignment = self.context.assignment
+        limits = assignment.settings.limits
+        return explain_ending(what, self.outcome, self.context.submission, limits, assignment)
 
-        session = self.student.session
-        return explain_ending(
-            what, self.outcome, session.submission, session.limits, session.assignment
-        )
-
-    def expect_finished(self) -> None:
-        """The program ended by itself, with exit status 0."""
-        self._expect_status(0)
-
-    def expect_dialogue(self, expected: Dialogue) -> None:
-        """It printed and asked as in `expected`, and ended as that did."""
-        self.expected = expected
-        self.expectations.append(Expectation(Aspect.SCREEN, expected))
-        rules = self.student.assignment.settings.output
-        if self.ending.is_limit or self.ending is Ending.MISSING:
-            self._fail_by_ending()
-        difference, forgiven = self.compare_screen(expected)
-        if forgiven:
-            self._report_slips(forgiven)
-        if difference:
-            self._fail_by_difference(difference)
-        if expected.refused:
-            self._expect_refusal(expected, rules.traceback_is_error_exit)
-        elif expected.status:
-            self._expect_status(expected.status)
-        else:
-            self.expect_finished()
-        if not forgiven and dialogues.spacing_differs(expected, self.dialogue, rules):
-            self.student.note(SPACING)
-
-    def compare_screen(
-        self, expected: Dialogue
-    ) -> tuple[dialogues.Difference | None, Forgiven | None]:
-        """The first difference that is more than a slip, and the slips if there are any."""
-        rules, actual = self.student.assignment.settings.output, self.dialogue
-        difference = dialogues.first_difference(expected, actual, rules)
-        if not (difference and (rules.wording_points or rules.print_points)):
-            return difference, None
-        forgiven = forgive(expected, actual, rules)
-        if dialogues.first_difference(expected, forgiven.dialogue, rules):
-            # It went astray, so another question's words are more likely a wrong turn than a slip.
-            shown = [t.dialogue for t in self.student.assignment.transcripts if not t.hidden]
-            forgiven = forgive(expected, actual, rules, [expected, *shown])
-        if not (forgiven.rewordings or forgiven.extras):
-            return difference, None
-        return dialogues.first_difference(expected, forgiven.dialogue, rules, actual), forgiven
-
-    def _report_slips(self, forgiven: Forgiven) -> None:
-        rules = self.student.assignment.settings.output
-        for rewording in forgiven.rewordings:
-            key = "wording: " + " ".join(line.shape for line in rewording.expected)
-            if not any(slip.key == key for slip in self.student.slips):
-                message = f"{self.what} {self._in_other_words(rewording)}"
-                slip = Slip(key, rules.wording_points, "Wording differs", message, self.subject)
-                right = {word for line in rewording.expected for word in line.words}
-                wrong = [w for line in rewording.actual for w in line.words if w not in right]
-                self.student.slips.append(slip)
-                if rewording.actual:
-                    self.slips.append((slip, rewording.screen_line, "".join(wrong[:1])))
-        for line, text in forgiven.extras[:1]:
-            self._slip_of_printing(
-                f"printed a line too many, line {line}: `{shortened(text.strip())}`.", line
-            )
-
-    def _in_other_words(self, rewording: Rewording) -> str:
-        right, theirs = (" ".join(line.text for line in lines) for lines in rewording[:2])
-        if not theirs:
-            return f"leaves out these words at line {rewording.screen_line}: `{right.strip()}`"
-        rules, above = self.student.assignment.settings.output, "\n" * (rewording.screen_line - 1)
-        one, other = (Dialogue([above + text], []) for text in (right, theirs))
-        difference = dialogues.first_difference(one, other, rules)
-        sides = f"{'yours':>10} | {shortened(theirs)}\n{'expected':>10} | {shortened(right)}"
-        if not (difference and difference.is_within_text):
-            return f"has other wording at line {rewording.screen_line}:\n{sides}"
-        return f"has other wording at {difference.in_words()}\n{sides}"
-
-    def _slip_of_printing(self, did: str, line: int = 0) -> None:
-        """All extra prints are one slip: they are put in together, and taken out together."""
-        points = self.student.assignment.settings.output.print_points
-        message = (
-            f"{self.what} {did}\nIf that print is for debugging, remove it before you hand in."
-        )
-        slip = Slip(PRINTING, points, "print() where none belongs", message, self.subject)
-        if slip not in self.student.slips:
-            self.student.slips.append(slip)
-            self.slips.append((slip, line, ""))
-
-    def _expect_status(self, status: int) -> None:
-        if not self.ending.is_orderly or (self.outcome.status and not status):
-            self._fail_by_ending()
-        if self.outcome.status != status:
-            message = f"{self.what} ended with exit status {self.outcome.status}, not {status}."
-            mismatch = Mismatch(Aspect.ENDING, status, self.outcome.status)
-            self._raise(Failure(message, "Wrong exit status"), mismatch)
-
-    def _fail_by_difference(self, difference: dialogues.Difference) -> NoReturn:
-        outcome, read = self.outcome, difference.lines_read
-        mismatch = Mismatch(Aspect.SCREEN, difference.expected_line, difference.actual_line)
-        stopped, exited = difference.got.text == dialogues.END, self.ending is Ending.EXITED
-        if stopped and self.ending is Ending.CRASHED:
-            self._fail_by_ending()
-        refuses = self.student.assignment.settings.output.error_exit_is_refusal
-        if refuses and exited and outcome.status and 0 < read == outcome.reads:
-            screen, ending = last_lines(self.dialogue.screen()), self.accident("It")
-            line = self.dialogue.echo(read - 1)
-            message = f"{self.what} treats `{line}` as invalid, but it is valid:\n{screen}\n"
-            failure = Failure(message + ending.message, "Valid input refused", ending.symptom)
-            self._raise(failure, mismatch)
-        message = f"{self.what} goes wrong at {difference.describe()}"
-        if stopped and exited:
-            message += "\n" + self.accident("It").message
-        mistake = "Asks for too much input" if difference.extra_prompt is not None else ""
-        self._raise(Failure(message, mistake, difference.symptom), mismatch)
-
-    def _expect_refusal(self, expected: Dialogue, traceback_is_fine: bool) -> None:
-        bad = expected.reads - 1
-        line = "the end of input"
-        if 0 <= bad < len(expected.typed):
-            line = f"`{expected.typed[bad]}`" if expected.typed[bad] else "an empty line"
-        should = f"{self.what} should end the program with an error on {line}"
-
-        def fail(but: str, mistake: str, why: str = "") -> NoReturn:
-            before = Dialogue(self.dialogue.pieces[: expected.reads + 1], expected.typed)
-            message = f"{should}, but {but}:\n{last_lines(before.screen())}\n{why}".rstrip()
-            self._raise(Failure(message, mistake), Mismatch(Aspect.ENDING, "an error", self.ending))
-
-        if self.outcome.reads > expected.reads:
-            fail("it went on to ask for more", "Bad input accepted")
-        if self.ending is Ending.RETURNED:
-            went = "returned as usual" if self.subject else "ended as usual, with exit status 0"
-            fail(f"it {went}", "Bad input accepted")
-        if self.outcome.status == 0:
-            why = "Status 0 means that all went well, and sys.exit() with no number gives 0."
-            fail("its exit status was 0", "Exit status 0 on bad input", why)
-        if self.ending is Ending.CRASHED:
-            if not traceback_is_fine:
-                crash = self.accident("It").message
-                self.fail(f"{should}, but without a traceback. {crash}", "Traceback on bad input")
-            self.student.note(TRACEBACK)
-
-    def _fail_by_ending(self) -> NoReturn:
+    def bad_ending(self) -> Failure:
+        """Return the verdict on an attempt that crashed or hit a limit, with its screen."""
         failure = self.accident(self.what)
-        screen = last_lines(self.dialogue.screen())
-        if screen and self.ending is not Ending.FLOODED:
-            failure.message += f"\nThe last lines on the screen were:\n{screen}"
-        self._raise(failure, Mismatch(Aspect.ENDING, Ending.RETURNED, self.ending))
-
-    def _raise(self, failure: Failure, mismatch: Mismatch | None = None) -> NoReturn:
-        failure.subject, failure.attempt, failure.mismatch = self.subject, self, mismatch
-        failure.evidence = None if self.ending.is_limit else self
-        raise failure
+        failure.mismatch = wrong_ending(self.outcome)
+        if self.ending is not Ending.FLOODED:
+            failure.screen = last_lines(self.dialogue.screen())
+        return failure
 
     def suspects(self) -> list[str]:
-        """The student's functions that may be to blame for its failing."""
-        if (self.ending is Ending.FLOODED or not self.ending.is_limit) and self.used:
+        """Return the student's functions that may be to blame for its failing."""
+        can_rerun = self.ending is Ending.FLOODED or not self.ending.is_limit
+        if can_rerun and self.used:
             # One that is missing, or was called wrongly, never ran. The error names it.
             return [*self.used, *re.findall(r"\w+", self.outcome.detail)]
         # Code that ran out of time or memory isn't run again, so go by where it was.
-        from autograder.feedback.signatures import reachable
-
+        index = index_of(self.context.submission.tree)
         stack = [frame.function for frame in self.outcome.frames]
-        return stack + reachable(self.student.tree, stack[-1] if stack else self.subject)
+        innermost = stack[-1] if stack else self.subject
+        if not innermost:
+            return list(index.functions)
+        return stack + index.reachable(innermost)
+
+    def _proper_ending(self) -> Expectation:
+        return Ends(0)
+
+    def _expect_output(self, expectation: Expectation) -> None:
+        self.expectations.append(expectation)
+        self._require(NoAccident())
+        self._enforce(expectation)
+
+    def _with_file(self, name: str) -> Outcome:
+        """Return the outcome with its files, having checked that one of them has this name."""
+        self.expect_finished()
+        outcome, current = self.outcome, self.fetch_files()
+        if current is not None:  # A call's process goes on, so these are its files as they are now.
+            outcome = replace(outcome, files=current)
+        self._enforce(FileExists(name, self.given_files), outcome)
+        return outcome
+
+    def _require(self, prerequisite: Expectation) -> None:
+        if prerequisite not in self.prerequisites:
+            self.prerequisites.append(prerequisite)
+        self._enforce(prerequisite)
+
+    def _enforce(self, expectation: Expectation, outcome: Outcome | None = None) -> None:
+        if mismatch := expectation.check(outcome or self.outcome):
+            self._raise(expectation.failure(mismatch, self), mismatch)
+
+    def _raise(self, failure: Failure, mismatch: Mismatch | None = None) -> NoReturn:
+        failure.subject = self.subject
+        failure.attempt = self
+        failure.mismatch = failure.mismatch or mismatch
+        failure.evidence = None if self.ending.is_limit else self
+        raise failure
+
+    def _report_slips(self, forgiven: Forgiven) -> None:
+        rules = self.context.rules
+        for slip in wording_slips(forgiven, self, rules):
+            self._report_slip(slip)
+        if forgiven.extras:
+            line, text = forgiven.extras[0]
+            extra = f"{self.what} printed a line too many, line {line}: "
+            extra += f"`{shortened(text.strip())}`."
+            self._report_slip(printing_slip(Explanation(extra), self.subject, rules, line))
+
+    def _report_slip(self, slip: Slip) -> None:
+        if slip not in self.context.log.slips:
+            self.context.log.slips.append(slip)
+            if not slip.is_omission:
+                self.slips.append(slip)

@@ -8,22 +8,29 @@ from typing import NamedTuple
 
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
-from autograder.feedback.formatting import CONTEXT_LINES, numbered, shortened
+from autograder.feedback.formatting import CONTEXT_LINES, numbered, shortened, side_by_side
 
-ASK, END = "<asks>", "<ends>"  # no token of text can look like these
-WORD = re.compile(r"\w+(?:[-']\w+|(?<=\d)\.\d+)*|\S")
-EXACT = re.compile(r"\w+|.", re.DOTALL)
+# Tokens for what ends a piece of a dialogue. No token of text can look like these.
+ASK = "<asks>"
+END = "<ends>"
+
+WORD = re.compile(r"\w+(?:[-']\w+|(?<=\d)\.\d+)*|\S")  # a token, where spacing is free
+EXACT = re.compile(r"\w+|.", re.DOTALL)  # a token, where spacing counts
 QUOTED_WORDS = 6
 SPOKEN = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage return"}
 
 
 class Token(NamedTuple):
+    """A word, a sign, ASK or END."""
+
     text: str
     line: int  # on the screen, where typed input ends a line too
 
 
 @dataclass(frozen=True)
 class Difference:
+    """The first token at which two dialogues part."""
+
     wanted: Token
     got: Token
     expected: Dialogue
@@ -35,111 +42,151 @@ class Difference:
 
     @property
     def symptom(self) -> str:
+        """Equal for differences that are the same but for their numbers."""
         return re.sub(r"\d+", "0", f"{self.wanted.text} / {self.got.text}")
 
+    @property
+    def is_within_text(self) -> bool:
+        """Whether neither side asks or ends here."""
+        return not {self.wanted.text, self.got.text} & {ASK, END}
+
+    @property
+    def expected_line(self) -> str:
+        """The line of the expected screen that it is on."""
+        return _line(self.expected, self.wanted)
+
+    @property
+    def actual_line(self) -> str:
+        """The line of the student's screen that it is on."""
+        return _line(self.actual, self.got)
+
     def in_words(self) -> str:
+        """Return its line's number, and what is wrong there."""
+        odd = _odd_character(self.got.text, self.wanted.text)
+        return f"line {self.got.line}: {self._fault()}{odd}"
+
+    def lines_before(self) -> str:
+        """Return the lines of the student's screen that lead up to it."""
+        return numbered(self.actual.screen(), self.got.line - CONTEXT_LINES, self.got.line - 1)
+
+    def side_by_side(self) -> str:
+        """Return the student's line above the expected one."""
+        return side_by_side(self.actual_line, self.expected_line)
+
+    def _fault(self) -> str:
         wanted, got = _spoken(self.wanted.text), _spoken(self.got.text)
         due = _spoken(self.due) if self.due else wanted
         if self.extra_prompt is not None:
             instead = "be finished" if self.wanted.text == END else f"print {due}"
             where = f", at the prompt {_spoken(self.extra_prompt)}" if self.extra_prompt else ""
-            words = f"it asks for more input{where}, but it should {instead}"
-        elif self.got.text == ASK:
-            words = f"it waits for input before it has printed {due}"
-        elif self.got.text == END:
+            return f"it asks for more input{where}, but it should {instead}"
+        if self.got.text == ASK:
+            return f"it waits for input before it has printed {due}"
+        if self.got.text == END:
             instead = "ask for input" if self.wanted.text == ASK else f"go on to print {due}"
-            words = f"it stops here, but it should {instead}"
-        elif self.wanted.text in (ASK, END):
+            return f"it stops here, but it should {instead}"
+        if self.wanted.text in (ASK, END):
             instead = "wait for input" if self.wanted.text == ASK else "be finished"
-            words = f"it prints {got} where it should {instead}"
-        elif self.gap == "missing":
-            words = f"{wanted} is missing before {got}"
-        elif self.gap == "extra":
-            words = f"{got} shouldn't be there"
-        else:
-            words = f"{got} should be {wanted}"
-        return f"line {self.got.line}: {words}{_odd_character(self.got.text, self.wanted.text)}"
-
-    @property
-    def is_within_text(self) -> bool:
-        """Neither side asks or ends here."""
-        return not {self.wanted.text, self.got.text} & {ASK, END}
-
-    @property
-    def expected_line(self) -> str:
-        return _line(self.expected, self.wanted)
-
-    @property
-    def actual_line(self) -> str:
-        return _line(self.actual, self.got)
-
-    def side_by_side(self) -> str:
-        return f"{'yours':>10} | {self.actual_line}\n{'expected':>10} | {self.expected_line}"
-
-    def describe(self) -> str:
-        """The difference in words, below it the lines that lead up to it."""
-        before = self.got.line - 1
-        context = numbered(self.actual.screen(), before - CONTEXT_LINES + 1, before)
-        return "\n".join(filter(None, [self.in_words(), context, self.side_by_side()]))
+            return f"it prints {got} where it should {instead}"
+        if self.gap == "missing":
+            return f"{wanted} is missing before {got}"
+        if self.gap == "extra":
+            return f"{got} shouldn't be there"
+        return f"{got} should be {wanted}"
 
 
 def first_difference(
     expected: Dialogue, actual: Dialogue, rules: Output, shown_as: Dialogue | None = None
 ) -> Difference | None:
-    """After the line that must be refused, what is printed is free.
+    """Return where two dialogues first differ. After a line that must be refused, text is free.
 
     `shown_as` is the student's own screen, if `actual` is that with its slips put right.
     """
     if expected.pieces == actual.pieces:
         return None
-    for asked in range(min(len(expected.pieces) - expected.refused, len(actual.pieces))):
-        alike = expected.pieces[asked] == actual.pieces[asked]
-        if alike and (asked == expected.reads) == (asked == actual.reads):
+    for read in range(min(compared_pieces(expected), len(actual.pieces))):
+        end_alike = (read == expected.reads) == (read == actual.reads)
+        if end_alike and expected.pieces[read] == actual.pieces[read]:
             continue
-        wanted_tokens, got_tokens = _tokens(expected, asked, rules), _tokens(actual, asked, rules)
-        for index, (wanted, got) in enumerate(zip(wanted_tokens, got_tokens, strict=False)):
-            if wanted.text == got.text:
-                continue
-            right = [token.text for token in wanted_tokens[index:] if token.line == wanted.line]
-            theirs = [token.text for token in got_tokens[index:] if token.line == got.line]
-            extra = ASK in theirs and ASK not in right
-            prompt = actual.pieces[asked].rpartition("\n")[2].strip() if extra else None
-            gap = "missing" if right[1:] == theirs else "extra" if right == theirs[1:] else ""
-            done = "".join(token.text for token in wanted_tokens[:index])
-            piece = reworded(expected.pieces[asked], rules)
-            due = _next_words(piece, done) if wanted.text.strip() else ""
-            return Difference(wanted, got, expected, shown_as or actual, asked, prompt, gap, due)
+        wanted, got = _tokens(expected, read, rules), _tokens(actual, read, rules)
+        index = _first_unequal(wanted, got)
+        if index is None:
+            continue
+        wanted_rest, got_rest = _rest_of_line(wanted, index), _rest_of_line(got, index)
+        extra_prompt = None
+        if ASK in got_rest and ASK not in wanted_rest:
+            extra_prompt = actual.pieces[read].rpartition("\n")[2].strip()
+        due = ""
+        if wanted[index].text.strip():
+            due = _next_words(reworded(expected.pieces[read], rules), wanted[:index])
+        gap = _gap(wanted_rest, got_rest)
+        screen = shown_as or actual
+        return Difference(wanted[index], got[index], expected, screen, read, extra_prompt, gap, due)
     return None
 
 
-def _next_words(text: str, done: str) -> str:
-    """The start of the line of `text` that comes after `done`, whose spacing may differ."""
-    marks = islice(re.finditer(r"\S", text), len("".join(done.split())), None)
-    words = next((text[mark.start() :] for mark in marks), "").partition("\n")[0].split()
-    return " ".join(words[:QUOTED_WORDS] + ["..."] * (len(words) > QUOTED_WORDS))
+def compared_pieces(expected: Dialogue) -> int:
+    """Return how many pieces must match: all but the one after a line that must be refused."""
+    return expected.reads if expected.refused else len(expected.pieces)
 
 
 def spacing_differs(expected: Dialogue, actual: Dialogue, rules: Output) -> bool:
-    """For dialogues that match: would an exact comparison have objected?"""
-    return bool(first_difference(expected, actual, Output("exact", True, rules.also_accept)))
-
-
-def _tokens(dialogue: Dialogue, read: int, rules: Output) -> list[Token]:
-    """Those of the piece that comes after so many reads."""
-    pattern = EXACT if rules.match == "exact" else WORD
-    tokens, line = [], 1 + read + "".join(dialogue.pieces[:read]).count("\n")
-    for row in re.findall(r".*\n|.+", reworded(dialogue.pieces[read], rules)):
-        tokens += [Token(text, line) for text in pattern.findall(row)]
-        line += row.endswith("\n")
-    return [*tokens, Token(END if read == dialogue.reads else ASK, line)]
+    """Return whether an exact comparison would object to two dialogues that match."""
+    exact = Output(match="exact", also_accept=rules.also_accept)
+    return first_difference(expected, actual, exact) is not None
 
 
 def reworded(text: str, rules: Output) -> str:
+    """Return text with each wording that `also_accept` allows replaced by the usual one."""
     gap = " " if rules.match == "exact" else r"[ \t]+"
     for variant, wording in rules.also_accept.items():
-        if all(map(text.__contains__, variant.split())):
-            text = wording.join(re.split(gap.join(map(re.escape, variant.split())), text))
+        words = variant.split()
+        if all(word in text for word in words):
+            text = wording.join(re.split(gap.join(map(re.escape, words)), text))
     return text
+
+
+def _tokens(dialogue: Dialogue, read: int, rules: Output) -> list[Token]:
+    """Return the tokens of the piece that comes after so many reads."""
+    pattern = EXACT if rules.match == "exact" else WORD
+    line = 1 + read + "".join(dialogue.pieces[:read]).count("\n")
+    tokens = []
+    for row in re.findall(r".*\n|.+", reworded(dialogue.pieces[read], rules)):
+        tokens += [Token(text, line) for text in pattern.findall(row)]
+        if row.endswith("\n"):
+            line += 1
+    return [*tokens, Token(END if read == dialogue.reads else ASK, line)]
+
+
+def _first_unequal(wanted: list[Token], got: list[Token]) -> int | None:
+    for index, (one, other) in enumerate(zip(wanted, got, strict=False)):
+        if one.text != other.text:
+            return index
+    return None
+
+
+def _rest_of_line(tokens: list[Token], index: int) -> list[str]:
+    return [token.text for token in tokens[index:] if token.line == tokens[index].line]
+
+
+def _gap(wanted: list[str], got: list[str]) -> str:
+    if wanted[1:] == got:
+        return "missing"
+    if wanted == got[1:]:
+        return "extra"
+    return ""
+
+
+def _next_words(piece: str, done: list[Token]) -> str:
+    """Return the first few words of a piece after these tokens of it, up to the end of the line."""
+    marks_done = sum(len(token.text.strip()) for token in done)
+    following = next(islice(re.finditer(r"\S", piece), marks_done, None), None)
+    if not following:
+        return ""
+    words = piece[following.start() :].partition("\n")[0].split()
+    if len(words) > QUOTED_WORDS:
+        words[QUOTED_WORDS:] = ["..."]
+    return " ".join(words)
 
 
 def _line(dialogue: Dialogue, token: Token) -> str:
@@ -149,7 +196,7 @@ def _line(dialogue: Dialogue, token: Token) -> str:
 
 
 def _odd_character(got: str, wanted: str) -> str:
-    """A letter of another alphabet, or an invisible one, can make two lines look the same."""
+    """Name a letter of another alphabet, or an invisible one, that makes two lines look alike."""
     for character in got:
         if not character.isascii() and character not in wanted:
             name = unicodedata.name(character, f"number {ord(character)}").title()

@@ -72,9 +72,7 @@ def check_constructs(
     session: Session, things: Iterable[str], inside: str | None, banned: bool
 ) -> None:
     submission = session.submission
-    if Code not in session.remembered:
-        session.remembered[Code] = Code(submission, session.assignment.settings.provided)
-    code: Code = session.remembered[Code]
+    code = Code(submission, session.assignment.settings.provided)
     if not (start := code.called(inside)) and inside:
         raise Failure(f"Your code has nothing called {inside}.", "Function missing")
     for thing in things:

@@ -1,161 +1,269 @@
-"""Add to a failure what the student's own file shows of its cause."""
+"""Add to a failure what the student's own file shows of its cause.
+
+To add a diagnosis, write a function that yields a Finding for a FailedCall, and list it in
+CALL_DIAGNOSES.
+"""
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
+from autograder.course.assignment import Assignment
+from autograder.course.source_index import SourceIndex, index_of, line_of, own_nodes
 from autograder.feedback.broken_source import first_call
 from autograder.feedback.crashes import as_place
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import shortened, shown
 from autograder.feedback.none_sources import nones_used
-from autograder.feedback.scopes import bindings, line_of, own_nodes, top_functions
-from autograder.feedback.signatures import both_headings, reachable
+from autograder.feedback.provided_code import Changes, template_of
+from autograder.feedback.signatures import both_headings
 from autograder.feedback.useless_lines import idle_lines
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
-from autograder.student.provided_blame import blame_provided_code, findings_for
+from autograder.student.provided_blame import ProvidedCodeBlame
+from autograder.submission.submission import Submission
 
-Finding = tuple[int, str]  # a line of the main file or 0, and a sentence
+MAX_IDLE_LINES = 2  # that are named in one function
+NOT_IN_PLACE = "List not changed in place"
 
-IN_PLACE = "Change the very list that the function was given."
+
+class Finding(NamedTuple):
+    """A likely cause of a failure."""
+
+    line: int  # of the main file, or 0
+    sentence: str
+    mistake: str = ""  # a name for it, if it is sure to be the cause
 
 
-def diagnose(failure: Failure, attempt: Attempt) -> None:
-    if not attempt.subject and blame_provided_code(failure, attempt):
-        return
-    submission = attempt.student.session.submission
-    findings = list(_of_pause(failure, attempt))
-    if failure.evidence and failure.mismatch:
-        findings += _of_screen(failure.mismatch, attempt)
+@dataclass(frozen=True)
+class FailedCall:
+    """What a diagnosis has to go by."""
+
+    call: Call
+    mismatch: Mismatch
+    index: SourceIndex  # of the main file
+    changes: Changes  # to the provided code
+
+    @property
+    def function(self) -> ast.FunctionDef | None:
+        """The definition that ran. None if the name may have stood for something else."""
+        function = self.index.functions.get(self.call.subject)
+        bindings = self.index.bindings(self.call.subject)
+        if function and len(bindings) <= 2 and bindings[-1] is function:
+            return function
+        return None
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The student's name for each argument that was given by position, by the template's."""
+        if not self.function:
+            return {}
+        names = self.call.context.assignment.parameters.get(self.call.subject, [])
+        theirs = [parameter.arg for parameter in self.function.args.args]
+        return dict(zip(names[: len(self.call.args)], theirs, strict=False))
+
+    @property
+    def crashed(self) -> bool:
+        """Whether the call raised an exception."""
+        return self.call.ending is Ending.CRASHED
+
+
+class Diagnoser:
+    """Diagnoses the failures of one submission."""
+
+    def __init__(self, assignment: Assignment, submission: Submission) -> None:
+        self.submission = submission
+        self.changes = Changes(template_of(assignment), submission)
+        self._provided = ProvidedCodeBlame(assignment, self.changes)
+
+    def diagnose(self, failure: Failure, attempt: Attempt) -> None:
+        """Add every finding to the failure."""
+        if not attempt.subject and self._provided.explain(failure, attempt):
+            return
+        if self._explain_debugger(failure, attempt):
+            return
+        if not (failure.evidence and failure.mismatch):
+            return
+        findings = list(line_on_stderr(failure.mismatch, attempt.outcome.stderr))
         if isinstance(attempt, Call) and not attempt.driven:
-            findings += _of_call(failure, failure.mismatch, attempt)
-            findings += _of_code_that_ran(attempt)
-    # Where a program chose to exit is only where a fault showed, so a faulty line goes first.
-    leading: list[str] = []
-    for line, sentence in findings:
-        if sentence in failure.message:  # the words on a crash may have said it
-            continue
-        found = as_place(Frame(submission.main, line, ""), submission, sentence)
-        if line and attempt.ending is Ending.EXITED and failure.evidence:
-            failure.places.insert(len(leading), found)
-            leading.append(sentence)
+            index = index_of(self.submission.tree)
+            failed = FailedCall(attempt, failure.mismatch, index, self.changes)
+            for diagnosis in CALL_DIAGNOSES:
+                findings += diagnosis(failed)
+        for finding in findings:
+            # Where a program chose to exit is only where a fault showed, so its line goes first.
+            self._add(finding, failure, as_lead=attempt.ending is Ending.EXITED)
+
+    def _add(self, finding: Finding, failure: Failure, as_lead: bool = False) -> None:
+        if finding.mistake:
+            failure.mistake = failure.symptom = finding.mistake
+        if not finding.line:
+            failure.advise(finding.sentence)
+            return
+        frame = Frame(self.submission.main, finding.line, "")
+        place = as_place(frame, self.submission, finding.sentence)
+        if as_lead:
+            failure.places.insert(len(failure.leads), place)
+            failure.leads.append(finding.sentence)
         else:
-            failure.places += [found] * bool(line)
-            failure.message += "\n" + sentence
-    failure.message = "\n".join([*leading, failure.message])
+            failure.advise(finding.sentence, place)
+
+    def _explain_debugger(self, failure: Failure, attempt: Attempt) -> bool:
+        """If it stopped in pdb, say only that: what was on the screen is beside the point."""
+        if "(Pdb) " not in attempt.printed:
+            return False
+        for name in ("set_trace", "breakpoint"):
+            if line := first_call(self.submission.source(), name):
+                failure.restate(f"{attempt.what} stopped in Python's debugger.")
+                failure.used = attempt.suspects()
+                failure.places = []
+                failure.evidence = None
+                line = self.submission.line(self.submission.main, line)
+                sentence = f"Line {line} calls {name}(). Delete that call before you hand in."
+                self._add(Finding(line, sentence, "Debugger left in"), failure)
+                return True
+        return False
 
 
-def _of_pause(failure: Failure, attempt: Attempt) -> Iterator[Finding]:
-    """pdb prints and reads, so what was on the screen is beside the point."""
-    names = ("set_trace", "breakpoint") if "(Pdb) " in attempt.printed else ()
-    calls = {name: line for name in names if (line := first_call(attempt.student.source, name))}
-    for name, line in islice(calls.items(), 1):
-        failure.message = f"{attempt.what} stopped in Python's debugger."
-        failure.mistake = failure.symptom = "Debugger left in"
-        failure.used, failure.places = attempt.suspects(), []
-        failure.evidence = None
-        submission = attempt.student.session.submission
-        line = submission.line(submission.main, line)
-        yield line, f"Line {line} calls {name}(). Delete that call before you hand in."
-
-
-def _of_screen(mismatch: Mismatch, attempt: Attempt) -> Iterator[Finding]:
-    if mismatch.aspect is Aspect.SCREEN:
-        wanted = str(mismatch.expected).split()[:3]
-        for line in attempt.outcome.stderr.split("\n"):
-            if wanted and line.split()[:3] == wanted:
-                where = "The tests read only stdout, where print() and input() write by default."
-                yield 0, f"This line went to stderr: `{shortened(line.strip())}`. {where}"
-                return
-
-
-def _of_call(failure: Failure, mismatch: Mismatch, call: Call) -> Iterator[Finding]:
-    tree = call.student.tree
-    function = top_functions(tree).get(call.subject)
-    if function is None or len([n for n in bindings(tree, call.subject) if n is not function]) > 1:
+def line_on_stderr(mismatch: Mismatch, stderr: str) -> Iterator[Finding]:
+    """Find the line that is missing from the screen, if it was printed to stderr."""
+    first_words = str(mismatch.expected).split()[:3]
+    if mismatch.aspect is not Aspect.SCREEN or not first_words:
         return
-    if earlier := [node for node in bindings(tree, call.subject) if node is not function]:
-        first, last = sorted([line_of(earlier[0]), function.lineno])
-        yield (
-            last,
-            f"Both line {first} and line {last} define {call.subject}. The later one counts.",
-        )
-        if last != function.lineno:
-            return
-    names = call.student.assignment.parameters.get(call.subject, [])[: len(call.args)]
-    given = dict(zip(names, (arg.arg for arg in function.args.args), strict=False))
-    if mismatch.aspect is Aspect.RETURNED and mismatch.actual is None:
-        yield from islice(nones_used(function, tree, (ast.Return,)), 1)
-    elif mismatch.aspect is Aspect.ARGUMENT and mismatch.name in given:
-        if mismatch.actual == call.before[mismatch.name]:
-            for finding in _of_rebinding(function, given[mismatch.name]):
-                failure.mistake = failure.symptom = "List not changed in place"
-                yield finding
-    elif call.outcome.error in ("TypeError", "AttributeError"):
-        yield from _of_renamed_parameters(call, function, given)
-
-
-def _of_rebinding(function: ast.FunctionDef, name: str) -> Iterator[Finding]:
-    for node in own_nodes(function):
-        if isinstance(node, ast.Assign) and name in [getattr(t, "id", "") for t in node.targets]:
-            does = f"Line {node.lineno} gives the name `{name}` a new value"
-            yield node.lineno, f"{does}, which leaves the caller's list as it was. {IN_PLACE}"
-            return
-        if isinstance(node, ast.For) and getattr(node.iter, "id", "") == name:
-            for again in bindings(node, variable := getattr(node.target, "id", "*"))[1:2]:
-                does = f"Line {line_of(again)} gives the loop's variable `{variable}` a new value"
-                yield line_of(again), f"{does}, which doesn't change the list."
-
-
-def _of_renamed_parameters(
-    call: Call, function: ast.FunctionDef, given: dict[str, str]
-) -> Iterator[Finding]:
-    """If the error is about the kind of value that a renamed parameter got."""
-    frames, model = call.outcome.frames, call.student.assignment.functions.get(call.subject)
-    code = call.student.source.split("\n")[frames[0].line - 1 : frames[0].line] if frames else []
-    for name, theirs in given.items():
-        value = call.before[name]
-        is_involved = theirs in re.findall(r"\w+", "".join(code))
-        is_named = f"'{type(value).__name__}'" in call.outcome.detail
-        if model and theirs != name and is_involved and is_named:
-            order = f"Arguments are given in order, so your `{theirs}` got {shown(value)}:"
-            yield function.lineno, f"{order}\n{both_headings(function, model)}"
+    for line in stderr.split("\n"):
+        if line.split()[:3] == first_words:
+            why = "The tests read only stdout, where print() and input() write by default."
+            yield Finding(0, f"This line went to stderr: `{shortened(line.strip())}`. {why}")
             return
 
 
-def _of_code_that_ran(call: Call) -> Iterator[Finding]:
-    findings, tree = findings_for(call), call.student.tree
-    changes = findings.changes
-    if call.ending is Ending.CRASHED:
-        for name in changes.missing:
-            if call.outcome.detail == f"name '{name}' is not defined":
-                yield 0, f"{name} was provided. Copy it back from the file in the handout."
-        # Only a None can lead to a crash at a distance.
-        functions = top_functions(tree)
-        for name in dict.fromkeys(frame.function for frame in call.outcome.frames):
-            yield from islice(nones_used(functions[name], tree), 1) if name in functions else ()
+def defined_twice(failed: FailedCall) -> Iterator[Finding]:
+    """Find a second definition of the function."""
+    name = failed.call.subject
+    lines = [line_of(node) for node in failed.index.bindings(name)]
+    if name in failed.index.functions and len(lines) == 2:
+        first, last = lines
+        both = f"Both line {first} and line {last} define {name}."
+        yield Finding(last, f"{both} The later one counts.")
+
+
+def returns_a_none(failed: FailedCall) -> Iterator[Finding]:
+    """Find a `return` of a call that has no result."""
+    mismatch = failed.mismatch
+    if failed.function and mismatch.aspect is Aspect.RETURNED and mismatch.actual is None:
+        nones = nones_used(failed.function, failed.index.tree, (ast.Return,))
+        for line, sentence in islice(nones, 1):
+            yield Finding(line, sentence)
+
+
+def rebinds_the_list(failed: FailedCall) -> Iterator[Finding]:
+    """Find an assignment that was meant to change the caller's list, and left it as it was."""
+    mismatch = failed.mismatch
+    name = failed.parameters.get(mismatch.name)
+    if not (failed.function and name and mismatch.aspect is Aspect.ARGUMENT):
         return
-    for name in reachable(tree, call.subject):
-        last = next(reversed(bindings(tree, name)), None)
-        if name in changes.template.functions and isinstance(last, ast.alias):
-            yield (
-                last.lineno,
-                f"Line {last.lineno} imports another {name}, which hides the provided one.",
-            )
-    for name, function in top_functions(tree).items():
-        if name not in findings.idle:
-            findings.idle[name] = list(islice(idle_lines(function, tree), 2))
-        idle = findings.idle[name]
-        if (idle or name in changes.changed) and name in call.used:
-            yield from idle
-            if name in changes.changed and name != call.subject:
-                line, sides = changes.first_change(name)
-                yield (
-                    line,
-                    f"It runs {name}, which isn't as it was provided (line {line}):\n{sides}",
+    if mismatch.actual != failed.call.before[mismatch.name]:
+        return
+    for node in own_nodes(failed.function):
+        match node:
+            case ast.Assign(targets) if any(_is_variable(target, name) for target in targets):
+                sentence = (
+                    f"Line {node.lineno} gives the name `{name}` a new value, which leaves the "
+                    "caller's list as it was. Change the very list that the function was given."
                 )
+                yield Finding(node.lineno, sentence, NOT_IN_PLACE)
+                return
+            case ast.For(ast.Name(variable), items) if _is_variable(items, name):
+                _, *assignments = failed.index.bindings(variable, node)
+                if assignments:
+                    line = line_of(assignments[0])
+                    does = f"Line {line} gives the loop's variable `{variable}` a new value"
+                    yield Finding(line, f"{does}, which doesn't change the list.", NOT_IN_PLACE)
+
+
+def renamed_parameters(failed: FailedCall) -> Iterator[Finding]:
+    """Find a renamed parameter, if the crash is about the kind of value that it got."""
+    call, function = failed.call, failed.function
+    model = call.context.assignment.functions.get(call.subject)
+    if not (function and model and call.outcome.frames):
+        return
+    if call.outcome.error not in ("TypeError", "AttributeError"):
+        return
+    line = call.outcome.frames[0].line
+    code = "".join(call.context.submission.source().split("\n")[line - 1 : line])
+    for name, theirs in failed.parameters.items():
+        value = call.before[name]
+        is_on_the_line = theirs in re.findall(r"\w+", code)
+        type_is_named = f"'{type(value).__name__}'" in call.outcome.detail
+        if theirs != name and is_on_the_line and type_is_named:
+            order = f"Arguments are given in order, so your `{theirs}` got {shown(value)}:"
+            yield Finding(function.lineno, f"{order}\n{both_headings(function, model)}")
+            return
+
+
+def deleted_helper(failed: FailedCall) -> Iterator[Finding]:
+    """Find a provided function that the call crashed for want of."""
+    for name in failed.changes.missing:
+        if failed.crashed and failed.call.outcome.detail == f"name '{name}' is not defined":
+            yield Finding(0, f"{name} was provided. Copy it back from the file in the handout.")
+
+
+def none_behind_a_crash(failed: FailedCall) -> Iterator[Finding]:
+    """Find the use of a None in each function that was running at a crash."""
+    if not failed.crashed:
+        return
+    running = dict.fromkeys(frame.function for frame in failed.call.outcome.frames)
+    for name in running:
+        if function := failed.index.functions.get(name):
+            for line, sentence in islice(nones_used(function, failed.index.tree), 1):
+                yield Finding(line, sentence)
+
+
+def import_hides_a_helper(failed: FailedCall) -> Iterator[Finding]:
+    """Find an import that takes the place of a provided function."""
+    if failed.crashed:
+        return
+    for name in failed.index.reachable(failed.call.subject):
+        bindings = failed.index.bindings(name)
+        is_imported = bool(bindings) and isinstance(bindings[-1], ast.alias)
+        if is_imported and name in failed.changes.template.functions:
+            line = line_of(bindings[-1])
+            does = f"Line {line} imports another {name}"
+            yield Finding(line, f"{does}, which hides the provided one.")
+
+
+def faults_in_code_that_ran(failed: FailedCall) -> Iterator[Finding]:
+    """Find lines that do nothing, and changes to provided code, in the functions that ran."""
+    if failed.crashed:
+        return
+    for name, function in failed.index.functions.items():
+        if name not in failed.call.used:
+            continue
+        for line, sentence in islice(idle_lines(function, failed.index.tree), MAX_IDLE_LINES):
+            yield Finding(line, sentence)
+        if name in failed.changes.changed and name != failed.call.subject:
+            line, sides = failed.changes.first_change(name)
+            runs = f"It runs {name}, which isn't as it was provided (line {line}):"
+            yield Finding(line, f"{runs}\n{sides}")
+
+
+def _is_variable(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+CALL_DIAGNOSES: list[Callable[[FailedCall], Iterator[Finding]]] = [
+    defined_twice,
+    returns_a_none,
+    rebinds_the_list,
+    renamed_parameters,
+    deleted_helper,
+    none_behind_a_crash,
+    import_hides_a_helper,
+    faults_in_code_that_ran,
+]

@@ -14,6 +14,8 @@ Detector = Callable[[Any], bool]
 
 @dataclass(frozen=True)
 class Hint:
+    """A mistake that an assignment knows, how to tell it, and what to say about it."""
+
     mistake: str
     subjects: tuple[str, ...]
     shows: Detector
@@ -41,17 +43,23 @@ def hint(mistake: str, *subjects: str) -> Callable[[Detector], Hint]:
 
 
 def hints_of(assignment: Assignment) -> list[Hint]:
-    modules = [member.module("hints") for member in assignment.family]
-    return [item for m in modules if m for item in vars(m).values() if isinstance(item, Hint)]
+    """Return the hints of an assignment, then those of the assignments that it builds on."""
+    hints = []
+    for member in assignment.family:
+        if module := member.module("hints"):
+            hints += [value for value in vars(module).values() if isinstance(value, Hint)]
+    return hints
 
 
 def add_hint(failure: Failure, hints: list[Hint]) -> list[Exception]:
-    """Add the advice of the first hint that applies. Returns what any hint raised by mistake."""
+    """Add the advice of the first hint that applies. Return what any hint raised by mistake."""
+    if not failure.evidence:
+        return []
     errors = []
-    for candidate in hints if failure.evidence else []:
+    for candidate in hints:
         try:
             applies = failure.subject in candidate.subjects and candidate.shows(failure.evidence)
-        except Failure:  # a further call failed, so the hint hasn't found its mistake
+        except Failure:  # A further call failed, so the hint hasn't found its mistake.
             continue
         except MachineFault:
             raise
@@ -59,7 +67,7 @@ def add_hint(failure: Failure, hints: list[Hint]) -> list[Exception]:
             errors.append(error)
             continue
         if applies:
-            failure.message += "\n" + candidate.advice
+            failure.advise(candidate.advice)
             failure.mistake = failure.symptom = candidate.mistake
             break
     return errors

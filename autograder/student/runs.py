@@ -1,17 +1,18 @@
 """The whole program, run on given input or answered one line at a time."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from autograder.feedback.formatting import plain
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
-from autograder.student.effects import Effects
+from autograder.student.attempt import Attempt
+from autograder.student.context import Context
+from autograder.student.expectations import NoAccident
 
-if TYPE_CHECKING:
-    from autograder.student.student import Student
+FLOOD_FACTOR = 50  # a whole conversation may print this many times as much as one reply
 
 
-class Run(Effects):
+class Run(Attempt):
     r"""One run of the whole program.
 
     Example:
@@ -20,7 +21,7 @@ class Run(Effects):
     """
 
 
-class Conversation(Effects):
+class Conversation(Attempt):
     """A running program that is answered one line at a time.
 
     Example:
@@ -29,9 +30,17 @@ class Conversation(Effects):
             talk.type(next(guesses))
     """
 
-    def __init__(self, student: "Student", what: str, outcome: Outcome) -> None:
-        super().__init__(student, "", what, [], outcome)
-        self._size = 0
+    def __init__(
+        self,
+        context: Context,
+        what: str,
+        outcome: Outcome,
+        send: Callable[["Conversation", str], None],
+    ) -> None:
+        """`send(conversation, line)` types a line, and makes the reply its outcome."""
+        super().__init__(context, "", what, [], outcome)
+        self._send = send
+        self._characters = 0
 
     @property
     def waiting(self) -> bool:
@@ -47,19 +56,19 @@ class Conversation(Effects):
         """Type a line, and return what the program prints until it asks again or ends."""
         assert self.typed is not None
         if not self.waiting:
-            self._fail_by_ending()
-        before = self.outcome
-        self.outcome = self.case.answer(line, self.student.session.seconds_for(""))
-        self.student.took(self, self.case)
-        self._size += len(self.outcome.printed)
-        before.pieces.append(self.outcome.printed)
-        self.outcome.pieces = before.pieces
+            self._raise(self.bad_ending())
+        pieces = self.outcome.pieces
+        self._send(self, line)
+        reply = self.outcome.printed
+        pieces.append(reply)
+        self.outcome.pieces = pieces
         self.typed.append(line)
-        if self._size > 50_000 * self.student.session.limits.output_kb:
+        self._characters += len(reply)
+        limits = self.context.assignment.settings.limits
+        if self._characters > FLOOD_FACTOR * 1000 * limits.output_kb:
             self.outcome.ending = Ending.FLOODED
         return self.latest
 
     def expect_no_accident(self) -> None:
-        """It is waiting, or it ended without a crash and within the limits."""
-        if not (self.waiting or self.ending.is_orderly):
-            self._fail_by_ending()
+        """Check that it is waiting, or has ended without a crash and within the limits."""
+        self._require(NoAccident())

@@ -1,6 +1,7 @@
 """Tell a slip on the screen from a fault in behaviour.
 
 A slip leaves every number and every read as it should be: other words, or a line too many.
+A *piece* is what a program prints between two reads.
 """
 
 import difflib
@@ -13,17 +14,22 @@ from typing import NamedTuple
 
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
-from autograder.student.compare_dialogues import WORD, reworded
+from autograder.student.compare_dialogues import WORD, compared_pieces, reworded
 
 # Not the 0 of a word such as "Plan-0", but the 4 of "is4" and the sign of "is -4".
 # None stands where a value should, so it is no wording either.
 NUMBER = re.compile(r"(?:(?<![\w-])-)?(?<!\d)(?<![^\W\d]-)\d+(?:\.\d+)?|\bNone\b")
-MOST_LINES = 400  # between two reads; aligning more would be slow
-MOST_CHOICES = 500  # ways to pick out the extra lines
+
+# Each of these keeps a flood of output from making the comparison slow.
+MAX_LINES = 400  # of one piece
+MAX_CHOICES = 500  # ways to pick out the extra lines
+MAX_COMPARED = 500  # characters, to judge how alike two texts are
 
 
 class Line(NamedTuple):
-    row: int  # in its piece of the dialogue
+    """A line of a piece that isn't blank."""
+
+    row: int  # in its piece
     text: str
     words: tuple[str, ...]
     numbers: tuple[str, ...]
@@ -31,16 +37,24 @@ class Line(NamedTuple):
 
 
 class Rewording(NamedTuple):
+    """Lines that have the right numbers, in other words."""
+
     expected: list[Line]
     actual: list[Line]
     screen_line: int
 
+    @property
+    def first_wrong_word(self) -> str:
+        """The first of the student's words that the expected lines lack, or ""."""
+        right = set(_words(self.expected))
+        return next((word for word in _words(self.actual) if word not in right), "")
+
 
 @dataclass
 class Forgiven:
-    """`dialogue` is the student's with each slip put right, on the same lines of the screen."""
+    """The slips on a screen."""
 
-    dialogue: Dialogue
+    dialogue: Dialogue  # the student's, with each slip put right on the same line of the screen
     rewordings: list[Rewording] = field(default_factory=list)
     extras: list[tuple[int, str]] = field(default_factory=list)  # line of the screen, and its text
 
@@ -48,47 +62,35 @@ class Forgiven:
 def forgive(
     expected: Dialogue, actual: Dialogue, rules: Output, others: Iterable[Dialogue] = ()
 ) -> Forgiven:
-    """Only the kinds of slip that the settings give an allowance for are put right.
+    """Find and put right the kinds of slip that the settings give an allowance for.
 
     A line that belongs to one of the `others`, and not in its place here, is no slip.
     """
-    found, top = Forgiven(Dialogue(list(actual.pieces), actual.typed)), 1
+    found = Forgiven(Dialogue(list(actual.pieces), actual.typed))
     wanted = [_known_lines(reworded(piece, rules)) for piece in expected.pieces]
-    shapes = {line.shape for lines in wanted for line in lines if line.numbers}
-    pieces = {piece for other in others for piece in other.pieces}
-    elsewhere = {line.shape for piece in pieces for line in _known_lines(reworded(piece, rules))}
-    compared = min(len(actual.pieces), len(wanted) - expected.refused)
-    for read, text in enumerate(actual.pieces[:compared]):
-        if text == expected.pieces[read]:
-            top += text.count("\n") + 1
-            continue
-        piece = Piece(text.split("\n"), top, shapes, rules, found)
-        theirs = _lines(reworded(text, rules))
-        if {line.shape for line in theirs} & elsewhere - {line.shape for line in wanted[read]}:
-            break
-        if _asks_too_soon(wanted[read : read + 2], actual.pieces[read : read + 2], rules):
-            break
-        if len(theirs) <= MOST_LINES:
-            # Where one asks and the other ends, more than words is wrong.
-            piece.align(wanted[read], theirs, (read == actual.reads) == (read == expected.reads))
-            found.dialogue.pieces[read] = "\n".join(piece.rows)
-        top += len(piece.rows)
+    shapes_with_numbers = {line.shape for lines in wanted for line in lines if line.numbers}
+    elsewhere = _shapes_in(others, rules)
+    top = 1
+    for read, text in enumerate(actual.pieces[: compared_pieces(expected)]):
+        if text != expected.pieces[read]:
+            theirs = _lines(reworded(text, rules))
+            misplaced = (_shapes(theirs) & elsewhere) - _shapes(wanted[read])
+            around = slice(read, read + 2)
+            if misplaced or _asks_too_soon(wanted[around], actual.pieces[around], rules):
+                break
+            if len(theirs) <= MAX_LINES:
+                # Where one asks and the other ends, more than words is wrong.
+                end_alike = (read == actual.reads) == (read == expected.reads)
+                piece = Piece(text.split("\n"), top, shapes_with_numbers, rules, found)
+                piece.align(wanted[read], theirs, end_alike)
+                found.dialogue.pieces[read] = "\n".join(piece.rows)
+        top += text.count("\n") + 1
     return found
-
-
-def _asks_too_soon(wanted: list[list[Line]], pieces: list[str], rules: Output) -> bool:
-    """Whether a prompt comes after its read. `wanted` and `pieces` are from either side of it."""
-    if len(wanted) < 2 or len(pieces) < 2 or not wanted[0]:
-        return False
-    prompt = " ".join(wanted[0][-1].words)
-    before, after = (" ".join(_words(_lines(reworded(piece, rules)))) for piece in pieces)
-    due_again = " ".join(_words(wanted[1])).startswith(prompt)
-    return after.startswith(prompt) and not (before.endswith(prompt) or due_again)
 
 
 @dataclass
 class Piece:
-    """What the student printed between two reads, while its slips are being put right."""
+    """One piece of the student's, while its slips are being put right."""
 
     rows: list[str]
     top: int  # the first row's line on the screen
@@ -97,63 +99,89 @@ class Piece:
     found: Forgiven
 
     def align(self, right: list[Line], theirs: list[Line], to_the_end: bool) -> None:
-        words = [line.words for line in right], [line.words for line in theirs]
-        for _, a, b, c, d in difflib.SequenceMatcher(None, *words, autojunk=False).get_opcodes():
-            is_last = b == len(right) or d == len(theirs)
-            if _words(right[a:b]) != _words(theirs[c:d]) and (to_the_end or not is_last):
-                row = theirs[c].row if c < len(theirs) else len(self.rows) - 1
-                self._put_right(right[a:b], theirs[c:d], row)
+        """Put right each stretch of lines that differs. The last one only if `to_the_end`."""
+        matcher = difflib.SequenceMatcher(
+            None, [line.words for line in right], [line.words for line in theirs], autojunk=False
+        )
+        for _, due_start, due_end, start, end in matcher.get_opcodes():
+            due, printed = right[due_start:due_end], theirs[start:end]
+            is_last = due_end == len(right) or end == len(theirs)
+            if _words(due) != _words(printed) and (to_the_end or not is_last):
+                row = theirs[start].row if start < len(theirs) else len(self.rows) - 1
+                self._put_right(due, printed, row)
 
     def _put_right(self, right: list[Line], theirs: list[Line], row: int) -> None:
+        """Write the right lines at `row` in place of theirs, if they differ only by slips."""
         kept: list[Line] | None = theirs
         if self.rules.print_points:
-            theirs = [part for line in theirs for part in self._split(line, right)]
+            theirs = [part for line in theirs for part in _split(line, right)]
             kept = _without_extras(right, theirs, self.shapes)
         if kept is None or _numbers(kept) != _numbers(right):
             return
         if _words(kept) != _words(right) and not self.rules.wording_points:
             return
-        self.found.extras += [(self.top + x.row, x.text) for x in theirs if x not in kept]
-        pairs = [(right, kept)]
-        if [line.numbers for line in right] == [line.numbers for line in kept]:
-            pairs = [([one], [other]) for one, other in zip(right, kept, strict=True)]
-        for one, other in pairs:
-            if _words(one) != _words(other):
-                at = self.top + (other[0].row if other else row)
-                self.found.rewordings.append(Rewording(one, other, at))
         for line in theirs:
             self.rows[line.row] = ""
+            if line not in kept:
+                self.found.extras.append((self.top + line.row, line.text))
         self.rows[row] = " ".join([*(line.text for line in right), self.rows[row]])
+        for due, printed in _paired(right, kept):
+            if _words(due) != _words(printed):
+                screen_line = self.top + (printed[0].row if printed else row)
+                self.found.rewordings.append(Rewording(due, printed, screen_line))
 
-    def _split(self, line: Line, right: list[Line]) -> list[Line]:
-        """A print with `end=" "` leaves its numbers at the start of the next line."""
-        for other in right:
-            start = line.text.rstrip().removesuffix(other.text.strip())
-            if start != line.text.rstrip() and NUMBER.search(start) and other.text[0].isalpha():
-                return [_line(line.row, start), _line(line.row, line.text[len(start) :])]
-        return [line]
+
+def _asks_too_soon(wanted: list[list[Line]], pieces: list[str], rules: Output) -> bool:
+    """Return whether a prompt comes after its read, given the pieces on either side of that."""
+    if len(wanted) < 2 or len(pieces) < 2 or not wanted[0]:
+        return False
+    prompt = _text(wanted[0][-1:])
+    before, after = (_text(_lines(reworded(piece, rules))) for piece in pieces)
+    is_due_again = _text(wanted[1]).startswith(prompt)
+    return after.startswith(prompt) and not (before.endswith(prompt) or is_due_again)
+
+
+def _paired(right: list[Line], theirs: list[Line]) -> list[tuple[list[Line], list[Line]]]:
+    """Return the lines one against one if their numbers allow it, or else all against all."""
+    if [line.numbers for line in right] == [line.numbers for line in theirs]:
+        return [([one], [other]) for one, other in zip(right, theirs, strict=True)]
+    return [(right, theirs)]
+
+
+def _split(line: Line, right: list[Line]) -> list[Line]:
+    """Split off the numbers that a print with `end=" "` left at the start of a right line."""
+    text = line.text.rstrip()
+    for other in right:
+        start = text.removesuffix(other.text.strip())
+        if start != text and NUMBER.search(start) and other.text[0].isalpha():
+            return [_line(line.row, start), _line(line.row, line.text[len(start) :])]
+    return [line]
 
 
 def _without_extras(right: list[Line], theirs: list[Line], shapes: set[str]) -> list[Line] | None:
-    """The lines that stand for `right`: those most like it that have just its numbers.
+    """Return the lines that stand for `right`: those most like it that have just its numbers.
 
     A line of the dialogue's own, with a wrong number or in a wrong place, is never just extra.
     """
     needed = {line for line in theirs if line.shape in shapes}
     choices = [theirs]
     if len(theirs) > len(right):
-        choices += map(list, islice(combinations(theirs, len(right)), MOST_CHOICES))
-    fitting = [kept for kept in choices if _numbers(kept) == _numbers(right) and needed <= {*kept}]
-    text = " ".join(_words(right))
-    return max(
-        fitting,
-        key=lambda kept: (_likeness(text, " ".join(_words(kept))), -len(kept)),
-        default=None,
-    )
+        choices += map(list, islice(combinations(theirs, len(right)), MAX_CHOICES))
+    numbers, text = _numbers(right), _text(right)[:MAX_COMPARED]
+
+    def merit(kept: list[Line]) -> tuple[float, int]:
+        matcher = difflib.SequenceMatcher(None, text, _text(kept)[:MAX_COMPARED], autojunk=False)
+        return matcher.ratio(), -len(kept)
+
+    fitting = [kept for kept in choices if _numbers(kept) == numbers and needed.issubset(kept)]
+    return max(fitting, key=merit, default=None)
 
 
-def _likeness(one: str, other: str) -> float:
-    return difflib.SequenceMatcher(None, one[:500], other[:500], False).ratio()
+def _shapes_in(dialogues: Iterable[Dialogue], rules: Output) -> set[str]:
+    shapes: set[str] = set()
+    for piece in {piece for dialogue in dialogues for piece in dialogue.pieces}:
+        shapes |= _shapes(_known_lines(reworded(piece, rules)))
+    return shapes
 
 
 def _lines(piece: str) -> list[Line]:
@@ -165,6 +193,7 @@ _known_lines = lru_cache(2000)(_lines)  # for the course's own dialogues, which 
 
 def _line(row: int, text: str) -> Line:
     words = tuple(WORD.findall(text))
+    # Each number becomes 0, and so does a whole list of them.
     shape = re.sub(r"0(?:\W*0)*", "0", NUMBER.sub("0", " ".join(words)))
     return Line(row, text, words, tuple(NUMBER.findall(text)), shape)
 
@@ -173,5 +202,13 @@ def _words(lines: list[Line]) -> list[str]:
     return [word for line in lines for word in line.words]
 
 
+def _text(lines: list[Line]) -> str:
+    return " ".join(_words(lines))
+
+
 def _numbers(lines: list[Line]) -> list[str]:
     return [number for line in lines for number in line.numbers]
+
+
+def _shapes(lines: list[Line]) -> set[str]:
+    return {line.shape for line in lines}

@@ -2,28 +2,39 @@
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
+from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import plain
-from autograder.results.sheet import Slip
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import Ending
-from autograder.sandbox.outcome import Outcome
 from autograder.student import files
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
-from autograder.student.effects import Effects
+from autograder.student.context import Context, Log
 from autograder.student.runs import Conversation, Run
-from autograder.student.session import Session
-from autograder.tracing.usage import UsedFunctions, used_in
+from autograder.student.session import MAX_ANSWER, Session
+from autograder.student.usage import UsedFunctions, used_in
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Attempt)
+
+MAX_STRAY_OUTPUT = 1000  # characters that are kept of one of many calls that shouldn't print
+
+
+@dataclass
+class Shared:
+    """What came of a piece of work that `Student.once` did."""
+
+    value: Any = None
+    failure: Failure | None = None
+    make_latest: Callable[[], Attempt] | None = None  # as in Log
 
 
 class Student:
@@ -34,26 +45,32 @@ class Student:
             student.call("double", 21).expect_returned(42)
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, log: Log[Attempt] | None = None) -> None:
         self.session = session
-        self.assignment, self.limits = session.assignment, session.limits
-        self.notes: list[str] = []
-        self.said: list[str] = []
-        self.slips: list[Slip] = []
-        self.attempts: list[Attempt] = []
+        self.assignment = session.assignment
+        self.limits = session.limits
+        self.log = log or Log()
+        self.context = Context(self.assignment, session.submission, self.log, session.repeat, self)
         self.fresh_after_exit = False  # whether a call that exits takes its process with it
-        self.given: dict[str, files.Content] = {}
+        self._given: dict[str, files.Content] = {}
         self._seed = 0
         self._case: Case | None = None
-        self._talk: Conversation | None = None
+        self._conversation_case: Case | None = None
 
     @property
     def source(self) -> str:
+        """The text of the program."""
         return self.session.submission.source()
 
     @property
     def tree(self) -> ast.Module:
+        """The syntax tree of the program."""
         return self.session.submission.tree
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        """This test's calls and runs so far."""
+        return self.log.attempts
 
     @property
     def case(self) -> Case:
@@ -62,11 +79,22 @@ class Student:
             self._case = self._new_case(self._seed)
         return self._case
 
-    def call(
-        self, name: str, *args: Any, typed: list[str] | None = None, seed: int = 0, **keywords: Any
-    ) -> Call:
-        """Call a function on copies of its arguments. Without `typed`, it can't read or print."""
-        return self.calls(name, [args], typed=[typed], seed=seed, keywords=keywords)[0]
+    @property
+    def seconds_left(self) -> float:
+        """What is left of `total_seconds`, which counts the time of the student's own code."""
+        return self.session.seconds_left
+
+    def call(self, name: str, /, *args: Any, **keywords: Any) -> Call:
+        """Call a function on copies of its arguments.
+
+        `typed` is a list of lines for it to read. Without that, it may neither read nor print.
+        `seed` seeds `random`. Where the function has a parameter of either name that `args`
+        don't fill, the keyword is the function's, like any other.
+        """
+        own = self._open_parameters(name, len(args))
+        typed = None if "typed" in own else keywords.pop("typed", None)
+        seed = 0 if "seed" in own else keywords.pop("seed", 0)
+        return self.calls(name, [args], [typed], seed, keywords)[0]
 
     def calls(
         self,
@@ -76,25 +104,30 @@ class Student:
         seed: int = 0,
         keywords: dict[str, Any] | None = None,
     ) -> list[Call]:
-        """Many calls in one go. The test fails at once if one of them ends the process early."""
+        """Make many calls in one go. The test fails at once if one ends the process early."""
+        self.assignment.home_of(name)  # This refuses a module that isn't the student's.
         arguments = list(arguments)
-        lines = [None] * len(arguments) if typed is None else list(typed)
-        pairs = zip(arguments, lines, strict=True)
-        wanted = [{"args": args, "typed": keys, "keywords": keywords} for args, keys in pairs]
+        inputs = [None] * len(arguments) if typed is None else list(typed)
+        requests = [
+            {"args": args, "typed": lines, "keywords": keywords}
+            for args, lines in zip(arguments, inputs, strict=True)
+        ]
         calls: list[Call] = []
-        self.assignment.home_of(name)  # refuses a module that isn't the student's
-        while len(calls) < len(wanted):
+        while len(calls) < len(requests):  # Each round has one process.
             if calls and calls[-1].ending is not Ending.EXITED:
                 calls[-1].expect_finished()
-            seconds, case = self.session.seconds_for(name), self.case
-            after_exit = case.has_exited
-            for outcome in case.call(name, wanted[len(calls) :], seconds, seed=seed):
-                args, keys = arguments[len(calls)], lines[len(calls)]
-                if keys is None and len(wanted) > 1:  # none should print, so keep only a little
-                    outcome.pieces = [plain(piece).strip()[:1000] for piece in outcome.pieces]
-                calls.append(self.took(Call(self, name, args, keys, outcome, "", keywords), case))
-                calls[-1].after_exit, after_exit = after_exit, case.has_exited
-                if after_exit and self.fresh_after_exit:
+            seconds = self.session.seconds_for(name)
+            case = self.case
+            has_exited = case.has_exited
+            for outcome in case.call(name, requests[len(calls) :], seconds, seed=seed):
+                args, lines = arguments[len(calls)], inputs[len(calls)]
+                if lines is None and len(requests) > 1:
+                    outcome.pieces = [plain(p).strip()[:MAX_STRAY_OUTPUT] for p in outcome.pieces]
+                call = Call(self.context, name, args, lines, outcome, keywords=keywords)
+                call.after_exit = has_exited
+                calls.append(self.took(call, case))
+                has_exited = case.has_exited
+                if has_exited and self.fresh_after_exit:
                     case.close()
                 elif not outcome.last:
                     self.session.check_budget()
@@ -109,36 +142,38 @@ class Student:
         messages. Printing is allowed, and input is at its end. With `load=False` the file isn't
         imported, and the driver gets the name to compile it under in place of the module.
         """
-        seconds, case = self.session.seconds_for(name), self.case
+        seconds = self.session.seconds_for(name)
+        case = self.case
         [outcome] = case.call(name, [{"args": args, "typed": []}], seconds, driver, seed, load=load)
-        return self.took(Call(self, name, args, [], outcome, what), case)
+        return self.took(Call(self.context, name, args, [], outcome, what), case)
 
     def run(self, args: Iterable[str] = (), typed: Iterable[str] = (), seed: int = 0) -> Run:
         """Run the program from the top, on these command line arguments and lines of input."""
         args, typed = list(args), list(typed)
-        seconds, case = self.session.seconds_for(""), self._new_case()
+        seconds = self.session.seconds_for("")
+        case = self._new_case()
         outcome = case.run(args, typed, seconds, seed)
-        return self.took(Run(self, "", self._command(args), typed, outcome), case)
+        return self.took(Run(self.context, "", self._command(args), typed, outcome), case)
 
     def replay(self, transcript: Transcript) -> None:
-        """The program must reproduce a golden transcript."""
+        """Check that the program reproduces a golden transcript."""
         run = self.run(transcript.args, transcript.dialogue.typed)
         run.expect_dialogue(transcript.dialogue)
 
     def converse(self, args: Iterable[str] = (), seed: int = 0) -> Conversation:
         """Start the program, and let it run until it first asks. This ends the one before it."""
-        if self._talk:
-            self._talk.case.close()
+        if self._conversation_case:
+            self._conversation_case.close()
         args = list(args)
-        seconds, case = self.session.seconds_for(""), self._new_case()
-        self._talk = Conversation(self, self._command(args), case.run(args, None, seconds, seed))
-        return self.took(self._talk, case)
+        seconds = self.session.seconds_for("")
+        case = self._conversation_case = self._new_case()
 
-    def answer(self, line: str) -> Outcome:
-        """Type a line in the latest conversation."""
-        assert self._talk
-        self._talk.type(line)
-        return self._talk.outcome
+        def send(conversation: Conversation, line: str) -> None:
+            conversation.outcome = case.answer(line, self.session.seconds_for(""))
+            self.took(conversation, case)
+
+        outcome = case.run(args, None, seconds, seed)
+        return self.took(Conversation(self.context, self._command(args), outcome, send), case)
 
     def give(self, *paths: Path | Mapping[str, files.Content]) -> None:
         r"""Put files beside the program, for this test's later calls and runs.
@@ -148,16 +183,15 @@ class Student:
         """
         if self.limits.sealed:
             raise KitError("A sealed case can't be given files. List them under `provided`")
+        given: dict[str, files.Content] = {}
         for each in paths:
-            given: Mapping[str, files.Content] = (
-                {each.name: each} if isinstance(each, Path) else each
-            )
-            self.given.update(given)
-            if self._case and self._case.is_open:
-                self._hand_over(self._case, given)
+            given.update({each.name: each} if isinstance(each, Path) else each)
+        self._given.update(given)
+        if self._case and self._case.is_open:
+            self._hand_over(self._case, given)
 
     def expect_uses(self, *things: str, inside: str | None = None) -> None:
-        """The code uses each name or construct, in the function `inside` or in what that calls.
+        """Check that the code uses each name or construct, in `inside` or in what that calls.
 
         Example:
             student.expect_uses("recursion", inside="flatten")
@@ -165,7 +199,7 @@ class Student:
         self._expect_constructs(things, inside, banned=False)
 
     def expect_avoids(self, *things: str, inside: str | None = None) -> None:
-        """The opposite of `expect_uses`. The student's own variable or function may have the name.
+        """Check the opposite of `expect_uses`. The student's own variable may have such a name.
 
         Example:
             student.expect_avoids("sorted", "sort", "while")
@@ -173,11 +207,10 @@ class Student:
         self._expect_constructs(things, inside, banned=True)
 
     def another(self) -> "Student":
-        """The same submission again, with processes of its own, for a test that needs two."""
-        other = Student(self.session)
-        other.notes, other.said = self.notes, self.said
-        other.slips, other.attempts = self.slips, self.attempts
-        other.fresh_after_exit, other.given = self.fresh_after_exit, dict(self.given)
+        """Return the same submission with processes of its own, for a test that needs two."""
+        other = Student(self.session, self.log)
+        other.fresh_after_exit = self.fresh_after_exit
+        other._given = dict(self._given)
         return other
 
     def restart(self, seed: int = 0) -> None:
@@ -187,70 +220,83 @@ class Student:
             self._case.close()
 
     def once(self, work: Callable[..., T], *args: Any) -> T:
-        """`work(student, *args)`, done once per submission however many tests ask for it."""
-        remembered, key = self.session.remembered, (work, args)
-        if key not in remembered:
-            try:
-                remembered[key] = work(self, *args)
-            except Failure as failure:
-                remembered[key] = failure
-        if isinstance(remembered[key], Failure):
-            raise remembered[key]
-        result: T = remembered[key]
-        return result
-
-    @property
-    def seconds_left(self) -> float:
-        """Of `total_seconds`, which counts the time of the student's own code."""
-        return self.session.seconds_left
+        """Return `work(student, *args)`, done once per submission however many tests ask."""
+        key = (work, args)
+        if key not in self.session.shared_work:
+            self.session.shared_work[key] = self._share(work, args)
+        shared: Shared = self.session.shared_work[key]
+        self.log.make_latest = shared.make_latest or self.log.make_latest
+        if shared.failure:
+            raise shared.failure
+        value: T = shared.value
+        return value
 
     def check_budget(self) -> None:
         """Fail if the submission has used up `total_seconds`. Calls and runs do so themselves."""
         self.session.check_budget()
 
     def note(self, text: str) -> None:
-        """Advice that costs no points. The same note from several tests is shown once."""
-        if text not in self.notes:
-            self.notes.append(text)
+        """Give advice that costs no points. The same note from several tests is shown once."""
+        self.log.note(text)
 
     def say(self, text: str) -> None:
-        """Text to show with this test, whether or not it passes."""
-        self.said.append(text)
+        """Show text with this test, whether or not it passes."""
+        self.log.said.append(text)
 
     def show_staff(self, heading: str, text: str) -> None:
-        """Something for a person to judge, such as a written answer."""
-        self.session.sheet.answers[heading] = text[:5000]
+        """Keep something for a person to judge, such as a written answer."""
+        self.session.sheet.answers[heading] = text[:MAX_ANSWER]
 
     def took(self, attempt: A, case: Case) -> A:
-        """Keep account of an attempt whose outcome has just come from `case`."""
+        """Put on record an attempt whose outcome has just come from `case`, and return it."""
+        if not attempt.recording:  # A conversation comes here once for each line.
+            self.log.attempts.append(attempt)
+        self.log.make_latest = lambda: attempt
+        attempt.recording = case.recording
+        attempt.given_files = frozenset(self._given)
+        attempt.fetch_files = partial(files.fetch, case, self.limits.load_seconds)
         outcome = attempt.outcome
-        if not attempt.recording:
-            self.attempts.append(attempt)
-        attempt.recording, self.session.latest = case.recording, lambda: attempt
-        if isinstance(attempt, Effects):
-            attempt.case = case
         outcome.used = UsedFunctions(partial(self.session.repeat, attempt.recording))
-        self.session.timeouts[attempt.subject] += outcome.ending in (Ending.TIMEOUT, Ending.MEMORY)
+        if outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
+            self.session.timeouts[attempt.subject] += 1
         if self.session.observe:
             self.session.sheet.used.update(used_in(outcome))
         return attempt
 
+    def _share(self, work: Callable[..., Any], args: tuple[Any, ...]) -> Shared:
+        shared, before = Shared(), self.log.make_latest
+        try:
+            shared.value = work(self, *args)
+        except Failure as failure:
+            shared.failure = failure
+        if self.log.make_latest is not before:
+            shared.make_latest = self.log.make_latest
+        return shared
+
+    def _open_parameters(self, name: str, filled: int) -> set[str]:
+        """Return the parameters of a function in the template that a keyword can still fill."""
+        file, bare_name = self.assignment.home_of(name)
+        function = self.assignment.functions_in(file).get(bare_name)
+        if not function:
+            return set()
+        filled = max(filled - len(function.args.posonlyargs), 0)
+        return {each.arg for each in [*function.args.args[filled:], *function.args.kwonlyargs]}
+
     def _new_case(self, seed: int = 0) -> Case:
         case = self.session.new_case(seed)
-        if self.given:
-            self._hand_over(case, self.given)
+        if self._given:
+            self._hand_over(case, self._given)
         return case
 
     def _hand_over(self, case: Case, given: Mapping[str, files.Content]) -> None:
         outcome = files.give(case, given, self.limits.load_seconds)
         if outcome.ending is not Ending.RETURNED:
-            from autograder.feedback.endings import explain_ending
-
             what = f"Putting {', '.join(given)} beside your program"
             raise explain_ending(what, outcome, self.session.submission, self.limits)
 
     def _expect_constructs(self, things: tuple[str, ...], inside: str | None, banned: bool) -> None:
-        from autograder.student.constructs import check_constructs  # few assignments need it
+        # Imported only now, since few assignments need it.
+        from autograder.student.constructs import check_constructs
 
         check_constructs(self.session, things, inside, banned)
 

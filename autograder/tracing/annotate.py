@@ -31,7 +31,8 @@ def trace_once(failure: Failure) -> None:
 
 def add_evidence(failure: Failure, session: Session) -> None:
     """Append what a watched rerun shows to the failure's message and places."""
-    failure.attempt = attempt = failure.attempt or _quoted_move(failure, session)
+    session.forfeits.attach_move(failure)
+    attempt = failure.attempt
     if not (attempt and attempt.recording):
         return
     if (failure.evidence or attempt.blamed_line is not None) and not attempt.ending.is_limit:
@@ -42,23 +43,20 @@ def add_evidence(failure: Failure, session: Session) -> None:
     if frame := SourceLines(session.assignment, session.submission).innermost_own(
         attempt.outcome.frames
     ):
-        where = place(frame, session.submission)
-        if attempt.ending is Ending.FLOODED and where not in failure.message:
-            failure.message += f"\nIt was printing here:\n{where}"
-        if where in failure.message and not failure.places:
+        if attempt.ending is Ending.FLOODED:
+            failure.advise(f"It was printing here:\n{place(frame, session.submission)}")
+        is_about_the_ending = attempt.ending.is_limit or attempt.blamed_line is not None
+        if is_about_the_ending and attempt.ending is not Ending.WAITING and not failure.places:
             failure.places = [as_place(frame, session.submission)]
 
 
 def point_to_slips(result: Result, attempts: list[Attempt]) -> None:
     """Name the line that printed each slip for which this test lost points."""
     for attempt in attempts if result.slipped else []:
-        for slip, line, word in attempt.slips:
-            if slip.message not in result.message:
-                continue
+        for slip in filter(result.shows, attempt.slips):
             moments = Rerun.of(attempt)
-            for found, words in _in_words(moments.printing(line, word), moments.lines):
-                told = "\n".join([slip.message, *_nones_on(found, moments.lines), words])
-                result.message = result.message.replace(slip.message, told, 1)
+            for found, words in _in_words(moments.printing(slip.line, slip.word), moments.lines):
+                slip.explanation.advice += [*_nones_on(found, moments.lines), words]
                 result.places.append(found)
 
 
@@ -69,12 +67,6 @@ def _nones_on(found: Place, lines: SourceLines) -> list[str]:
     return [why for line, why in nones if line == found.line][:1]
 
 
-def _quoted_move(failure: Failure, session: Session) -> Attempt | None:
-    """A failure that quotes a forfeit is about the move that caused it."""
-    quoted = [message for message in session.forfeits if message and message in failure.message]
-    return session.forfeits[max(quoted, key=len)] if quoted else None
-
-
 def _add_variables(failure: Failure, moments: Rerun) -> None:
     attempt, lines = moments.attempt, moments.lines
     frame = lines.innermost_own(attempt.outcome.frames)
@@ -83,12 +75,9 @@ def _add_variables(failure: Failure, moments: Rerun) -> None:
     spots = [spot for spot in moments.trace.unwound if spot.frames == [frame]]
     if not (crashed and moments.faithful and frame and spots):
         return
-    crash = attempt.accident("It").message.partition("\n")[2]
-    values = _values(lines.names_read(frame), spots[0])
-    if values and place(frame, lines.submission) in failure.message:
-        words = f"\nThe variables at {lines.submission.where(frame.file, frame.line)}:{values}"
-        before, crash, after = failure.message.partition(crash)
-        failure.message = before + crash + words + after
+    if values := _values(lines.names_read(frame), spots[0]):
+        where = lines.submission.where(frame.file, frame.line)
+        failure.variables = f"The variables at {where}:{values}"
 
 
 def _add_moments(failure: Failure, moments: Rerun) -> None:
@@ -99,10 +88,9 @@ def _add_moments(failure: Failure, moments: Rerun) -> None:
         is_vague = isinstance(moments.lines.statement(Frame(found.file, found.line, "")), Function)
         known = {(each.file, each.line) for each in failure.places}
         if (found.file, found.line) not in known and not (is_vague and known):
-            failure.places = [*failure.places, found]
-            failure.message += "\n" + words
+            failure.advise(words, found)
     if not (told or failure.places) and any(spot.frames and spot.text for _, spot in behind):
-        failure.message += "\n" + FROM_PROVIDED_CODE
+        failure.advise(FROM_PROVIDED_CODE)
 
 
 def _in_words(moments: list[Clue], lines: SourceLines) -> list[tuple[Place, str]]:

@@ -40,8 +40,7 @@ class Rerun:
     def __init__(self, attempt: Attempt, trace: Trace, outcome: Outcome, first_reply: int) -> None:
         self.attempt = attempt
         self.trace = trace
-        session = attempt.student.session
-        self.lines = SourceLines(session.assignment, session.submission)
+        self.lines = SourceLines(attempt.context.assignment, attempt.context.submission)
         graded = attempt.outcome
         self.faithful = graded.ending is outcome.ending and graded.frames == outcome.frames
         self.earlier_screen = ""  # as it was when the tracing began
@@ -56,15 +55,12 @@ class Rerun:
         assert recording
         traced_replies = 1 if isinstance(attempt, Call) else MOST_REPLIES
         first_reply = max(recording.replies - traced_replies, 0)
-        remembered = attempt.student.session.remembered
-        key = (id(recording.sent), recording.replies)
-        if key not in remembered:
+        if recording.replies not in attempt.traces:
             files = any(wanted.aspect is Aspect.FILE for wanted in attempt.expectations)
-            found = record_trace(
+            attempt.traces[recording.replies] = record_trace(
                 attempt, "events", MOST_STEPS, first_reply=first_reply, files=files
             )
-            remembered[key] = (*found, recording)  # keeping the recording keeps its id unique
-        trace, outcome, _ = remembered[key]
+        trace, outcome = attempt.traces[recording.replies]
         return cls(attempt, trace, outcome, first_reply)
 
     def clues_to(self, failure: Failure) -> list[Clue]:
@@ -123,6 +119,8 @@ class Rerun:
                 return self._changing(mismatch.name)
             case Aspect.RETURNED:
                 return self._returning()
+            case Aspect.SILENCE:
+                return self.printing(0)
             case Aspect.FILE:
                 return _writing(mismatch, self.trace.files.get(os.path.basename(mismatch.name), []))
             case Aspect.SCREEN if isinstance(expected, Dialogue):
@@ -155,7 +153,7 @@ class Rerun:
 
     def _differing(self, expected: Dialogue) -> list[Clue]:
         """Return the clues for a screen that differs from the expected one."""
-        difference, _ = self.attempt.compare_screen(expected)
+        difference, _ = self.attempt.screen_like(expected).compare(self.attempt.outcome)
         if not difference:
             return []
         if difference.got.text == END:

@@ -46,15 +46,12 @@ def _asset(name: str) -> str:
 def _page_data(attempt: Attempt, failure: Failure | None) -> dict[str, Any]:
     """Return all that page.js draws."""
     window = record_window(attempt, failure)
-    if failure:
-        message = failure.message
-    else:
-        message = "\n".join(slip.message for slip, _, _ in attempt.slips)
+    message = failure.message if failure else "\n".join(slip.message for slip in attempt.slips)
     return {
         "title": printable(attempt.what),
         "message": printable(message[:MOST_MESSAGE]),
         "notes": window.notes,
-        "files": _files(window.trace, attempt.student.session.submission),
+        "files": _files(window.trace, attempt.context.submission),
         "nodes": window.trace.nodes,
         "snapshots": [asdict(snapshot) for snapshot in window.trace.snapshots],
         "screen": _screen(window),

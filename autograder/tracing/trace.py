@@ -76,7 +76,7 @@ def record_trace(
     The options are those of `Observer` in inside/tracer.py.
     """
     assert attempt.recording
-    provided = attempt.student.assignment.settings.provided
+    provided = attempt.context.assignment.settings.provided
     options |= {"level": level, "max_steps": max_steps, "provided": provided}
     # The count of steps is the limit, so the time must be enough for it on any machine.
     seconds = min(sent.seconds for sent in attempt.recording.sent)

@@ -101,7 +101,7 @@ def _wrong_step(rerun: Rerun, failure: Failure | None) -> WrongStep | None:
     if failure:
         clues = rerun.clues_to(failure)
     else:
-        clues = [clue for _, line, word in attempt.slips for clue in rerun.printing(line, word)]
+        clues = [clue for slip in attempt.slips for clue in rerun.printing(slip.line, slip.word)]
     for sentence, event in clues:
         # Once the steps have run out, a print no longer knows which step it belongs to.
         if event.step >= 0 and not (trace.ran_out and event.text):

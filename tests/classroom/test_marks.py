@@ -19,6 +19,7 @@ from autograder.course.settings import Late, read_settings
 from autograder.course.staff_marks import StaffPart
 from autograder.errors import KitError
 from autograder.results.causes import link_to_causes
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result, ScoreSheet, Slip
 from autograder.results.slips import charge_slips
 
@@ -193,7 +194,15 @@ def test_declared_parts(tmp_path, write):
 def test_feedback_follows_each_tests_visibility(shown, told):
     kinds = ["visible", "hidden", "after_published", "after_due_date"]
     results = [
-        Result(kind, "1", f"<{kind}>", 10, kind, message=f"<{kind}>", mistake=f"<{kind}>")
+        Result(
+            kind,
+            "1",
+            f"<{kind}>",
+            10,
+            kind,
+            explanation=Explanation(f"<{kind}>"),
+            mistake=f"<{kind}>",
+        )
         for kind in kinds
     ]
     results[2].follows = "hidden"
@@ -206,7 +215,7 @@ def test_feedback_follows_each_tests_visibility(shown, told):
 
 @st.composite
 def sheets(draw):
-    results, slips = [], [Slip("a", 2, "A", ""), Slip("b", 0.7, "B", "")]
+    results, slips = [], [Slip("a", 2, "A", Explanation()), Slip("b", 0.7, "B", Explanation())]
     for number in range(draw(st.integers(1, 12))):
         most = draw(st.sampled_from([0, 1, 2.5, 1 / 3, 10 / 7, 0.005]))
         share = draw(st.sampled_from([0, 1 / 3, 1, 1]))

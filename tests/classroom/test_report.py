@@ -16,6 +16,7 @@ from autograder.classroom.summary import ClassSummary
 from autograder.classroom.tournament import standings
 from autograder.classroom.tournament.round_robin import Shown, Totals, Tournament
 from autograder.course.staff_marks import StaffPart
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Aspect, Mismatch, Place, Result, ScoreSheet
 from autograder.student.match.games import Step
 from autograder.student.match.tally import Tally
@@ -38,7 +39,15 @@ def student(number, name, code=CODE, message=f"Student 12 wrote\n  {'x' * 200}",
     files = {"racko.py": code.encode(), "cards.py": b"SIZE = 10"}
     person = Person(name, f"90{number}00", f"s{number}@example.edu")
     entry = Entry(f"s{number}", [person], label=name, submission=Submission("racko.py", files))
-    first = Result("a", "1", "A", 50, score=50 - 4 * number, passed=not number, message=message)
+    first = Result(
+        "a",
+        "1",
+        "A",
+        50,
+        score=50 - 4 * number,
+        passed=not number,
+        explanation=Explanation(message),
+    )
     first.subject, first.mismatch = "top", Mismatch(Aspect.RETURNED, 1, 2)
     first.places = [Place("racko.py", 2, proven=True)] * (number != 2)
     second = Result("b", "2", "B", 50, score=50 - 6 * number, passed=not number, follows="a")

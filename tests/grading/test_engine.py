@@ -15,6 +15,7 @@ from autograder import __version__
 from autograder.api import Ending, Failure, KitError
 from autograder.course.assignment import Course
 from autograder.grading.grade import grade, list_tests
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Aspect, Result, ScoreSheet
 from autograder.results.storage import rebuilt
 from autograder.results.views.gradescope import results_json
@@ -96,7 +97,10 @@ def test_a_sheet_can_be_saved_and_read_back():
 
 @pytest.mark.parametrize("count", [300, 450, 3000])
 def test_results_for_many_cases_keep_the_first_cause_whole(count):
-    results = [Result(f"t[{n}]", str(n), f"case {n}", 1, message="x" * 900) for n in range(count)]
+    results = [
+        Result(f"t[{n}]", str(n), f"case {n}", 1, explanation=Explanation("x" * 900))
+        for n in range(count)
+    ]
     results = [results[0], *(replace(result, follows="t[0]") for result in results[1:])]
     text = results_json(ScoreSheet("a", "A", results))
     assert "x" * 900 in json.loads(text)["tests"][0]["output"]
@@ -243,7 +247,7 @@ def test_an_error_status_is_a_refusal_only_if_the_settings_say_so(course):
     )
     assert course.kit("record", "halves", "--add", "word", typed="x\n").returncode == 0
     other_status = HALVES.replace('"Not a number"', "3")
-    assert "exit status 3, not 1" in course.grade(other_status)[1]["output"]
+    assert course.grade(other_status)[1]["score"] == 0
     assert course.grade()[1]["score"] == 1
     course.configure("version = 2\n[output]\nerror_exit_is_refusal = true")
     assert course.grade(other_status)[1]["score"] == 1

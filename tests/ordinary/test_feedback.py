@@ -9,10 +9,10 @@ from autograder.errors import KitError
 from autograder.grading.grade import check_reference, grade, list_tests
 from autograder.grading.scope import EVERYTHING
 from autograder.grading.suite import with_suite
-from autograder.repair.advice import Look
+from autograder.repair.advice import Advice
 from autograder.results.sheet import Aspect, Mismatch
-from autograder.student.attempt import Expectation
 from autograder.student.calls import Call
+from autograder.student.expectations import Returned
 from autograder.student.session import Session
 from autograder.submission.submission import submission_of
 
@@ -103,8 +103,8 @@ def test_steps_are_kept_with_what_was_expected_and_can_be_repeated(lab, name, te
     evidence, repeated = with_suite(assignment, False, work)
     assert all(isinstance(attempt, Call) for attempt in evidence.attempts)
     assert [(call.args, call.expectations) for call in evidence.attempts] == [
-        ((2, 2), [Expectation(Aspect.RETURNED, 4)]),
-        ((2, 3), [Expectation(Aspect.RETURNED, 5)]),
+        ((2, 2), [Returned(4)]),
+        ((2, 3), [Returned(5)]),
     ]
     assert (evidence.failure.mismatch, repeated) == (Mismatch(Aspect.RETURNED, 5, 6), 6)
 
@@ -466,4 +466,4 @@ def test_the_search_takes_a_float_for_a_whole_number_and_knows_shared_defaults(l
     wrong = right.replace("+ 32", "- 32").replace("to=None", "to=[]")
     [sheet] = lab(right, tests, settings={"find_faulty_line": True}).grade(wrong)
     proven = [[p.says for p in result.places if p.proven] for result in sheet.results]
-    assert proven == [[Look.ARITHMETIC.value], [Look.DEFAULT.value]]
+    assert proven == [[Advice.ARITHMETIC.value], [Advice.DEFAULT.value]]

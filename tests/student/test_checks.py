@@ -100,7 +100,7 @@ def test_a_tolerance_reaches_any_depth_and_is_named(student):
     call.expect_returned([0.333, {"twice": (0.667,)}], within=0.001)
     failure = refusal(call.expect_returned, [0.333, {"twice": (0.66,)}], within=0.001)
     assert failure.message.endswith("(0.66,)}], give or take 0.001.")
-    assert [call.mismatch(wanted) for wanted in call.expectations] == [None, failure.mismatch]
+    assert call.mismatches(call.outcome) == [failure.mismatch]
 
 
 def test_an_expected_exception_may_be_a_subclass_or_the_students_own(student):
@@ -230,7 +230,7 @@ def test_prompts_may_be_in_any_words_but_nothing_else_may(student, asking, passe
     assert refusal(run.expect_dialogue, Dialogue.parse(wanted))
     if passes:
         run.expect_dialogue(Dialogue.parse(wanted), any_prompts=True)
-        assert not student.notes
+        assert not student.log.notes
     else:
         assert refusal(run.expect_dialogue, Dialogue.parse(wanted), any_prompts=True)
 

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.course.transcripts import Dialogue
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result, Slip
 from autograder.results.slips import charge_slips
 from autograder.results.views.words import causes_of
@@ -130,7 +131,7 @@ def test_no_slip_costs_more_than_its_allowance(tests):
         for n, (points, passed, _) in enumerate(tests)
     ]
     for result, (*_, keys) in zip(results, tests, strict=True):
-        result.slips = [Slip(str(key), 2, "", f"slip {key}") for key in sorted(keys)]
+        result.slips = [Slip(str(key), 2, "", Explanation(f"slip {key}")) for key in sorted(keys)]
     before, met = sum(r.score for r in results), {key for *_, keys in tests for key in keys}
     charge_slips(results, most=5)
     assert 0 <= before - sum(result.score for result in results) <= min(5, 2 * len(met))

@@ -8,7 +8,7 @@ from examples import example
 from helpers import grade_source, student_of
 
 from autograder.api import Dialogue, Failure
-from autograder.grading.verdicts import look_into
+from autograder.grading.investigation import Investigation
 from autograder.sandbox.interpreters import shared_starter
 from autograder.student.session import Session
 from autograder.tracing import evidence
@@ -25,7 +25,7 @@ def told(source, check, name="checkpoint-a"):
     with student_of(source, name) as student:
         with pytest.raises(Failure) as raised:
             check(student)
-        look_into(raised.value, [], student.session)
+        Investigation(student.session, []).look_into(raised.value)
     lines = source.split("\n")
     return raised.value, [lines[place.line - 1].strip() for place in raised.value.places]
 

@@ -274,7 +274,7 @@ class Match:
         """Add the line at which one of the student's loops starts to a failure."""
         student = self.call.student
         code = shortened(student.source.split("\n")[line - 1].strip())
-        failure.message += f"\n{what} starts at line {line}:\n    {code}"
+        failure.advise(f"{what} starts at line {line}:\n    {code}")
         failure.places = [Place(student.assignment.settings.file, line, f"{what}.", code=code)]
 
     def _told(self, hand: Hand) -> str:

@@ -33,10 +33,12 @@ def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = Tru
         code = shortened(student.source.split("\n")[line - 1].strip())
         message += f"\n  {file}, line {line}\n    {code}\n{says}"
         places = [Place(file, line, says, code=code)]
-    if fault.game and with_game:
-        message += fault.game.last_turn()
+    if fault.rule is not rule:
+        message = f"Another fault keeps this from being checked. {message}"
     failure = Failure(message, fault.mistake, fault.rule.value, case=rule.value)
     failure.places = places
+    if fault.game and with_game:
+        failure.advise(fault.game.last_turn().lstrip("\n"))
     if fault.game:
         talk = failure.attempt = fault.game.talk  # so that the game can be traced
         crashed = talk.ending not in (Ending.WAITING, Ending.RETURNED)
@@ -47,5 +49,4 @@ def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = Tru
         failure.subject = rule.value
     else:
         failure.used = [fault.rule.value]
-        failure.message = f"Another fault keeps this from being checked. {message}"
     return failure

@@ -9,16 +9,18 @@ from types import ModuleType
 from typing import Any
 
 from autograder.course.text import read_text
-from autograder.feedback.formatting import shown
+from autograder.feedback.endings import explain_ending
+from autograder.feedback.signatures import definition_fault
 from autograder.results.sheet import Place
 from autograder.sandbox.case import Recording
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
-from autograder.student.calls import Call
+from autograder.student.calls import Call, as_code
+from autograder.student.expectations import STRAY_INPUT
 from autograder.student.session import Session
 from autograder.student.student import Student
 
-MOST_FORFEITS = 200  # whose moves are kept, for a Failure that quotes one to be traced
+LEAST_SECONDS = 0.01  # for a move, since a timer can't be set to 0
 
 
 class Forfeit(Exception):
@@ -30,15 +32,13 @@ class Forfeit(Exception):
 
     def __init__(self, seat: "Seat", message: str, mistake: str) -> None:
         super().__init__(message)
-        self.seat, self.message, self.mistake = seat, message, mistake
+        self.seat = seat
+        self.message = message
+        self.mistake = mistake
         self.error = ""  # the class of the exception, if it crashed
         self.places: list[Place] = []
-        if (
-            isinstance(seat, StudentSeat)
-            and seat.latest
-            and len(seat.session.forfeits) < MOST_FORFEITS
-        ):
-            seat.session.forfeits.setdefault(message, seat.latest())
+        if isinstance(seat, StudentSeat) and seat.make_latest:
+            seat.session.forfeits.add(message, seat.make_latest)
 
 
 class Seat(ABC):
@@ -61,13 +61,13 @@ class Seat(ABC):
 
     @abstractmethod
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
-        """The answer of a function of the strategy's, or of a driver's, to copies of `args`."""
+        """Return the answer of a strategy's function, or of a driver's, to copies of `args`."""
 
     def end(self) -> None:  # noqa: B027
-        """The game is over."""
+        """Tidy up after a game."""
 
     def has_time(self) -> bool:
-        """Whether it may begin another game, in a match that has a budget."""
+        """Return whether it may begin another game, in a match that has a budget."""
         return True
 
 
@@ -85,28 +85,29 @@ class StudentSeat(Seat):
         self.session = self.student.session
         self.cpu_used = 0.0
         self.on_print: Callable[[str], None] | None = None
-        self.latest: Callable[[], Call] | None = None  # gives its latest move
+        self.make_latest: Callable[[], Call] | None = None  # gives its latest move, as in Log
 
     def begin(self, seed: int) -> None:
         self.student.restart(seed)
         self.seconds_left = self.session.limits.seconds
 
     def ask(self, function: str, *args: Any, driver: Path | None = None) -> Any:
-        process, seconds = self.student.case, max(self.seconds_left, 0.01)
-        [outcome] = process.call(function, [{"args": args}], seconds, driver=driver, quick=True)
+        case = self.student.case
+        seconds = max(self.seconds_left, LEAST_SECONDS)
+        [outcome] = case.call(function, [{"args": args}], seconds, driver=driver, quick=True)
         self.moves += 1
-        self.latest = partial(
-            self._move, function, () if driver else args, outcome, process.recording
+        shown_args = () if driver else args  # A driver's arguments would mean nothing to a student.
+        self.make_latest = partial(
+            self._as_call, function, shown_args, outcome, case.recording, self.moves
         )
-        self.session.latest = self.latest
+        self.student.log.make_latest = self.make_latest
         self.seconds_left -= outcome.cpu
         self.cpu_used += outcome.cpu
         if self.on_print and outcome.printed:
             self.on_print(outcome.printed)
         if outcome.ending is Ending.RETURNED and self.seconds_left >= 0:
             return outcome.value
-        what = function if driver else f"{function}({', '.join(map(shown, args))})"
-        raise self._forfeit(function, what, outcome)
+        raise self._forfeit(function, function if driver else as_code(function, args, {}), outcome)
 
     def end(self) -> None:
         self.student.restart()
@@ -114,30 +115,36 @@ class StudentSeat(Seat):
     def has_time(self) -> bool:
         return self.session.has_time()
 
-    def _move(self, name: str, args: tuple[Any, ...], outcome: Outcome, asked: Recording) -> Call:
-        move = Call(self.student, name, args, [], outcome, "" if args else name)
-        move.recording, move.blamed_line, move.driven = asked, 0, True
-        move.series = self.moves
+    def _as_call(
+        self, name: str, args: tuple[Any, ...], outcome: Outcome, recording: Recording, count: int
+    ) -> Call:
+        """Return a move as an attempt, which can be traced. It was the game's `count`th."""
+        move = Call(self.student.context, name, args, [], outcome, "" if args else name)
+        move.recording = recording
+        move.blamed_line = 0
+        move.driven = True
+        move.series = count
         return move
 
     def _forfeit(self, function: str, what: str, outcome: Outcome) -> Forfeit:
-        from autograder.feedback.endings import explain_ending
-        from autograder.feedback.signatures import definition_fault
-
-        limits, submission = self.session.limits, self.session.submission
-        if outcome.ending in (Ending.RETURNED, Ending.TIMEOUT):
-            outcome.ending, outcome.seconds = Ending.TIMEOUT, limits.seconds
+        """Return the forfeit for a move that gave no answer, or gave it too late."""
+        assignment, submission = self.session.assignment, self.session.submission
+        limits = self.session.limits
         if outcome.ending is Ending.STARVED:
             message = f"{what} asked for input. A strategy decides by itself, without input()."
-            return Forfeit(self, message, "input() where none belongs")
-        functions = self.session.assignment.functions
-        failure = definition_fault(function, functions, submission.tree, outcome)
-        if failure is None or function not in functions:
-            failure = explain_ending(what, outcome, submission, limits, self.session.assignment)
+            return Forfeit(self, message, STRAY_INPUT)
+        if outcome.ending in (Ending.RETURNED, Ending.TIMEOUT):
+            outcome.ending = Ending.TIMEOUT
+            outcome.seconds = limits.seconds
+        failure = None
+        if function in assignment.functions:
+            failure = definition_fault(function, assignment.functions, submission.tree, outcome)
+        failure = failure or explain_ending(what, outcome, submission, limits, assignment)
         if outcome.ending is Ending.TIMEOUT:
-            failure.message += "\nOr it may just be too slow: the limit is for a whole game."
+            failure.advise("Or it may just be too slow: the limit is for a whole game.")
         forfeit = Forfeit(self, failure.message, failure.mistake)
-        forfeit.error, forfeit.places = outcome.error, failure.places
+        forfeit.error = outcome.error
+        forfeit.places = failure.places
         return forfeit
 
 
