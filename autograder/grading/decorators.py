@@ -1,19 +1,22 @@
 """Read what gradescope-utils' decorators leave on a test, stepping round their traps."""
 
+from __future__ import annotations
+
 import inspect
 import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import pytest
+from typing import TYPE_CHECKING, Any
 
 from autograder.course.assignment import Assignment
 from autograder.course.privacy import visibility
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
 from autograder.results.sheet import VISIBILITIES, Result, Standing
+
+if TYPE_CHECKING:  # It is slow to import, and ordinary tests need none of it in this process.
+    import pytest
 
 MAX_STANDING = 100  # characters of a leaderboard value that is text
 

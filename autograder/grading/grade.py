@@ -7,7 +7,9 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError, MachineFault
+from autograder.grading.faulty_line import point_to_faults
 from autograder.grading.scope import EVERYTHING, Scope
+from autograder.grading.suite import Suite, with_suite
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.sandbox.interpreters import can_fork, shared_starter
 from autograder.student.session import Session
@@ -46,14 +48,12 @@ def grade_each(
 
 def import_harness() -> None:
     """Import what grading needs, for a process that is about to fork graders."""
-    importlib.import_module("autograder.grading.faulty_line")
+    importlib.import_module("autograder.grading.plugin")
     importlib.import_module("autograder.api")
 
 
 def list_tests(assignment: Assignment) -> list[Result]:
     """Return a result for each test, with its title and points but no score."""
-    from autograder.grading.suite import with_suite  # See _grade_all.
-
     return with_suite(assignment, False, lambda suite: suite.blanks)
 
 
@@ -99,10 +99,6 @@ def _grade_all(
     scope: Scope,
     finished: Finished,
 ) -> list[ScoreSheet]:
-    # These import pytest, which is slow. By now a worker has started, and warms up meanwhile.
-    from autograder.grading.faulty_line import point_to_faults
-    from autograder.grading.suite import Suite, with_suite
-
     def grade_once(suite: Suite, session: Session) -> ScoreSheet:
         with session:
             evidence = suite.grade(session, scope)

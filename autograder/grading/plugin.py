@@ -1,24 +1,63 @@
 """The pytest plugin: give tests the `student` fixture, and keep what each one raises."""
 
+import contextlib
 import inspect
-from collections.abc import Callable, Generator
+import os
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pytest
+import pytest_timeout
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
+from autograder.feedback.failure import Failure
 from autograder.grading import decorators
+from autograder.grading.timer import Timer
 from autograder.grading.verdicts import GradedTest, TestRun, located
+from autograder.ordinary.discovery import is_ordinary
 from autograder.student.student import Student
 
 if TYPE_CHECKING:
     from autograder.ordinary.plugin import Ordinary
 
+T = TypeVar("T")
+
 FIXTURE = type(pytest.fixture(lambda: None))
+UNUSED_PLUGINS = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
+    "setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception "
+    "warnings"
+)
+SPARE_SECONDS = 30  # that one test may take beyond the time for a whole submission
+
+
+def with_tests(
+    assignment: Assignment, files: list[Path], work: Callable[[list[GradedTest]], T]
+) -> T:
+    """Start pytest on these files, and return what `work` makes of their tests."""
+    answers: list[T] = []
+    plugin = Plugin(assignment, lambda tests: answers.append(work(tests)))
+    options, unused = _pytest_options(assignment), set(UNUSED_PLUGINS.split())
+    if ordinary := [file for file in files if is_ordinary(file, assignment)]:
+        from autograder.ordinary.plugin import Ordinary
+
+        plugin.ordinary = Ordinary(assignment, ordinary, plugin.imported)
+        unused = unused - {"capture"} | {"tmpdir"}
+        options += ["--capture=no"]  # but capsys works
+    options += [f"-pno:{name}" for name in sorted(unused)]
+    with _without_pytest_variables(), assignment.course.modules.in_use():
+        status = pytest.main([*options, *map(str, files)], [pytest_timeout, plugin, Timer()])
+    if plugin.error:
+        raise plugin.error
+    if status == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+    if not answers:
+        raise KitError(f"pytest stopped with status {status}. Reinstall racko-kit.")
+    return answers[0]
 
 
 class Plugin:
@@ -169,7 +208,20 @@ class Plugin:
         else:
             error = protocol()
         score = decorators.partial_score(item.function, max_score)
-        return TestRun(error, score, decorators.standing(item.function))
+        # Part marks stand beside a verdict. Full marks don't, and nor do any of a broken test.
+        if error and (score == max_score or not isinstance(error, AssertionError)):
+            score = None
+        return TestRun(_translated(error, item.nodeid), score, decorators.standing(item.function))
+
+
+def _translated(error: BaseException | None, test: str) -> BaseException | None:
+    """Return one of pytest's own exceptions as the kit's, and any other as it is."""
+    if isinstance(error, pytest.fail.Exception):
+        return Failure(str(error), symptom=test)
+    if isinstance(error, pytest.FixtureLookupError):
+        cure = "Give that parameter a default value."
+        return KitError(f"No fixture is called {error.argname}. {cure}")
+    return error
 
 
 def _needs_no_setup(item: pytest.Function) -> bool:
@@ -184,3 +236,27 @@ def _needs_no_setup(item: pytest.Function) -> bool:
         and not inspect.iscoroutinefunction(item.function)
         and not inspect.isasyncgenfunction(item.function)
     )
+
+
+def _pytest_options(assignment: Assignment) -> list[str]:
+    """Return the options under which no file or plugin on this machine has a say."""
+    return [
+        *("-c", str(Path(__file__).with_name("pytest.ini"))),
+        "--noconftest",
+        "--assert=plain",
+        "--disable-plugin-autoload",
+        f"--rootdir={assignment.package}",
+        f"--confcutdir={assignment.package}",
+        f"--timeout={assignment.settings.limits.clock_budget + SPARE_SECONDS}",
+    ]
+
+
+@contextlib.contextmanager
+def _without_pytest_variables() -> Iterator[None]:
+    """Hide the likes of PYTEST_ADDOPTS, which could deselect a test."""
+    names = [name for name in os.environ if name.startswith("PYTEST_")]
+    saved = {name: os.environ.pop(name) for name in names}
+    try:
+        yield
+    finally:
+        os.environ.update(saved)

@@ -86,7 +86,10 @@ class Scoring:
         """Run one test, and fill in its result."""
         student, run = self._run_test(test)
         failure = self._failure_in(run, result.id)
-        result.score = run.points(result.max_score)
+        if run.score is not None:
+            result.score = run.score
+        elif not failure:
+            result.score = result.max_score
         result.passed = not failure and result.score >= result.max_score
         if result.visible and run.standing:
             self.sheet.leaderboard.append(run.standing)

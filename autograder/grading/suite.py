@@ -1,36 +1,22 @@
-"""An assignment's tests, collected once by pytest and ready to grade any number of submissions."""
+"""An assignment's tests, collected once and ready to grade any number of submissions."""
 
-import contextlib
 import copy
-import os
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import TypeVar
-
-import pytest
-import pytest_timeout
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.grading.plugin import Plugin
 from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence as Evidence
 from autograder.grading.scoring import Scoring
-from autograder.grading.timer import Timer
 from autograder.grading.verdicts import GradedTest, located
-from autograder.ordinary.discovery import graded_files, is_ordinary
+from autograder.ordinary.discovery import graded_files
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.student.hints import hints_of
 from autograder.student.session import Session
 
 T = TypeVar("T")
 
-UNUSED_PLUGINS = (
-    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
-    "setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception "
-    "warnings"
-)
-SPARE_SECONDS = 30  # that one test may take beyond the time for a whole submission
 NO_TESTS = "Write the tests in {} as test_ functions."
 
 
@@ -65,25 +51,10 @@ def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T
     files = graded_files(assignment, practice)
     if not files:
         raise KitError(NO_TESTS.format(assignment.package))
-    answers: list[T] = []
-    plugin = Plugin(assignment, lambda tests: answers.append(work(Suite(assignment, tests))))
-    options, unused = _pytest_options(assignment), set(UNUSED_PLUGINS.split())
-    if ordinary := [file for file in files if is_ordinary(file, assignment)]:
-        from autograder.ordinary.plugin import Ordinary
+    # pytest is slow to import. By now a worker has started, and warms up meanwhile.
+    from autograder.grading.plugin import with_tests
 
-        plugin.ordinary = Ordinary(assignment, ordinary, plugin.imported)
-        unused = unused - {"capture"} | {"tmpdir"}
-        options += ["--capture=no"]  # but capsys works
-    options += [f"-pno:{name}" for name in sorted(unused)]
-    with _without_pytest_variables(), assignment.course.modules.in_use():
-        status = pytest.main([*options, *map(str, files)], [pytest_timeout, plugin, Timer()])
-    if plugin.error:
-        raise plugin.error
-    if status == pytest.ExitCode.INTERRUPTED:
-        raise KeyboardInterrupt
-    if not answers:
-        raise KitError(f"pytest stopped with status {status}. Reinstall racko-kit.")
-    return answers[0]
+    return with_tests(assignment, files, lambda tests: work(Suite(assignment, tests)))
 
 
 def run_tests(
@@ -100,27 +71,3 @@ def run_tests(
         return suite.blanks, sheets
 
     return with_suite(assignment, scope.practice, work)
-
-
-def _pytest_options(assignment: Assignment) -> list[str]:
-    """Return the options under which no file or plugin on this machine has a say."""
-    return [
-        *("-c", str(Path(__file__).with_name("pytest.ini"))),
-        "--noconftest",
-        "--assert=plain",
-        "--disable-plugin-autoload",
-        f"--rootdir={assignment.package}",
-        f"--confcutdir={assignment.package}",
-        f"--timeout={assignment.settings.limits.clock_budget + SPARE_SECONDS}",
-    ]
-
-
-@contextlib.contextmanager
-def _without_pytest_variables() -> Iterator[None]:
-    """Hide the likes of PYTEST_ADDOPTS, which could deselect a test."""
-    names = [name for name in os.environ if name.startswith("PYTEST_")]
-    saved = {name: os.environ.pop(name) for name in names}
-    try:
-        yield
-    finally:
-        os.environ.update(saved)

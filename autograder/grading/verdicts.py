@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import pytest
-
 from autograder.course.assignment import Assignment
 from autograder.course.modules import explain_internal_import
 from autograder.errors import KitError
@@ -22,16 +20,8 @@ class TestRun:
     """What came of running one test."""
 
     error: BaseException | None = None  # what it raised
-    score: float | None = None  # if it gave itself part marks
+    score: float | None = None  # if it gave itself one; otherwise an error decides
     standing: Standing | None = None  # its entry for the leaderboard
-
-    def points(self, most: float) -> float:
-        """Return its score. Part marks stand beside a verdict, but not after a broken test."""
-        if not self.error:
-            return most if self.score is None else self.score
-        if self.score is None or self.score >= most or not isinstance(self.error, AssertionError):
-            return 0
-        return self.score
 
 
 @dataclass(frozen=True)
@@ -47,8 +37,6 @@ def as_failure(error: BaseException, test: str, assignment: Assignment) -> Failu
     """Return the verdict that a test raised, or None if the test broke. `test` is its id."""
     if isinstance(error, Failure):
         return error.copy()  # Several tests may share one, through Student.once.
-    if isinstance(error, pytest.fail.Exception):
-        return Failure(str(error), symptom=test)
     frames = traceback.extract_tb(error.__traceback__)
     if isinstance(error, AssertionError) and frames and _is_in_course(frames[-1], assignment):
         return Failure(str(error) or f"This check failed: {frames[-1].line}", symptom=test)
@@ -62,8 +50,6 @@ def located(error: BaseException, assignment: Assignment) -> KitError:
 
 def described(error: BaseException, assignment: Assignment) -> str:
     """Return one line that says what went wrong in an assignment's own code, and where."""
-    if isinstance(error, pytest.FixtureLookupError):
-        return f"No fixture is called {error.argname}. Give that parameter a default value."
     if cure := explain_internal_import(error):
         return cure
     line = " ".join(str(error).split())[:MAX_ERROR].rstrip(".") + "."
