@@ -1,4 +1,7 @@
-"""The `racko-kit` command line. Each command's module is imported only when it is used."""
+"""The `racko-kit` command line.
+
+To add a command, write its module in commands/, and add a line to COMMANDS.
+"""
 
 import atexit
 import gc
@@ -7,6 +10,7 @@ import os
 import sys
 from collections.abc import Container
 from pathlib import Path
+from types import ModuleType
 
 from autograder import __version__
 from autograder.commands.arguments import Parser
@@ -29,31 +33,37 @@ COMMANDS = {
 }
 
 
-def make_parser(wanted: Container[str] = COMMANDS) -> Parser:
-    """Only the `wanted` commands are imported, and asked for their arguments."""
-    parser = Parser(prog="racko-kit", description="Grade a first programming course.")
-    parser.add_argument("--version", action="version", version=f"racko-kit {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (module, purpose) in COMMANDS.items():
-        sub = commands.add_parser(name, help=purpose, description=purpose)
-        sub.set_defaults(module=module)
-        if name in wanted:
-            importlib.import_module(f"autograder.commands.{module}").add_arguments(sub)
-    return parser
-
-
 def main(arguments: list[str] | None = None) -> int:
-    def run() -> int:
-        words = sys.argv[1:] if arguments is None else arguments
-        options = make_parser(words[:1]).parse_args(words)
-        options.course = Course.around(Path.cwd())
-        options.program = os.environ.get("RACKO_KIT_COMMAND", "racko-kit")  # for "To replay it"
-        if "assignment" in options:
-            options.assignment = options.course.assignment(options.assignment)
-        status: int = importlib.import_module(f"autograder.commands.{options.module}").run(options)
-        return status
-
+    """Run a command line, by default this process's, and return its exit status."""
     # Start-up makes many objects and no garbage, and the exit needn't tidy them: a tenth faster.
     gc.set_threshold(250_000)
     atexit.register(gc.freeze)
-    return plainly("racko-kit", run)
+    words = sys.argv[1:] if arguments is None else arguments
+    return plainly("racko-kit", lambda: _run(words))
+
+
+def make_parser(wanted: Container[str] = COMMANDS) -> Parser:
+    """Return the parser. For speed, only the `wanted` commands are imported and get arguments."""
+    parser = Parser(prog="racko-kit", description="Grade a first programming course.")
+    parser.add_argument("--version", action="version", version=f"racko-kit {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (_, purpose) in COMMANDS.items():
+        command_parser = commands.add_parser(name, help=purpose, description=purpose)
+        if name in wanted:
+            _module_of(name).add_arguments(command_parser)
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    options = make_parser(words[:1]).parse_args(words)
+    options.course = Course.around(Path.cwd())
+    options.program = os.environ.get("RACKO_KIT_COMMAND", "racko-kit")  # for "To replay it"
+    if "assignment" in options:
+        options.assignment = options.course.assignment(options.assignment)
+    status: int = _module_of(options.command).run(options)
+    return status
+
+
+def _module_of(command: str) -> ModuleType:
+    module, _ = COMMANDS[command]
+    return importlib.import_module(f"autograder.commands.{module}")

@@ -189,17 +189,19 @@ class Moodle(Format):
         return {} if column is None else {column: "Grade"}
 
     def points(self, column: int) -> float | None:
-        row = self.table.rows[0]
-        following = "".join(row[column + 1 : column + 2]).strip()
+        place = self.table.column("Maximum grade") if self._is_english() else column + 1
+        if place is None or place == len(self.table.headings):
+            cells = set()
+        else:
+            cells = {row[place] for row in self.table.rows if self._system_id(row)}
         # In place of a maximum, a scale has its grades, one on each line.
-        if self.table.column("Scale") is not None or "\n" in following:
+        if self.table.column("Scale") is not None or any("\n" in cell.strip() for cell in cells):
             raise KitError(
                 f"{self.table.path} is graded on a scale of words, so Moodle would discard every "
                 "score. Set the assignment's grade type to Point, and download it again."
             )
-        if self._is_english():
-            return _maximum(self.table.cell(row, "Maximum grade"))
-        return _maximum(following)
+        maxima = {_maximum(cell) for cell in cells} - {None}
+        return maxima.pop() if len(maxima) == 1 else None
 
     def is_locked(self, row: list[str], column: int) -> bool:
         if self._is_english():

@@ -1,4 +1,4 @@
-"""The handout's `python check.py`."""
+"""The handout's `python check.py`: run the visible tests on the student's own computer."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
+from autograder.results.sheet import ScoreSheet
 from autograder.results.views import terminal
 from autograder.results.views.gradescope import REPLAY
 from autograder.results.views.words import alerts_of, points
@@ -22,60 +23,77 @@ from autograder.student.attempt import Attempt
 
 
 def main(folder: Path) -> int:
-    return plainly("check.py", lambda: check(folder))
+    """Check the work in a handout's folder, and return the exit status."""
+    return plainly("check.py", lambda: _run(folder))
 
 
-def check(folder: Path) -> int:
-    parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
-    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=NAME)
-    parser.add_argument("--all", action="store_true", help="show every test in full")
-    parser.add_argument("--trace", action="store_true", help=TRACE)
-    meaning = "run it here with its input typed for you, so that print and breakpoint() work"
-    parser.add_argument("--debug", action="store_true", help=meaning)
-    options = parser.parse_intermixed_args()
+def _run(folder: Path) -> int:
+    options = _parser().parse_intermixed_args()
     course = Course()
     about = json.loads((course.root / "kit.json").read_bytes())
     assignment = course.assignment(about["assignment"])
-    path = _work_in(folder, assignment)
+    path = _find_work(folder, assignment)
     names = Names(assignment, options.cases)
     if options.trace or options.debug:
         return _watch(assignment, path, names, options, folder)
-    status = replay(assignment, path, names.cases) if names.cases else 0
-    words = names.words
-    if names.cases and not words:
-        return status
+    status = 0
+    if names.cases:
+        status = replay(assignment, path, names.cases)
+        if not names.words:
+            return status
     if sys.stderr.isatty():  # on a laptop this can take a while
         terminal.say(f"Checking {path.name} ...\n", sys.stderr)
-    sheet = grade(assignment, path, Scope(practice=True, only=tuple(words), alerts=True))
+    sheet = grade(assignment, path, Scope(practice=True, only=tuple(names.words), alerts=True))
     if not sheet.results:
         raise names.unknown()
-    style = terminal.Style.of(sys.stdout)
-    terminal.say(terminal.feedback(sheet, REPLAY, style, options.all) + "\n")
-    terminal.say(terminal.closing(sheet, style, "These tests" if words else "Visible tests"))
-    if about["other_points"] and sheet.passed and not words:
-        more = f"Another {points(about['other_points'])} points are in tests"
-        terminal.say(f"{more} that only Gradescope runs.")
-    for alert in alerts_of(sheet):  # again, since the last lines are the ones that get read
-        terminal.say("\n" + style.paint(terminal.wrapped(alert), terminal.RED))
+    _show(sheet, options.all, bool(names.words), about["other_points"])
     if sheet.interrupted:
         raise KitError(f"{sheet.interrupted} Close other programs, and run this again.")
     if sheet.faults:
         raise KitError(f"Please show this to the course staff: {sheet.faults[0]}")
-    return max(status, 0 if sheet.passed else 1)
+    return status if sheet.passed else 1
 
 
-def _work_in(folder: Path, assignment: Assignment) -> Path:
-    """The student's file, or else the folder to look in: the work may be in a notebook."""
+def _parser() -> Parser:
+    parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
+    parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=NAME)
+    parser.add_argument("--all", action="store_true", help="show every test in full")
+    parser.add_argument("--trace", action="store_true", help=TRACE)
+    parser.add_argument(
+        "--debug",
+        action="store_true",
+        help="run it here with its input typed for you, so that print and breakpoint() work",
+    )
+    return parser
+
+
+def _find_work(folder: Path, assignment: Assignment) -> Path:
+    """Return the student's file, or the folder to look in if the work may be elsewhere."""
     file = folder / assignment.settings.file
     if not file.is_file() or assignment.settings.file in assignment.settings.provided:
         return folder
-    elsewhere = any(folder.glob("*.ipynb")) and read_text(file) == read_text(assignment.template)
-    return folder if elsewhere else file
+    if any(folder.glob("*.ipynb")) and read_text(file) == read_text(assignment.template):
+        return folder
+    return file
+
+
+def _show(sheet: ScoreSheet, in_full: bool, only_some: bool, other_points: float) -> None:
+    """Print the feedback and the score. `other_points` are in tests that the handout lacks."""
+    style = terminal.Style.of(sys.stdout)
+    terminal.say(terminal.feedback(sheet, REPLAY, style, in_full) + "\n")
+    terminal.say(terminal.closing(sheet, style, "These tests" if only_some else "Visible tests"))
+    if other_points and sheet.passed and not only_some:
+        more = f"Another {points(other_points)} points"
+        terminal.say(f"{more} are in tests that only Gradescope runs.")
+    for alert in alerts_of(sheet):  # again, since the last lines are the ones that get read
+        terminal.say("\n" + style.paint(terminal.wrapped(alert), terminal.RED))
 
 
 def _watch(
     assignment: Assignment, path: Path, names: Names, options: Namespace, folder: Path
 ) -> int:
+    """Step through one call or game, for --trace or --debug."""
+    # Imported here, so that a plain check starts sooner.
     from autograder.commands.debug import allowing_prints, debug
     from autograder.commands.watch import to_page, watch
 
@@ -85,7 +103,8 @@ def _watch(
         if options.debug:
             debug(attempt, failure, folder)
 
-    if options.debug and "idlelib" in sys.modules:
-        raise KitError("--debug can't use IDLE's window. Run it in a terminal, or use --trace.")
-    assignment = allowing_prints(assignment) if options.debug else assignment
+    if options.debug:
+        if "idlelib" in sys.modules:
+            raise KitError("--debug can't use IDLE's window. Run it in a terminal, or use --trace.")
+        assignment = allowing_prints(assignment)
     return watch(assignment, path, names, show, practice=True)

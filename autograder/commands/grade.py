@@ -1,4 +1,4 @@
-"""`racko-kit grade`"""
+"""`racko-kit grade`: grade one file, folder or zip."""
 
 import shlex
 import subprocess
@@ -10,25 +10,37 @@ from autograder.commands.arguments import Parser
 from autograder.grading.grade import grade, without_faults
 from autograder.results.views import terminal
 from autograder.results.views.gradescope import results_json
-from autograder.writing import write_whole
+from autograder.writing import kept_notices, replace_file
 
 
 def add_arguments(parser: Parser) -> None:
+    """Add the command's arguments."""
     parser.add_assignment("path")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write Gradescope's results")
     parser.add_argument("--all", action="store_true", help="show every test in full, ungrouped")
 
 
 def run(options: Namespace) -> int:
+    """Print the feedback and the score. The exit status is 1 if any test failed."""
     sheet = grade(options.assignment, options.path)
-    if options.json:
-        write_whole(options.json, results_json(sheet))
     style = terminal.Style.of(sys.stdout)
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    replay = f"{options.program} {join(['replay', sheet.assignment, str(options.path)])}"
-    feedback = terminal.feedback(sheet, replay, style, options.all)
-    parts = [feedback, terminal.answers(sheet), terminal.closing(sheet, style)]
-    terminal.say("\n\n".join(filter(None, parts)))
-    for warning in sheet.warnings:
+    arguments = _for_shell(["replay", sheet.assignment, str(options.path)])
+    parts = [
+        terminal.feedback(sheet, f"{options.program} {arguments}", style, options.all),
+        terminal.answers(sheet),
+        terminal.closing(sheet, style),
+    ]
+    kept = []
+    if options.json:
+        kept = replace_file(options.json, results_json(sheet))
+    terminal.say("\n\n".join(part for part in parts if part))
+    for warning in [*sheet.warnings, *kept_notices(kept)]:
         terminal.say(f"Warning: {warning}", sys.stderr)
     return 0 if without_faults(sheet).passed else 1
+
+
+def _for_shell(words: list[str]) -> str:
+    """Return the words quoted so that they can be pasted into this platform's shell."""
+    if sys.platform == "win32":
+        return subprocess.list2cmdline(words)
+    return shlex.join(words)

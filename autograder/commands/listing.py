@@ -1,41 +1,60 @@
-"""`racko-kit list`"""
+"""`racko-kit list`: show the assignments, their points and files."""
 
 import sys
 from argparse import Namespace
+from typing import NamedTuple
 
 from autograder.commands.arguments import Parser
-from autograder.course.assignment import Course
+from autograder.course.assignment import Assignment, Course
 from autograder.errors import KitError
 from autograder.grading.grade import list_tests
 from autograder.results.sheet import total
 from autograder.results.views.terminal import say
 from autograder.results.views.words import points
 
-ROW = "{:<{name}} {:>6} {:>6}  {:<{files}} {}"
+
+class Row(NamedTuple):
+    """One line of the table."""
+
+    name: str
+    points: str
+    hidden: str
+    files: str
+    title: str
 
 
 def add_arguments(parser: Parser) -> None:
-    """It takes none."""
+    """Add nothing: the command takes no arguments."""
 
 
 def run(options: Namespace) -> int:
-    rows, broken = [("Assignment", "Points", "Hidden", "Hand in", "Title")], []
-    for name in options.course.names():
+    """Print the table. A broken assignment is named below it, and makes the exit status 2."""
+    course: Course = options.course
+    rows = [Row("Assignment", "Points", "Hidden", "Hand in", "Title")]
+    problems = []
+    for name in course.names():
         try:
-            assignment = options.course.assignment(name)
-            tests, settings = list_tests(assignment), assignment.settings
+            rows.append(_row(course.assignment(name)))
         except KitError as error:
-            broken.append(f"{name} is broken. {error}")
-            continue
-        most = total([test.max_score for test in tests])
-        hidden = total([test.max_score for test in tests if not test.visible])
-        rows.append((name, points(most), points(hidden), " ".join(settings.files), settings.title))
-    widths = {"name": max(18, *(len(row[0]) for row in rows))}
-    widths["files"] = max(16, *(len(row[3]) for row in rows))
+            problems.append(f"{name} is broken. {error}")
+    name_width = max(18, *(len(row.name) for row in rows))
+    files_width = max(16, *(len(row.files) for row in rows))
     for row in rows:
-        say(ROW.format(*row, **widths))
-    if options.course != Course():
-        say(f"\nFrom the course in {options.course.root}")
-    for line in broken:
-        say(f"racko-kit: {line}", sys.stderr)
-    return 2 if broken else 0
+        numbers = f"{row.points:>6} {row.hidden:>6}"
+        say(f"{row.name:<{name_width}} {numbers}  {row.files:<{files_width}} {row.title}")
+    if course != Course():
+        say(f"\nFrom the course in {course.root}")
+    for problem in problems:
+        say(f"racko-kit: {problem}", sys.stderr)
+    return 2 if problems else 0
+
+
+def _row(assignment: Assignment) -> Row:
+    tests = list_tests(assignment)
+    return Row(
+        name=assignment.name,
+        points=points(total([test.max_score for test in tests])),
+        hidden=points(total([test.max_score for test in tests if not test.visible])),
+        files=" ".join(assignment.settings.files),
+        title=assignment.settings.title,
+    )

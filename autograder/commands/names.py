@@ -9,39 +9,47 @@ from autograder.errors import KitError
 
 
 class Names:
-    """`cases` can be replayed. `words` choose tests."""
+    """The names on a command line, sorted into `cases` to replay and `words` that choose tests.
+
+    A case is a transcript, or a name that the assignment's own replays.py knows.
+    """
 
     def __init__(self, assignment: Assignment, given: Sequence[str] = ()) -> None:
-        self.assignment, self._own = assignment, assignment.module("replays")
+        self.assignment = assignment
         self.transcripts = {transcript.name: transcript for transcript in assignment.transcripts}
-        self.cases = [Path(name).stem for name in given if self.is_case(Path(name).stem)]
-        rest = [name for name in given if not self.is_case(Path(name).stem)]
-        # Students often add their file's name, as they would for any other program.
-        self.words = [name.removesuffix("()") for name in rest if not name.endswith(".py")]
-
-    def is_case(self, name: str) -> bool:
-        return name in self.transcripts or self.is_own(name)
+        self.cases: list[str] = []
+        self.words: list[str] = []
+        self._replays = assignment.module("replays")
+        for name in given:
+            case = Path(name).stem  # sample_io/sample.in means sample
+            if case in self.transcripts or self.is_own(case):
+                self.cases.append(case)
+            elif not name.endswith(".py"):  # students often add their file's name, out of habit
+                self.words.append(name.removesuffix("()"))
 
     def is_own(self, name: str) -> bool:
-        """Whether the assignment's replays.py shows it."""
-        return bool(self._own and self._own.knows(name))
+        """Return whether the assignment's replays.py shows this case."""
+        return bool(self._replays and self._replays.knows(name))
 
     def no_such_case(self, name: str) -> str:
-        known = [each for each in self.transcripts if not self.is_own(each)]
-        known = difflib.get_close_matches(name, known, n=5, cutoff=0.5) or known
-        choices = ", ".join(known + ([self._own.CASES] if self._own else []))
-        problem = f"There is no case {name!r}." if name else "Name a case."
+        """Return a message that suggests cases in place of `name`, which may be empty."""
+        known = [case for case in self.transcripts if not self.is_own(case)]
+        choices = difflib.get_close_matches(name, known, n=5, cutoff=0.5) or known
+        if self._replays:
+            choices.append(self._replays.CASES)
         if not choices:
             return f"{self.assignment.name} has nothing to replay. Name a test by its number."
-        return f"{problem} Try: {choices}."
+        problem = f"There is no case {name!r}." if name else "Name a case."
+        return f"{problem} Try: {', '.join(choices)}."
 
     def unknown(self) -> KitError:
-        """For when `words` choose no test."""
+        """Return the error for when `words` choose no test."""
         word = self.words[0]
         close = difflib.get_close_matches(word, self.assignment.parameters, n=1)
-        cure = "Give a test's number, or a word of its title."
         if close and close != [word]:
             cure = f"Did you mean {close[0]}?"
-        elif self.transcripts or self._own:
+        elif self.transcripts or self._replays:
             cure = self.no_such_case(word)
+        else:
+            cure = "Give a test's number, or a word of its title."
         return KitError(f"No test matches that. {cure}")
