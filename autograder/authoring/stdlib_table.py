@@ -1,12 +1,11 @@
-"""Derive for the zips a list of the standard library's names that some Pythons lack."""
+"""Derive for the zips a table of the standard library's names that some Pythons lack."""
 
 import importlib.metadata
 import json
 from functools import cache
 
-from autograder.errors import KitError
-from autograder.feedback import stdlib_versions as library
-from autograder.feedback import typeshed as stubs
+from autograder.feedback.stdlib_versions import TABLE, TABLE_VERSION, table_of
+from autograder.feedback.typeshed import public_modules
 
 NOTICE = """\
 autograder/feedback/library.json lists which versions of Python, on which platforms, have certain
@@ -20,15 +19,11 @@ The text of the former is in ../packaging/LICENSE.APACHE.
 
 @cache
 def library_files() -> dict[str, bytes]:
-    """The list and its credit, by their paths in a zip's copy of the kit."""
-    if stubs.folder() is None:
-        raise KitError("Building needs typeshed-client. Run: pip install typeshed-client")
+    """Return the table and its credit, by their paths in a zip's copy of the kit."""
     source = f"typeshed-client {importlib.metadata.version('typeshed_client')}"
-    modules = {
-        name: found for name in stubs.public_modules() if (found := stubs.uneven_names(name))
-    }
-    data = {"version": library.VERSION, "source": source, "modules": modules}
+    modules = {module: table_of(module) for module in public_modules() if table_of(module)}
+    table = {"version": TABLE_VERSION, "source": source, "modules": modules}
     return {
-        f"autograder/feedback/{library.DATA.name}": json.dumps(data, sort_keys=True).encode(),
+        f"autograder/feedback/{TABLE.name}": json.dumps(table, sort_keys=True).encode(),
         "licences/typeshed/NOTICE": NOTICE.format(source=source).encode(),
     }

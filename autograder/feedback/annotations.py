@@ -4,67 +4,76 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from autograder.feedback.scopes import Function, bindings, bound_name, line_of, own_nodes
+from autograder.course.source_index import Function, SourceIndex, line_of, names_bound, own_nodes
 
 CONTAINERS = ("list", "tuple", "set", "dict")
-SIMPLE = ("int", "str", "bool", "float")
+SIMPLE_TYPES = ("int", "str", "bool", "float")
 
 
-def are_postponed(tree: ast.Module) -> bool:
-    """Whether the file has `from __future__ import annotations`."""
-    futures = [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
-    return any(alias.name == "annotations" for node in futures for alias in node.names)
+def postpones_hints(index: SourceIndex) -> bool:
+    """Return whether the file has `from __future__ import annotations`."""
+    return any(each.dotted_name == "__future__.annotations" for each in index.imports)
 
 
-def hints_in(node: ast.AST) -> list[ast.expr]:
-    """Those of one `def` line or annotated assignment."""
+def hint_nodes(node: ast.AST) -> list[ast.AST]:
+    """Return every node in the type hints of one `def` line or annotated assignment."""
     if isinstance(node, Function):
-        given = [arg.annotation for arg in ast.walk(node.args) if isinstance(arg, ast.arg)]
-        return list(filter(None, [*given, node.returns]))
-    return [node.annotation] if isinstance(node, ast.AnnAssign) else []
+        hints = [arg.annotation for arg in ast.walk(node.args) if isinstance(arg, ast.arg)]
+        hints.append(node.returns)
+    elif isinstance(node, ast.AnnAssign):
+        hints = [node.annotation]
+    else:
+        return []
+    return [part for hint in hints if hint for part in ast.walk(hint)]
 
 
-def faulty_hints(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """The line of each that is worked out as the file loads, and what is wrong with it."""
-    nodes = list(own_nodes(tree))
-    for scope in [tree, *(node for node in nodes if isinstance(node, ast.ClassDef))]:
-        for node in own_nodes(scope):
-            for part in (part for hint in hints_in(node) for part in ast.walk(hint)):
-                if fault := misspelling(part) or _undefined(part, node, scope, tree):
+def faulty_hints(index: SourceIndex) -> Iterator[tuple[int, str]]:
+    """Yield the line of each hint that would crash as the file loads, and what is wrong with it."""
+    classes = [node for node in own_nodes(index.tree) if isinstance(node, ast.ClassDef)]
+    for scope in [index.tree, *classes]:
+        for statement in own_nodes(scope):
+            for part in hint_nodes(statement):
+                fault = malformed_hint(part) or _undefined_name(part, statement, scope, index)
+                if fault:
                     yield line_of(part), fault
 
 
-def misspelling(part: ast.AST) -> str:
-    """For a part of a hint that raises TypeError."""
+def malformed_hint(part: ast.AST) -> str:
+    """Return why a part of a hint raises TypeError, or "" if it doesn't."""
     match part:
         case ast.Call(ast.Name(name), [ast.Name(inner), *_]) if name in CONTAINERS:
-            if inner in CONTAINERS + SIMPLE:
+            if inner in CONTAINERS + SIMPLE_TYPES:
                 return f"has round brackets after `{name}`, where square ones belong"
-        case ast.Subscript(ast.Name(name)) if name in SIMPLE:
+        case ast.Subscript(ast.Name(name)) if name in SIMPLE_TYPES:
             return f"has square brackets after `{name}`"
-        case ast.BinOp(left, ast.BitOr(), right):
-            for text, other in [(left, right), (right, left)]:
-                plain = isinstance(other, ast.Constant) or getattr(other, "id", "") in SIMPLE
-                if isinstance(text, ast.Constant) and isinstance(text.value, str) and plain:
-                    return "joins text in quotes to something else with |"
+        case ast.BinOp(ast.Constant(str()), ast.BitOr(), other) | ast.BinOp(
+            other, ast.BitOr(), ast.Constant(str())
+        ):
+            if isinstance(other, ast.Constant) or ast.unparse(other) in SIMPLE_TYPES:
+                return "joins text in quotes to something else with |"
     return ""
 
 
-def _undefined(part: ast.AST, user: ast.AST, scope: ast.AST, tree: ast.Module) -> str:
-    if not isinstance(part, ast.Name) or hasattr(builtins, part.id) or bindings(tree, "*"):
+def _undefined_name(part: ast.AST, statement: ast.AST, scope: ast.AST, index: SourceIndex) -> str:
+    """Return the fault if a part of a statement's hint is a name that has no value by then."""
+    if not isinstance(part, ast.Name) or hasattr(builtins, part.id) or index.bindings("*"):
         return ""
-    generic = [p for owner in (user, scope) for p in getattr(owner, "type_params", [])]
-    if part.id in map(bound_name, generic):
+    type_parameters = getattr(statement, "type_params", []) + getattr(scope, "type_params", [])
+    if part.id in names_bound(type_parameters):
         return ""
-    unrun = [
-        inner
-        for node in tree.body
-        if isinstance(node, ast.If)
-        and getattr(node.test, "attr", getattr(node.test, "id", "")) == "TYPE_CHECKING"
-        for statement in node.body
-        for inner in ast.walk(statement)
-    ]
-    found = [n for n in bindings(tree, part.id) + bindings(scope, part.id) if n not in unrun]
-    if any(getattr(node, "end_lineno", 0) < line_of(user) for node in found):
-        return ""
-    return f"uses `{part.id}`, which isn't defined" + (" yet" if found else "")
+    bindings = index.bindings(part.id) + index.bindings(part.id, scope)
+    bindings = [node for node in bindings if not _is_for_type_checkers(node, index)]
+    if not bindings:
+        return f"uses `{part.id}`, which isn't defined"
+    if all(getattr(node, "end_lineno", 0) >= line_of(statement) for node in bindings):
+        return f"uses `{part.id}`, which isn't defined yet"
+    return ""
+
+
+def _is_for_type_checkers(node: ast.AST, index: SourceIndex) -> bool:
+    """Return whether a node stands under `if TYPE_CHECKING:`, and so never runs."""
+    for holder in [node, *index.ancestors(node)]:
+        match index.parents.get(holder):
+            case ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"), body):
+                return holder in body
+    return False

@@ -1,167 +1,134 @@
-"""Read source that may not compile. Only short, shallow excerpts ever reach Python's parser."""
+"""Cut source that may not compile into statements, and try single statements on the parser."""
 
 import ast
 import re
 import warnings
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
+from autograder.course.source_scan import scan
+
+# Deep nesting can crash Python's parser, so only short, shallow excerpts reach it.
 MAX_EXCERPT = 400
 MAX_DEPTH = 6
-MAX_F_STRING = 2000
-OPENING = re.compile(r"""#.*|(?:\b([a-zA-Z]{1,2}))?("{3}|'{3}|"|')""")
-REST = {
-    quote: re.compile(
-        rf"(?:\\.|(?!{quote})[^\\])*({quote})?"
-        if len(quote) == 3
-        else rf"(?:\\.|[^\\\n{quote}])*({quote})?",
-        re.DOTALL,
-    )
-    for quote in ('"', "'", '"""', "'''")
-}
 # What must stand before a statement that starts with one of these words.
 LEAD_INS = {"elif": "if x: pass", "else": "if x: pass", "except": "try: pass", "finally": "try: x"}
 
 
-class Scan(NamedTuple):
-    masked: str  # as long as the source, with _ for text in quotes and spaces for comments
-    newer: list[tuple[int, int]]  # where there are f-strings that need Python 3.12
-
-
 class Statement(NamedTuple):
+    """One logical line, which may go on over several lines of the file."""
+
     line: int
     text: str  # without its indent and its last comment
-    masked: str
+    masked: str  # the same, with _ for text in quotes and spaces for comments
     indent: str
 
-
-@lru_cache(maxsize=16)
-def scan(source: str) -> Scan:
-    """The same on every Python, unlike the tokenize module."""
-    parts, newer, at = [], [], 0
-    while found := OPENING.search(source, at):
-        parts.append(source[at : found.start()])
-        if not (quote := found[2]):
-            parts.append(" " * len(found[0]))
-            at = found.end()
-            continue
-        at, closed = _plain_end(source, found)
-        if _has_fields(found):
-            end, is_new = _f_string_end(source, found, found.end() + MAX_F_STRING, 0)
-            if end and (is_new or end != at):
-                newer.append((found.start(), end))
-                at, closed = end, True
-        parts.append(found[0] + "_" * (at - found.end() - closed * len(quote)) + quote * closed)
-    return Scan("".join(parts) + source[at:], newer)
+    @property
+    def lines(self) -> range:
+        """The numbers of the lines that it covers."""
+        return range(self.line, self.line + self.text.count("\n") + 1)
 
 
 @lru_cache(maxsize=16)
 def statements(source: str) -> list[Statement]:
-    """Python's logical lines. After a bracket that is never closed, each line stands alone."""
+    """Return the logical lines. After a bracket that is never closed, each line stands alone."""
     masked = scan(source).masked
-    spans: list[tuple[int, int]] = []
-    pending: list[tuple[int, int]] = []
-    depth = 0
-    for row in re.finditer(r".+", masked):
-        pending.append(row.span())
-        depth += sum(map(row[0].count, "([{")) - sum(map(row[0].count, ")]}"))
-        if depth <= 0 and not row[0].endswith("\\"):
-            spans.append((pending[0][0], row.end()))
-            pending, depth = [], 0
-    found, line, counted = [], 1, 0
-    for start, end in spans + pending:
-        if code := masked[start:end].strip(" \t\f\n"):
+    found = []
+    line = 1
+    counted_to = 0
+    for start, end in _statement_spans(masked):
+        code = masked[start:end].strip(" \t\f\n")
+        if code:
             first = masked.index(code[0], start)
-            line, counted = line + source.count("\n", counted, first), first
+            line += source.count("\n", counted_to, first)
+            counted_to = first
             text = source[first : first + len(code)]
-            found.append(Statement(line, text, code, source[start:first]))
+            found.append(Statement(line, text, code, indent=source[start:first]))
     return found
 
 
 def statement_at(source: str, line: int) -> Statement:
-    """The one that the line is part of. It is empty if there is none."""
+    """Return the statement that a line is part of, or an empty one."""
     for statement in statements(source):
-        if statement.line <= line <= statement.line + statement.text.count("\n"):
+        if line in statement.lines:
             return statement
     return Statement(line, "", "", "")
 
 
+def line_at(source: str, position: int) -> int:
+    """Return the number of the line that holds a character."""
+    return source.count("\n", 0, position) + 1
+
+
+def first_word(text: str) -> str:
+    """Return the name or keyword that a statement starts with, or ""."""
+    return re.split(r"\W", text, maxsplit=1)[0]
+
+
 def first_call(source: str, name: str) -> int:
-    """The first line that calls a function of this name, or 0."""
-    found = name in source and re.search(rf"(?<!def )\b{name} *\(", scan(source).masked)
-    return source.count("\n", 0, found.start()) + 1 if found else 0
+    """Return the first line that calls a function of this name, or 0."""
+    call = re.search(rf"(?<!def )\b{name} *\(", scan(source).masked)
+    return line_at(source, call.start()) if call else 0
 
 
 def compiles(text: str) -> bool:
-    return parsed(text) is not None
+    """Return whether one statement surely compiles in some context."""
+    return parse_statement(text) is not None
 
 
-def parsed(text: str) -> ast.AST | None:
-    """A tree that holds one statement, or None unless that surely compiles in some context."""
-    masked = scan(text).masked.rstrip() if len(text) <= MAX_EXCERPT else ""
-    depth = max(accumulate((c in "([{") - (c in ")]}") for c in text), default=0)
-    if (
-        not masked
-        or depth > MAX_DEPTH
-        or len(re.findall(r"lambda|\belse\b|\*\*", text)) > MAX_DEPTH
-    ):
+def parse_statement(text: str) -> ast.Module | None:
+    """Return a tree that holds one statement in a context that suits it, or None."""
+    if not _is_safe_to_parse(text):
         return None
-    word = re.split(r"\W", masked, maxsplit=1)[0]
-    lines = [LEAD_INS.get(word, "pass"), text, " pass" * masked.endswith(":")]
-    lines += ["finally: pass"] * (word == "try")
-    for head, indent in [("", ""), ("def _():\n while x:\n", "  ")]:
-        program = head + "".join(f"{indent}{line}\n" for line in lines)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                compile(program, "<excerpt>", "exec", dont_inherit=True)
-                return ast.parse(program)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return None
+    masked = scan(text).masked.rstrip()
+    if not masked:
+        return None
+    word = first_word(masked)
+    lines = [LEAD_INS.get(word, "pass"), text]
+    if masked.endswith(":"):
+        lines.append(" pass")
+    if word == "try":
+        lines.append("finally: pass")
+    at_top_level = "".join(f"{line}\n" for line in lines)
+    in_a_loop = "def _():\n while x:\n" + "".join(f"  {line}\n" for line in lines)
+    return _parse(at_top_level) or _parse(in_a_loop)
 
 
-def _has_fields(opening: re.Match[str]) -> bool:
-    return (opening[1] or "").lower().strip("r") in ("f", "t")
+def _statement_spans(masked: str) -> list[tuple[int, int]]:
+    """Return where each logical line starts and ends."""
+    spans = []
+    unfinished = []
+    depth = 0
+    for row in re.finditer(r".+", masked):
+        unfinished.append(row.span())
+        depth += sum(map(row[0].count, "([{")) - sum(map(row[0].count, ")]}"))
+        if depth <= 0 and not row[0].endswith("\\"):
+            spans.append((unfinished[0][0], row.end()))
+            unfinished = []
+            depth = 0
+    return spans + unfinished
 
 
-def _plain_end(source: str, opening: re.Match[str]) -> tuple[int, bool]:
-    """Where a string ends by the rules before Python 3.12, and whether a quote ends it."""
-    rest = REST[opening[2]].match(source, opening.end())
-    assert rest
-    return rest.end(), bool(rest[1])
+def _is_safe_to_parse(text: str) -> bool:
+    if len(text) > MAX_EXCERPT or len(re.findall(r"lambda|\belse\b|\*\*", text)) > MAX_DEPTH:
+        return False
+    depth = 0
+    for character in text:
+        if character in "([{":
+            depth += 1
+        elif character in ")]}":
+            depth -= 1
+        if depth > MAX_DEPTH:
+            return False
+    return True
 
 
-def _f_string_end(source: str, opening: re.Match[str], limit: int, level: int) -> tuple[int, bool]:
-    """Where it ends by Python 3.12's rules, or 0. Also whether its braces hold anything new."""
-    quote, at, is_new = opening[2], opening.end(), False
-    opened: list[str] = []  # brackets, and ":" for a format such as {x:>5}
-    while at < min(limit, len(source)) and level < MAX_DEPTH:
-        sign = source[at]
-        if not opened or opened[-1] == ":":
-            if source.startswith(quote, at) or (sign == "\n" and len(quote) == 1):
-                return (0 if opened or sign == "\n" else at + len(quote)), is_new
-            escaped = sign == "\\" and source[at + 1 : at + 2] not in "{}"
-            if escaped or (not opened and source.startswith("{{", at)):
-                at += 1
-            elif sign in "{}":
-                opened = [*opened, sign] if sign == "{" else opened[:-1]
-        elif inner := OPENING.match(source, at):
-            end = old_end = _plain_end(source, inner)[0] if inner[2] else inner.end()
-            if _has_fields(inner):
-                end, inner_is_new = _f_string_end(source, inner, limit, level + 1)
-                is_new |= inner_is_new or end != old_end
-            if not end or (inner[2] and not source.endswith(inner[2], inner.end(), end)):
-                break
-            is_new |= not inner[2] or "\\" in source[at:end]
-            at = end - 1
-        elif sign in "([{":
-            opened.append(sign)
-        elif sign in ")]}":
-            if opened.pop() + sign not in ("()", "[]", "{}"):
-                break
-        elif sign == ":" and opened[-1] == "{" and set(opened[:-1]) <= {":"}:
-            opened[-1] = ":"
-        at += 1
-    return 0, False
+def _parse(program: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            # The compiler refuses more than the parser does, such as `break` outside a loop.
+            compile(program, "<excerpt>", "exec", dont_inherit=True)
+            return ast.parse(program)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

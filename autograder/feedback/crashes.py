@@ -3,6 +3,8 @@
 import re
 
 from autograder.course.assignment import Assignment
+from autograder.feedback.crash_site import CrashSite
+from autograder.feedback.exception_causes import explain_exception
 from autograder.feedback.formatting import shortened
 from autograder.feedback.provided_code import is_provided
 from autograder.results.sheet import Place
@@ -12,55 +14,63 @@ from autograder.submission.submission import Submission
 MAX_CALLERS = 3
 
 
-def code_at(file: str, line: int, submission: Submission) -> str:
-    lines = submission.source(file).split("\n")
-    return shortened(lines[line - 1].strip()) if 0 < line <= len(lines) else ""
-
-
 def as_place(frame: Frame, submission: Submission, says: str = "") -> Place:
-    return Place(frame.file, frame.line, says, code=code_at(frame.file, frame.line, submission))
+    """Return a frame as a Place, with its line of code."""
+    return Place(frame.file, frame.line, says, code=_code_at(frame, submission))
 
 
 def place(frame: Frame, submission: Submission) -> str:
-    """Where a frame is, and below it the line of code."""
-    code = code_at(frame.file, frame.line, submission)
+    """Return where a frame is and, below that, its line of code."""
+    code = _code_at(frame, submission)
     where = submission.where(frame.file, frame.line) if code else frame.file
-    inside = "" if frame.function.startswith("<") else f", in {frame.function}"
-    return shortened(f"  {where}{inside}") + (f"\n    {code}" if code else "")
+    if not frame.function.startswith("<"):
+        where += f", in {frame.function}"
+    heading = shortened(f"  {where}")
+    return f"{heading}\n    {code}" if code else heading
 
 
 def own_frames(
     outcome: Outcome, submission: Submission, assignment: Assignment | None
 ) -> list[Frame]:
-    """The lines that the student wrote, innermost first. If there are none, the innermost line."""
+    """Return the frames that the student wrote, innermost first, or else the innermost frame."""
     frames = outcome.frames[::-1]
-    own = [f for f in frames if not (assignment and is_provided(f, submission, assignment))]
+    if assignment is None:
+        return frames
+    own = [frame for frame in frames if not is_provided(frame, submission, assignment)]
     return own or frames[:1]
 
 
-def traceback(
-    outcome: Outcome, submission: Submission, assignment: Assignment | None = None
-) -> str:
+def format_traceback(site: CrashSite, frames: list[Frame]) -> str:
+    """Return the line, the exception, its meaning and the callers. `frames` are `own_frames`."""
+    submission = site.submission
+    lines = []
+    if frames:
+        lines.append(place(frames[0], submission))
+        if frames[0] != site.frame:
+            lines += ["That led into the provided code:", place(site.frame, submission)]
+    exception = _exception_line(site.outcome)
+    lines.append("  " + shortened(exception))
+    if meaning := explain_exception(site, exception):
+        lines.append(meaning)
+
     # A comprehension is a call of its own, on the same line.
-    frames = {frame[:2]: frame for frame in own_frames(outcome, submission, assignment)}
-    callers = list(frames.values())[1 : 1 + MAX_CALLERS]
-    lines = [_crash_site(outcome, submission, assignment)] + ["It was called from:"] * bool(callers)
-    return "\n".join(lines + [place(frame, submission) for frame in callers])
+    by_line = {(frame.file, frame.line): frame for frame in frames}
+    callers = list(by_line.values())[1 : 1 + MAX_CALLERS]
+    if callers:
+        lines.append("It was called from:")
+        lines += [place(frame, submission) for frame in callers]
+    return "\n".join(lines)
 
 
-def _crash_site(outcome: Outcome, submission: Submission, assignment: Assignment | None) -> str:
-    """The start of the traceback: the line, the error and its meaning."""
-    # Imported only now, since a program that doesn't crash needs none of it.
-    from autograder.feedback.crash_site import Scene
-    from autograder.feedback.exception_causes import reason_for
-
+def _exception_line(outcome: Outcome) -> str:
     detail = outcome.detail
     if outcome.error == "ImportError":  # it ends with a path on the grading machine
         detail = re.sub(r" \([^()]*[/\\].*", "", detail)
-    headline = f"{outcome.error}: {detail}" if detail else outcome.error
-    frames = own_frames(outcome, submission, assignment)
-    lines = [place(frame, submission) for frame in frames[:1]]
-    if frames and frames[0] != outcome.frames[-1]:
-        lines += ["That led into the provided code:", place(outcome.frames[-1], submission)]
-    lines += ["  " + shortened(headline), reason_for(Scene(outcome, submission), headline)]
-    return "\n".join(filter(None, lines))
+    return f"{outcome.error}: {detail}" if detail else outcome.error
+
+
+def _code_at(frame: Frame, submission: Submission) -> str:
+    lines = submission.source(frame.file).split("\n")
+    if not 0 < frame.line <= len(lines):
+        return ""
+    return shortened(lines[frame.line - 1].strip())

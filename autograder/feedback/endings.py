@@ -1,20 +1,30 @@
-"""Say why student code didn't come to its proper end."""
+"""Say why student code didn't come to its proper end: a crash, a limit or an exit."""
 
 import ast
 import builtins
+from typing import NamedTuple
 
 from autograder.course.assignment import Assignment
 from autograder.course.settings import Limits
-from autograder.feedback.crashes import as_place, own_frames, place, traceback
+from autograder.course.source_index import Definition, SourceIndex, index_of, names_bound, own_nodes
+from autograder.feedback.crash_site import CrashSite
+from autograder.feedback.crashes import as_place, format_traceback, own_frames, place
+from autograder.feedback.exception_causes import source_of_none
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import numbered, plain, shortened
-from autograder.feedback.scopes import bound_name, own_nodes
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame, Outcome
 from autograder.submission.submission import Submission
 
+MAX_PLACES = 3
 Loop = ast.While | ast.For
-LIMITS = tuple(ending for ending in Ending if ending.is_limit)
+
+
+class RunningLoop(NamedTuple):
+    """A loop that the program was in when it was stopped."""
+
+    frame: Frame  # at the loop's first line
+    node: Loop
 
 
 def explain_ending(
@@ -24,108 +34,164 @@ def explain_ending(
     limits: Limits,
     assignment: Assignment | None = None,
 ) -> Failure:
-    """`what` is the subject of the sentence. With `assignment`, provided lines are passed over."""
+    """Return the failure for a bad ending. `what` is the subject of its first sentence.
+
+    With an `assignment`, the lines that it provided are passed over for the student's own.
+    """
     frames = own_frames(outcome, submission, assignment)
-    loops: list[tuple[Frame, Loop]] = []
-    if outcome.ending in (Ending.TIMEOUT, Ending.MEMORY):
-        loops = _suspect_loops(frames, submission, outcome.ending)
-        frames = [frame for frame, _ in loops] or frames
-    frame = frames[0] if frames else None
-    where = f"\n{place(frame, submission)}" if frame else ""
-    at = f" It was here:{where}" if frame else ""
+    loops = _suspect_loops(frames, submission, outcome.ending)
+    if loops:
+        frames = [loop.frame for loop in loops]
+    where = place(frames[0], submission) if frames else ""
+
     match outcome.ending:
         case Ending.CRASHED:
-            # Mistakes are shown without names, and a student may name a class after themselves.
-            mistake = f"Crash with {outcome.error}" if hasattr(builtins, outcome.error) else "Crash"
-            mistake = "Endless recursion" if outcome.error == "RecursionError" else mistake
-            message = f"{what} crashed:\n{traceback(outcome, submission, assignment)}"
+            failure = _crash(what, CrashSite(outcome, submission), frames)
         case Ending.TIMEOUT:
-            mistake = "Endless loop"
-            limit = f"the time limit ({outcome.seconds:g} s)"
-            if outcome.seconds < limits.seconds:
-                limit = "the shorter time limit that follows repeated time-outs"
-            message = f"{what} was still running at {limit}."
-            message += f" It was stuck here:{where}" if frame else ""
-            if loops and isinstance(loops[0][1], ast.While):
-                message += "\nLook for an endless loop: one whose condition never becomes false."
-                for other, _ in loops[1:2]:
-                    message += f"\nThis one was running too:\n{place(other, submission)}"
-            else:
-                message += "\nLook for an endless loop, or for work that takes far too long."
+            failure = _timeout(what, outcome, limits, where)
+            _advise_on_loops(failure, loops, submission)
         case Ending.MEMORY:
-            mistake = "Out of memory"
-            growing = f"`{shortened(outcome.detail)}`" if outcome.detail else "Something"
-            message = f"{what} used more and more memory.{at}\n"
-            if loops:
-                message += (
-                    f"{growing} keeps growing. Look for a loop that adds to it and never ends."
-                )
-            elif frame or outcome.detail:
-                message += f"{growing} has become far too large."
-            else:
-                message += f"The limit is {limits.memory_mb} MB, for it and all that it starts."
+            failure = _failure_at(where, f"{what} used more and more memory.", "Out of memory")
+            failure.advise(_memory_advice(outcome, limits, in_loop=bool(loops)))
         case Ending.DISK:
-            mistake = "Too many files"
-            message = f"{what} wrote more than the {limits.disk_mb} MB of files that it may.\n"
-            message += "Look for a loop that writes and never ends."
+            headline = f"{what} wrote more than the {limits.disk_mb} MB of files that it may."
+            failure = Failure(headline, "Too many files")
+            failure.advise("Look for a loop that writes and never ends.")
         case Ending.FLOODED:
-            mistake, where = "Endless printing", ""
-            start = numbered(plain(outcome.printed[:5000]), 1, 8)
-            message = f"{what} printed too much (over {limits.output_kb} kB). It began:\n{start}\n"
-            message += "Look for a loop that prints and never ends."
+            failure = _flood(what, outcome, limits)
         case Ending.STARVED:
-            mistake = "Asks for too much input"
-            prompt = plain(outcome.pieces[max(0, outcome.reads - 1)]).rstrip().rpartition("\n")[2]
-            message = f"{what} asked for more input than there is"
-            message += f", at the prompt `{shortened(prompt)}`.{at}" if prompt else f".{at}"
+            failure = _failure_at(where, _starved(what, outcome), "Asks for too much input")
         case Ending.EXITED:
-            mistake = "Ends the program"
-            message = f"{what} ended the program with exit status {outcome.status}.{at}"
+            headline = f"{what} ended the program with exit status {outcome.status}."
+            failure = _failure_at(where, headline, "Ends the program")
         case _:
-            mistake = "Python stopped"
-            message = f"{what} ended the program abruptly: Python itself was stopped."
-    failure = Failure(message, mistake, symptom=mistake + where)
-    failure.places = [as_place(each, submission) for each in frames[:3] if each.line > 0]
+            headline = f"{what} ended the program abruptly: Python itself was stopped."
+            failure = Failure(headline, "Python stopped")
+
+    # Failures at one line are one problem. Where the output runs over its limit is chance.
+    if where and outcome.ending is not Ending.FLOODED:
+        failure.symptom = f"{failure.mistake}\n{where}"
+    failure.places = [
+        as_place(frame, submission) for frame in frames[:MAX_PLACES] if frame.line > 0
+    ]
     return failure
+
+
+def _failure_at(where: str, headline: str, mistake: str, lead_in: str = "It was here:") -> Failure:
+    """Return a failure that shows its line, if that is known."""
+    if not where:
+        return Failure(headline, mistake)
+    failure = Failure(f"{headline} {lead_in}", mistake)
+    failure.details.append(where)
+    return failure
+
+
+def _crash(what: str, site: CrashSite, frames: list[Frame]) -> Failure:
+    error = site.outcome.error
+    if error == "RecursionError":
+        mistake = "Endless recursion"
+    elif hasattr(builtins, error):
+        mistake = f"Crash with {error}"
+    else:
+        # Mistakes are shown without names, and a student may name a class after themselves.
+        mistake = "Crash"
+    failure = Failure(f"{what} crashed:", mistake)
+    failure.details.append(format_traceback(site, frames))
+    if cause := source_of_none(site):
+        failure.advise(cause)
+    return failure
+
+
+def _timeout(what: str, outcome: Outcome, limits: Limits, where: str) -> Failure:
+    limit = f"the time limit ({outcome.seconds:g} s)"
+    if outcome.seconds < limits.seconds:
+        limit = "the shorter time limit that follows repeated time-outs"
+    headline = f"{what} was still running at {limit}."
+    return _failure_at(where, headline, "Endless loop", lead_in="It was stuck here:")
+
+
+def _advise_on_loops(failure: Failure, loops: list[RunningLoop], submission: Submission) -> None:
+    if not loops or isinstance(loops[0].node, ast.For):
+        failure.advise("Look for an endless loop, or for work that takes far too long.")
+        return
+    failure.advise("Look for an endless loop: one whose condition never becomes false.")
+    if len(loops) > 1:
+        failure.advise(f"This one was running too:\n{place(loops[1].frame, submission)}")
+
+
+def _memory_advice(outcome: Outcome, limits: Limits, in_loop: bool) -> str:
+    variable = f"`{shortened(outcome.detail)}`" if outcome.detail else "Something"
+    if in_loop:
+        return f"{variable} keeps growing. Look for a loop that adds to it and never ends."
+    if outcome.frames or outcome.detail:
+        return f"{variable} has become far too large."
+    return f"The limit is {limits.memory_mb} MB, for it and all that it starts."
+
+
+def _flood(what: str, outcome: Outcome, limits: Limits) -> Failure:
+    headline = f"{what} printed too much (over {limits.output_kb} kB). It began:"
+    failure = Failure(headline, "Endless printing")
+    failure.details.append(numbered(plain(outcome.printed[:5000]), 1, 8))
+    failure.advise("Look for a loop that prints and never ends.")
+    return failure
+
+
+def _starved(what: str, outcome: Outcome) -> str:
+    """Return the headline for a program that read past the end of its input."""
+    before_last_read = plain(outcome.pieces[max(0, outcome.reads - 1)])
+    prompt = before_last_read.rstrip().rpartition("\n")[2]
+    if prompt:
+        return f"{what} asked for more input than there is, at the prompt `{shortened(prompt)}`."
+    return f"{what} asked for more input than there is."
 
 
 def _suspect_loops(
     frames: list[Frame], submission: Submission, ending: Ending
-) -> list[tuple[Frame, Loop]]:
-    """The likeliest first. Where time runs out within a loop is chance, but its own line isn't."""
-    found = [
-        (frame._replace(line=loop.lineno), loop)
-        for frame in frames
-        for loop in _loops_around(frame, submission)
-    ]
+) -> list[RunningLoop]:
+    """Return the loops that may have used up the time or the memory, the likeliest first."""
+    # Where in a loop a limit is reached is chance, but the loop's own line isn't.
+    if ending not in (Ending.TIMEOUT, Ending.MEMORY):
+        return []
+    running = []
+    for frame in frames:
+        for node in _loops_around(frame, index_of(submission.tree_of(frame.file))):
+            running.append(RunningLoop(frame._replace(line=node.lineno), node))
+    nearest = [loop for loop in running if loop.frame.function == running[0].frame.function]
+
     # Time may run out in a helper's harmless `for`. A `for` that fills the memory isn't harmless.
-    nearest = [each for each in found if each[0].function == found[0][0].function]
-    among = found if ending is Ending.TIMEOUT else nearest
-    endless = {frame: loop for frame, loop in among if isinstance(loop, ast.While)}
-    likeliest = sorted(endless, key=lambda frame: not _stands_still(endless[frame]))
-    return [(frame, endless[frame]) for frame in likeliest] or nearest[-1:]
+    candidates = running if ending is Ending.TIMEOUT else nearest
+    whiles = {loop.frame: loop.node for loop in candidates if isinstance(loop.node, ast.While)}
+    likeliest = sorted(whiles, key=lambda frame: not _condition_never_changes(whiles[frame]))
+    return [RunningLoop(frame, whiles[frame]) for frame in likeliest] or nearest[-1:]
 
 
-def _loops_around(frame: Frame, submission: Submission) -> list[Loop]:
-    """The innermost first."""
-    nodes = list(ast.walk(submission.tree)) if frame.file == submission.main else []
-    loops = [node for node in nodes if isinstance(node, Loop)][::-1]
+def _loops_around(frame: Frame, index: SourceIndex) -> list[Loop]:
+    """Return the loops that hold a frame's line, the innermost first."""
     if frame.line:
-        return [loop for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
-    # A loop's jump back to its start may belong to no line.
-    named = [node for node in nodes if getattr(node, "name", "") == frame.function]
-    inside = {node for scope in named or nodes[:1] for node in own_nodes(scope)}
-    loops = [loop for loop in loops if loop in inside]
-    loops = [loop for loop in loops if isinstance(loop, ast.While)] or loops
+        return [
+            node for node in reversed(index.statements_at(frame.line)) if isinstance(node, Loop)
+        ]
+
+    # A loop's jump back to its start may belong to no line. Then only a lone loop is certain.
+    definitions = [node for node in index.nodes if isinstance(node, Definition)]
+    scopes: list[ast.AST] = [node for node in definitions if node.name == frame.function]
+    nodes = [node for scope in scopes or [index.tree] for node in own_nodes(scope)]
+    loops: list[Loop] = [node for node in nodes if isinstance(node, ast.While)]
+    if not loops:
+        loops = [node for node in nodes if isinstance(node, ast.For)]
     return loops if len(loops) == 1 else []
 
 
-def _stands_still(loop: ast.While) -> bool:
-    """Whether its condition reads only variables that no line inside it seems to change."""
-    test, body = list(ast.walk(loop.test)), list(ast.walk(loop))
-    if any(isinstance(node, ast.Call) and ast.unparse(node.func) != "len" for node in test):
-        return False
-    read = {node.id for node in test if isinstance(node, ast.Name)}
-    changed = set(map(bound_name, body))
-    changed |= {getattr(node.value, "id", "") for node in body if isinstance(node, ast.Attribute)}
-    return bool(read) and not read & changed
+def _condition_never_changes(loop: ast.While) -> bool:
+    """Return whether the condition reads only variables that the loop doesn't seem to change."""
+    read = set()
+    for node in ast.walk(loop.test):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) != "len":
+            return False
+        if isinstance(node, ast.Name):
+            read.add(node.id)
+    changed = names_bound(ast.walk(loop))
+    for node in ast.walk(loop):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            changed.add(node.value.id)  # as in cards.pop()
+    return bool(read) and read.isdisjoint(changed)

@@ -1,63 +1,62 @@
-"""Say what an exception means. Each sentence follows from its text, or is checked in the file."""
+"""Say what an exception means. Each sentence follows from its text, or is checked in the file.
+
+To explain another, add a row to EXPLANATIONS, with a function if the words depend on the code.
+"""
 
 import ast
 import re
 from collections.abc import Callable
 
+from autograder.course.source_index import Function, line_of
 from autograder.feedback import names
-from autograder.feedback.annotations import misspelling
-from autograder.feedback.crash_site import Scene
-from autograder.feedback.imports import failed_import, not_in_module
+from autograder.feedback.annotations import malformed_hint
+from autograder.feedback.crash_site import CrashSite
+from autograder.feedback.imports import explain_import, not_in_module
 from autograder.feedback.none_sources import nones_used
-from autograder.feedback.scopes import Function, bindings, line_of
 from autograder.sandbox.outcome import Outcome
 
 NUMBER = "(?:int|float)"
-MIXED = "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
+NONE_USED = r"(?:TypeError|AttributeError): .*NoneType"
+TEXT_AND_NUMBER = (
+    "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
+)
 
 
-def _none(scene: Scene) -> str:
-    """The None may come from this statement, or from the last to set one of its variables."""
-    if not scene.tree:
-        return "A value here is None."
-    scope, first = scene.function or scene.tree, scene.statement.line
-    lines = set(range(first, first + scene.statement.text.count("\n") + 1))
-    for name in {node.id for node in scene.nodes if isinstance(node, ast.Name)}:
-        lines.update([n for n in map(line_of, bindings(scope, name)) if n < first][-1:])
-    causes = [why for line, why in nones_used(scope, scene.tree) if line in lines]
-    return " ".join(["A value here is None.", *causes[:1]])
-
-
-def _decimal(scene: Scene) -> str:
-    nodes = ast.walk(scene.tree) if scene.tree else scene.nodes
-    if any(isinstance(node, ast.Div) for node in nodes):
+def _not_a_whole_number(site: CrashSite) -> str:
+    if any(isinstance(node, ast.Div) for node in site.index.nodes):
         return "A whole number is needed here. Dividing with / gives a decimal, but // doesn't."
     return "A whole number is needed here."
 
 
-def _wrong_call(scene: Scene, owner: str | None, name: str) -> str:
-    """`owner` is the class, for a method."""
-    scopes: list[ast.AST] = [scene.tree] if scene.tree else []
-    if owner and scene.tree:
-        scopes = [node for node in bindings(scene.tree, owner) if isinstance(node, ast.ClassDef)]
-    found = [node for scope in scopes for node in bindings(scope, name)]
-    if not (found and isinstance(function := found[-1], Function)):
+def _wrong_arguments(site: CrashSite, class_name: str | None, name: str) -> str:
+    index = site.index
+    scopes: list[ast.AST] = [index.tree]
+    if class_name:
+        scopes = [node for node in index.bindings(class_name) if isinstance(node, ast.ClassDef)]
+    bindings = [node for scope in scopes for node in index.bindings(name, scope)]
+    function = bindings[-1] if bindings else None
+    if not isinstance(function, Function):
         return "The call doesn't match the parameters of the function that it calls."
     words = f"The call doesn't match the parameters of {name}, which is on line {function.lineno}."
-    if owner and not (function.decorator_list or bindings(function, "self")):
+    if class_name and not function.decorator_list and not index.bindings("self", function):
         words += " A method gets its object first, so its first parameter should be `self`."
     return words
 
 
-def _unwritten(scene: Scene) -> str:
-    function, line = scene.function, scene.frame.line
-    work = [n for n in function.body if n.lineno != line] if function else []
-    if any(not isinstance(getattr(n, "value", None), ast.Constant) for n in work if n.col_offset):
-        return "This line stands in for code that isn't written. Once yours is, delete the line."
+def _unwritten(site: CrashSite) -> str:
+    """Explain the template's `raise NotImplementedError`, which may stand beside finished code."""
+    body = site.function.body if site.function else []
+    for statement in body:
+        is_trivial = isinstance(getattr(statement, "value", None), ast.Constant)
+        if statement.lineno != site.frame.line and not is_trivial:
+            return (
+                "This line stands in for code that isn't written. Once yours is, delete the line."
+            )
     return "This part isn't written yet. Replace that line with your code."
 
 
-# The first pattern that fits "ErrorName: its message" gives the words, or finds them.
+# The first pattern that fits "ErrorName: its message" gives the sentence. In its place may stand a
+# function that is given the CrashSite and the pattern's groups.
 EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"NameError: name '(\w+)' is not defined": names.unknown_name,
     r"UnboundLocalError: .*?'(\w+)'": names.no_value_yet,
@@ -74,8 +73,8 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"ValueError: (too many|not enough) values to unpack": (
         "There must be as many values as there are names to take them."
     ),
-    r"(?:TypeError|AttributeError): .*NoneType": _none,
-    r"TypeError: (?:(\S+)\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": _wrong_call,
+    NONE_USED: "A value here is None.",
+    r"TypeError: (?:(\S+)\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": _wrong_arguments,
     r"TypeError: '(\w+)' object is not callable": names.not_callable,
     r"TypeError: '(builtin_function_or_method|function|method)' object is not subscriptable": (
         "Square brackets follow a function. To call it, use round ones."
@@ -93,9 +92,9 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r'TypeError: can only concatenate str \(not "list"\)': (
         "With + text can be joined only to text. str() turns a list into text."
     ),
-    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": MIXED,
-    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": MIXED,
-    r"TypeError: .*(?:indices .*not float|'float' object cannot be .* an integer)": _decimal,
+    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": TEXT_AND_NUMBER,
+    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": TEXT_AND_NUMBER,
+    r"TypeError: .*(?:indices .*not float|'float' object cannot be .* an integer)": _not_a_whole_number,
     r"TypeError: (list indices .*not list|'list' object cannot be .* an integer)": (
         "A whole number is needed here, and this is a list. len() gives a list's length."
     ),
@@ -126,21 +125,48 @@ REFUSALS = {
 
 
 def is_refusal(outcome: Outcome) -> bool:
-    """Whether it crashed on something that the kit doesn't allow."""
+    """Return whether the code crashed on something that the kit doesn't allow."""
     return any(re.match(pattern, f"{outcome.error}: {outcome.detail}") for pattern in REFUSALS)
 
 
-def reason_for(scene: Scene, headline: str) -> str:
-    """Empty if there is nothing certain to add to Python's own words."""
-    error = scene.outcome.error
-    raised = re.match(rf"raise {re.escape(error)}\b", scene.statement.text)
-    if raised and error != "NotImplementedError":
-        return ""  # the student's own exception, which means what they want it to
+def explain_exception(site: CrashSite, exception_line: str) -> str:
+    """Return what an exception means, or "" if nothing certain can be added to Python's words."""
+    error = site.outcome.error
+    if _is_raised_on_purpose(site) and error != "NotImplementedError":
+        return ""
     if error in ("ImportError", "ModuleNotFoundError"):
-        return failed_import(scene)
-    if error == "TypeError" and (fault := next(filter(None, map(misspelling, scene.hints)), "")):
-        return f"A type hint here {fault}. Correct the hint, or delete it."
-    for pattern, words in (EXPLANATIONS | REFUSALS).items():
-        if match := re.match(pattern, headline):
-            return match.expand(words) if isinstance(words, str) else words(scene, *match.groups())
+        return explain_import(site)
+    if error == "TypeError":
+        for part in site.hints:
+            if fault := malformed_hint(part):
+                return f"A type hint here {fault}. Correct the hint, or delete it."
+    for pattern, explanation in (EXPLANATIONS | REFUSALS).items():
+        if match := re.match(pattern, exception_line):
+            if isinstance(explanation, str):
+                return match.expand(explanation)
+            return explanation(site, *match.groups())
     return ""
+
+
+def source_of_none(site: CrashSite) -> str:
+    """Return a sentence on where the None came from, if the crash is on one. Else ""."""
+    outcome = site.outcome
+    if not re.match(NONE_USED, f"{outcome.error}: {outcome.detail}") or _is_raised_on_purpose(site):
+        return ""
+    # It may come from this statement, or from the last line to set one of its variables.
+    scope = site.function or site.index.tree
+    suspects = set(site.statement.lines)
+    for node in site.nodes:
+        if isinstance(node, ast.Name):
+            lines = [line_of(binding) for binding in site.index.bindings(node.id, scope)]
+            earlier = [line for line in lines if line < site.statement.line]
+            suspects.update(earlier[-1:])
+    for finding in nones_used(scope, site.index.tree):
+        if finding.line in suspects:
+            return finding.sentence
+    return ""
+
+
+def _is_raised_on_purpose(site: CrashSite) -> bool:
+    """Return whether the student's own `raise` made it. Then it means what they want it to."""
+    return bool(re.match(rf"raise {re.escape(site.outcome.error)}\b", site.statement.text))

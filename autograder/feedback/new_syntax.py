@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from autograder.feedback.broken_source import MAX_EXCERPT, Statement, scan, statements
+from autograder.course.source_scan import scan
+from autograder.feedback.broken_source import MAX_EXCERPT, Statement, line_at, statements
 
-STAR = r"(?:^|,)\s*\*"
-F_STRING = (
+INNERMOST_BRACKETS = re.compile(r"([(\[{])([^()\[\]{}]*)[)\]}]")
+F_STRING_CURE = (
     "Inside an f-string's {braces}, use the other kind of quotes than those around it, "
     "and no backslash, comment or line break."
 )
-# What to look for in a statement whose strings are masked, and the Python that first reads it.
-STATEMENTS = [
+# A pattern for a masked statement, the first Python that reads it, what it is, and the cure.
+NEW_STATEMENTS = [
     (r"^except\s*\*", 11, "`except*`", "Use a plain `except`."),
     (r"^(async\s+)?def\b.*\*\w+\s*:\s*\*", 11, "a * in a type hint", "Delete that type hint."),
     (r"^type\s+\w+\s*[=\[]", 12, "the `type` statement", "Use a plain assignment."),
@@ -34,38 +35,46 @@ STATEMENTS = [
 ]
 
 
-class Novelty(NamedTuple):
+class NewSyntax(NamedTuple):
+    """One use of syntax that Python 3.10 can't read."""
+
     line: int
     minor: int  # of the first Python that reads it
     what: str
     cure: str
 
 
-def novelties(source: str) -> list[Novelty]:
-    found = [
-        Novelty(source.count("\n", 0, start) + 1, 12, "this f-string", F_STRING)
-        for start, _ in scan(source).newer[:100]
-    ]
+def find_new_syntax(source: str) -> list[NewSyntax]:
+    """Return each use of newer syntax, in the order of their lines."""
+    found = []
+    f_strings = [token for token in scan(source).tokens if token.needs_3_12]
+    for token in f_strings[:100]:  # counting the lines before each is slow in a huge file
+        found.append(NewSyntax(line_at(source, token.start), 12, "this f-string", F_STRING_CURE))
     for statement in statements(source):
-        found += [
-            Novelty(statement.line, minor, what, cure)
-            for pattern, minor, what, cure in STATEMENTS
-            if re.search(pattern, statement.masked[:MAX_EXCERPT])
-        ]
-        found += _unpackings(statement) if "*" in statement.masked else []
+        for pattern, minor, what, cure in NEW_STATEMENTS:
+            if re.search(pattern, statement.masked[:MAX_EXCERPT]):
+                found.append(NewSyntax(statement.line, minor, what, cure))
+        if "*" in statement.masked:
+            found.extend(_new_unpacking(statement))
     return sorted(found)
 
 
-def _unpackings(statement: Statement) -> Iterator[Novelty]:
-    """Looks at what each pair of brackets holds, from the innermost out."""
+def _new_unpacking(statement: Statement) -> Iterator[NewSyntax]:
+    """Yield each * in a comprehension or an index, going from the innermost brackets out."""
     code = statement.masked[:MAX_EXCERPT]
-    while pair := re.search(r"([(\[{])([^()\[\]{}]*)[)\]}]", code):
-        before, inside = code[: pair.start()], pair[2]
+    while pair := INNERMOST_BRACKETS.search(code):
+        before = code[: pair.start()]
+        bracket, inside = pair.groups()
         if re.match(r"\s*\*[^,]*\bfor\b", inside):
-            yield Novelty(statement.line, 15, "a * in a comprehension", "Use a loop.")
-        elif pair[1] == "[" and re.search(STAR, inside) and re.search(r"\w$", before):
-            is_list = re.search(r"\b(return|in|case|else|yield|or|and|if|not|for)$", before)
-            if not is_list and not re.search(r"\b(for|lambda)\b", inside):
-                cure = "Put round brackets around what is inside the square ones."
-                yield Novelty(statement.line, 11, "a * in an index", cure)
+            yield NewSyntax(statement.line, 15, "a * in a comprehension", "Use a loop.")
+        elif bracket == "[" and re.search(r"(^|,)\s*\*", inside) and _is_index(before, inside):
+            cure = "Put round brackets around what is inside the square ones."
+            yield NewSyntax(statement.line, 11, "a * in an index", cure)
         code = f"{before} _{code[pair.end() :]}"
+
+
+def _is_index(before: str, inside: str) -> bool:
+    """Return whether square brackets pick an item of the name before them, and make no list."""
+    if re.search(r"\b(return|in|case|else|yield|or|and|if|not|for)$", before):
+        return False
+    return bool(re.search(r"\w$", before)) and not re.search(r"\b(for|lambda)\b", inside)

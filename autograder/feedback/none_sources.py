@@ -3,57 +3,83 @@
 import ast
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from autograder.feedback.scopes import bindings, line_of, own_nodes, top_functions
+from autograder.course.source_index import SourceIndex, index_of, line_of, own_nodes
 
-IN_PLACE = ("sort", "append", "reverse", "extend", "insert", "remove", "clear", "shuffle")
-# Not `return`, which is no mistake in a function that should give None.
-USERS = (
-    *(ast.Assign, ast.Compare, ast.Call, ast.If, ast.For, ast.FormattedValue),
-    *(ast.Subscript, ast.Attribute, ast.BinOp),
+IN_PLACE_METHODS = ("sort", "append", "reverse", "extend", "insert", "remove", "clear", "shuffle")
+# The nodes that use a value. Not `return`, which is no mistake in a function that gives None.
+VALUE_USERS = (
+    ast.Assign,
+    ast.Attribute,
+    ast.BinOp,
+    ast.Call,
+    ast.Compare,
+    ast.For,
+    ast.FormattedValue,
+    ast.If,
+    ast.Subscript,
 )
 
 
+class Finding(NamedTuple):
+    """A faulty line, and a sentence on it for the student."""
+
+    line: int
+    sentence: str
+
+
 def nones_used(
-    scope: ast.AST, tree: ast.Module, users: tuple[type, ...] = USERS
-) -> Iterator[tuple[int, str]]:
-    """Each line that uses the result of a call that has none, and a sentence on it."""
+    scope: ast.AST, tree: ast.Module, users: tuple[type, ...] = VALUE_USERS
+) -> Iterator[Finding]:
+    """Yield each line of a scope on which one of `users` takes the result of a call that has none."""
+    index = index_of(tree)
     for node in own_nodes(scope):
-        for value in ast.iter_child_nodes(node) if isinstance(node, users) else ():
-            if why := _gives_none(value, tree):
-                line = line_of(value)
-                match node:
-                    case ast.Assign([ast.Name(name)]):
-                        yield line, f"Line {line} sets {name} to None: {why}."
-                    case _:
-                        yield line, f"Line {line} uses a result, but {why}."
+        if not isinstance(node, users):
+            continue
+        for value in ast.iter_child_nodes(node):
+            why = _why_none(value, index)
+            if not why:
+                continue
+            line = line_of(value)
+            match node:
+                case ast.Assign([ast.Name(name)]):
+                    yield Finding(line, f"Line {line} sets {name} to None: {why}.")
+                case _:
+                    yield Finding(line, f"Line {line} uses a result, but {why}.")
 
 
-def _gives_none(value: ast.AST, tree: ast.Module) -> str:
-    """For a call whose result is always None, why that is."""
+def defines_method(index: SourceIndex, name: str) -> bool:
+    """Return whether the file has an indented `def` of this name, as a method would be."""
+    functions = [node for node in index.nodes if isinstance(node, ast.FunctionDef)]
+    return any(function.name == name and function.col_offset > 0 for function in functions)
+
+
+def imported_packages(index: SourceIndex) -> set[str]:
+    """Return the top-level name of each module that the file imports."""
+    return {each.dotted_name.partition(".")[0] for each in index.imports}
+
+
+def _why_none(value: ast.AST, index: SourceIndex) -> str:
+    """Return why a call's result is always None, or "" if it may not be."""
     match value:
-        case ast.Call(ast.Attribute(attr=name)) if name in IN_PLACE:
-            if not any(_may_define(node, name) for node in ast.walk(tree)):
+        case ast.Call(ast.Attribute(attr=name)) if name in IN_PLACE_METHODS:
+            # A class of the student's, or a package such as numpy, may have one that differs.
+            only_stdlib = imported_packages(index) <= sys.stdlib_module_names
+            if only_stdlib and not defines_method(index, name):
                 return f"{name}() changes its list in place, and gives back None"
-        case ast.Call(ast.Name("print")) if not bindings(tree, "print"):
+        case ast.Call(ast.Name("print")) if not index.bindings("print"):
             return "print() shows a value, and gives back None"
-        case ast.Call(ast.Name(name)) if name in top_functions(tree):
-            if _returns_nothing(top_functions(tree)[name]) and len(bindings(tree, name)) == 1:
+        case ast.Call(ast.Name(name)) if name in index.functions:
+            if len(index.bindings(name)) == 1 and _returns_nothing(index.functions[name]):
                 return f"{name} has no `return` with a value, so it gives back None"
     return ""
 
 
-def _may_define(node: ast.AST, method: str) -> bool:
-    """A class of the student's, or another module such as numpy, may have one that differs."""
-    match node:
-        case ast.Import(aliases):
-            return any(a.name.partition(".")[0] not in sys.stdlib_module_names for a in aliases)
-        case ast.ImportFrom(module):
-            return (module or "").partition(".")[0] not in sys.stdlib_module_names
-    return isinstance(node, ast.FunctionDef) and node.name == method and node.col_offset > 0
-
-
 def _returns_nothing(function: ast.FunctionDef) -> bool:
-    gives = ast.Return | ast.Yield | ast.YieldFrom
-    values = [n for n in own_nodes(function) if isinstance(n, gives) and n.value]
-    return not (values or function.decorator_list or isinstance(function.body[-1], ast.Raise))
+    if function.decorator_list or isinstance(function.body[-1], ast.Raise):
+        return False
+    for node in own_nodes(function):
+        if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value:
+            return False
+    return True

@@ -3,180 +3,229 @@
 import ast
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 
 from autograder.course.assignment import Assignment
+from autograder.course.source_index import bound_name, index_of, is_main_guard
 from autograder.feedback.formatting import shortened
-from autograder.feedback.scopes import top_functions
-from autograder.feedback.signatures import is_placeholder, reachable
+from autograder.feedback.signatures import is_placeholder
 from autograder.sandbox.outcome import Frame
 from autograder.submission.submission import Submission
 
-NOT_BEHAVIOUR = {"annotation", "returns", "type_comment", "kind", "simple"}
+IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind", "simple"}  # change no behaviour
+BLOCK_FIELDS = ("body", "orelse")
+
+Difference = tuple[
+    ast.stmt | None, ast.stmt | None
+]  # the student's statement, and the provided one
 
 
 @dataclass(frozen=True)
 class Template:
+    """The main file as it is handed out."""
+
     source: str
     tree: ast.Module
     functions: dict[str, ast.FunctionDef]  # those that aren't left for the student to write
-    start: ast.If | None  # the `if __name__` lines
-    entry: str  # the function that they call
+    start: ast.If | None  # the main guard
+    entry: str  # the function that the guard calls
 
 
 @lru_cache(maxsize=8)
 def read_template(source: str) -> Template:
-    tree = ast.parse(source)
-    functions = top_functions(tree)
-    start = next(filter(_is_start, tree.body), None)
-    assert start is None or isinstance(start, ast.If)
-    called = [name for name in _names_in([start] if start else []) if name in functions]
-    written = {name: node for name, node in functions.items() if not is_placeholder(node, source)}
-    return Template(source, tree, written, start, min(called, default=""))
+    """Return what a template's text provides."""
+    index = index_of(ast.parse(source))
+    provided = {
+        name: function
+        for name, function in index.functions.items()
+        if not is_placeholder(function, source)
+    }
+    entry = ""
+    if index.main_guard:
+        entry = min(_names_used([index.main_guard]).intersection(index.functions), default="")
+    return Template(source, index.tree, provided, index.main_guard, entry)
 
 
 def template_of(assignment: Assignment) -> Template:
+    """Return what an assignment's main file provides."""
     return read_template(assignment.template_file(assignment.settings.file))
 
 
 def is_provided(frame: Frame, submission: Submission, assignment: Assignment) -> bool:
-    """Whether the line is as it was handed out."""
+    """Return whether a frame's line is in code that is still as it was handed out."""
     if frame.file != submission.main:
         return frame.file in assignment.settings.provided
+    statements = index_of(submission.tree).statements_at(frame.line)
+    if not statements:
+        return False
     template = template_of(assignment)
-    for node in submission.tree.body:
-        if node.lineno <= frame.line <= (node.end_lineno or 0):
-            model = template.functions.get(getattr(node, "name", ""), template.start)
-            return model is not None and _shape(node) == _shape(model)
-    return False
+    original = template.functions.get(bound_name(statements[0]), template.start)
+    return original is not None and _same_code(statements[0], original)
 
 
 class Changes:
-    """Comments, docstrings, layout and type hints are no changes."""
+    """How a submission's provided code differs from the template. It is true if any does.
+
+    Comments, docstrings, layout and type hints are no changes.
+    """
 
     def __init__(self, template: Template, submission: Submission) -> None:
-        self.template, self.submission = template, submission
-        tree = submission.tree
-        self.theirs = top_functions(tree)
-        imported = {n.asname or n.name for n in ast.walk(tree) if isinstance(n, ast.alias)}
-        absent = set() if "*" in imported else set(template.functions) - {*self.theirs, *imported}
-        self.missing = [name for name in template.functions if name in absent]
-        self.changed = [
-            name
-            for name, model in template.functions.items()
-            if name in self.theirs and _shape(self.theirs[name]) != _shape(model)
-        ]
-        top = [node for node in tree.body if not isinstance(node, ast.FunctionDef)]
-        called = {
-            name for first in _names_in(top) & set(self.theirs) for name in reachable(tree, first)
-        }
-        self.never_called = template.entry in self.theirs and template.entry not in called
-        self.other_start = bool(template.start) and _shape(template.start) not in map(_shape, top)
+        self.template = template
+        self.submission = submission
+        index = index_of(submission.tree)
+        self._functions = index.functions
+
+        imported = {node.asname or node.name for node in index.nodes if isinstance(node, ast.alias)}
+        self.missing: list[str] = []
+        self.changed: list[str] = []
+        for name, original in template.functions.items():
+            if name in index.functions:
+                if not _same_code(index.functions[name], original):
+                    self.changed.append(name)
+            elif name not in imported and "*" not in imported:
+                self.missing.append(name)
+
+        top_level = [node for node in index.tree.body if not isinstance(node, ast.FunctionDef)]
+        called = index.reachable(*_names_used(top_level))
+        self.never_called = template.entry in index.functions and template.entry not in called
+        self.other_start = False  # whether the template's main guard is changed or gone
+        if template.start:
+            self.other_start = not _is_among(template.start, top_level)
 
     def __bool__(self) -> bool:
         return bool(self.missing or self.changed or self.other_start)
 
     @property
     def is_gone(self) -> bool:
-        """Whether the program can't be the template's any more."""
-        entry, provided = self.template.entry, self.template.functions
-        return entry in provided and (
-            entry in self.missing or 2 * len(self.missing) > len(provided)
-        )
+        """Whether so much is missing that the program can't be the template's any more."""
+        template = self.template
+        if template.entry not in template.functions:
+            return False
+        return template.entry in self.missing or len(self.missing) > len(template.functions) / 2
 
     def first_change(self, name: str) -> tuple[int, str]:
-        """The first line of a changed function that differs, and the two versions of it."""
-        theirs, model = _first_difference(self.theirs[name], self.template.functions[name])
-        line = (theirs or self.theirs[name]).lineno
-        sides = [(theirs, self.submission.source()), (model, self.template.source)]
-        yours, provided = (
-            shortened(source.split("\n")[node.lineno - 1].strip()) if node else "(no such line)"
-            for node, source in sides
-        )
-        return line, f"     yours | {yours}\n  provided | {provided}"
+        """Return the first line of a changed function that differs, and its two versions."""
+        function = self._functions[name]
+        actual, original = _first_difference(function, self.template.functions[name])
+        yours = _first_line(actual, self.submission.source())
+        provided = _first_line(original, self.template.source)
+        return (actual or function).lineno, f"     yours | {yours}\n  provided | {provided}"
 
     def restored(self) -> Submission:
-        """The student's own functions, with the provided code as it was handed out."""
-        template, own = self.template, self.submission.tree.body
-        imports = [n for n in template.tree.body if isinstance(n, ast.Import | ast.ImportFrom)]
-        kept = [n for n in own if not (template.start and self._starts_it(n))]
-        parts = [(node, self.submission.source()) for node in kept]
-        given = [*imports, *template.functions.values(), *filter(None, [template.start])]
-        parts += [(node, template.source) for node in given if not _is_future(node)]
-        text = "\n".join(_lines_of(node, source) for node, source in parts) + "\n"
-        main = self.submission.main
-        return Submission(main, {**self.submission.files, main: text.encode()})
+        """Return the student's own code, followed by the provided code as it was handed out."""
+        template = self.template
+        submission = self.submission
+        own = [node for node in submission.tree.body if not self._starts_program(node)]
+        provided = [node for node in template.tree.body if _is_ordinary_import(node)]
+        provided.extend(template.functions.values())
+        if template.start:
+            provided.append(template.start)
+        parts = [_text_of(node, submission.source()) for node in own]
+        parts += [_text_of(node, template.source) for node in provided]
+        text = "\n".join(parts) + "\n"
+        return Submission(submission.main, {**submission.files, submission.main: text.encode()})
 
-    def _starts_it(self, node: ast.stmt) -> bool:
-        is_call = isinstance(node, ast.Expr) and self.template.entry in _names_in([node])
-        return is_call or _is_start(node)
-
-
-def _is_start(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and any("main__" in str(n) for n in _constants(node.test))
-
-
-def _is_future(node: ast.stmt) -> bool:
-    return getattr(node, "module", "") == "__future__"
+    def _starts_program(self, statement: ast.stmt) -> bool:
+        """Return whether a statement of the student's does the job of the template's main guard."""
+        if not self.template.start:
+            return False
+        if isinstance(statement, ast.Expr):
+            return self.template.entry in _names_used([statement])
+        return is_main_guard(statement)
 
 
-def _constants(node: ast.AST) -> list[object]:
-    return [part.value for part in ast.walk(node) if isinstance(part, ast.Constant)]
+def _is_ordinary_import(statement: ast.stmt) -> bool:
+    """Return whether it is an import that may stand below other code."""
+    if isinstance(statement, ast.ImportFrom):
+        return statement.module != "__future__"
+    return isinstance(statement, ast.Import)
 
 
-def _names_in(statements: list[ast.stmt]) -> set[str]:
-    """Those that are used, which a name alone on its line is not."""
+def _names_used(statements: list[ast.stmt]) -> set[str]:
+    """Return the names in some statements, but not one that stands alone on its line."""
     nodes = [node for statement in statements for node in ast.walk(statement)]
-    idle = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in idle}
+    alone = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in alone}
 
 
-def _lines_of(node: ast.stmt, source: str) -> str:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return "\n".join(source.split("\n")[first - 1 : node.end_lineno])
+def _text_of(statement: ast.stmt, source: str) -> str:
+    """Return a statement's whole lines, with its decorators."""
+    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+    return "\n".join(source.split("\n")[first - 1 : statement.end_lineno])
 
 
-def _shape(node: object) -> list[object]:
-    """Flat, so that code of any depth can be compared."""
-    shape: list[object] = []
-    todo = [node]
-    while todo:
-        item = todo.pop()
+def _first_line(statement: ast.stmt | None, source: str) -> str:
+    if statement is None:
+        return "(no such line)"
+    return shortened(source.split("\n")[statement.lineno - 1].strip())
+
+
+def _same_code(first: object, second: object) -> bool:
+    return _flattened(first) == _flattened(second)
+
+
+def _is_among(statement: ast.stmt | None, block: list[ast.stmt]) -> bool:
+    return _flattened(statement) in map(_flattened, block)
+
+
+def _flattened(code: object) -> list[object]:
+    """Return all that decides the behaviour of a node, or of a list of them, as one flat list."""
+    # Flat, so that code of any depth can be compared without recursion.
+    flat: list[object] = []
+    pending = [code]
+    while pending:
+        item = pending.pop()
         if isinstance(item, ast.AnnAssign) and item.value:
             item = ast.Assign([item.target], item.value)
         if isinstance(item, ast.AST):
-            shape.append(type(item))
-            todo += [getattr(item, key, None) for key in item._fields if key not in NOT_BEHAVIOUR]
+            flat.append(type(item))
+            pending += [
+                value for name, value in ast.iter_fields(item) if name not in IGNORED_FIELDS
+            ]
         elif isinstance(item, list):
-            items = [part for part in item if not _is_remark(part)]
-            shape.append(len(items))
-            todo += items
+            parts = [part for part in item if not _is_docstring(part)]
+            flat.append(len(parts))
+            pending += parts
         else:
-            shape.append((type(item), item))
-    return shape
+            flat.append((type(item), item))
+    return flat
 
 
-def _is_remark(node: object) -> bool:
+def _is_docstring(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def _first_difference(theirs: ast.stmt, model: ast.stmt) -> tuple[ast.stmt | None, ast.stmt | None]:
-    """The innermost statements that differ."""
-    blocks = ("body", "orelse")
-    heads = [
-        [getattr(node, key, None) for key in node._fields if key not in (*blocks, *NOT_BEHAVIOUR)]
-        for node in (theirs, model)
-    ]
-    if type(theirs) is type(model) and _shape(heads[0]) == _shape(heads[1]):
-        for block in blocks:
-            ours, given = (
-                [n for n in getattr(node, block, []) if not _is_remark(n)]
-                for node in (theirs, model)
-            )
-            for one, other in zip([*ours, None], [*given, None], strict=False):
-                if _shape(one) != _shape(other):
-                    if len(ours) != len(given):  # a line was taken out, or put in
-                        is_moved = _shape(one) in map(_shape, given)
-                        one = None if is_moved and len(ours) < len(given) else one
-                        other = None if _shape(other) in map(_shape, ours) else other
-                    return _first_difference(one, other) if one and other else (one, other)
-    return theirs, model
+def _first_difference(actual: ast.stmt, original: ast.stmt) -> Difference:
+    """Return the innermost statements that differ. None stands opposite one put in or taken out."""
+    if type(actual) is not type(original) or not _same_code(_header(actual), _header(original)):
+        return actual, original
+    for field in BLOCK_FIELDS:
+        one, other = _first_difference_in(_block(actual, field), _block(original, field))
+        if one and other:
+            return _first_difference(one, other)
+        if one or other:
+            return one, other
+    return actual, original
+
+
+def _first_difference_in(actual: list[ast.stmt], original: list[ast.stmt]) -> Difference:
+    """Return the first statements of two blocks that differ, or two Nones."""
+    for one, other in zip_longest(actual, original):
+        if _same_code(one, other):
+            continue
+        if len(actual) < len(original) and _is_among(one, original):
+            return None, other
+        if len(actual) != len(original) and _is_among(other, actual):
+            return one, None
+        return one, other
+    return None, None
+
+
+def _header(statement: ast.stmt) -> list[object]:
+    """Return the parts of a statement outside its blocks, such as the condition of an `if`."""
+    skipped = IGNORED_FIELDS.union(BLOCK_FIELDS)
+    return [value for name, value in ast.iter_fields(statement) if name not in skipped]
+
+
+def _block(statement: ast.stmt, field: str) -> list[ast.stmt]:
+    return [node for node in getattr(statement, field, []) if not _is_docstring(node)]

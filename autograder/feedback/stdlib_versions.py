@@ -4,16 +4,16 @@ import json
 import sys
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from autograder.feedback.typeshed import BITS, PYTHONS, uneven_names
-
-DATA = Path(__file__).with_name("library.json")  # only a zip has it: see authoring/stdlib_table.py
-VERSION = 1
-SYSTEMS = {"linux": "Linux", "win32": "Windows", "darwin": "macOS"}
+TABLE = Path(__file__).with_name("library.json")  # only a zip has it: authoring/stdlib_table.py
+TABLE_VERSION = 1
+PLATFORM_NAMES = {"linux": "Linux", "win32": "Windows", "darwin": "macOS"}
 
 
 class Python(NamedTuple):
+    """A version of Python 3 on a platform."""
+
     minor: int
     platform: str = "linux"
 
@@ -22,61 +22,76 @@ class Python(NamedTuple):
 
 
 RUNNING = Python(sys.version_info.minor, sys.platform)
+# In the table, a set of Pythons is a number with one bit for each of these, the lowest first.
+KNOWN_PYTHONS = [Python(minor, platform) for platform in PLATFORM_NAMES for minor in range(10, 16)]
 
 
 class Gap(NamedTuple):
+    """A name that one Python lacks and others have."""
+
     name: str  # the shortest part of the dotted name that is lacking
     reason: str  # such as "needs Python 3.12"
-    kind: str  # how the Python that lacks it differs: "older", "newer" or "platform"
+    kind: Literal["older", "newer", "platform"]  # how the Python that lacks it differs
 
     def __str__(self) -> str:
-        function, _, keyword = self.name.rpartition(".")
-        written = f"{function}({keyword}...)" if keyword.endswith("=") else self.name
-        return f"`{written}` {self.reason}"
+        if self.name.endswith("="):
+            function, _, keyword = self.name.rpartition(".")
+            return f"`{function}({keyword}...)` {self.reason}"
+        return f"`{self.name}` {self.reason}"
 
 
-def gap(dotted: str, python: Python) -> Gap | None:
-    """None if that Python has the name, or if none is known to. A method is builtins.int.name."""
-    parts, minor, platform = dotted.split("."), python.minor, python.platform
-    for end in range(1, len(parts) + 1) if python in BITS else ():
-        pythons = _pythons_with(parts[:end])
-        if not pythons or pythons & BITS[python]:
+def find_gap(dotted_name: str, python: Python) -> Gap | None:
+    """Return why a Python lacks a name, or None if it has the name or no Python is known to.
+
+    A method is written like builtins.int.is_integer, and a keyword like builtins.map.strict=.
+    """
+    if python not in KNOWN_PYTHONS:
+        return None
+    parts = dotted_name.split(".")
+    for length in range(1, len(parts) + 1):
+        having = _pythons_with(parts[:length])
+        if python in having:
             continue
-        name = ".".join(parts[:end]).removeprefix("builtins.")
-        minors = [other for other in PYTHONS if pythons & BITS[other, platform]]
+        name = ".".join(parts[:length]).removeprefix("builtins.")
+        minors = [other.minor for other in having if other.platform == python.platform]
         if not minors:
-            systems = {SYSTEMS[system] for (_, system), bit in BITS.items() if pythons & bit}
-            return Gap(name, f"works only on {' and '.join(sorted(systems))}", "platform")
-        if minors[0] > minor:
-            return Gap(name, f"needs Python 3.{minors[0]}", "older")
-        return Gap(name, f"was removed in Python 3.{minors[-1] + 1}", "newer")
+            platforms = sorted({PLATFORM_NAMES[other.platform] for other in having})
+            return Gap(name, f"works only on {' and '.join(platforms)}", "platform")
+        if min(minors) > python.minor:
+            return Gap(name, f"needs Python 3.{min(minors)}", "older")
+        return Gap(name, f"was removed in Python 3.{max(minors) + 1}", "newer")
     return None
 
 
 @cache
-def uneven_members(module: str) -> frozenset[str]:
-    """The last part of each name in the module that some Python lacks, and a keyword's function."""
-    ends = (name.split(".")[-1 - name.endswith("=") :] for name in _module(module))
-    return frozenset(part for parts in ends for part in parts)
+def table_of(module: str) -> dict[str, int]:
+    """Return a module's names that some Pythons lack, each with the bits of those that have it."""
+    if TABLE.is_file():
+        return _stored_table().get(module, {})
+    # Imported here, since a zip doesn't have typeshed-client.
+    from autograder.feedback import typeshed
+
+    if not typeshed.is_public(module):
+        return {}
+    return {
+        name: sum(1 << bit for bit, python in enumerate(KNOWN_PYTHONS) if python in having)
+        for name, having in typeshed.uneven_names(module, frozenset(KNOWN_PYTHONS)).items()
+    }
 
 
-def _pythons_with(parts: list[str]) -> int:
-    """0 if there is nothing to say of it."""
-    for end in range(len(parts), 0, -1):
-        if pythons := _module(".".join(parts[:end])).get(".".join(parts[end:])):
-            return pythons
-    return 0
+def _pythons_with(parts: list[str]) -> list[Python]:
+    """Return the Pythons that have a dotted name: all of them, if the table doesn't list it."""
+    for length in range(len(parts), 0, -1):
+        module = ".".join(parts[:length])
+        member = ".".join(parts[length:])
+        if bits := table_of(module).get(member):
+            return [python for bit, python in enumerate(KNOWN_PYTHONS) if bits & (1 << bit)]
+    return KNOWN_PYTHONS
 
 
 @cache
-def _module(name: str) -> dict[str, int]:
-    if DATA.is_file():
-        return _stored().get(name, {})
-    is_public = all(part.isidentifier() and part[0] != "_" for part in name.split("."))
-    return uneven_names(name) if is_public and len(name) < 100 else {}
-
-
-@cache
-def _stored() -> dict[str, dict[str, int]]:
-    data = json.loads(DATA.read_bytes())
-    return dict(data["modules"]) if data["version"] == VERSION else {}
+def _stored_table() -> dict[str, dict[str, int]]:
+    data = json.loads(TABLE.read_bytes())
+    if data["version"] != TABLE_VERSION:
+        return {}
+    return dict(data["modules"])

@@ -1,4 +1,7 @@
-"""Explain a syntax error: the line, a caret and, where the file shows it, the cure."""
+"""Explain a syntax error: the line, a caret and, where the file shows it, the cure.
+
+To explain another kind, add a function under `@diagnosis`. They are tried from the top down.
+"""
 
 import builtins
 import keyword
@@ -6,21 +9,25 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
 
+from autograder.course.source_scan import scan
 from autograder.feedback.broken_source import (
     MAX_EXCERPT,
     Statement,
     compiles,
-    scan,
+    first_word,
+    line_at,
     statement_at,
     statements,
 )
 from autograder.feedback.crashes import as_place
 from autograder.feedback.failure import LoadProblem
-from autograder.feedback.new_syntax import novelties
+from autograder.feedback.new_syntax import find_new_syntax
 from autograder.feedback.stdlib_versions import RUNNING
-from autograder.feedback.syntax_fixes import PYTHON_2, plain_form, repaired, with_other_quotes
+from autograder.feedback.syntax_fixes import PYTHON_2, fix_statement, plain_form, with_other_quotes
 from autograder.sandbox.outcome import Frame, Outcome
 from autograder.submission.submission import Submission
 
@@ -82,163 +89,364 @@ CURES = {
         "The code is nested past Python's limit. Split it into simpler steps."
     ),
 }
+# The keyword that each of these must follow.
 PARTNERS = {"else": "if", "elif": "if", "except": "try", "finally": "try"}
 # What Python says when it knows only that something is wrong.
 VAGUE = re.compile(r"invalid syntax|expected ':'|expected '\('")
+# Python's own guess at the cure, which is left out when there is a better one.
 GUESS = re.compile(r"\. (Perhaps|Maybe|Did you mean|Is this intended).*| here\. Maybe.*")
 
 
+@dataclass(frozen=True)
+class ErrorSite:
+    """Where Python stopped reading a file, and what it said."""
+
+    source: str
+    line: int
+    column: int  # counted from 0
+    error: str  # SyntaxError, IndentationError or TabError
+    detail: str
+
+    @property
+    def line_text(self) -> str:
+        """The line that Python points at."""
+        return self.source.split("\n")[self.line - 1]
+
+    @cached_property
+    def statement(self) -> Statement:
+        """The statement that the line is part of."""
+        return statement_at(self.source, self.line)
+
+    @cached_property
+    def broken(self) -> Statement:
+        """The statement if it is wrong in itself, and an empty one if it is only misplaced."""
+        if self.error != "SyntaxError" or compiles(self.statement.text):
+            return Statement(self.line, "", "", "")
+        # A longer one is cut: quick to search, and still too long for any cure to compile.
+        line, text, masked, indent = self.statement
+        return Statement(line, text[: 2 * MAX_EXCERPT], masked[: 2 * MAX_EXCERPT], indent)
+
+
+class Diagnosis(NamedTuple):
+    """A cure, with whatever it knows better than Python did."""
+
+    cure: str
+    mistake: str = "Syntax error"
+    caret: tuple[int, int] | None = None  # a line and a column
+    detail: str = ""
+
+
+Diagnoser = Callable[[ErrorSite], Diagnosis | None]
+DIAGNOSERS: list[Diagnoser] = []
+
+
+def diagnosis(diagnoser: Diagnoser) -> Diagnoser:
+    """Register a function that explains one kind of syntax error, and returns None for others."""
+    DIAGNOSERS.append(diagnoser)
+    return diagnoser
+
+
 def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
-    file, number, _ = outcome.frames[-1]
-    source, detail = submission.source(file), outcome.detail
+    """Return the problem to report for a file that Python couldn't compile."""
+    frame = outcome.frames[-1]
+    source = submission.source(frame.file)
     lines = source.split("\n")
-    number = min(max(number, 1), len(lines))
-    line = lines[number - 1]
-    column = max(0, min(outcome.column - 1, len(line)))
-    mistake = "Indentation error" if outcome.error != "SyntaxError" else "Syntax error"
-    if opening := _runaway_docstring(source, number):
-        number, line, detail = opening, lines[opening - 1], "a text in three quotes has no end"
-        column = len(line) - len(line.lstrip())
-        mistake, cure = "Syntax error", "Add three quotes where it should end, before the code."
-    elif odd := re.search(r"invalid.*character.*U\+([0-9A-F]+)", detail):
-        character = chr(min(int(odd[1], 16), sys.maxunicode))
-        mistake, cure = "A character that isn't Python", _retype(character, line)
-        if line[column : column + 1] != character:
-            column = max(line.find(character), 0)
-    elif mistake == "Syntax error" and (found := _certain_cure(source, number)):
-        (mistake, cure), detail = found, GUESS.sub("", detail)
-    else:
-        cure = _general_cure(source, number, detail, partial(submission.line, file))
-        detail = GUESS.sub("", detail) if cure and "comma" not in detail else detail
-    start = max(len(line) - len(line.lstrip()), column - 60)
-    caret = " " * max(0, column - start) + "^"
-    excerpt = line[start : start + 120].replace("\t", " ")
-    message = [f"Python can't read {submission.where(file, number)}: {detail}"]
-    message += [f"    {excerpt}", f"    {caret}"] if excerpt.strip() else []
-    places = [as_place(Frame(file, number, ""), submission)]
-    return LoadProblem("\n".join(filter(None, [*message, cure])), mistake, places)
+    line = min(max(frame.line, 1), len(lines))
+    column = max(0, min(outcome.column - 1, len(lines[line - 1])))
+    site = ErrorSite(source, line, column, outcome.error, outcome.detail)
+
+    found = _diagnose(site) or _from_pythons_words(site, partial(submission.line, frame.file))
+    if found.caret:
+        line, column = found.caret
+    detail = found.detail or GUESS.sub("", site.detail)
+    message = [f"Python can't read {submission.where(frame.file, line)}: {detail}"]
+    message += _excerpt_with_caret(lines[line - 1], column)
+    if found.cure:
+        message.append(found.cure)
+    places = [as_place(Frame(frame.file, line, ""), submission)]
+    return LoadProblem("\n".join(message), found.mistake, places)
 
 
-def _runaway_docstring(source: str, number: int) -> int:
-    """The line of a text that has swallowed the next `def`, and ends at that one's docstring."""
-    for text in re.finditer(r"(\"{3}|'{3})_+\1", scan(source).masked):
-        inside = source[text.start() + 3 : text.end() - 3].rstrip()
-        if inside.endswith(":") and re.search(r"\n *(def|class) \w+", inside):
-            line = source.count("\n", 0, text.start()) + 1
-            return line if line <= number else 0
-    return 0
-
-
-def _certain_cure(source: str, number: int) -> tuple[str, str] | None:
-    """The mistake and its cure, if the statement is of a kind that can be told for sure."""
-    statement = statement_at(source, number)
-    text, first = statement.text, statement.line
-    for new in novelties(source):
-        if new.minor > RUNNING.minor and first <= new.line <= first + text.count("\n"):
-            older = f"The Python that runs your code here is older: {RUNNING}."
-            cure = f"{new.what[0].upper()}{new.what[1:]} needs Python 3.{new.minor}. {older}"
-            other = with_other_quotes(text)
-            example = f" Write:\n    {other}" if compiles(other) and other != text else ""
-            return "Needs a newer Python", f"{cure}\n{new.cure}{example}"
-    if compiles(text):
-        return None
-    for pattern, cure in FOREIGN_LINES.items():
-        if re.match(pattern, text[:MAX_EXCERPT]):
-            return "A line that isn't Python", cure
-    if found := repaired(text, partial(_fits, source, statement)):
-        mistake = "Python 2" if PYTHON_2 in found[1] else "Syntax error"
-        return mistake, f"{' '.join(found[1])} Write:\n{_indented(found[0], statement.indent)}"
-    if cure := _misuse(statement):
-        return "Syntax error", cure
+def _diagnose(site: ErrorSite) -> Diagnosis | None:
+    for diagnoser in DIAGNOSERS:
+        if found := diagnoser(site):
+            return found
     return None
 
 
+def _excerpt_with_caret(line: str, column: int) -> list[str]:
+    start = max(len(line) - len(line.lstrip()), column - 60)
+    excerpt = line[start : start + 120].replace("\t", " ")
+    if not excerpt.strip():
+        return []
+    return [f"    {excerpt}", f"    {' ' * (column - start)}^"]
+
+
+@diagnosis
+def _runaway_docstring(site: ErrorSite) -> Diagnosis | None:
+    """Explain a text that has swallowed the next `def`, and ends at that one's docstring."""
+    for token in scan(site.source).tokens:
+        if len(token.quote) < 3 or not token.is_closed:
+            continue
+        inside = site.source[token.start : token.end - 3].rstrip()
+        if inside.endswith(":") and re.search(r"\n *(def|class) \w+", inside):
+            line = line_at(site.source, token.start)
+            if line > site.line:
+                return None
+            column = token.start - site.source.rfind("\n", 0, token.start) - 1
+            cure = "Add three quotes where it should end, before the code."
+            return Diagnosis(cure, caret=(line, column), detail="a text in three quotes has no end")
+    return None
+
+
+@diagnosis
+def _foreign_character(site: ErrorSite) -> Diagnosis | None:
+    """Explain a character that isn't Python, such as a curly quotation mark."""
+    code_point = re.search(r"invalid.*character.*U\+([0-9A-F]+)", site.detail)
+    if not code_point:
+        return None
+    character = chr(min(int(code_point[1], 16), sys.maxunicode))
+    line = site.line_text
+    if meant := plain_form(character):
+        cure = f"Delete it and type a plain {'space' if meant == ' ' else meant} in its place"
+    elif not character.isprintable():
+        cure = "It can't be seen, so retype the line"
+    elif compiles(line.replace(character, "").strip()):
+        cure = "Delete it"
+    else:
+        cure = "Retype the line without it"
+    column = site.column
+    if not line.startswith(character, column):
+        column = max(line.find(character), 0)
+    name = unicodedata.name(character, "an invisible one").lower()
+    return Diagnosis(
+        f"The character {character} ({name}) isn't part of Python. {cure}. "
+        "It often comes from copying out of a document or web page.",
+        "A character that isn't Python",
+        caret=(site.line, column),
+    )
+
+
+@diagnosis
+def _needs_newer_python(site: ErrorSite) -> Diagnosis | None:
+    if site.error != "SyntaxError":
+        return None
+    statement = site.statement
+    for new in find_new_syntax(site.source):
+        if new.minor > RUNNING.minor and new.line in statement.lines:
+            cure = (
+                f"{new.what[0].upper()}{new.what[1:]} needs Python 3.{new.minor}. "
+                f"The Python that runs your code here is older: {RUNNING}.\n{new.cure}"
+            )
+            requoted = with_other_quotes(statement.text)
+            if requoted != statement.text and compiles(requoted):
+                cure += f" Write:\n    {requoted}"
+            return Diagnosis(cure, "Needs a newer Python")
+    return None
+
+
+@diagnosis
+def _foreign_line(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    for pattern, cure in FOREIGN_LINES.items():
+        if re.match(pattern, text):
+            return Diagnosis(cure, "A line that isn't Python")
+    return None
+
+
+@diagnosis
+def _fixable(site: ErrorSite) -> Diagnosis | None:
+    """Offer the statement as it should be, if syntax_fixes.py can mend it."""
+    statement = site.broken
+    found = fix_statement(statement.text, partial(_fits, site.source, statement))
+    if not found:
+        return None
+    fixed, reasons = found
+    cure = f"{' '.join(reasons)} Write:\n{_indented(fixed, statement.indent)}"
+    return Diagnosis(cure, "Python 2" if PYTHON_2 in reasons else "Syntax error")
+
+
+@diagnosis
+def _keyword_as_name(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    masked = site.broken.masked
+    for word in sorted(set(re.findall(r"\w+", masked)) & set(keyword.kwlist)):
+        is_named = re.search(rf"^{word}\s*=|^def .*\b{word}\s*[(),:]|^for {word} in", masked)
+        if is_named and compiles(re.sub(rf"\b{word}\b", "name", text)):
+            return Diagnosis(
+                f"`{word}` is one of Python's own words, so it can't be a name. Choose another."
+            )
+    return None
+
+
+@diagnosis
+def _name_of_several_words(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    masked = site.broken.masked
+    match = re.match(r"(?:def )?([a-z]\w*(?: \w+|-[a-z]\w*)+) *(?:=[^=]|\(.*:$)", masked)
+    if not match:
+        return None
+    name = match[1]
+    if any(map(keyword.iskeyword, name.split())) or not compiles(text.replace(name, "name", 1)):
+        return None
+    return Diagnosis(
+        f"A name can't hold a space or a -, so `{name}` isn't one. Use _ between words."
+    )
+
+
+@diagnosis
+def _sentence(site: ErrorSite) -> Diagnosis | None:
+    if re.fullmatch(r"[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?", site.broken.text):
+        return Diagnosis("This line is a sentence, not Python. Delete it, or put a # before it.")
+    return None
+
+
+@diagnosis
+def _assignment_in_return(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    if first_word(text) == "return" and compiles(text.replace("=", "==", 1)):
+        return Diagnosis(
+            "To compare, write ==. To assign, do that on a line of its own, before the `return`."
+        )
+    return None
+
+
+@diagnosis
+def _unfinished_line(site: ErrorSite) -> Diagnosis | None:
+    if re.search(r"(\band|\bor|\+)$", site.broken.masked):
+        return Diagnosis(
+            "This line is unfinished. Only inside brackets can it go on in the next line."
+        )
+    return None
+
+
+@diagnosis
+def _condition_without_keyword(site: ErrorSite) -> Diagnosis | None:
+    statement = site.broken
+    if statement.masked.endswith(":") and compiles(f"if {statement.text}"):
+        return Diagnosis(
+            "A line that ends with a colon must start with a word such as `if` or `while`."
+        )
+    return None
+
+
+@diagnosis
+def _loop_of_another_language(site: ErrorSite) -> Diagnosis | None:
+    if re.match(r"for\s*\(.*;.*;", site.broken.masked):
+        return Diagnosis(
+            "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
+        )
+    return None
+
+
+@diagnosis
+def _earlier_text_not_closed(site: ErrorSite) -> Diagnosis | None:
+    """Explain a text that ends at the next one's opening quote, so that Python blames the last."""
+    statement = site.broken
+    text = statement.text
+    strings = [token for token in scan(text).tokens if token.quote]
+    if "\n" in text or all(token.is_closed for token in strings):
+        return None
+    for token in strings[:-1]:
+        if re.match(r"\s*[,+%)]", text[token.end :]):  # as after a text that ends where it should
+            continue
+        for end in range(token.start + 1, token.end):
+            if text[end] in ",+%" and compiles(text[:end] + token.quote + text[end:]):
+                return Diagnosis(
+                    f"Put a {token.quote} where that text should end.",
+                    caret=(statement.line, len(statement.indent) + token.start),
+                    detail="the text that starts at the mark has no closing quotation mark",
+                )
+    return None
+
+
+@diagnosis
+def _quotes_inside_quotes(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    masked = site.broken.masked
+    # With one missing, single quotes round it all would compile, and print the variables' names.
+    if text.count('"') % 2 or not re.search(r'"_*"\w[^,+%(]*?"_*"', masked):
+        return None
+    requoted = re.sub('"(.*)"', r"'\1'", text, count=1)
+    if not compiles(requoted):
+        return None
+    return Diagnosis(
+        "The second quotation mark ends the text. To join values, put a comma between them. "
+        f"To show quotation marks, write:\n    {requoted}"
+    )
+
+
+@diagnosis
+def _apostrophe_inside_quotes(site: ErrorSite) -> Diagnosis | None:
+    text = site.broken.text
+    string = re.search(r"""'([^'"]*\w'(?:t|s|re|ll|ve|d|m)\b[^'"]*)'""", text)
+    if not string:
+        return None
+    requoted = text.replace(string[0], f'"{string[1]}"')
+    if not compiles(requoted):
+        return None
+    return Diagnosis(f"The apostrophe ends the text early. Write:\n    {requoted}")
+
+
 def _indented(text: str, indent: str) -> str:
-    """For a message. Lines within quotes stay as they are."""
-    for gap in reversed(list(re.finditer(f"\n(?:{indent})?", scan(text).masked))):
-        text = f"{text[: gap.start()]}\n    {text[gap.end() :]}"
+    """Return a statement indented for a message. Lines within quotes stay as they are."""
+    for line_break in reversed(list(re.finditer(f"\n(?:{indent})?", scan(text).masked))):
+        text = f"{text[: line_break.start()]}\n    {text[line_break.end() :]}"
     return f"    {text}"
 
 
 def _fits(source: str, old: Statement, new: str) -> bool:
-    """Whether a rewritten statement agrees with the rest of the file."""
-    after = next((each for each in statements(source) if each.line > old.line), old)
-    has_block = len(after.indent.expandtabs()) > len(old.indent.expandtabs())
-    if (name := re.match(r"def (\w+)", new)) and old.text.startswith(name[1]):  # or it is a call
-        is_known = hasattr(builtins, name[1]) or re.search(rf"\bdef {name[1]}\b", source)
-        return has_block and not is_known
+    """Return whether a rewritten statement agrees with the rest of the file."""
+    following = next((each for each in statements(source) if each.line > old.line), old)
+    has_block = len(following.indent.expandtabs()) > len(old.indent.expandtabs())
+    definition = re.match(r"def (\w+)", new)
+    if definition and old.text.startswith(definition[1]):
+        # The `def` was added, which is wrong if the line calls a function that exists.
+        name = definition[1]
+        exists = hasattr(builtins, name) or re.search(rf"\bdef {name}\b", source)
+        return has_block and not exists
     return new.endswith(":") or not has_block
 
 
-def _misuse(statement: Statement) -> str:
-    text, masked = statement.text[:MAX_EXCERPT], statement.masked[:MAX_EXCERPT]
-    for word in sorted(set(re.findall(r"\w+", masked)) & set(keyword.kwlist)):
-        if re.search(rf"^{word}\s*=|^def .*\b{word}\s*[(),:]|^for {word} in", masked) and compiles(
-            re.sub(rf"\b{word}\b", "name", text)
-        ):
-            return f"`{word}` is one of Python's own words, so it can't be a name. Choose another."
-    if (name := re.match(r"(?:def )?([a-z]\w*(?: \w+|-[a-z]\w*)+) *(?:=[^=]|\(.*:$)", masked)) and (
-        not any(map(keyword.iskeyword, name[1].split()))
-        and compiles(text.replace(name[1], "name", 1))
-    ):
-        return f"A name can't hold a space or a -, so `{name[1]}` isn't one. Use _ between words."
-    if re.fullmatch(r"[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?", text):
-        return "This line is a sentence, not Python. Delete it, or put a # before it."
-    if re.match(r"return\b", masked) and compiles(text.replace("=", "==", 1)):
-        return "To compare, write ==. To assign, do that on a line of its own, before the `return`."
-    if re.search(r"(\band|\bor|\+)$", masked):
-        return "This line is unfinished. Only inside brackets can it go on in the next line."
-    if masked.endswith(":") and compiles(f"if {text}"):
-        return "A line that ends with a colon must start with a word such as `if` or `while`."
-    if re.match(r"for\s*\(.*;.*;", masked):
-        return "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
-    if re.search(r'"_*"\w[^,+%(]*?"_*"', masked) and compiles(new := _in_single_quotes(text)):
-        return (
-            "The second quotation mark ends the text. To join values, put a comma between them. "
-            f"To show quotation marks, write:\n    {new}"
+def _from_pythons_words(site: ErrorSite, line_name: Callable[[int], int]) -> Diagnosis:
+    """Explain an error that no diagnosis fits. `line_name` makes a number fit for a message."""
+    mistake = "Syntax error" if site.error == "SyntaxError" else "Indentation error"
+    cure = _general_cure(site, line_name)
+    keeps_guess = not cure or "comma" in site.detail
+    return Diagnosis(cure, mistake, detail=site.detail if keeps_guess else "")
+
+
+def _general_cure(site: ErrorSite, line_name: Callable[[int], int]) -> str:
+    """Return what follows from Python's message and the statement's place, or ""."""
+    statement = site.statement
+    word = first_word(statement.masked)
+    if word in ("if", "elif", "while") and "Maybe you meant '=='" in site.detail:
+        return ""
+    is_first = all(other.line >= site.line for other in statements(site.source))
+    if is_first and "unexpected indent" in site.detail:
+        return "The first line of code must start at the left edge."
+    for pattern, cure in CURES.items():
+        if match := re.search(pattern, site.detail):
+            return match.expand(cure)
+    if word in PARTNERS and compiles(statement.text):
+        cure = (
+            f"This `{word}` has no `{PARTNERS[word]}` to belong to. They must line up, and all "
+            "between them must be indented further."
         )
-    inner = re.search(r"""'[^'"]*\w'(?:t|s|re|ll|ve|d|m)\b[^'"]*'""", text)
-    if inner and compiles(new := text.replace(inner[0], f'"{inner[0][1:-1]}"')):
-        return f"The apostrophe ends the text early. Write:\n    {new}"
+        if PARTNERS[word] == "if":
+            cure += " Nothing of an `if` can come after its `else`."
+        return cure
+    if _lacks_closing_bracket(statement.masked) and _lacks_closing_bracket(
+        scan(site.source).masked
+    ):
+        return "This line has more ( than ). Add the closing bracket."
+    if statement.line < site.line:
+        first = line_name(statement.line)
+        return f"This is part of the statement that starts on line {first}. Check it all."
+    if VAGUE.match(site.detail) and not GUESS.search(site.detail):
+        return "The mistake is at the mark, or before it."
     return ""
 
 
-def _in_single_quotes(text: str) -> str:
-    return re.sub('"(.*)"', r"'\1'", text, count=1)
-
-
-def _general_cure(source: str, number: int, detail: str, named: Callable[[int], int]) -> str:
-    statement = statement_at(source, number)
-    word = re.split(r"\W", statement.masked, maxsplit=1)[0]
-    if word in ("if", "elif", "while") and "Maybe you meant '=='" in detail:
-        return ""
-    for pattern, cure in CURES.items():
-        if match := re.search(pattern, detail):
-            is_first = not any(other.line < number for other in statements(source))
-            if pattern == "unexpected indent" and is_first:
-                return "The first line of code must start at the left edge."
-            return match.expand(cure)
-    if word in PARTNERS and compiles(statement.text):
-        return (
-            f"This `{word}` has no `{PARTNERS[word]}` to belong to. They must line up, and all "
-            "between them must be indented further."
-            + (" Nothing of an `if` can come after its `else`." * (PARTNERS[word] == "if"))
-        )
-    if all(code.count("(") > code.count(")") for code in (statement.masked, scan(source).masked)):
-        return "This line has more ( than ). Add the closing bracket."
-    if statement.line < number:
-        first = named(statement.line)
-        return f"This is part of the statement that starts on line {first}. Check it all."
-    is_vague = VAGUE.match(detail) and not GUESS.search(detail)
-    return "The mistake is at the mark, or before it." if is_vague else ""
-
-
-def _retype(character: str, line: str) -> str:
-    name = unicodedata.name(character, "an invisible one").lower()
-    meant, cure = plain_form(character), "Retype the line without it"
-    if meant:
-        cure = f"Delete it and type a plain {'space' if meant == ' ' else meant} in its place"
-    elif not character.isprintable() or compiles(line.replace(character, "").strip()):
-        cure = "Delete it" if character.isprintable() else "It can't be seen, so retype the line"
-    source = "It often comes from copying out of a document or web page."
-    return f"The character {character} ({name}) isn't part of Python. {cure}. {source}"
+def _lacks_closing_bracket(masked: str) -> bool:
+    return masked.count("(") > masked.count(")")

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from autograder.feedback.broken_source import MAX_EXCERPT, compiles, scan
+from autograder.course.source_scan import scan
+from autograder.feedback.broken_source import MAX_EXCERPT, compiles, first_word
 
 PYTHON_2 = "This is Python 2."
 HEADER = r"(?:if|elif|else|while|for|def|class|try|except|finally|with)\b"
 KEYWORDS = "if|elif|else|while|for|def|class|try|except|return|import|from|raise|and|or|not|in"
+# What a word processor or another keyboard puts in place of Python's characters.
 LOOKALIKES = {
     **dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb\u2033", '"'),
     **dict.fromkeys("\u2018\u2019\u00b4\u2032", "'"),
@@ -26,98 +28,116 @@ LOOKALIKES = {
 }
 
 
-class Repair(NamedTuple):
+class Fix(NamedTuple):
+    """A replacement that may mend a statement, and the reason to give the student."""
+
     pattern: str  # is looked for outside strings and comments
     instead: str  # {1} is the first group
     why: str
 
 
-REPAIRS = [
-    Repair(r"""\bprint\b\s*([\w"'\[].*?)\s*,$""", 'print({1}, end=" ")', PYTHON_2),
-    Repair(r"""\bprint\b\s*([\w"'\[].*?)(?=$|;)""", "print({1})", PYTHON_2),
-    Repair(r"^except\s+(\w+|\(.*\))\s*,\s*([a-z_]\w*)\s*:", "except {1} as {2}:", PYTHON_2),
-    Repair(r"^raise\s+(\w+)\s*,\s*(.+)", "raise {1}({2})", PYTHON_2),
-    Repair(r"<>", "!=", PYTHON_2),
-    Repair(r"^(?:else\s*if|elsif)\b", "elif", "In Python, else if is spelt elif."),
-    Repair(r"^else\s+(?!if\b)([^:]+)$", "else: {1}", "A colon must follow `else`."),
-    Repair(r"^else\s+(?!if\b)([^:]+):?", "elif {1}:", "`else` takes no condition. `elif` does."),
-    Repair(r"^elif\s*:", "else:", "`elif` needs a condition, but `else` doesn't."),
-    Repair(r":\s*:$", ":", "One colon is enough."),
-    Repair(r"^(for\s+\w+)\s+(?!in\b)(?:of\s+)?", "{1} in ", "A `for` loop needs the word `in`."),
-    Repair(r"^catch\b", "except", "In Python, catch is spelt except."),
-    Repair(r"\s*&&\s*", " and ", "In Python, && is spelt and."),
-    Repair(r"\s*\|\|\s*", " or ", "In Python, || is spelt or."),
-    Repair(r"=!", "!=", "The ! comes before the =."),
-    Repair(r"(?<![=\w)\]])!(?!=)", "not ", "In Python, ! is spelt not."),
-    Repair(r"=([<>])", "{1}=", "The = comes second in <= and >=."),
-    Repair(r"([=!]=)=", "{1}", "Python compares with == and !=."),
-    Repair(r"^([\w.]+ *=) +=", "{1}", "One = is enough to assign."),
-    Repair(r"([<>=!]) +=", "{1}=", "No space may stand inside <=, >=, == or !=."),
-    Repair(r"\bis\s+((?:not\s+)?in)\b", "{1}", "Python has `in` and `not in`, with no `is`."),
-    Repair(r"\bnot\s*==?", "!=", "In Python, not equal is spelt !=."),
-    Repair(r"\s*([+-])\1;?$", " {1}= 1", "Python has no ++ or --."),
-    Repair(r"(?<![=!<>:+*/%-])=(?![=<>!])", "==", "To compare, write ==. One = assigns."),
-    Repair(r"^//\s*(.*)", "# {1}", "A comment starts with # in Python."),
-    Repair(r"^(?:>>>|\.\.\.)\s+", "", "The prompt of Python's shell was pasted in with the code."),
-    Repair(rf"(?i)\b(?:{KEYWORDS})\b", "{lower}", "Python's own words are in small letters."),
-    Repair(r"^(?:int|str|float|bool|var|let|const)\s+(?=\w+\s*=)", "", "Delete the first word."),
-    Repair(r"^(?:function\s+|define\s+)?(\w+\(.*\).*:)$", "def {1}", "A function starts with def."),
-    Repair(r"^(def\s+\w+)\s*:$", "{1}():", "Brackets must follow a function's name."),
-    Repair(r"^(?!def|for)(.*[\w)\]]):$", "{1}", "This line starts no block, so it takes no colon."),
-    Repair(rf"^({HEADER}.*?)\s*(?:[{{;]|\bthen|\bdo)$", "{1}:", "This line must end with a colon."),
-    Repair(rf"^({HEADER}.*(?<![:;{{]))$", "{1}:", "Put a colon at the end of this line."),
+FIXES = [
+    Fix(r"""\bprint\b\s*([\w"'\[].*?)\s*,$""", 'print({1}, end=" ")', PYTHON_2),
+    Fix(r"""\bprint\b\s*([\w"'\[].*?)(?=$|;)""", "print({1})", PYTHON_2),
+    Fix(r"^except\s+(\w+|\(.*\))\s*,\s*([a-z_]\w*)\s*:", "except {1} as {2}:", PYTHON_2),
+    Fix(r"^raise\s+(\w+)\s*,\s*(.+)", "raise {1}({2})", PYTHON_2),
+    Fix(r"<>", "!=", PYTHON_2),
+    Fix(r"^(?:else\s*if|elsif)\b", "elif", "In Python, else if is spelt elif."),
+    Fix(r"^else\s+(?!if\b)([^:]+)$", "else: {1}", "A colon must follow `else`."),
+    Fix(r"^else\s+(?!if\b)([^:]+):?", "elif {1}:", "`else` takes no condition. `elif` does."),
+    Fix(r"^elif\s*:", "else:", "`elif` needs a condition, but `else` doesn't."),
+    Fix(r":\s*:$", ":", "One colon is enough."),
+    Fix(r"^(for\s+\w+)\s+(?!in\b)(?:of\s+)?", "{1} in ", "A `for` loop needs the word `in`."),
+    Fix(r"^catch\b", "except", "In Python, catch is spelt except."),
+    Fix(r"\s*&&\s*", " and ", "In Python, && is spelt and."),
+    Fix(r"\s*\|\|\s*", " or ", "In Python, || is spelt or."),
+    Fix(r"=!", "!=", "The ! comes before the =."),
+    Fix(r"(?<![=\w)\]])!(?!=)", "not ", "In Python, ! is spelt not."),
+    Fix(r"=([<>])", "{1}=", "The = comes second in <= and >=."),
+    Fix(r"([=!]=)=", "{1}", "Python compares with == and !=."),
+    Fix(r"^([\w.]+ *=) +=", "{1}", "One = is enough to assign."),
+    Fix(r"([<>=!]) +=", "{1}=", "No space may stand inside <=, >=, == or !=."),
+    Fix(r"\bis\s+((?:not\s+)?in)\b", "{1}", "Python has `in` and `not in`, with no `is`."),
+    Fix(r"\bnot\s*==?", "!=", "In Python, not equal is spelt !=."),
+    Fix(r"\s*([+-])\1;?$", " {1}= 1", "Python has no ++ or --."),
+    Fix(r"(?<![=!<>:+*/%-])=(?![=<>!])", "==", "To compare, write ==. One = assigns."),
+    Fix(r"^//\s*(.*)", "# {1}", "A comment starts with # in Python."),
+    Fix(r"^(?:>>>|\.\.\.)\s+", "", "The prompt of Python's shell was pasted in with the code."),
+    Fix(rf"(?i)\b(?:{KEYWORDS})\b", "{lower}", "Python's own words are in small letters."),
+    Fix(r"^(?:int|str|float|bool|var|let|const)\s+(?=\w+\s*=)", "", "Delete the first word."),
+    Fix(r"^(?:function\s+|define\s+)?(\w+\(.*\).*:)$", "def {1}", "A function starts with def."),
+    Fix(r"^(def\s+\w+)\s*:$", "{1}():", "Brackets must follow a function's name."),
+    Fix(r"^(?!def|for)(.*[\w)\]]):$", "{1}", "This line starts no block, so it takes no colon."),
+    Fix(rf"^({HEADER}.*?)\s*(?:[{{;]|\bthen|\bdo)$", "{1}:", "This line must end with a colon."),
+    Fix(rf"^({HEADER}.*(?<![:;{{]))$", "{1}:", "Put a colon at the end of this line."),
 ]
 
 
-def repaired(text: str, fits: Callable[[str], bool]) -> tuple[str, list[str]] | None:
-    """The statement after one or two repairs, and the reasons. `fits` judges it in its place."""
+def fix_statement(text: str, fits: Callable[[str], bool]) -> tuple[str, list[str]] | None:
+    """Return a statement after one or two fixes, and their reasons, or None if none will do.
+
+    `fits` says whether a rewritten statement suits its place in the file.
+    """
     if len(text) > MAX_EXCERPT or compiles(text):
         return None
-    word = re.split(r"\W", text, maxsplit=1)[0]
-    spellings = [
-        Repair(r"^\w+", meant, f"If `{word}` is meant to be `{meant}`, correct its spelling.")
-        for meant in difflib.get_close_matches(word, KEYWORDS.split("|"), n=1, cutoff=0.75)
-    ]
-    fitting = [repair for repair in REPAIRS + spellings if _applied(repair, text) != text]
-    for chosen in [*combinations(fitting, 1), *combinations(fitting, 2)]:
-        new = text
-        for repair in chosen:
-            new = _applied(repair, new)
-        if (compiles(new) and fits(new)) or (new.startswith("#") and "\n" not in new):
-            return new, [repair.why for repair in chosen]
+    candidates = [fix for fix in FIXES + _spelling_fixes(text) if _apply(fix, text) != text]
+    for fixes in [*combinations(candidates, 1), *combinations(candidates, 2)]:
+        fixed = text
+        for fix in fixes:
+            fixed = _apply(fix, fixed)
+        is_comment = fixed.startswith("#") and "\n" not in fixed
+        if is_comment or (compiles(fixed) and fits(fixed)):
+            return fixed, [fix.why for fix in fixes]
     return None
 
 
 def plain_form(character: str) -> str:
-    """What to type in place of a character that isn't Python, or "" if nothing is like it."""
+    """Return what to type in place of a character that isn't Python, or "" if none is like it."""
+    if character.isdigit():  # x squared is not x2
+        return ""
     meant = LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
-    is_digit = character.isdigit()  # x squared is not x2
-    return meant if meant.isascii() and meant.isprintable() and not is_digit else ""
+    return meant if meant.isascii() and meant.isprintable() else ""
 
 
 def with_other_quotes(text: str) -> str:
-    """Each f-string that needs Python 3.12, with the other kind of quotes inside it."""
-    for start, end in scan(text).newer:
-        quote = text[end - 1]
-        inside = slice(text.index(quote, start) + 1, end - 1)
-        other = text[inside].replace(quote, "'" if quote == '"' else '"')
-        text = text[: inside.start] + other + text[inside.stop :]
+    """Return the text with the other kind of quotes inside each f-string that needs Python 3.12."""
+    for token in scan(text).tokens:
+        if token.needs_3_12:
+            quote = text[token.end - 1]
+            other_quote = "'" if quote == '"' else '"'
+            start = text.index(quote, token.start) + 1
+            end = token.end - 1
+            text = text[:start] + text[start:end].replace(quote, other_quote) + text[end:]
     return text
 
 
-def _applied(repair: Repair, text: str) -> str:
+def _spelling_fixes(text: str) -> list[Fix]:
+    """Return a fix for a first word that is nearly a keyword."""
+    word = first_word(text)
+    return [
+        Fix(r"^\w+", meant, f"If `{word}` is meant to be `{meant}`, correct its spelling.")
+        for meant in difflib.get_close_matches(word, KEYWORDS.split("|"), n=1, cutoff=0.75)
+    ]
+
+
+def _apply(fix: Fix, text: str) -> str:
+    """Return the text with every match replaced, apart from those in strings and comments."""
     masked = scan(text).masked
-    matches = list(re.finditer(repair.pattern, masked, re.DOTALL))
-    if repair.instead == "==":  # only in a condition, and not for an argument such as end=""
-        is_test = re.match(r"(if|elif|while|assert)\b", masked)
-        matches = [m for m in matches if is_test and not _in_call(masked[: m.start()])]
-    for match in reversed(matches):
-        groups = [text[slice(*match.span(n))] for n in range(match.re.groups + 1)]
-        new = repair.instead.format(*groups, lower=groups[0].lower())
-        text = text[: match.start()] + new + text[match.end() :]
+    for match in reversed(list(re.finditer(fix.pattern, masked, re.DOTALL))):
+        if fix.instead == "==" and not _is_in_condition(masked[: match.start()]):
+            continue
+        groups = [text[match.start(n) : match.end(n)] for n in range(match.re.groups + 1)]
+        replacement = fix.instead.format(*groups, lower=groups[0].lower())
+        text = text[: match.start()] + replacement + text[match.end() :]
     return text
 
 
-def _in_call(before: str) -> bool:
-    """Whether what follows is an argument's value, or comes after the condition's colon."""
-    return bool(re.search(r"(\w\(|,)\s*\w+\s*$|:[^\]]*$", re.sub(r"^\w+", "", before)))
+def _is_in_condition(before: str) -> bool:
+    """Return whether an = after this code is in a condition, unlike the one in `sep=x`."""
+    word = first_word(before)
+    if word not in ("if", "elif", "while", "assert"):
+        return False
+    condition = before.removeprefix(word)
+    follows_keyword_argument = re.search(r"(\w\(|,)\s*\w+\s*$", condition)
+    follows_colon = re.search(r":[^\]]*$", condition)
+    return not follows_keyword_argument and not follows_colon

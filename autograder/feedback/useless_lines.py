@@ -1,99 +1,193 @@
-"""Find lines that run, but can't be doing what they were written for."""
+"""Find lines that run, but can't be doing what they were written for.
+
+To find another kind, add a function under `@diagnosis`.
+"""
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from autograder.course.source_index import SourceIndex, block_nodes, index_of, line_of, own_nodes
 from autograder.feedback.formatting import shortened
-from autograder.feedback.none_sources import nones_used
-from autograder.feedback.scopes import bindings, line_of, own_nodes, top_functions
+from autograder.feedback.none_sources import Finding, defines_method, imported_packages, nones_used
 
 NEEDS_CALL = ("exit", "quit", "pop", "lower", "upper", "strip", "casefold", "sort", "clear", "copy")
-GIVES_A_COPY = ("lower", "upper", "strip", "casefold", "sorted")
+# The methods of a string that only make new text.
+TEXT_METHODS = {
+    *("capitalize", "casefold", "expandtabs", "ljust", "lower", "lstrip", "removeprefix"),
+    *("removesuffix", "rjust", "rstrip", "splitlines", "strip", "swapcase", "upper", "zfill"),
+}
+# So do these, but a thread, a path or a window has one of the same name that does something.
+SHARED_TEXT_METHODS = {"center", "format", "join", "replace", "split", "title", "translate"}
+# Modules that make no such objects.
+PLAIN_MODULES = {"__future__", "collections", "copy", "csv", "doctest", "itertools", "json"}
+PLAIN_MODULES |= {"math", "random", "re", "string", "sys", "time", "typing"}
+
+# Each is given a node, the function that it stands in, and the file's index.
+Diagnoser = Callable[[ast.AST, ast.FunctionDef, SourceIndex], str | None]
+DIAGNOSERS: list[Diagnoser] = []
 
 
-def idle_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Each line's number, and a sentence on it."""
+def diagnosis(diagnoser: Diagnoser) -> Diagnoser:
+    """Register a function that returns what follows "Line 7" if a node is useless, or else None."""
+    DIAGNOSERS.append(diagnoser)
+    return diagnoser
+
+
+def idle_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[Finding]:
+    """Yield each useless line of a function, then each that uses a None."""
+    index = index_of(tree)
     for node in own_nodes(function):
-        if fault := _uncalled(node, function, tree) or _wasted(node) or _unfilled(node, function):
-            yield line_of(node), f"Line {line_of(node)} {fault}"
+        for diagnoser in DIAGNOSERS:
+            if fault := diagnoser(node, function, index):
+                yield Finding(line_of(node), f"Line {line_of(node)} {fault}")
     yield from nones_used(function, tree)
 
 
-def _uncalled(node: ast.AST, function: ast.FunctionDef, tree: ast.Module) -> str:
-    """A function where only its result makes sense."""
-    match node:
-        case ast.Return(ast.Name()):  # a function may be meant to return another
-            return ""
-        case ast.Assign([ast.Name(kept)]) if _is_called(kept, function):
-            return ""
-        case ast.Expr(value) | ast.Return(value) | ast.FormattedValue(value) | ast.Compare(value):
-            pass
-        case ast.If(value) | ast.While(value) | ast.Assign(value=value):
-            pass
-        case _:
-            return ""
-    match value:
+@diagnosis
+def _function_not_called(
+    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
+) -> str | None:
+    """Find a function's name where only its result makes sense."""
+    match _value_needed_by(node, function):
         case ast.Attribute(attr=name) if name in NEEDS_CALL:
-            stored = (n for n in ast.walk(tree) if isinstance(getattr(n, "ctx", None), ast.Store))
-            is_function = not any(getattr(each, "attr", "") == name for each in stored)
-        case ast.Name(name) if name in ("exit", "quit") or name in top_functions(tree):
-            is_function = not bindings(function, name)
+            is_function = not _sets_attribute(index, name)
+        case ast.Name(name) if name in ("exit", "quit") or name in index.functions:
+            is_function = not index.bindings(name, function)
         case _:
-            return ""
-    fault = f"names `{shortened(name)}` without round brackets after it, so it isn't called."
-    return fault if is_function else ""
+            return None
+    if not is_function:
+        return None
+    return f"names `{shortened(name)}` without round brackets after it, so it isn't called."
 
 
-def _is_called(name: str, function: ast.FunctionDef) -> bool:
-    """Or handed to a call, as a `key` is."""
-    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
-    used = [part for call in calls for part in [call.func, *(k.value for k in call.keywords)]]
-    return any(getattr(part, "id", "") == name for part in used)
-
-
-def _unfilled(node: ast.AST, function: ast.FunctionDef) -> str:
-    match node:
-        case ast.Call(ast.Name("print" | "input"), [ast.Constant(str(text)), *_]):
-            for name in re.findall(r"\{(\w+)\}", text):
-                if bindings(function, name):
-                    return f"has no f before its quotes, so {{{name}}} isn't filled in."
-    return ""
-
-
-def _wasted(node: ast.AST) -> str:
+@diagnosis
+def _comparison_not_used(
+    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
+) -> str | None:
     match node:
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             return "compares with ==, and does nothing with the answer. To assign, write one =."
-        case ast.Expr(ast.Call(ast.Attribute(attr=name) | ast.Name(name))) if name in GIVES_A_COPY:
-            return f"doesn't keep what {name}() gives back. The original stays as it was."
-        case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(value)]) if value:
-            always = f"has `or {shortened(repr(value))}`, which is always true."
-            return f"{always} Each side of an `or` must be a whole comparison."
-        case ast.BoolOp(ast.Or(), [one, other]) if _exclude_each_other(one, other):
+    return None
+
+
+@diagnosis
+def _value_not_used(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
+    match node:
+        case ast.Expr(ast.BinOp()):
+            return "works out a value, and does nothing with it."
+    return None
+
+
+@diagnosis
+def _copy_not_kept(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
+    """Find the function's first line like `text.upper()`, and name the others with it."""
+    name = _copy_thrown_away(node, index)
+    if not name:
+        return None
+    first, *others = [each for each in own_nodes(function) if _copy_thrown_away(each, index)]
+    if node is not first:
+        return None
+    fault = f"doesn't keep what {name}() gives back. The original stays as it was."
+    if others:
+        lines = " and ".join(f"line {line_of(other)}" for other in others[:4])
+        fault += f" The same goes for {lines}."
+    return fault
+
+
+@diagnosis
+def _condition_always_true(
+    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
+) -> str | None:
+    """Find `x == 1 or 2`, and `x != 1 or x != 2`."""
+    if not isinstance(node, ast.BoolOp) or not isinstance(node.op, ast.Or):
+        return None
+    match node.values:
+        case [ast.Compare(), *_, ast.Constant(value)] if value:
+            return (
+                f"has `or {shortened(repr(value))}`, which is always true. "
+                "Each side of an `or` must be a whole comparison."
+            )
+        case [
+            ast.Compare(ast.Name(name), [ast.NotEq()], [ast.Constant(value)]),
+            ast.Compare(ast.Name(other_name), [ast.NotEq()], [ast.Constant(other_value)]),
+        ] if name == other_name and value != other_value:
             return (
                 "is always true, since any value differs from one of the two. `and` asks for both."
             )
-        case ast.Try(body, [*_, ast.ExceptHandler(None, body=caught)]) if _leaves(body):
-            if not (_leaves(caught) or isinstance(caught[-1], ast.Raise)):
+    return None
+
+
+@diagnosis
+def _exit_caught(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
+    match node:
+        case ast.Try(body, [*_, ast.ExceptHandler(None, body=handler)]) if _exits(body):
+            if not _exits(handler) and not isinstance(handler[-1], ast.Raise):
                 return "starts a `try` whose bare `except:` catches exit() too, and carries on."
-        case ast.Expr(ast.BinOp()):
-            return "works out a value, and does nothing with it."
+    return None
+
+
+@diagnosis
+def _f_missing(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
+    match node:
+        case ast.Call(ast.Name("print" | "input"), [ast.Constant(str(text)), *_]):
+            for name in re.findall(r"\{(\w+)\}", text):
+                if index.bindings(name, function):
+                    return f"has no f before its quotes, so {{{name}}} isn't filled in."
+    return None
+
+
+def _value_needed_by(node: ast.AST, function: ast.FunctionDef) -> ast.expr | None:
+    """Return the part of a node that can't sensibly be a function, if it has one."""
+    match node:
+        case ast.Return(ast.Name()):  # a function may be meant to return another
+            return None
+        case ast.Assign([ast.Name(variable)]) if _is_called(variable, function):
+            return None
+        case ast.Expr() | ast.Return() | ast.FormattedValue() | ast.Assign():
+            return node.value
+        case ast.If() | ast.While():
+            return node.test
+        case ast.Compare():
+            return node.left
+    return None
+
+
+def _is_called(name: str, function: ast.FunctionDef) -> bool:
+    """Return whether a variable is called, or handed to a call by keyword as a `key` is."""
+    for node in ast.walk(function):
+        match node:
+            case ast.Call(ast.Name(used)) | ast.keyword(value=ast.Name(used)) if used == name:
+                return True
+    return False
+
+
+def _sets_attribute(index: SourceIndex, name: str) -> bool:
+    attributes = [node for node in index.nodes if isinstance(node, ast.Attribute)]
+    return any(node.attr == name and isinstance(node.ctx, ast.Store) for node in attributes)
+
+
+def _copy_thrown_away(statement: ast.AST, index: SourceIndex) -> str:
+    """Return the name of what a statement calls, if that only makes a copy which nothing keeps."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("sorted"))) if not index.bindings("sorted"):
+            return "sorted"
+        case ast.Expr(ast.Call(ast.Attribute(attr=name))):
+            is_of_text = name in TEXT_METHODS
+            if name in SHARED_TEXT_METHODS:
+                is_of_text = imported_packages(index) <= PLAIN_MODULES
+            if is_of_text and not defines_method(index, name):
+                return name
     return ""
 
 
-def _leaves(block: list[ast.stmt]) -> bool:
-    nodes = [node for statement in block for node in ast.walk(statement)]
-    names = {getattr(node, "attr", "") or getattr(node, "id", "") for node in nodes}
-    return bool(names & {"exit", "quit", "SystemExit"})
-
-
-def _exclude_each_other(one: ast.expr, other: ast.expr) -> bool:
-    """Whether they are like `x != 1` and `x != 2`."""
-    match one, other:
-        case (
-            ast.Compare(ast.Name(left), [ast.NotEq()], [ast.Constant(first)]),
-            ast.Compare(ast.Name(again), [ast.NotEq()], [ast.Constant(second)]),
-        ):
-            return first != second and left == again
+def _exits(block: list[ast.stmt]) -> bool:
+    for node in block_nodes(block):
+        match node:
+            case ast.Name(name) | ast.Attribute(attr=name) if name in (
+                "exit",
+                "quit",
+                "SystemExit",
+            ):
+                return True
     return False

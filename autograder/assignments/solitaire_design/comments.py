@@ -4,77 +4,113 @@ import ast
 import io
 import re
 import tokenize
-from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from .syntax import text_of
+from autograder.api import index_of
 
+from .syntax import line_of, text_of
+
+# Words that say nothing of a function's job.
 FILLER = (
     "a add an be code comment comments def describe description do docstring does done fill "
     "finish fixme for func function goes here i implement implemented in insert is it later me "
     "method my need needs not now pass placeholder return returns something stub stuff tbd "
     "temp the thing things this to todo will wip write xxx yet your"
 )
-CODE = re.compile(r"(def )?[\w.]+\(.*\):?|[\w.\[\]]+ = .*|(noqa|type:|pylint:).*")
+COMMENTED_OUT_CODE = re.compile(r"(def )?[\w.]+\(.*\):?|[\w.\[\]]+ = .*|(noqa|type:|pylint:).*")
+# A name such as f, g2, foo or function_1.
+EMPTY_NAME = re.compile(r"_*(my_?)?([a-z]|fn|func?|function|stub|foo|bar|baz)(_[a-z]|_?\d+)?", re.I)
 
 
-def says_something(text: str, name: str) -> bool:
-    words = set(re.findall(r"\w\w+", text.lower())) - {*FILLER.split(), name.lower()}
-    return bool(words) and not CODE.fullmatch(text)
+def describes_job(comment: str, name: str) -> bool:
+    """Return whether a comment says more than "todo" or the function's name."""
+    words = set(re.findall(r"\w\w+", comment.lower())) - {*FILLER.split(), name.lower()}
+    return bool(words) and not COMMENTED_OUT_CODE.fullmatch(comment)
+
+
+def names_job(name: str) -> bool:
+    """Return whether a function's name tells anything of what it is for."""
+    return not EMPTY_NAME.fullmatch(name)
+
+
+class Comment(NamedTuple):
+    """One line's comment, without its # or any ruling."""
+
+    column: int
+    text: str
 
 
 class Comments:
-    def __init__(self, source: str, tree: ast.Module, skeleton: str) -> None:
-        self._previous: dict[ast.stmt, ast.stmt] = {}
-        for parent in ast.walk(tree):
+    """The comments of a file, apart from those that came with the skeleton."""
+
+    def __init__(self, tree: ast.Module, source: str, skeleton: str) -> None:
+        self._tree = tree
+        self._previous: dict[ast.stmt, ast.stmt] = {}  # the statement before each, in its block
+        for parent in index_of(tree).nodes:
             block = [node for node in ast.iter_child_nodes(parent) if isinstance(node, ast.stmt)]
-            self._previous |= {later: earlier for earlier, later in pairwise(block)}
-        given = {line.strip() for line in skeleton.split("\n")}
-        self.at = {  # by line: the column and the text
-            token.start[0]: (token.start[1], token.string.strip("#-=* \t"))
-            for token in tokenize.generate_tokens(io.StringIO(source).readline)
-            if token.type == tokenize.COMMENT and token.string.strip() not in given
-        }
+            for earlier, later in pairwise(block):
+                self._previous[later] = earlier
 
-    def of(self, node: ast.FunctionDef, parent: ast.AST) -> str:
-        """Its docstring, the comment above it or those inside it: the first that says something."""
-        places = [[text_of(node.body[0])], self._above(node, parent), self._inside(node)]
-        texts = [text for parts in places if (text := " ".join(" ".join(parts).split()))]
-        return max(texts, key=lambda text: says_something(text, node.name), default="")
+        handed_out = {line.strip() for line in skeleton.split("\n")}
+        self._by_line: dict[int, Comment] = {}
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if token.type == tokenize.COMMENT and token.string.strip() not in handed_out:
+                line, column = token.start
+                self._by_line[line] = Comment(column, token.string.strip("#-=* \t"))
 
-    def within(self, node: ast.FunctionDef) -> Iterator[tuple[int, str]]:
-        """With those that are indented below its last statement."""
-        line = (node.end_lineno or 0) + 1
-        yield from (
-            (each, self.at[each][1]) for each in range(node.lineno, line) if each in self.at
-        )
-        while line in self.at and self.at[line][0] > node.col_offset:
-            yield line, self.at[line][1]
-            line += 1
+    def of(self, function: ast.FunctionDef) -> str:
+        """Return the docstring, the comment above or those inside: the first that describes it."""
+        docstring = [text_of(function.body[0])]
+        inside = [*self.within(function).values(), *map(text_of, function.body[1:])]
+        candidates = []
+        for texts in (docstring, self._above(function), inside):
+            if words := " ".join(texts).split():
+                candidates.append(" ".join(words))
+        for candidate in candidates:
+            if describes_job(candidate, function.name):
+                return candidate
+        return candidates[0] if candidates else ""
 
-    def _inside(self, node: ast.FunctionDef) -> list[str]:
-        return [text for _, text in self.within(node)] + [text_of(each) for each in node.body[1:]]
+    def within(self, function: ast.FunctionDef) -> dict[int, str]:
+        """Return a function's comments by line, with those indented below its last statement."""
+        end = (function.end_lineno or 0) + 1
+        while end in self._by_line and self._by_line[end].column > function.col_offset:
+            end += 1
+        lines = [line for line in range(function.lineno, end) if line in self._by_line]
+        return {line: self._by_line[line].text for line in lines}
 
-    def _above(self, node: ast.FunctionDef, parent: ast.AST) -> list[str]:
-        """The comments, or the text in quotes, between it and the statement before it."""
-        before = self._previous.get(node)
-        start = (before.end_lineno or 0) if before else getattr(parent, "lineno", 0)
-        between = [self.at[line] for line in range(start + 1, node.lineno) if line in self.at]
-        texts = [text for column, text in between if column <= node.col_offset]
-        if not before and isinstance(parent, ast.Module) and not self._is_habit(parent):
-            texts = texts[len(texts) - self._touching(node) :]  # the rest is the file's heading
+    def _above(self, function: ast.FunctionDef) -> list[str]:
+        """Return the comments, and any text in quotes, between a `def` and the code before it."""
+        parent = index_of(self._tree).parents[function]
+        previous = self._previous.get(function)
+        start = (previous.end_lineno or 0) if previous else line_of(parent)
+        texts = []
+        for line in range(start + 1, function.lineno):
+            if line in self._by_line and self._by_line[line].column <= function.col_offset:
+                texts.append(self._by_line[line].text)
+
+        if previous is None:
+            if parent is self._tree and not self._leaves_blank_lines():
+                # Comments further up are the file's heading.
+                return texts[len(texts) - self._lines_touching(function) :]
+            return texts
         # The first text in a file or class is about that, unless it touches a def in the file.
-        touches = start + 1 == node.lineno and isinstance(parent, ast.Module)
-        if before and (touches or before in self._previous):
-            texts.append(text_of(before))
+        is_first = previous not in self._previous
+        touches = parent is self._tree and start + 1 == function.lineno
+        if touches or not is_first:
+            texts.append(text_of(previous))
         return texts
 
-    def _touching(self, node: ast.stmt) -> int:
-        """How many lines of comment stand right above it."""
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        return next(count for count in range(first) if first - count - 1 not in self.at)
+    def _lines_touching(self, function: ast.FunctionDef) -> int:
+        """Return how many lines of comment stand right above a `def` or its decorators."""
+        first = min(node.lineno for node in [function, *function.decorator_list])
+        count = 0
+        while first - count - 1 in self._by_line:
+            count += 1
+        return count
 
-    def _is_habit(self, file: ast.Module) -> bool:
-        """Whether later functions too have a blank line between the comment and the def."""
-        later = [node for node in file.body[1:] if isinstance(node, ast.FunctionDef)]
-        return any(not self._touching(node) and any(self._above(node, file)) for node in later)
+    def _leaves_blank_lines(self) -> bool:
+        """Return whether a later function has a blank line between its comment and its `def`."""
+        later = [node for node in self._tree.body[1:] if isinstance(node, ast.FunctionDef)]
+        return any(not self._lines_touching(node) and any(self._above(node)) for node in later)

@@ -5,22 +5,31 @@ from collections.abc import Iterator
 
 from autograder.api import Bug
 
-from .outline import Function, Outline
+from .design import Design, Function
 
 
 def plant_bugs(source: str) -> Iterator[Bug]:
-    design = Outline(source, ast.parse(source), "")
-    for function in design.all:
-        for node, new in _edits(design, function):
-            lines = source.split("\n")
-            first, last = node.lineno - 1, (node.end_lineno or 0) - 1
-            edited = lines[first][: node.col_offset] + new + lines[last][node.end_col_offset :]
-            change = f"`{ast.unparse(node).splitlines()[0][:60]}` -> `{new.splitlines()[0]}`"
-            text = "\n".join([*lines[:first], edited, *lines[last + 1 :]])
-            yield Bug(node.lineno, function.name, change, text)
+    """Yield the design with one flaw at a time."""
+    design = Design(ast.parse(source), source)
+    for function in design.definitions:
+        for node, new in _edits(design, function, source):
+            old = ast.unparse(node)
+            change = f"`{old.splitlines()[0][:60]}` -> `{new.splitlines()[0]}`"
+            yield Bug(node.lineno, function.name, change, _replaced(source, node, new))
 
 
-def _edits(design: Outline, function: Function) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
+def _replaced(source: str, node: ast.stmt | ast.expr, new: str) -> str:
+    lines = source.split("\n")
+    first = node.lineno - 1
+    last = (node.end_lineno or 0) - 1
+    edited = lines[first][: node.col_offset] + new + lines[last][node.end_col_offset :]
+    return "\n".join([*lines[:first], edited, *lines[last + 1 :]])
+
+
+def _edits(
+    design: Design, function: Function, source: str
+) -> Iterator[tuple[ast.stmt | ast.expr, str]]:
+    """Yield each node of a function that can be spoilt, and the code to put in its place."""
     if function is not design.main and ast.get_docstring(function.node):
         yield function.node.body[0], "pass"
     for statement in function.returns:
@@ -32,10 +41,11 @@ def _edits(design: Outline, function: Function) -> Iterator[tuple[ast.stmt | ast
         yield call, f"{callee.name}s({', '.join(args)})"
         yield call, f"{callee.name}({', '.join([*args, '0'])})"
         for index in range(len(args)):
-            before, after = args[:index], args[index + 1 :]
+            before = args[:index]
+            after = args[index + 1 :]
             yield call, f"{callee.name}({', '.join(before + after)})"
             yield call, f"{callee.name}({', '.join([*before, 'unset', *after])})"
     for node in function.nodes:
         if isinstance(node, ast.While):
-            loop = ast.get_source_segment(design.source, node) or ""
+            loop = ast.get_source_segment(source, node) or ""
             yield node, loop.replace("while", "if", 1).replace("break", "return")
