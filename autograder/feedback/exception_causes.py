@@ -17,7 +17,7 @@ from autograder.sandbox.outcome import Outcome
 
 NUMBER = "(?:int|float)"
 NONE_USED = r"(?:TypeError|AttributeError): .*NoneType"
-TEXT_AND_NUMBER = (
+MIXED_TYPES = (
     "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
 )
 
@@ -55,8 +55,8 @@ def _unwritten(site: CrashSite) -> str:
     return "This part isn't written yet. Replace that line with your code."
 
 
-# The first pattern that fits "ErrorName: its message" gives the sentence. In its place may stand a
-# function that is given the CrashSite and the pattern's groups.
+# The first pattern that fits "ErrorName: its message" gives the sentence. In its place may
+# stand a function that is given the CrashSite and the pattern's groups.
 EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"NameError: name '(\w+)' is not defined": names.unknown_name,
     r"UnboundLocalError: .*?'(\w+)'": names.no_value_yet,
@@ -92,9 +92,13 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r'TypeError: can only concatenate str \(not "list"\)': (
         "With + text can be joined only to text. str() turns a list into text."
     ),
-    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": TEXT_AND_NUMBER,
-    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": TEXT_AND_NUMBER,
-    r"TypeError: .*(?:indices .*not float|'float' object cannot be .* an integer)": _not_a_whole_number,
+    rf"""TypeError: .*(?:str \(not "{NUMBER}"|'str' and '{NUMBER}'|'{NUMBER}' and 'str')""": (
+        MIXED_TYPES
+    ),
+    r"TypeError: (?:list indices .*not str|'str' object cannot be .* an integer)": (MIXED_TYPES),
+    r"TypeError: .*(?:indices .*not float|'float' object cannot be .* an integer)": (
+        _not_a_whole_number
+    ),
     r"TypeError: (list indices .*not list|'list' object cannot be .* an integer)": (
         "A whole number is needed here, and this is a list. len() gives a list's length."
     ),

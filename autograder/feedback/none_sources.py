@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 def nones_used(
     scope: ast.AST, tree: ast.Module, users: tuple[type, ...] = VALUE_USERS
 ) -> Iterator[Finding]:
-    """Yield each line of a scope on which one of `users` takes the result of a call that has none."""
+    """Yield each line of a scope where one of `users` takes the result of a call that has none."""
     index = index_of(tree)
     for node in own_nodes(scope):
         if not isinstance(node, users):

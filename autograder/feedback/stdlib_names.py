@@ -9,7 +9,7 @@ MAX_DEPTH = 6  # of attributes, calls and variables followed
 
 
 class NameResolver:
-    """Turns `it.batched` into itertools.batched, and `n.is_integer` into builtins.int.is_integer."""
+    """Turns `it.batched` into itertools.batched, and `n.bit_count` into builtins.int.bit_count."""
 
     def __init__(self, index: SourceIndex) -> None:
         self.index = index

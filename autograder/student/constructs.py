@@ -150,7 +150,7 @@ class Code:
                     self._add(file, statement, owner=None)
 
     def units_named(self, name: str | None) -> list[Unit]:
-        """Return the functions, methods or classes of a name like Cart.total. For None, all units."""
+        """Return the functions or classes of a name like Cart.total. For None, return all units."""
         if name is None:
             return self.units
         *qualifiers, last = name.split(".")
@@ -232,7 +232,7 @@ class Code:
                 yield node
 
     def _calls(self, unit: Unit, certain: bool) -> Iterator[tuple[ast.AST, Unit]]:
-        """Yield each name by which a unit calls one of the student's functions, with that function."""
+        """Yield each name by which a unit calls a function of the student's, with that function."""
         for call in unit.nodes:
             if not isinstance(call, ast.Call):
                 continue

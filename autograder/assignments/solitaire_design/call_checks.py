@@ -148,7 +148,7 @@ def _never_defined(design: Design) -> Findings:
 
 
 def _named_but_not_called(design: Design) -> Findings:
-    """Yield missing brackets after a function that is called elsewhere. all_reached has the rest."""
+    """Yield missing brackets after a function that is reached. all_reached has the others."""
     for caller in design.definitions:
         for node, function in design.mentions_in(caller):
             # After a dot it may be a variable of the same name, unless it stands alone on its line.
@@ -210,7 +210,7 @@ def _tuple_length(node: ast.expr | None) -> int:
 
 
 def _returns_value(design: Design, function: Function, other_than: tuple[str, ...]) -> bool:
-    """Return whether a function returns something with none of these names, also by way of others."""
+    """Return whether a function returns a value with none of these names, itself or by a call."""
     functions = [function]
     for each in functions:  # The list grows with each `return other()`.
         for statement in each.returns:

@@ -211,7 +211,7 @@ class Design:
         return rows
 
     def _meanings(self, node: ast.Name | ast.Attribute, caller: Function | None) -> list[Function]:
-        """Return the functions that a name may stand for. A class stands for its special methods."""
+        """Return the functions that a name may mean. A class means its special methods."""
         if isinstance(node, ast.Attribute):
             if name_of(node.value) == "random" or _is_special_name(node.attr):
                 return []

@@ -97,7 +97,7 @@ def have_returns(design: Design) -> Findings:
 
 
 def why_not_called(design: Design, callers: Iterable[Function | None]) -> dict[Function, Finding]:
-    """Return, for any function that these callers don't reach, the first place where they seem to."""
+    """Return where these callers first seem to call each function, for those that they don't."""
     reasons: dict[Function, Finding] = {}
     for caller in callers:
         for node, function in design.mentions_in(caller):

@@ -121,6 +121,49 @@ def test_too_few_functions():
     assert sheet.score < 60
 
 
+EMPTY_DESIGN = """\
+def f(x):
+    return
+def g(x):
+    return
+def h(x):
+    return
+def main():
+    x = 1
+    while True:
+        f(x)
+        g(x)
+        h(2)
+main()
+"""
+
+
+def test_functions_that_say_nothing_of_their_jobs_earn_nothing():
+    sheet = grade_source(NAME, EMPTY_DESIGN)
+    assert sheet.score == 25  # for a file that runs, and a loop that starts
+    assert [(cause.mistake, cause.places[0].line) for cause in causes_of(sheet.results)] == [
+        ("main is incomplete", 9),
+        ("Too few functions", 7),
+        ("Comment missing", 1),
+    ]
+
+
+def test_the_checks_of_results_need_a_stub_that_can_hand_something_back():
+    described = EMPTY_DESIGN
+    for name, job in zip("fgh", ["Show the rack.", "Take a card.", "Reshuffle."], strict=True):
+        described = edited(described, f"def {name}(x):", f"def {name}(x):  # {job}")
+    in_place = edited(described, "x = 1", "x = []")
+    returned = edited(
+        edited(described, "  h(2)", "  x = h(2)"), "return\ndef main", "return 1\ndef main"
+    )
+    sheets = graded(described, in_place, returned)
+    assert [failed(sheet) for sheet in sheets] == [
+        ["main", "used_results", "results_kept"],
+        ["main"],
+        ["main"],
+    ]
+
+
 def test_the_skeleton_and_the_worked_example_get_nothing():
     files = map(assignment(NAME).template_file, ["design-racko.py", "design-guess.py", "guess.py"])
     assert [sheet.score for sheet in graded(*files)] == [0, 0, 0]

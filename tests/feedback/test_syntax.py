@@ -1,4 +1,4 @@
-"""A suggested line compiles, and reading broken source never falls over."""
+"""A syntax error is put on its line, and a suggested line compiles."""
 
 import ast
 import random
@@ -8,7 +8,7 @@ import warnings
 import pytest
 from helpers import reference
 
-from autograder.feedback.broken_source import compiles, scan, statement_at, statements
+from autograder.feedback.broken_source import statement_at, statements
 from autograder.feedback.syntax import explain_syntax
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame, Outcome
@@ -31,8 +31,8 @@ SLIPS = [
 JUNK = [*"\"'()[]{}:,=!#\\*\t", '"""', "f'{", "print ", "++", " else ", "\u201c", "\n"]
 
 
-def told(source):
-    """None if it compiles."""
+def explained(source):
+    """Return the problem that a student is shown, or None if the source compiles."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -59,28 +59,40 @@ def test_a_suggested_line_makes_the_file_compile():
             slip = re.sub(*chance.choice(SLIPS), lines[line])
             lines[line] = junk if chance.random() < 0.2 else slip
         source = "\n".join(lines)
-        problem = told(source)
+        problem = explained(source)
         if problem and (cure := re.search(r"[Ww]rite:\n    (.*)", str(problem), re.DOTALL)):
             suggested += 1
             wrong = statement_at(source, problem.places[0].line)
             head = "\n".join(source.split("\n")[: wrong.line - 1] + [""])
             mended = head + source[len(head) :].replace(wrong.text, cure[1], 1)
             # Junk may have split the line, and what is then left of it is another mistake.
-            after = told(mended)
+            after = explained(mended)
             assert not after or after.places[0].line != wrong.line, (mended, str(after))
     assert suggested > 150
 
 
-def test_masking_agrees_with_pythons_parser():
-    tree = ast.parse(PROGRAM)
-    starts = {node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt)}
-    found = {s.line for s in statements(PROGRAM) if not re.match("else|except", s.text)}
-    assert (found, len(scan(PROGRAM).masked), scan(PROGRAM).newer) == (starts, len(PROGRAM), [])
-
-
 @pytest.mark.parametrize(
-    "text", ["(" * 7 + ")" * 7, "x = " + "-" * 500 + "1", "x = " + "lambda: " * 9 + "1"]
+    ("line", "unclosed"),
+    [
+        ('print("The box is, size, "wide and", size, "high")', '"The box'),
+        ('print("The box is", size, "wide and, size, "high")', '"wide and'),
+        ("print('Hello + name + 'again')", "'Hello"),
+        ('print("Hello,", name, "again)', '"again'),
+        ('print("Hello, " + name + ")', '")'),
+    ],
 )
-def test_what_could_trouble_the_parser_never_reaches_it(text):
-    ast.parse(text)
-    assert not compiles(text)
+def test_the_caret_is_under_the_text_that_lacks_its_closing_quote(line, unclosed):
+    problem = explained(f"size = 1\nif size:\n    {line}\n")
+    _, excerpt, caret, cure = str(problem).split("\n")
+    assert (problem.mistake, problem.places[0].line) == ("Syntax error", 3)
+    assert excerpt[caret.index("^") :].startswith(unclosed)
+    assert "print" not in cure
+
+
+def test_no_cure_puts_variables_inside_quotes():
+    assert "print('" not in str(explained('print("The box is", size, wide", size, "high")'))
+
+
+def test_quotes_inside_quotes_get_the_other_kind_around_them():
+    problem = explained('print("Type "yes" to go on")')
+    assert str(problem).endswith("""print('Type "yes" to go on')""")

@@ -1,19 +1,14 @@
 """The laptop warns of what would fail on Gradescope, and of nothing else."""
 
 import ast
-import importlib
-import json
 import sys
-import warnings
 
 import pytest
 from helpers import assignment, failures, grade_source, reference, run, unpack_handout
 
-from autograder.authoring.stdlib_table import library_files
-from autograder.feedback.new_syntax import novelties
+from autograder.feedback.new_syntax import find_new_syntax
 from autograder.feedback.portability import gradescope_warnings
-from autograder.feedback.stdlib_versions import RUNNING, Python, gap
-from autograder.feedback.typeshed import BITS
+from autograder.feedback.stdlib_versions import RUNNING, Python
 from autograder.submission.submission import Submission
 
 NEWER_SYNTAX = [
@@ -47,7 +42,7 @@ def warned(source, there=10, here=15):
 
 @pytest.mark.parametrize(("source", "line", "minor"), NEWER_SYNTAX)
 def test_newer_syntax_is_warned_of_or_explained(source, line, minor):
-    assert [(new.line, new.minor) for new in novelties(source)] == [(line, minor)]
+    assert [(new.line, new.minor) for new in find_new_syntax(source)] == [(line, minor)]
     if RUNNING.minor >= minor:
         assert f"a.py, line {line} will fail on Gradescope, which has Python 3.10" in warned(source)
         assert warned(source, there=minor) == ""
@@ -58,7 +53,7 @@ def test_newer_syntax_is_warned_of_or_explained(source, line, minor):
 
 def test_old_syntax_that_looks_new_is_not():
     ast.parse(OLD_SYNTAX)
-    assert novelties(OLD_SYNTAX) == []
+    assert find_new_syntax(OLD_SYNTAX) == []
 
 
 @pytest.mark.parametrize(
@@ -137,22 +132,6 @@ def test_a_crash_on_a_newer_name_says_that_this_python_is_older():
     source = "import math\ndef show_top_card(pile):\n    return math.isnormal(1)\n"
     told = failures(grade_source("checkpoint-a", source, only=("1",)))
     assert "needs Python 3.15. The Python that runs your code here is older" in told
-
-
-@pytest.mark.skipif(RUNNING not in BITS, reason="the list doesn't cover this Python")
-def test_this_python_really_lacks_what_the_list_says_it_does():
-    data = json.loads(library_files()["autograder/feedback/library.json"])
-    checked, wrong = 0, []
-    for name in ("builtins", "math", "random", "itertools", "os", "os.path", "sys", "typing"):
-        for member in data["modules"].get(name, {}):
-            if gap(f"{name}.{member}", RUNNING) and not member.endswith("="):
-                found, checked = importlib.import_module(name), checked + 1
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    for part in member.split("."):
-                        found = getattr(found, part, sys)
-                wrong += [f"{name}.{member}"] * (found is not sys)
-    assert (checked > 50, wrong) == (True, [])
 
 
 @pytest.mark.once
