@@ -74,7 +74,9 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
         "There must be as many values as there are names to take them."
     ),
     NONE_USED: "A value here is None.",
-    r"TypeError: (?:(\S+)\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": _wrong_arguments,
+    r"TypeError: (?:(\S+)\.)?(\w+)\(\) .*(?:positional argument|keyword argument)": (
+        _wrong_arguments
+    ),
     r"TypeError: '(\w+)' object is not callable": names.not_callable,
     r"TypeError: '(builtin_function_or_method|function|method)' object is not subscriptable": (
         "Square brackets follow a function. To call it, use round ones."

@@ -117,10 +117,14 @@ def _keywords(name: str, overloads: list[Binding]) -> Iterator[tuple[str, Python
             yield f"{name}.{keyword}=", frozenset(having | taking_any)
 
 
-def _members(definitions: Iterable[Binding], pythons: Pythons) -> Namespace:
+def _members(
+    definitions: Iterable[Binding], pythons: Pythons, subclasses: tuple[ast.AST, ...] = ()
+) -> Namespace:
     """Return the members of those definitions that are classes, with all that they inherit."""
     members: Namespace = defaultdict(list)
     for module, node, where in definitions:
+        if node in subclasses:  # Aliases can lead round in a circle, as those of os.path do.
+            continue
         match node:
             case ast.ClassDef(bases=bases, body=body):
                 for statement, having in _branches(body, where):
@@ -132,7 +136,7 @@ def _members(definitions: Iterable[Binding], pythons: Pythons) -> Namespace:
                 continue
         for base in bases:
             base_classes = _resolve(_limited(_base_class(module, base, pythons), where), pythons)
-            for name, inherited in _members(base_classes, pythons).items():
+            for name, inherited in _members(base_classes, pythons, (*subclasses, node)).items():
                 members[name].extend(_limited(inherited, where - _pythons_of(members[name])))
     return members
 
