@@ -66,8 +66,8 @@ def results_are_kept(design: Design) -> Findings:
 
 
 def has_calls(design: Design) -> bool:
-    """Return whether any code so much as names a stub, so that there is a call to check."""
-    return bool(_stub_mentions(design))
+    """Return whether any code names one of the functions, so that there is a call to check."""
+    return any(any(design.mentions_in(caller)) for caller in [None, *design.definitions])
 
 
 def has_results(design: Design) -> bool:
@@ -75,7 +75,9 @@ def has_results(design: Design) -> bool:
 
     It can by its result, or by changing a list or an object that it is given, or a global.
     """
-    if has_calls(design) and _has_global_variable(design):
+    if _has_global_variable(design):
+        return True
+    if any(_returns_value(design, stub, other_than=("print", "None")) for stub in design.stubs):
         return True
     unchangeable = _numbers_and_texts(design)
     for mention in _stub_mentions(design):

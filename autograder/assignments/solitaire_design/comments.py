@@ -104,7 +104,7 @@ class Comments:
 
     def _lines_touching(self, function: ast.FunctionDef) -> int:
         """Return how many lines of comment stand right above a `def` or its decorators."""
-        first = min(node.lineno for node in [function, *function.decorator_list])
+        first = min(map(line_of, [function, *function.decorator_list]))
         count = 0
         while first - count - 1 in self._by_line:
             count += 1

@@ -232,7 +232,7 @@ class Design:
     @cached_property
     def _global_assignments(self) -> dict[str, list[ast.AST]]:
         """For each global, the nodes of the statements that set it."""
-        found = defaultdict(list)
+        found: dict[str, list[ast.AST]] = defaultdict(list)
         for statement in self.tree.body:
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 nodes = list(block_nodes([statement]))

@@ -1,4 +1,4 @@
-# 50: can never run
+# 40: can never run
 def a1(x):
     "first part"
     return

@@ -1,4 +1,4 @@
-# 27: main has no game loop
+# 25: main has no game loop
 def f():
     # does the game
     return

@@ -1,4 +1,4 @@
-# 40: This loop never starts
+# 14: This loop never starts
 def f(x):
     # does a thing
     return
