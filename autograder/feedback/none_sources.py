@@ -22,8 +22,8 @@ VALUE_USERS = (
 )
 
 
-class Finding(NamedTuple):
-    """A faulty line, and a sentence on it for the student."""
+class FaultyLine(NamedTuple):
+    """A line, and a sentence on it for the student."""
 
     line: int
     sentence: str
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 def nones_used(
     scope: ast.AST, tree: ast.Module, users: tuple[type, ...] = VALUE_USERS
-) -> Iterator[Finding]:
+) -> Iterator[FaultyLine]:
     """Yield each line of a scope where one of `users` takes the result of a call that has none."""
     index = index_of(tree)
     for node in own_nodes(scope):
@@ -44,9 +44,9 @@ def nones_used(
             line = line_of(value)
             match node:
                 case ast.Assign([ast.Name(name)]):
-                    yield Finding(line, f"Line {line} sets {name} to None: {why}.")
+                    yield FaultyLine(line, f"Line {line} sets {name} to None: {why}.")
                 case _:
-                    yield Finding(line, f"Line {line} uses a result, but {why}.")
+                    yield FaultyLine(line, f"Line {line} uses a result, but {why}.")
 
 
 def defines_method(index: SourceIndex, name: str) -> bool:

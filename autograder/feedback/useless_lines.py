@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterator
 
 from autograder.course.source_index import SourceIndex, block_nodes, index_of, line_of, own_nodes
 from autograder.feedback.formatting import shortened
-from autograder.feedback.none_sources import Finding, defines_method, imported_packages, nones_used
+from autograder.feedback.none_sources import (
+    FaultyLine,
+    defines_method,
+    imported_packages,
+    nones_used,
+)
 
 NEEDS_CALL = ("exit", "quit", "pop", "lower", "upper", "strip", "casefold", "sort", "clear", "copy")
 # The methods of a string that only make new text.
@@ -34,13 +39,13 @@ def diagnosis(diagnoser: Diagnoser) -> Diagnoser:
     return diagnoser
 
 
-def idle_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[Finding]:
+def useless_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[FaultyLine]:
     """Yield each useless line of a function, then each that uses a None."""
     index = index_of(tree)
     for node in own_nodes(function):
         for diagnoser in DIAGNOSERS:
             if fault := diagnoser(node, function, index):
-                yield Finding(line_of(node), f"Line {line_of(node)} {fault}")
+                yield FaultyLine(line_of(node), f"Line {line_of(node)} {fault}")
     yield from nones_used(function, tree)
 
 

@@ -20,7 +20,7 @@ from autograder.feedback.formatting import shortened, shown
 from autograder.feedback.none_sources import nones_used
 from autograder.feedback.provided_code import Changes, template_of
 from autograder.feedback.signatures import both_headings
-from autograder.feedback.useless_lines import idle_lines
+from autograder.feedback.useless_lines import useless_lines
 from autograder.results.sheet import Aspect, Mismatch
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame
@@ -29,7 +29,7 @@ from autograder.student.calls import Call
 from autograder.student.provided_blame import ProvidedCodeBlame
 from autograder.submission.submission import Submission
 
-MAX_IDLE_LINES = 2  # that are named in one function
+MAX_USELESS_LINES = 2  # that are named in one function
 NOT_IN_PLACE = "List not changed in place"
 
 
@@ -245,7 +245,7 @@ def faults_in_code_that_ran(failed: FailedCall) -> Iterator[Finding]:
     for name, function in failed.index.functions.items():
         if name not in failed.call.used:
             continue
-        for line, sentence in islice(idle_lines(function, failed.index.tree), MAX_IDLE_LINES):
+        for line, sentence in islice(useless_lines(function, failed.index.tree), MAX_USELESS_LINES):
             yield Finding(line, sentence)
         if name in failed.changes.changed and name != failed.call.subject:
             line, sides = failed.changes.first_change(name)

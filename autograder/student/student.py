@@ -17,6 +17,7 @@ from autograder.sandbox.inside.protocol import Ending
 from autograder.student import files
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
+from autograder.student.constructs import check_constructs
 from autograder.student.context import Context, Log
 from autograder.student.runs import Conversation, Run
 from autograder.student.session import MAX_ANSWER, Session
@@ -295,10 +296,8 @@ class Student:
             raise explain_ending(what, outcome, self.session.submission, self.limits)
 
     def _expect_constructs(self, things: tuple[str, ...], inside: str | None, banned: bool) -> None:
-        # Imported only now, since few assignments need it.
-        from autograder.student.constructs import check_constructs
-
-        check_constructs(self.session, things, inside, banned)
+        provided = self.assignment.settings.provided
+        check_constructs(self.session.submission, provided, things, inside, banned)
 
     def _command(self, args: list[str]) -> str:
         return " ".join(["python", self.assignment.settings.file, *args])

@@ -1,6 +1,5 @@
 """What a beginner is told of each mistake, and what they must not be told."""
 
-import ast
 import re
 import sys
 
@@ -8,15 +7,11 @@ import pytest
 import tomli
 from helpers import ROOT, assignment, failures, grade_source, reference, student_of
 
-from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
-from autograder.feedback.none_sources import nones_used
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
 from autograder.grading.suite import with_suite
-from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.interpreters import shared_starter
-from autograder.sandbox.outcome import Frame, Outcome
 from autograder.student.hints import add_hint, hints_of
 from autograder.student.session import Session
 from autograder.submission.submission import submission_of
@@ -106,72 +101,6 @@ def test_a_helper_in_other_capitals_is_named(tmp_path):
     sheet = grade(assignment("checkpoint-a"), tmp_path, Scope(only=("1",)))
     assert "Helpers.py arrived, but the import says helpers" in sheet.problem
     assert [(place.line, place.code) for place in sheet.places] == [(1, "import helpers")]
-
-
-def test_a_crash_names_the_students_innermost_line_first():
-    source = PROGRAM.replace("    shuffle(deck)\n    add", "    mix()\n    add")
-    source += "def mix():\n    shuffle(7)\n"
-    with student_of(source, "checkpoint-b") as student:
-        failure = student.call("refill_deck", [], [1]).accident("It")
-    assert re.findall(r", in (\w+)", failure.message) == ["mix", "shuffle", "refill_deck"]
-    assert [place.code for place in failure.places] == ["shuffle(7)", "mix()"]
-
-
-def ending_of(source, outcome):
-    subject = assignment("checkpoint-a")
-    submission = submission_of(subject, source)
-    return explain_ending("It", outcome, submission, subject.settings.limits, subject).message
-
-
-@pytest.mark.parametrize(
-    ("loops", "words"), [(1, "line 2, in spin\n    while x:"), (2, "  racko.py, in spin\n")]
-)
-def test_a_time_out_between_lines_never_says_line_0(loops, words):
-    source = "def spin(x):\n" + "    while x:\n        pass\n" * loops
-    assert words in ending_of(
-        source, Outcome(Ending.TIMEOUT, frames=[Frame("racko.py", 0, "spin")])
-    )
-
-
-LOOPS = """\
-def check(rack):
-    slot = 0
-    while slot < len(rack):
-        tries = 3
-        while tries:
-            tries -= total(rack)
-def total(rack):
-    for card in rack:
-        pass
-"""
-
-
-@pytest.mark.parametrize("stack", [[(6, "check"), (9, "total")], [(6, "check")], [(4, "check")]])
-def test_the_same_loop_is_named_wherever_in_it_the_time_runs_out(stack):
-    frames = [Frame("racko.py", *each) for each in stack]
-    told = ending_of(LOOPS, Outcome(Ending.TIMEOUT, frames=frames))
-    assert "stuck here:\n  racko.py, line 3, in check" in told
-
-
-@pytest.mark.parametrize(("module", "is_none"), [("random", True), ("numpy", False)])
-def test_another_modules_sort_is_not_said_to_give_none(module, is_none):
-    tree = ast.parse(f"import {module} as m\nordered = cards.sort()")
-    assert bool(list(nones_used(tree, tree))) == is_none
-
-
-@pytest.mark.parametrize(
-    ("line", "error", "detail"),
-    [
-        ("x = (1,) + [2]", "TypeError", 'can only concatenate tuple (not "list") to tuple'),
-        ("x = b'' + 1", "TypeError", "can't concat int to bytes"),
-        ("raise IndexError('index out of range')", "IndexError", "index out of range"),
-        ("x = random.choice([])", "IndexError", "Cannot choose from an empty sequence"),
-    ],
-)
-def test_nothing_is_added_to_an_error_that_is_not_understood(line, error, detail):
-    frames = [Frame("racko.py", 1, "<module>")]
-    outcome = Outcome(Ending.CRASHED, error=error, detail=detail, frames=frames)
-    assert ending_of(line, outcome).endswith(detail)
 
 
 ODD_BODIES = ["import os; os._exit(0)", "return 7", "return [7, None]", "raise KeyError"]

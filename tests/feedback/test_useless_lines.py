@@ -6,13 +6,13 @@ import re
 import pytest
 
 from autograder.course.source_index import index_of
-from autograder.feedback.useless_lines import idle_lines
+from autograder.feedback.useless_lines import useless_lines
 
 
 def findings(body, below=""):
     """Return the findings in a function whose body starts on line 2."""
     tree = ast.parse("def tidy(text):\n    " + body.replace("\n", "\n    ") + "\n" + below)
-    return list(idle_lines(index_of(tree).functions["tidy"], tree))
+    return list(useless_lines(index_of(tree).functions["tidy"], tree))
 
 
 @pytest.mark.parametrize(
