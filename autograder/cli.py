@@ -15,7 +15,8 @@ from types import ModuleType
 from autograder import __version__
 from autograder.commands.arguments import Parser
 from autograder.commands.errors import plainly
-from autograder.course.assignment import Course
+from autograder.course.assignment import Assignment, Course
+from autograder.results.views.terminal import say
 
 # Each command's module in commands/, and its purpose.
 COMMANDS = {
@@ -60,8 +61,22 @@ def _run(words: list[str]) -> int:
     options.program = os.environ.get("RACKO_KIT_COMMAND", "racko-kit")  # for "To replay it"
     if "assignment" in options:
         options.assignment = options.course.assignment(options.assignment)
+        if options.command != "record":
+            _warn_of_unlisted_tests(options.assignment)
     status: int = _module_of(options.command).run(options)
     return status
+
+
+def _warn_of_unlisted_tests(assignment: Assignment) -> None:
+    """Warn of each test file that goes ungraded because the settings don't list it."""
+    if not assignment.settings.tests:
+        return
+    # Imported here, so that the other assignments' commands start sooner.
+    from autograder.authoring.mentions import unlisted_tests
+
+    cure = f"To add it, run `racko-kit record {assignment.name}`."
+    for name in unlisted_tests(assignment):
+        say(f"Warning: {name} isn't graded. {cure}", sys.stderr)
 
 
 def _module_of(command: str) -> ModuleType:

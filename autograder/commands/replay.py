@@ -1,9 +1,9 @@
-"""`racko-kit replay`"""
+"""`racko-kit replay`: show a program's games, with the verdicts of the real tests."""
 
 import sys
 from argparse import Namespace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from autograder.commands.arguments import Parser
 from autograder.commands.names import Names
@@ -14,25 +14,41 @@ from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade, without_faults
 from autograder.grading.scope import Scope
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result
 from autograder.results.views.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
 from autograder.results.views.words import causes_of, counted, printable
+from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.runs import Conversation, Run
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.annotate import add_evidence
 
-if TYPE_CHECKING:
-    from autograder.grading.suite import Evidence, Suite
-
-Graded = list[tuple[Result, "Evidence"]]
-
 NAME = "a case to replay, or a function's name or a test's number to run just those tests"
 TRACE = "write trace.html, a page that steps through it"
 
 
+@dataclass
+class Verdict:
+    """One test's result, and what it did with the student's program."""
+
+    result: Result
+    attempts: list[Attempt]
+
+    @property
+    def is_of_whole_program(self) -> bool:
+        """Return whether the test is of more than one function or a written answer."""
+        if self.result.case:
+            return True
+        if self.result.subject:
+            return False
+        ran_code = any(isinstance(attempt, Call | Run | Conversation) for attempt in self.attempts)
+        return ran_code or not self.attempts
+
+
 def add_arguments(parser: Parser) -> None:
+    """Add the command's arguments."""
     parser.add_assignment("path")
     meaning = f"{NAME} (default: all cases, in brief)"
     parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=meaning)
@@ -40,151 +56,202 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    assignment, path = options.assignment, options.path
-    warnings: dict[str, None] = {}
-
-    def warn(lines: list[str]) -> None:
-        warnings.update(dict.fromkeys(lines))
-
-    if getattr(options, "trace", False):
+    """Replay or trace what is named. Warnings come last, where they will be read."""
+    assignment: Assignment = options.assignment
+    warnings: list[str] = []
+    if options.trace:
+        # Imported here, so that a plain replay or check starts sooner.
         from autograder.commands.watch import to_page, watch
 
-        names, show = Names(assignment, options.cases), to_page(Path("trace.html"))
-        status = watch(assignment, path, names, show, practice=False, warn=warn)
+        names = Names(assignment, options.cases)
+        show = to_page(Path("trace.html"))
+        status = watch(assignment, options.path, names, show, practice=False, warn=warnings.extend)
     else:
-        status = replay(assignment, path, options.cases, warn)
-    for warning in warnings:
+        status = replay(assignment, options.path, options.cases, warnings.extend)
+    for warning in dict.fromkeys(warnings):
         say(f"Warning: {warning}", sys.stderr)
     return status
 
 
 def replay(assignment: Assignment, path: Path, cases: list[str], warn: Warn = ignore) -> int:
-    """Show the named cases in full and run the named tests, or show every case in brief."""
+    """Show the named cases in full and run the named tests, or show every case in brief.
+
+    Returns the exit status, which is 1 if anything failed.
+    """
     names = Names(assignment, cases)
     if not (names.cases or names.words or names.transcripts):
         raise KitError(names.no_such_case(""))
-    status = _cases(assignment, path, names, warn) if names.cases or not names.words else 0
-    if names.words:
-        sheet = grade(assignment, path, Scope(only=tuple(names.words)))
-        if not sheet.results:
-            raise names.unknown()
-        warn(sheet.warnings)
-        style = Style.of(sys.stdout)
-        say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
-        status |= not without_faults(sheet).passed
-    return status
+    passed = True
+    if names.cases or not names.words:
+        with Session(assignment, path) as session:
+            passed = _show_cases(session, names, warn)
+    if names.words and not _show_tests(assignment, path, names, warn):
+        passed = False
+    return 0 if passed else 1
 
 
-def no_such_case(assignment: Assignment, name: str) -> str:
-    return Names(assignment).no_such_case(name)
+def _show_tests(assignment: Assignment, path: Path, names: Names, warn: Warn) -> bool:
+    """Run and show the tests that are named, and return whether they all passed."""
+    sheet = grade(assignment, path, Scope(only=tuple(names.words)))
+    if not sheet.results:
+        raise names.unknown()
+    warn(sheet.warnings)
+    style = Style.of(sys.stdout)
+    say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
+    return without_faults(sheet).passed
 
 
-def _cases(assignment: Assignment, path: Path, names: Names, warn: Warn) -> int:
-    style, cases = Style.of(sys.stdout), names.cases or list(names.transcripts)
-    with Session(assignment, path) as session:
-        # Imported only now, so that the worker warms up meanwhile.
-        from autograder.grading.suite import with_suite
+def _show_cases(session: Session, names: Names, warn: Warn) -> bool:
+    """Show the named cases, or else all, and return whether the program is right."""
+    loaded = session.load()
+    warn(session.sheet.warnings)
+    if not loaded:
+        say(feedback(session.sheet, "", Style.of(sys.stdout)))
+        return False
+    for note in session.sheet.notes:
+        say(wrapped(f"Note: {note}"))
 
-        loaded = session.load()
-        warn(session.sheet.warnings)
-        if not loaded:
-            say(feedback(session.sheet, "", style))
-            return 1
-        for note in session.sheet.notes:
-            say(wrapped(f"Note: {note}"))
-        graded: Graded = []
-        if not (names.cases and all(map(names.is_own, cases))):
-            graded = with_suite(assignment, False, lambda suite: _graded(suite, session, names))
-        passed = 0
-        told: dict[str, str] = {}  # by each cause, the case that has shown it
-        for name in cases:
-            session.restart_budget()
-            tests = [(result, proof) for result, proof in graded if result.case == name]
-            cause = "" if names.cases else _cause(tests)
-            if names.is_own(name):
-                passed += _own_case(Student(session), name, bool(names.cases) or len(cases) == 1)
-            elif cause and told.setdefault(cause, name) != name:
-                title = names.transcripts[name].title
-                say(f"{style.mark(False)} {name}: {title} (see {told[cause]})")
-            else:
-                passed += _transcript(session, names.transcripts[name], tests, bool(names.cases))
-                for first in [r for r, _ in graded if r.id == cause and r.case != name]:
-                    say(f'    Fix test {first.number} first: "{first.title}".')
-    games = [result for result, proof in graded if _is_game(result, proof)]
-    others = [result for result in games if not result.passed and result.case not in cases]
-    if others and passed == len(cases):
-        say(f"\nThose hold, but the program fails {counted(len(others), 'other test')}:")
-        for result in causes_of(others) or others[:1]:
-            say(f"{style.mark(False)} {result.title}\n{wrapped(result.message, 4)}")
-            say(f"    To see it, name {result.case or result.number}.")
-    elif len(cases) > 1:
-        say(f"{passed} of {len(cases)} are right. Name one to see its whole screen.")
-    return 0 if passed == len(cases) and not others else 1
+    verdicts = _run_tests(session, names)
+    cases = names.cases or list(names.transcripts)
+    shown_causes: dict[str, str] = {}
+    right = 0
+    for name in cases:
+        session.restart_budget()
+        if names.is_own(name):
+            is_right = _show_own_case(session, name, bool(names.cases) or len(cases) == 1)
+        elif names.cases:
+            is_right = _show_transcript(session, names.transcripts[name], verdicts, in_full=True)
+        else:
+            is_right = _show_in_brief(session, names.transcripts[name], verdicts, shown_causes)
+        if is_right:
+            right += 1
+
+    if right == len(cases) and (failures := _other_failures(verdicts, cases)):
+        _show_other_failures(failures)
+        return False
+    if len(cases) > 1:
+        say(f"{right} of {len(cases)} are right. Name one to see its whole screen.")
+    return right == len(cases)
 
 
-def _is_game(result: Result, proof: "Evidence") -> bool:
-    """Whether it tests the whole program, rather than one function or a written answer."""
-    only_looked = proof.attempts and not any(
-        isinstance(each, Call | Run | Conversation) for each in proof.attempts
-    )
-    return bool(result.case or not (result.subject or only_looked))
+def _run_tests(session: Session, names: Names) -> list[Verdict]:
+    """Run the tests of the named cases, or every test if none is named."""
+    # Imported here because it brings pytest, which check.py loads while its sandbox starts.
+    from autograder.grading.suite import Suite, with_suite
 
+    def run_suite(suite: Suite) -> list[Verdict]:
+        only = tuple(blank.id for blank in suite.blanks if blank.case in names.cases)
+        if names.cases and not only:
+            return []
+        evidence = suite.grade(session, Scope(only=only))
+        results = without_faults(session.sheet).results
+        return [Verdict(result, evidence[result.id].attempts) for result in results]
 
-def _graded(suite: "Suite", session: Session, names: Names) -> Graded:
-    """The verdicts come from the real tests: those of the named cases, or else all."""
-    only = tuple(blank.id for blank in suite.blanks if blank.case in names.cases)
-    if names.cases and not only:
+    if names.cases and all(map(names.is_own, names.cases)):
         return []
-    evidence = suite.grade(session, Scope(only=only))
-    return [(result, evidence[result.id]) for result in without_faults(session.sheet).results]
+    return with_suite(session.assignment, False, run_suite)
 
 
-def _cause(tests: Graded) -> str:
-    """Equal for cases that fail for one reason, and empty if they pass."""
-    faults = [r.follows or r.id for r, _ in tests if not (r.passed or r.slipped)]
-    return "\n".join(faults or sorted({slip.key for result, _ in tests for slip in result.slips}))
+def _show_in_brief(
+    session: Session, transcript: Transcript, verdicts: list[Verdict], shown_causes: dict[str, str]
+) -> bool:
+    """Show a transcript's fault, or refer to the case in `shown_causes` that has shown it."""
+    results = [verdict.result for verdict in verdicts]
+    cause = _cause([result for result in results if result.case == transcript.name])
+    if cause in shown_causes:
+        mark = Style.of(sys.stdout).mark(False)
+        say(f"{mark} {transcript.name}: {transcript.title} (see {shown_causes[cause]})")
+        return False
+    if cause:
+        shown_causes[cause] = transcript.name
+    is_right = _show_transcript(session, transcript, verdicts, in_full=False)
+    for result in results:
+        if result.id == cause and result.case != transcript.name:
+            say(f'    Fix test {result.number} first: "{result.title}".')
+    return is_right
 
 
-def _transcript(session: Session, transcript: Transcript, tests: Graded, whole: bool) -> bool:
-    runs = [each for _, proof in tests for each in proof.attempts if isinstance(each, Run)]
+def _cause(results: list[Result]) -> str:
+    """Return a key that is equal for cases that fail for one reason, or "" if the tests pass."""
+    failed = [result for result in results if not result.passed and not result.slipped]
+    if failed:
+        return "\n".join(result.follows or result.id for result in failed)
+    slip_keys = {slip.key for result in results for slip in result.slips}
+    return "\n".join(sorted(slip_keys))
+
+
+def _show_transcript(
+    session: Session, transcript: Transcript, verdicts: list[Verdict], in_full: bool
+) -> bool:
+    """Show the program's run of a transcript, and return whether it is right."""
+    own = [verdict for verdict in verdicts if verdict.result.case == transcript.name]
+    attempts = [attempt for verdict in own for attempt in verdict.attempts]
+    runs = [attempt for attempt in attempts if isinstance(attempt, Run)]
     run = runs[0] if runs else Student(session).run(transcript.args, transcript.dialogue.typed)
-    # A slip may have been charged to another test.
-    faults = [result for result, _ in tests if not result.passed]
-    slips = [slip for result, _ in tests for slip in result.slips]
-    explanation = faults[0].whole() if faults else None
-    if not tests:
-        try:
-            run.expect_dialogue(transcript.dialogue)
-        except Failure as failure:
-            add_evidence(failure, session)
-            explanation = failure.parts()
-        slips = run.context.log.slips
-    if slips and not explanation:
-        explanation = slips[0].explanation
-    say(replayed(transcript, run, explanation, Style.of(sys.stdout), whole))
-    return not explanation
+    if own:
+        fault = _first_fault([verdict.result for verdict in own])
+    else:
+        fault = _compare(run, transcript, session)
+    say(replayed(transcript, run, fault, Style.of(sys.stdout), in_full))
+    return fault is None
 
 
-def _own_case(student: Student, name: str, whole: bool) -> bool:
-    """An assignment's replays.py yields the lines to show, and raises Failure for a fault.
+def _first_fault(results: list[Result]) -> Explanation | None:
+    """Return the first failure, or else the first slip, which another test may have paid for."""
+    for result in results:
+        if not result.passed:
+            return result.whole()
+    for result in results:
+        if result.slips:
+            return result.slips[0].explanation
+    return None
 
-    It may also yield the attempt that they are about, for --trace and --debug.
-    """
-    own = student.assignment.module("replays")
-    assert own
-    mark = Style.of(sys.stdout).mark
+
+def _compare(run: Run, transcript: Transcript, session: Session) -> Explanation | None:
+    """Return the fault in the run of a transcript that no test uses, if it has one."""
     try:
-        for line in own.replay(student, name):
-            if whole and isinstance(line, str):
+        run.expect_dialogue(transcript.dialogue)
+    except Failure as failure:
+        add_evidence(failure, session)
+        return failure.parts()
+    slips = run.context.log.slips
+    return slips[0].explanation if slips else None
+
+
+def _show_own_case(session: Session, name: str, in_full: bool) -> bool:
+    """Show a case of the assignment's replays.py, and return whether it is right.
+
+    Its `replay` yields the lines to show, and raises Failure for a fault. For --trace and
+    --debug, it may also yield the attempt that the lines are about.
+    """
+    replays = session.assignment.module("replays")
+    assert replays
+    style = Style.of(sys.stdout)
+    try:
+        for line in replays.replay(Student(session), name):
+            if in_full and isinstance(line, str):
                 say(printable(line))
     except Failure as failure:
-        add_evidence(failure, student.session)
-        say(
-            wrapped(failure.message)
-            if whole
-            else f"{mark(False)} {name}\n{wrapped(failure.message, 4)}"
-        )
+        add_evidence(failure, session)
+        if in_full:
+            say(wrapped(failure.message))
+        else:
+            say(f"{style.mark(False)} {name}\n{wrapped(failure.message, 4)}")
         return False
-    if not whole:
-        say(f"{mark(True)} {name}")
+    if not in_full:
+        say(f"{style.mark(True)} {name}")
     return True
+
+
+def _other_failures(verdicts: list[Verdict], cases: list[str]) -> list[Result]:
+    """Return the failed tests of the whole program that none of these cases shows."""
+    results = [verdict.result for verdict in verdicts if verdict.is_of_whole_program]
+    return [result for result in results if not result.passed and result.case not in cases]
+
+
+def _show_other_failures(failures: list[Result]) -> None:
+    mark = Style.of(sys.stdout).mark(False)
+    say(f"\nThose hold, but the program fails {counted(len(failures), 'other test')}:")
+    for result in causes_of(failures) or failures[:1]:
+        say(f"{mark} {result.title}\n{wrapped(result.message, 4)}")
+        say(f"    To see it, name {result.case or result.number}.")

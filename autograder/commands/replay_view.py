@@ -9,30 +9,36 @@ from autograder.results.views.terminal import RED, Style, wrapped
 from autograder.results.views.words import printable
 from autograder.student.runs import Run
 
+MAX_LINES = 5000
+
 
 def replayed(
-    transcript: Transcript, run: Run, failure: Explanation | None, style: Style, whole: bool
+    transcript: Transcript, run: Run, fault: Explanation | None, style: Style, in_full: bool
 ) -> str:
-    """Unless `whole`, a transcript that matches takes one line."""
-    heading = f"{style.mark(not failure)} {transcript.name}: {transcript.title}"
-    if not (whole or failure):
-        return heading
-    if failure and not whole:
-        return f"{heading}\n{wrapped(failure.message, 4)}"
-    difference = run.screen_like(transcript.dialogue).first_difference(run.outcome)
+    """Return what to print of a run: its screen if `in_full`, or else a heading and any fault."""
+    heading = f"{style.mark(fault is None)} {transcript.name}: {transcript.title}"
+    if not in_full:
+        return f"{heading}\n{wrapped(fault.message, 4)}" if fault else heading
+
+    lines = [heading, _labelled("$", run.what)]
     screen = run.dialogue.screen().rstrip("\n")
-    last = difference.got.line - 1 if difference else min(screen.count("\n") + 1, 5000)
-    lines = [heading, f"{'$':>10} | {run.what}", printable(numbered(screen, 1, last))]
+    difference = run.screen_like(transcript.dialogue).first_difference(run.outcome)
     if difference:
+        lines.append(printable(numbered(screen, 1, difference.got.line - 1)))
         lines.append(printable(difference.side_by_side()))
         lines.append(style.paint(printable(f"First difference, {difference.in_words()}"), RED))
-    elif run.outcome.stderr:
-        lines += [printable(f"{'stderr':>10} | {row}") for row in run.outcome.stderr.splitlines()]
-    if failure:
-        if difference and failure.comparison.endswith(difference.side_by_side()):
-            # The screen above has shown this difference, so only the rest is new.
-            failure = replace(failure, headline="", comparison="")
-        lines.append(wrapped(failure.message))
+        if fault and fault.comparison.endswith(difference.side_by_side()):
+            fault = replace(fault, headline="", comparison="")  # those have just been shown
+    else:
+        lines.append(printable(numbered(screen, 1, min(screen.count("\n") + 1, MAX_LINES))))
+        lines += [_labelled("stderr", line) for line in run.outcome.stderr.splitlines()]
+    if fault:
+        lines.append(wrapped(fault.message))
     else:
         lines.append(f"It matches, and ended with exit status {run.outcome.status}.")
-    return "\n".join(filter(None, lines)) + "\n"
+    return "\n".join(line for line in lines if line) + "\n"
+
+
+def _labelled(label: str, text: str) -> str:
+    """Return a line with a label where the screen's lines have their numbers."""
+    return f"{label:>10} | {printable(text)}"

@@ -2,7 +2,7 @@
 
 import pytest
 from examples import example
-from helpers import ROOT, kit, kit_here, once
+from helpers import ROOT, TEST, kit, kit_here, once
 
 from autograder.course.assignment import Course
 
@@ -69,6 +69,14 @@ def test_grade_replaces_its_own_json_but_keeps_a_persons(course):
     assert kept.name in done.stderr
     assert course.grade("def half(number): return 0")[1]["score"] == 0
     assert list(course.root.glob("results.kept-*")) == [kept]
+
+
+def test_a_test_file_that_the_settings_leave_out_gets_a_warning(course):
+    course.configure('tests = ["test_half.py"]')
+    course.write("test_more.py", TEST)
+    done, results = course.grade()
+    assert (done.returncode, len(results["tests"])) == (0, 1)
+    assert "test_more.py isn't graded" in done.stderr
 
 
 def test_the_root_cause_comes_first(tmp_path):
