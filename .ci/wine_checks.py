@@ -183,7 +183,7 @@ def scratch():
         student.restart()
         assert student.call("files").returned == ["racko.py"]
         assert student.call("fill").ending == "disk"
-        home = student.session.worker._scratch.home
+        home = student.session.worker.scratch.home
     assert not home.exists()
 
 

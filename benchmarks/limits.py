@@ -23,7 +23,7 @@ from typing import NamedTuple
 import pytest  # noqa: F401  # here, so that each run doesn't pay for it
 
 from autograder import cli
-from autograder.course.limits import Limits
+from autograder.course.settings import Limits
 from autograder.grading import faulty_line
 from autograder.ordinary.running import MOST_STEPS
 from autograder.repair import prefilter as screen

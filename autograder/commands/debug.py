@@ -5,15 +5,16 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from autograder.course.assignment import ENGINE, Assignment
 from autograder.feedback.failure import Failure
 from autograder.results.views.terminal import WIDTH, say, wrapped
-from autograder.sandbox.inside.protocol import Opening
+from autograder.sandbox.case import Recording
+from autograder.sandbox.inside.protocol import DebugSetup, Opening
 from autograder.sandbox.packages import package_folders
+from autograder.sandbox.temporary import temporary_folder
 from autograder.student.attempt import Attempt
 from autograder.student.runs import Conversation
 from autograder.tracing.trace_window import first_reply
@@ -27,44 +28,33 @@ BOOT = (
 
 
 def allowing_prints(assignment: Assignment) -> Assignment:
-    """So that the prints put in for debugging don't make the test stop at an earlier call."""
+    """Return the assignment, changed so that prints put in for debugging don't stop a test."""
     settings = assignment.settings
     output = replace(settings.output, print_points=settings.output.print_points or 1)
     return replace(assignment, settings=replace(settings, output=output))
 
 
 def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
-    """`folder` holds the student's file. It runs in a copy, as a test may write files."""
-    session, recording = attempt.student.session, attempt.recording
+    """Do an attempt again on the terminal. `folder` is where the student's file really is."""
+    session = attempt.student.session
+    submission = session.submission
+    recording = attempt.recording
     assert recording
-    files, settings = session.submission.files, session.assignment.settings
     say(wrapped(f"Running: {attempt.what}"))
     if attempt.typed:
         say("The test's input is typed for you.")
     say("To look inside, put print(...) or breakpoint() in your code.")
     say("=" * WIDTH)
-    with tempfile.TemporaryDirectory(prefix="racko-kit-", ignore_cleanup_errors=True) as name:
-        home = Path(name).resolve()
-        for file, content in files.items():
-            (home / "work" / file).parent.mkdir(parents=True, exist_ok=True)
-            (home / "work" / file).write_bytes(content)
-        opening: Opening = {
-            "skipped": session.worker.skipped,
-            "seed": recording.seed,
-            "observe": None,
-        }
-        requests = [json.dumps(opening).encode(), *(sent.line for sent in recording.sent), b""]
-        (home / "requests").write_bytes(b"\n".join(requests))
-        setup = {
-            "main": session.submission.main,
+    with temporary_folder() as home:
+        _write_files(submission.files, home / "work")  # a copy, as a test may write files
+        _write_requests(recording, session.worker.skipped, home / "requests")
+        modules = [name for name in submission.files if name.endswith(".py")]
+        setup: DebugSetup = {
+            "main": submission.main,
             "folder": str(home / "work"),
             "limits": asdict(replace(session.limits, sealed=False)),
-            "packages": package_folders(tuple(settings.packages)),
-            "libraries": [],
-            "helpers": [],
-            "sources": {
-                file: session.submission.source(file) for file in files if file[-3:] == ".py"
-            },
+            "packages": package_folders(tuple(session.assignment.settings.packages)),
+            "sources": {name: submission.source(name) for name in modules},
             "requests": str(home / "requests"),
             "since": 0 if isinstance(attempt, Conversation) else first_reply(attempt, failure),
             "replies": recording.replies,
@@ -74,8 +64,22 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
     say("=" * WIDTH)
 
 
+def _write_files(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _write_requests(recording: Recording, skipped: list[int], path: Path) -> None:
+    """Write all that the judge would send to a case that repeats the recording."""
+    opening: Opening = {"skipped": skipped, "seed": recording.seed, "observe": None}
+    lines = [json.dumps(opening).encode()] + [sent.line for sent in recording.sent]
+    path.write_bytes(b"\n".join(lines) + b"\n")
+
+
 def _run(setup: Path, folder: Path) -> None:
-    environment = {name: value for name, value in os.environ.items() if name[:6] != "PYTHON"}
+    """Run inside/debugging.py on this terminal, and wait for it."""
+    environment = {name: text for name, text in os.environ.items() if not name.startswith("PYTHON")}
     environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     arguments = [str(setup), str(ENGINE.parent), os.path.join(folder, "")]
     with subprocess.Popen(

@@ -1,6 +1,7 @@
 """The judge's handle on one fresh process of student code."""
 
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,11 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from autograder.course.limits import Limits
-from autograder.errors import KitError
-from autograder.sandbox.fork import Launcher
-from autograder.sandbox.inside.meter import OVER_DISK, OVER_MEMORY
+from autograder.course.settings import Limits
+from autograder.errors import KitError, MachineFault
 from autograder.sandbox.inside.protocol import (
+    DID_NOT_EXIT,
+    EXIT_SECONDS,
+    MAY_SIGNAL,
+    OVER_DISK,
+    OVER_MEMORY,
     CallRequest,
     Ending,
     OneCall,
@@ -23,14 +27,27 @@ from autograder.sandbox.inside.protocol import (
 from autograder.sandbox.inside.serialize import MAX_ITEMS, Packer
 from autograder.sandbox.inside.timeout import idle_limit
 from autograder.sandbox.outcome import Outcome, read_outcome
+from autograder.sandbox.supervisor import Supervisor
+from autograder.sandbox.temporary import DISK_FULL_ERRORS
 
-KILLED_BY_TIMER = -getattr(signal, "SIGVTALRM", 1000)
+# The ending that each of these exit statuses stands for.
 KILLED_FOR = {OVER_MEMORY: Ending.MEMORY, OVER_DISK: Ending.DISK}
-MOST_SLOWDOWN = 30
+# KILLED has the statuses of a process that someone has ended, as against one that crashed.
+if sys.platform == "win32":
+    KILLED = {1, signal.SIGTERM, 0xFFFFFFFF, 0xC000013A}  # the last is for Ctrl+C
+else:
+    KILLED = {-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP, -signal.SIGINT, -signal.SIGQUIT}
+    KILLED_FOR[-signal.SIGVTALRM] = Ending.TIMEOUT
+
+KILLED_FROM_OUTSIDE = "Something on the grading machine killed the program while it was being run."
+DISK_FULL_MESSAGES = (*(f"[Errno {number}]" for number in DISK_FULL_ERRORS), "[WinError 112]")
+MOST_SLOWDOWN = 30  # times that a busy machine may extend the wait for one reply
 
 
 @dataclass(frozen=True)
 class Sent:
+    """A request, with the number of replies that it gets and the time limit for each."""
+
     line: bytes
     replies: int
     seconds: float
@@ -46,26 +63,39 @@ class Recording:
 
 
 class Case:
-    """Requests share its process until it is closed, or until the process ends itself."""
+    """Requests share its process until it is closed, or until the process ends itself.
+
+    Whatever the student's code does gives an Outcome. An accident raises MachineFault: a kill
+    from outside, or a disk too full for what the code may write.
+    """
 
     def __init__(
-        self, launcher: Launcher, limits: Limits, opening: Opening, charge: Callable[[float], None]
+        self,
+        supervisor: Supervisor,
+        limits: Limits,
+        opening: Opening,
+        charge: Callable[[float], None],
     ) -> None:
+        """`charge` is told of the seconds that the student uses, unless the case is observed."""
         self.is_open = True
         self.waiting = False  # a program in it wants a line
         self.has_exited = False  # a call tried to end the program, and the process went on
-        self._launcher, self._limits, self._charge = launcher, limits, charge
-        self._seed, self._opening = opening["seed"], encode(opening).encode() + b"\n"
-        self._slack = opening["observe"]["slack"] if opening["observe"] else 1
+        self._supervisor = supervisor
+        self._limits = limits
+        self._opening = opening
+        self._charge = charge
         self._sent: list[Sent] = []
         self._replies = 0
-        self._at_rest = False  # its process runs nothing of the student's
-        self._loading = limits.load_seconds  # extra patience for the next reply
         self._drivers: set[Path] = set()
+        self._loading_seconds = limits.load_seconds  # extra patience for the next reply
+        self._is_at_rest = False  # its process runs nothing of the student's
+        self._may_signal = False  # the code has done something that could kill its process
+        self._has_restarted = False
 
     @property
     def recording(self) -> Recording:
-        return Recording(self._seed, self._sent, self._replies)
+        """All that has been asked so far."""
+        return Recording(self._opening["seed"], self._sent, self._replies)
 
     def call(
         self,
@@ -77,7 +107,7 @@ class Case:
         quick: bool = False,
         load: bool = True,
     ) -> Iterator[Outcome]:
-        """One outcome per call, or fewer if the case ends. A call has the keys of OneCall."""
+        """Yield one outcome per call, or fewer if the case ends. A call has OneCall's keys."""
         request: CallRequest = {"do": "call", "name": name, "seconds": seconds, "quick": quick}
         request["calls"] = [_packed(name, call) for call in calls]
         if seed is not None:
@@ -87,7 +117,7 @@ class Case:
             request["load"] = load
             if driver not in self._drivers:
                 request["source"] = _source(driver)
-                self._loading += self._limits.load_seconds
+                self._loading_seconds += self._limits.load_seconds
                 self._drivers.add(driver)
         return self._exchange(Sent(encode(request).encode(), len(calls), seconds))
 
@@ -103,81 +133,148 @@ class Case:
         return self.ask(request, seconds)
 
     def answer(self, line: str, seconds: float) -> Outcome:
+        """Give a waiting program its line."""
         return self.ask({"line": line}, seconds)
 
     def ask(self, request: Request, seconds: float) -> Outcome:
-        """Any request that has one reply."""
+        """Send any request that has one reply, and return that."""
         return next(self._exchange(Sent(encode(request).encode(), 1, seconds)))
 
     def repeat(self, recording: Recording) -> Iterator[Outcome]:
-        """Ask what another case was asked. Yields each outcome, up to the recorded one."""
+        """Ask what another case was asked. Yield each outcome, up to the recorded one."""
         for sent in recording.sent:
-            self._loading = self._limits.load_seconds  # any request may bring a driver
+            self._loading_seconds = self._limits.load_seconds  # any request may bring a driver
             for outcome in self._exchange(sent):
                 yield outcome
                 if outcome.last or self._replies == recording.replies:
                     return
 
     def close(self) -> None:
-        if self.is_open:
-            self.is_open = self.waiting = False
-            at_rest = self._at_rest and self._replies == sum(sent.replies for sent in self._sent)
-            (self._launcher.renew if at_rest else self._launcher.replace)()
+        """End the process, or let it become the next case's."""
+        if not self.is_open:
+            return
+        self.is_open = False
+        self.waiting = False
+        if self._is_at_rest and self._replies == sum(sent.replies for sent in self._sent):
+            self._supervisor.launcher.renew()
+        else:
+            self._supervisor.launcher.replace()
 
     def _exchange(self, sent: Sent) -> Iterator[Outcome]:
+        """Send a request, and yield the outcome of each of its replies."""
         if not self.is_open:
             raise KitError("This process has ended, so nothing more can be asked of it.")
-        self._launcher.send(self._opening + sent.line + b"\n")
-        self._opening = b""
+        self._send(sent, is_first=not self._sent)
         self._sent.append(sent)
         for _ in range(sent.replies):
             yield self._receive(sent.seconds)
             if not self.is_open:
                 return
 
+    def _send(self, sent: Sent, is_first: bool) -> None:
+        lines = sent.line + b"\n"
+        if is_first:
+            lines = encode(self._opening).encode() + b"\n" + lines
+        self._supervisor.launcher.send(lines)
+
     def _receive(self, seconds: float) -> Outcome:
-        patience = self._slack * (seconds + idle_limit(seconds) + 2 * self._loading) + 0.5
-        outcome = self._within(patience) or Outcome(Ending.TIMEOUT, last=True, spent=patience)
-        self._replies, self._loading = self._replies + 1, 0
+        """Return the next reply's outcome, and keep account of the case's state and time."""
+        patience = self._patience(seconds, self._loading_seconds)
+        outcome = self._read(seconds, patience)
+        outcome.seconds = seconds
+        self._replies += 1
+        self._loading_seconds = 0
         self.waiting = outcome.ending is Ending.WAITING
-        self._at_rest = not (self.waiting or outcome.ending.is_limit)
-        self.has_exited |= outcome.ending is Ending.EXITED
+        self._is_at_rest = not (self.waiting or outcome.ending.is_limit)
+        if outcome.ending is Ending.EXITED:
+            self.has_exited = True
         if outcome.last:
             self.close()
-        if outcome.ending is Ending.DIED:
-            outcome.status = self._launcher.settle()
-            outcome.ending = KILLED_FOR.get(outcome.status, Ending.DIED)
-            if outcome.status == KILLED_BY_TIMER:
-                outcome.ending, outcome.spent = Ending.TIMEOUT, seconds
-        outcome.seconds = seconds
-        self._charge(min(outcome.spent, patience))
+        if not self._limits.sealed and outcome.ending is not Ending.DISK:  # sealed code can't write
+            self._supervisor.scratch.check_space(outcome.detail.startswith(DISK_FULL_MESSAGES))
+        if not self._opening["observe"]:
+            self._charge(min(outcome.spent, patience))
         return outcome
 
-    def _within(self, patience: float) -> Outcome | None:
-        """The process times itself. This wait is for one that can't, and a busy CPU extends it."""
-        began, left = time.monotonic(), patience
+    def _patience(self, seconds: float, loading_seconds: float) -> float:
+        """Return how long to wait for a reply, in case the process can't keep its own time."""
+        observe = self._opening["observe"]
+        slack = observe["slack"] if observe else 1
+        return slack * (seconds + idle_limit(seconds) + 2 * loading_seconds) + 0.5
+
+    def _read(self, seconds: float, patience: float) -> Outcome:
+        """Return the next reply, or else what became of the process."""
+        try:
+            return read_outcome(self._next_reply(patience))
+        except TimeoutError:
+            return Outcome(Ending.TIMEOUT, last=True, spent=patience)
+        except EOFError:
+            self.is_open = False
+            status = self._supervisor.launcher.collect()
+        if status in KILLED:
+            if not self._may_signal:
+                raise MachineFault(KILLED_FROM_OUTSIDE)
+            # Either it killed itself or someone else did. If it was itself, it will again. Asking
+            # again here, and not for a new grading, gives such a program no way to a blank score.
+            if not self._has_restarted and self._restart():
+                return self._read(seconds, patience)
+        outcome = Outcome(KILLED_FOR.get(status, Ending.DIED), status=status, last=True)
+        if outcome.ending is Ending.TIMEOUT:
+            outcome.spent = seconds
+        elif status == DID_NOT_EXIT:
+            outcome.spent = EXIT_SECONDS
+        return outcome
+
+    def _restart(self) -> bool:
+        """Bring a new process to where the last one died, and return whether it got there."""
+        self._has_restarted = True
+        self._supervisor.await_process()
+        self.is_open = True
+        replies_left = self._replies
+        try:
+            for index, sent in enumerate(self._sent):
+                self._send(sent, is_first=index == 0)
+                for _ in range(min(sent.replies, replies_left)):
+                    self._next_reply(self._patience(sent.seconds, self._limits.load_seconds))
+                    replies_left -= 1
+        except (TimeoutError, EOFError):
+            return False
+        return True
+
+    def _next_reply(self, patience: float) -> bytes:
+        """Return the next reply's line, or raise as the launcher does. A busy CPU gets longer."""
+        seconds_left = patience
         for _ in range(MOST_SLOWDOWN):
+            began = time.monotonic()
             try:
-                return read_outcome(self._launcher.receive(left))
+                return self._next_line(began + seconds_left)
             except TimeoutError:
-                now = time.monotonic()
-                left -= (now - began) * _share_of_cpu()
-                began = now
-                if left < patience / 10:
+                seconds_left -= (time.monotonic() - began) * _share_of_cpu()
+                if seconds_left < patience / 10:
                     break
-        return None
+        raise TimeoutError
+
+    def _next_line(self, deadline: float) -> bytes:
+        """Return the next line that isn't MAY_SIGNAL, and note any that is."""
+        while (seconds_left := deadline - time.monotonic()) > 0:
+            line = self._supervisor.launcher.receive(seconds_left)
+            if line != MAY_SIGNAL:
+                return line
+            self._may_signal = True
+        raise TimeoutError
 
 
 def _share_of_cpu() -> float:
-    """How much of a core a process that wants one gets just now."""
-    clock, cpu = time.monotonic(), time.thread_time()
+    """Return how much of a core a process that wants one gets just now."""
+    clock = time.monotonic()
+    cpu = time.thread_time()
     while time.thread_time() - cpu < 0.05:
         pass
     return min(1, (time.thread_time() - cpu) / max(time.monotonic() - clock, 0.001))
 
 
 def carried(value: Any, what: str) -> Any:
-    """A value of the test's, packed. One that can't cross is the author's error."""
+    """Return a value of the test's, packed. One that can't cross is the author's error."""
     packer = Packer()
     packed = packer.pack(value)
     if packer.left_out:

@@ -10,78 +10,92 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.course.assignment import ENGINE
+from autograder.errors import MachineFault
+from autograder.sandbox.inside.protocol import Setup
+from autograder.sandbox.launcher import DID_NOT_START
 
+# Nothing that is made during the start is garbage, so the collector is off until it is over.
 BOOT = (
-    "import sys; sys.path[0] = sys.argv[2]; from autograder.sandbox.inside.boot import main; main()"
+    "import gc, sys; gc.disable(); sys.path[0] = sys.argv[2]; "
+    "from autograder.sandbox.inside.{module} import main; main()"
 )
 INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "TERM": "dumb",
+    # Threads reserve address space, which the memory limit counts.
+    "MALLOC_ARENA_MAX": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+CLOSING_SECONDS = 10
 
 
 def can_fork() -> bool:
-    """Forking is unsafe on macOS and absent on Windows. The variable forces their way."""
-    forced = os.environ.get("RACKO_KIT_PORTABLE") == "1"
-    return sys.platform == "linux" and hasattr(os, "fork") and not forced
+    """Return whether cases are forked. That is unsafe on macOS, and absent on Windows."""
+    forced_off = os.environ.get("RACKO_KIT_PORTABLE") == "1"
+    return sys.platform == "linux" and hasattr(os, "fork") and not forced_off
 
 
-def new_interpreter(setup: dict[str, Any] | None, **streams: Any) -> "subprocess.Popen[bytes]":
-    """With a `setup` it serves cases itself. Without, it is a Starter's."""
+def new_interpreter(module: str, argument: str, **streams: Any) -> "subprocess.Popen[bytes]":
+    """Start a Python that runs `main` of a module in inside/, with a clean environment."""
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    # Windows finds some of Python's own libraries through PATH.
-    environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath
-    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TERM": "dumb"}
-    # Threads reserve address space, which the memory limit counts.
-    environment |= {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
-    if setup is None:  # link C functions once, and not again after each fork
+    environment |= ENVIRONMENT
+    environment["PATH"] = os.defpath
+    python = sys.executable
+    if sys.platform == "win32":
+        environment["PATH"] = os.environ.get("PATH", "")  # Python finds some of its DLLs there
+        # A virtual environment's python.exe is only a launcher, and killing it would miss.
+        python = getattr(sys, "_base_executable", python)
+    if module == "fork_server":  # link C functions once, and not again after each fork
         environment["LD_BIND_NOW"] = "1"
-    # A virtual environment's python.exe is only a launcher, and killing it would miss.
-    python = getattr(sys, "_base_executable", "") if os.name == "nt" else ""
     # -S: no installed package is in sight, so a laptop gives the same verdict as Gradescope.
-    command = [python or sys.executable, "-S", "-c", BOOT, json.dumps(setup), str(ENGINE.parent)]
-    # Not in the student's folder: Python 3.13 imports from there before our first line runs.
-    return subprocess.Popen(command, cwd=ENGINE, env=environment, **streams)
-
-
-def wait_or_kill(process: "subprocess.Popen[bytes]", seconds: float) -> int:
+    command = [python, "-S", "-c", BOOT.format(module=module), argument, str(ENGINE.parent)]
     try:
-        return process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        return process.wait()
+        # Not in the student's folder: Python 3.13 imports from there before our first line runs.
+        return subprocess.Popen(
+            command, cwd=ENGINE, env=environment, bufsize=0, start_new_session=True, **streams
+        )
+    except OSError as error:
+        raise MachineFault(DID_NOT_START) from error
 
 
 class Starter:
-    """An interpreter that never sees a submission, and forks a warm worker for each."""
+    """An interpreter that never sees a submission, and forks a fork server for each."""
 
     def __init__(self) -> None:
         self.holders = 0
         self._start()
 
-    def _start(self) -> None:
-        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            self._process = new_interpreter(
-                None, stdin=theirs, stdout=subprocess.DEVNULL, start_new_session=True
-            )
-
-    def new_server(self, setup: dict[str, Any]) -> socket.socket:
-        """The line to a new worker. If none could be started, the first read shows it."""
+    def new_server(self, setup: Setup) -> socket.socket:
+        """Return the control socket of a new server. If none started, the first read shows it."""
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs, contextlib.suppress(OSError):
             socket.send_fds(self._orders, [json.dumps(setup).encode()], [theirs.fileno()])
         return ours
 
     def restart(self) -> None:
+        """Replace the interpreter. The servers that it has forked go on."""
         self._process.kill()
         self.close()
         self._start()
 
     def close(self) -> None:
+        """Let the interpreter end, and kill it if it doesn't."""
         with self._orders, contextlib.suppress(OSError):
-            self._orders.settimeout(10)
+            self._orders.settimeout(CLOSING_SECONDS)
             self._orders.shutdown(socket.SHUT_WR)
             if not self._orders.recv(1):  # it has gone, and a wait with a time limit would poll
                 self._process.wait()
-        wait_or_kill(self._process, seconds=0)
+        self._process.kill()
+        self._process.wait()
+
+    def _start(self) -> None:
+        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = new_interpreter(
+                "fork_server", "", stdin=theirs, stdout=subprocess.DEVNULL
+            )
 
 
 _starters: dict[int, Starter] = {}  # by process, since a fork must not use its parent's
@@ -89,7 +103,7 @@ _starters: dict[int, Starter] = {}  # by process, since a fork must not use its 
 
 @contextlib.contextmanager
 def shared_starter() -> Iterator[Starter]:
-    """One starter serves all workers for as long as anyone holds it."""
+    """Yield the one starter that serves all of this process's workers while anyone holds it."""
     process = os.getpid()
     if process not in _starters:
         _starters[process] = Starter()

@@ -12,37 +12,46 @@ if TYPE_CHECKING:
 
 @cache
 def package_folders(requirements: tuple[str, ...]) -> list[str]:
-    """Where the packages are installed, if they are."""
-    specs = [importlib.util.find_spec(import_name(requirement)) for requirement in requirements]
-    homes = [s.origin.removesuffix(os.sep + "__init__.py") for s in specs if s and s.origin]
-    needed = [str(each.locate_file("")) for each in installed(requirements).values()]
+    """Return the folders in which the packages are installed, if they are."""
     # In the order of the settings, so that the first package finds what was installed with it.
-    return list(dict.fromkeys([*map(os.path.dirname, homes), *map(os.path.abspath, needed)]))
+    folders = []
+    for requirement in requirements:
+        spec = importlib.util.find_spec(import_name(requirement))
+        if spec and spec.origin:
+            folders.append(os.path.dirname(spec.origin.removesuffix(os.sep + "__init__.py")))
+    for package in installed(requirements).values():
+        folders.append(os.path.abspath(str(package.locate_file(""))))
+    return list(dict.fromkeys(folders))
 
 
 @cache
 def import_name(requirement: str) -> str:
-    """Such as dateutil, for python-dateutil==2.9, or PIL for pillow."""
+    """Return the name to import: dateutil for python-dateutil==2.9, or PIL for pillow."""
     guess = package_name(requirement).removeprefix("python-").replace("-", "_")
-    package = None if importlib.util.find_spec(guess) else _distribution(requirement)
-    tops = {
-        f.parts[0] for f in (package and package.files) or [] if f.parts[1:] == ("__init__.py",)
-    }
-    return min((top for top in tops if top[0] != "_"), default=guess)
+    if importlib.util.find_spec(guess):
+        return guess
+    package = _distribution(requirement)
+    if package is None:
+        return guess
+    names = [file.parts[0] for file in package.files or [] if file.parts[1:] == ("__init__.py",)]
+    return min((name for name in names if not name.startswith("_")), default=guess)
 
 
 def package_name(requirement: str) -> str:
-    """As pip compares them."""
-    return re.sub(r"[_.-]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
+    """Return a requirement's name, in the form that pip compares."""
+    name = re.split(r"[^\w.-]", requirement.strip())[0]
+    return re.sub(r"[_.-]+", "-", name).lower()
 
 
 def installed(requirements: tuple[str, ...]) -> dict[str, "Distribution"]:
-    """Those of the packages, and of all that they need, that this Python has."""
-    found, names = {}, list(map(package_name, requirements))
-    for name in names:  # grows
+    """Return those of the packages, and of all that they need, that this Python has."""
+    found = {}
+    names = list(map(package_name, requirements))
+    for name in names:  # the list grows as we go
         if name not in found and (package := _distribution(name)):
             found[name] = package
-            names += [package_name(r) for r in package.requires or [] if "extra ==" not in r]
+            needs = package.requires or []
+            names += [package_name(need) for need in needs if "extra ==" not in need]
     return found
 
 

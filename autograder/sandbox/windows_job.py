@@ -3,19 +3,33 @@
 import ctypes
 import sys
 
-PROCESS_COUNT, JOB_MEMORY, NO_CRASH_DIALOG, KILL_ON_CLOSE = 0x8, 0x200, 0x400, 0x2000
-MEMBERS, EXTENDED_LIMITS = 3, 9
-SET_QUOTA_AND_TERMINATE, QUERY = 0x101, 0x1000
+# A job's limits.
+PROCESS_COUNT = 0x8
+JOB_MEMORY = 0x200
+NO_CRASH_DIALOG = 0x400
+KILL_ON_CLOSE = 0x2000
+
+# Kinds of information about a job.
+MEMBERS = 3
+EXTENDED_LIMITS = 9
+
+# Rights to a process.
+SET_QUOTA_AND_TERMINATE = 0x101
+QUERY = 0x1000
+
 MOST_LISTED = 1024
 
 if sys.platform == "win32":
     kernel32 = ctypes.WinDLL("kernel32")
-    kernel32.CreateJobObjectW.restype = kernel32.OpenProcess.restype = ctypes.c_void_p
+    kernel32.CreateJobObjectW.restype = ctypes.c_void_p
+    kernel32.OpenProcess.restype = ctypes.c_void_p
 else:
     kernel32 = ctypes.CDLL(None)  # so that the structures can be read anywhere
 
 
 class BasicLimits(ctypes.Structure):
+    """Windows' JOBOBJECT_BASIC_LIMIT_INFORMATION."""
+
     _fields_ = (
         ("times", ctypes.c_int64 * 2),
         ("flags", ctypes.c_uint32),
@@ -27,6 +41,8 @@ class BasicLimits(ctypes.Structure):
 
 
 class ExtendedLimits(ctypes.Structure):
+    """Windows' JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
     _fields_ = (
         ("basic", BasicLimits),
         ("counters", ctypes.c_uint64 * 6),
@@ -37,6 +53,8 @@ class ExtendedLimits(ctypes.Structure):
 
 
 class Members(ctypes.Structure):
+    """Windows' JOBOBJECT_BASIC_PROCESS_ID_LIST."""
+
     _fields_ = (
         ("assigned", ctypes.c_uint32),
         ("listed", ctypes.c_uint32),
@@ -45,6 +63,8 @@ class Members(ctypes.Structure):
 
 
 class MemoryCounters(ctypes.Structure):
+    """Windows' PROCESS_MEMORY_COUNTERS."""
+
     _fields_ = (
         ("size_and_faults", ctypes.c_uint32 * 2),
         ("working_sets_and_pools", ctypes.c_size_t * 6),
@@ -54,10 +74,11 @@ class MemoryCounters(ctypes.Structure):
 
 
 class Job:
-    """If the judge dies, Windows closes the job, and so ends all that is in it."""
+    """Holds one process and its children. If the judge dies, Windows ends them all."""
 
     def __init__(self, process_id: int, memory_bytes: int, processes: int) -> None:
-        self._process_id, self._memory_bytes = process_id, memory_bytes
+        self._process_id = process_id
+        self._memory_bytes = memory_bytes
         limits = ExtendedLimits(job_memory=memory_bytes)
         limits.basic.flags = PROCESS_COUNT | JOB_MEMORY | NO_CRASH_DIALOG | KILL_ON_CLOSE
         limits.basic.processes = processes
@@ -71,25 +92,27 @@ class Job:
         kernel32.CloseHandle(process)
 
     def members(self) -> list[int]:
-        """The ids of its processes. If the job couldn't be made, only the first is known."""
+        """Return the ids of its processes, or only the first if no job could be made."""
         found = Members()
         if self.holds and self._handle:  # no handle would mean the judge's own job
-            room = ctypes.byref(found), ctypes.sizeof(found)
-            kernel32.QueryInformationJobObject(self._handle, MEMBERS, *room, None)
+            kernel32.QueryInformationJobObject(
+                self._handle, MEMBERS, ctypes.byref(found), ctypes.sizeof(found), None
+            )
         return list(found.ids[: found.listed]) or [self._process_id]
 
     def over_memory(self) -> bool:
-        """Never true while Windows keeps the limit. This is for where it doesn't."""
+        """Return whether its processes are over the limit, in case Windows doesn't keep it."""
         return sum(map(committed, self.members())) > self._memory_bytes
 
     def end(self) -> None:
+        """Kill all of its processes."""
         kernel32.TerminateJobObject(self._handle, 1)
         kernel32.CloseHandle(self._handle)
         self._handle = ctypes.c_void_p()
 
 
 def committed(process_id: int) -> int:
-    """In bytes, or 0 if the process has gone."""
+    """Return the bytes that a process has committed, or 0 if it has gone."""
     counters = MemoryCounters()
     if process := ctypes.c_void_p(kernel32.OpenProcess(QUERY, 0, process_id)):
         kernel32.K32GetProcessMemoryInfo(process, ctypes.byref(counters), ctypes.sizeof(counters))

@@ -76,7 +76,7 @@ def f():
         for _ in range(3):
             assert student.call("f").returned == [["racko.py", True]]
             student.restart()
-        folder = student.session.worker._scratch.folder
+        folder = student.session.worker.scratch.folder
     assert not folder.exists()
 
 
@@ -115,7 +115,7 @@ def f():
 
 
 def test_unconfined_killing_the_worker_costs_only_that_case(monkeypatch):
-    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock,guard")
     monkeypatch.setattr(scratch, "is_root", lambda: False)
     source = "import os\ndef f(): os.kill(os.getppid(), 9); os.abort()\ndef g(): return 7"
     with student_of(source) as student:
@@ -124,13 +124,13 @@ def test_unconfined_killing_the_worker_costs_only_that_case(monkeypatch):
 
 
 def test_unconfined_killing_the_starter_spares_the_next_submission(monkeypatch):
-    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock,guard")
     monkeypatch.setattr(scratch, "is_root", lambda: False)
     killer = """
 import os
 def f():
     starter = int(open(f"/proc/{os.getppid()}/stat").read().split()[3])
-    assert b"inside.boot" in open(f"/proc/{starter}/cmdline", "rb").read()
+    assert b"inside.fork_server" in open(f"/proc/{starter}/cmdline", "rb").read()
     os.kill(starter, 9)
 """
     with student_of(killer) as first:

@@ -110,7 +110,7 @@ def test_the_disk_has_a_total(greedy):
 
 def test_folders_of_any_depth_and_mode_are_removed(tmp_path):
     (tmp_path / "kept").write_text("not the scratch's")
-    scratch = Scratch({"racko.py": b"pass"})
+    scratch = Scratch({"racko.py": b"pass"}, disk_mb=1)
     for finish in (scratch.restore, scratch.remove):
         folder = os.open(scratch.folder, os.O_RDONLY)
         for _ in range(1500):
@@ -123,7 +123,12 @@ def test_folders_of_any_depth_and_mode_are_removed(tmp_path):
         os.close(folder)
         finish()
         if finish == scratch.restore:
-            assert sorted(p.name for p in scratch.home.rglob("*")) == ["racko.py", "tmp", "work"]
+            assert sorted(p.name for p in scratch.home.rglob("*")) == [
+                "compiled",
+                "racko.py",
+                "tmp",
+                "work",
+            ]
     assert not scratch.home.exists()
     assert (tmp_path / "kept").exists()
 

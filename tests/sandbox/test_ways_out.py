@@ -143,7 +143,7 @@ def test_what_is_closed_is_what_is_reported_and_what_the_manual_says(
     machine, as_judge, monkeypatch
 ):
     require(machine, as_judge)
-    monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine])
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine] + ",guard")
     refused, mode_kept, sheet, own_user = as_judge(try_every_way)
     assert refused == set(sheet.enforced) == promised(machine, own_user)
     assert mode_kept == ("write" in refused or own_user)
@@ -219,7 +219,9 @@ def test_a_kit_installed_beside_an_allowed_package_is_hidden(
     answers.parent.mkdir(parents=True, exist_ok=True)
     answers.write_text("the answers")
     (installed / "allowed.py").write_text("VALUE = 7")
-    monkeypatch.setattr("autograder.sandbox.worker.package_folders", lambda _: [str(installed)])
+    monkeypatch.setattr(
+        "autograder.sandbox.worker_setup.package_folders", lambda _: [str(installed)]
+    )
     (installed / "allowed.py").chmod(0o666)
 
     def work():
@@ -238,7 +240,7 @@ def test_the_machine_is_left_as_it_was(as_judge, commons):
         with student_of(ORDINARY_WORK) as student:
             student.call("files", "/tmp/log").expect_finished()
             during = Path("/proc/self/mountinfo").read_text()
-            home = student.session.worker._scratch.home
+            home = student.session.worker.scratch.home
         return during == mounts, home.exists()
 
     assert as_judge(work) == (True, False)

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
 from autograder.feedback.formatting import shown_apart
+from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.inside.serialize import pack, unpack
-from autograder.sandbox.outcome import ENDINGS, read_outcome
+from autograder.sandbox.outcome import read_outcome
 from autograder.student.compare_dialogues import first_difference
 from autograder.student.compare_values import same
 
@@ -119,5 +120,5 @@ fields = st.sampled_from(["value", "args", "pieces", "frames", "used", "status",
 def test_no_message_from_student_code_topples_the_reader(message, noise):
     for line in (json.dumps({"ending": "returned", **message}).encode(), noise):
         outcome = read_outcome(line)
-        assert outcome.ending in ENDINGS
+        assert isinstance(outcome.ending, Ending)
         assert isinstance(outcome.printed, str)

@@ -112,7 +112,7 @@ class Peer:
         kind = type(item)
         if kind is str:
             if len(item) < 10:  # too short to hold a folder's name, or to count as more than one
-                self._packer.room -= 1
+                self._packer.allowance -= 1
                 return item
             return self._packer.pack(self.text_out(item))
         if item is None or kind is int or kind is float or kind is bool:
@@ -221,8 +221,8 @@ class Peer:
         return links
 
     def _fits(self, container: Any) -> bool:
-        self._packer.room -= 1
-        return len(container) <= self._packer.room
+        self._packer.allowance -= 1
+        return len(container) <= self._packer.allowance
 
     def _introduce(self, item: Any) -> str:
         if is_mirror(item):
@@ -230,7 +230,7 @@ class Peer:
         # Named by the turn, so that a rerun with other results still agrees on most keys.
         self._count += 1
         key = f"{self.side}{self.turn}.{self._count}"
-        self._packer.room -= 10
+        self._packer.allowance -= 10
         self._keep(key, item)
         if issubclass(type(item), type):
             record = [key, None, self._pack_class(item)]
@@ -329,7 +329,7 @@ class Peer:
         if issubclass(type(container), dict):
             return [self.pack(item, not n % 2) for n, item in enumerate(items)]
         if set(map(type, items)) == {int} and max(map(abs, items)).bit_length() < 64:
-            self._packer.room -= len(items)
+            self._packer.allowance -= len(items)
             return items  # the usual long list, done quickly
         hashed = issubclass(type(container), set)
         return [self.pack(item, hashed) for item in items]

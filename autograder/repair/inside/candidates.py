@@ -15,11 +15,11 @@ from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from autograder.ordinary.inside import live
+from autograder.sandbox.inside.audit import SEALED_EVENTS, WRITING
 from autograder.sandbox.inside.case import Case
-from autograder.sandbox.inside.determinism import SEALED_EVENTS, WRITING
 from autograder.sandbox.inside.protocol import Ending, Reply, encode
 from autograder.sandbox.inside.stack import FOLDER
-from autograder.sandbox.inside.timeout import Watch
+from autograder.sandbox.inside.timeout import Clock
 from autograder.sandbox.inside.tools.file_transfer import UNTOUCHED
 
 KEPT = ("ending", "value", "args", "keywords", "pieces", "status", "error_kinds", "files", "seen")
@@ -35,7 +35,7 @@ class Cut(BaseException):
     """Ends one replay."""
 
 
-class Unwatched(Watch):
+class Unwatched(Clock):
     def start(self, seconds: float) -> None:
         pass
 
@@ -125,7 +125,7 @@ class Rehearsal(Case):
         vars(self).update(vars(real))
         self.pieces = Pieces(real.program.file)
         self.program, self.channel = self.pieces, self  # type: ignore[assignment]
-        self.watch = Unwatched(self.stop)
+        self.clock = Unwatched()
         self.console.stop, self.console.direct = self.stop, None
         self.free_memory = lambda: None
         self.size = self.steps = self.most_steps = 0
@@ -149,14 +149,14 @@ class Rehearsal(Case):
         """The replies to a probe's requests, from a fresh import, as JSON."""
         self.requests, self.kept, self.cut = iter(probe["requests"]), [], None
         self.steps, self.most_steps, self.size = 0, probe["steps"], probe["size"]
-        self.module, self.room = None, 0
+        self.module, self.allowance = None, 0
         self.fields = (*KEPT, "detail") if probe["detail"] else KEPT
         self.pieces.forget_imports()
         self._forget_the_test()
         self._restore_files()
         sys.argv = [self.program.file]
         if probe["seed"] is not None:
-            self.surroundings.reseed(probe["seed"])
+            self.determinism.reseed(probe["seed"])
         try:
             for request in self.requests:
                 getattr(self, "do_" + request["do"])(request)
@@ -316,7 +316,7 @@ def serve(case: Case, body: dict[str, Any]) -> None:
         row: list[int] = []
         for probe in body["probes"]:
             if not row or stage.steps > 1000:  # or many long probes would add up to the limit
-                case.watch.start(case.limits["load_seconds"] if body["survey"] else SECONDS)
+                case.clock.start(case.limits["load_seconds"] if body["survey"] else SECONDS)
             stage.lines = set() if body["survey"] else None
             result = stage.replay(probe) if pieces.codes[index] else "[]"
             row.append(results.setdefault(result, len(results)))
@@ -324,5 +324,5 @@ def serve(case: Case, body: dict[str, Any]) -> None:
                 surveys.append([stage.steps, sorted(stage.lines), sorted(stage.kinds)])
                 stage.kinds, stage.noted = set(), set()
         rows.append(row)
-    case.watch.stop()
+    case.clock.stop()
     case.send({"ending": Ending.RETURNED, "seen": so_far()})

@@ -9,177 +9,175 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from autograder.sandbox.inside import stack
-from autograder.sandbox.inside.channel import Channel, end_process
-from autograder.sandbox.inside.console import Console
-from autograder.sandbox.inside.determinism import Surroundings, seal
+from autograder.sandbox.inside.channel import Channel
 from autograder.sandbox.inside.exceptions import crash_report, exit_report
 from autograder.sandbox.inside.program import Program
 from autograder.sandbox.inside.protocol import (
-    NO_USER,
-    READY,
     Answer,
     CallRequest,
     Ending,
     LoadRequest,
+    OneCall,
     Opening,
     Reply,
     RunRequest,
     ToolRequest,
     encode,
 )
+from autograder.sandbox.inside.runtime import Runtime
 from autograder.sandbox.inside.serialize import MAX_ITEMS, Packer, unpack
-from autograder.sandbox.inside.timeout import Watch
-from autograder.sandbox.inside.tools import Observer, import_tools
+from autograder.sandbox.inside.timeout import Clock
+from autograder.sandbox.inside.tools import Observer
 
-ROOM = 4 * MAX_ITEMS  # for all of a case's replies, which the judge may keep
-LEAST_ROOM = 20_000  # items that any reply may hold, besides as many as its request did
+CASE_ALLOWANCE = 4 * MAX_ITEMS  # items in all of a case's replies, which the judge may keep
+LEAST_ALLOWANCE = 20_000  # items that any reply may hold, besides as many as its request did
+SPARE_READS = 2  # times that code may meet the end of its input before it is stopped
+TYPING_SECONDS = 3  # how far the program's clocks move while it waits for a line
 
 
 class Case:
-    """Made once per interpreter. Each forked process then calls `serve` on its own copy."""
+    """Does what the judge asks of the student's program. Each `do_` method is a kind of request.
 
-    watch: Watch
-    outlives_a_run = False
+    Making one changes nothing in the process: `take_over` does that.
+    """
 
-    def __init__(self, setup: dict[str, Any]) -> None:
-        self.tools = import_tools()
-        self.greeting = READY
-        self.surroundings = Surroundings()
-        self.console = Console(0, self.stop)
-        self.drivers: dict[str, dict[str, Any]] = {}
+    def __init__(
+        self,
+        channel: Channel,
+        clock: Clock,
+        program: Program,
+        runtime: Runtime,
+        limits: dict[str, Any],
+        folder: str,
+    ) -> None:
+        self.channel = channel
+        self.clock = clock
+        self.program = program
+        self.runtime = runtime
+        self.limits = limits
+        self.folder = folder
+        self.console = runtime.console
+        self.determinism = runtime.determinism
+        self.tools = runtime.tools
+        self.module: ModuleType | None = None  # the student's, once it is imported
+        self.drivers: dict[str, dict[str, Any]] = {}  # the namespace of each, by its name
         self.observer: Observer | None = None
         self.observing: Observer | None = None  # the same, while it is at work
-        self.slack = 1.0
-        self.free_memory: Callable[[], None] = lambda: None
-        self.clean_up: Callable[[], None] = lambda: None
-        self.take_on(setup)
-        os._exit = self._exit_at_once
-        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
-            del sys.modules[name]
+        self.slack = 1.0  # time limits are this many times as long
+        self.free_memory: Callable[[], None] = lambda: None  # releases a reserve, for reporting
+        self.replies = 0
+        self.allowance = CASE_ALLOWANCE
+        self.spent = 0.0  # the student's time since the last reply
+        self._cpu_reported = 0.0
+        self._idle_reported = 0.0
 
-    def take_on(self, setup: dict[str, Any]) -> None:
-        """All that differs from one submission to another."""
-        self.limits = setup["limits"]
-        self.folder: str | None = setup["folder"]  # None if the drop from root failed
-        self.program = Program(setup["main"], setup["libraries"])
-        self.has_packages, self.helpers = bool(setup["packages"]), setup["helpers"]
+    def take_over(self) -> None:
+        """Become the case that a limit, or a call of os._exit, stops."""
         self.console.limit = self.limits["output_kb"] * 1000
-        self.module: ModuleType | None = None
-        self.replies, self.room = 0, ROOM
-        self.cpu_reported = self.idle_reported = self.spent = 0.0
-        sys.breakpointhook = _without_pdb
+        self.console.stop = self.stop
+        self.clock.expire = self.stop
+        os._exit = self._exit_at_once
 
-    def serve(self, requests: int, replies: int) -> NoReturn:
-        self.channel = Channel(requests, replies, self.leave)
-        if self.folder is None:
-            self.channel.send(NO_USER)
-            self.leave()
-        self.console.open()
-        self.begin()
-        while self.answer() != "run" or self.outlives_a_run:
+    def serve(self, greeting: bytes) -> NoReturn:
+        """Answer requests until the program has been run, or the judge closes the channel."""
+        self.greet(greeting)
+        while self.answer() != "run":
             pass
         self.leave()
 
-    def begin(self) -> None:
-        """Greet the judge, and wait for its Opening."""
-        self.program.let_helpers_hide(self.helpers)
-        sys.path.insert(0, str(self.folder))
-        sys.argv = [self.program.file]
-        if self.limits["sealed"]:
-            seal(self.has_packages)
-        self.channel.send(self.greeting)
-        self._open(self.channel.receive())
+    def greet(self, greeting: bytes) -> None:
+        """Tell the judge that this process is ready, and wait for its Opening."""
+        self.channel.send(greeting)
+        self.open(self.channel.receive())
+
+    def open(self, opening: Opening) -> None:
+        """Take the case's seed and observer from the judge's first message."""
+        self.program.skipped = opening["skipped"]
+        self.determinism.reseed(opening["seed"])
+        if observe := opening["observe"]:
+            self.observer = self.tools[observe["tool"]].Observer(self, **observe["options"])
+            self.slack = observe["slack"]
+        # The student's clock starts here, so that a slow start of Python is not theirs.
+        self._cpu_reported = process_time()
 
     def answer(self) -> str:
-        """Do the next request. Returns its kind."""
+        """Do the next request, and return its kind."""
         request = self.channel.receive()
         getattr(self, sys.intern("do_" + request["do"]))(request)
         return str(request["do"])
 
     def do_outline(self, request: LoadRequest) -> None:
+        """Compile the program, and list its top-level statements."""
         seen: dict[str, Any] = {}
         reply = self.prepare(lambda: seen.update(outline=self.program.outline()))
         self.send({**reply, "seen": seen})
 
     def do_load(self, request: LoadRequest) -> None:
+        """Import the program."""
         self.program.skipped = request["skipped"]
-        self.send(self.prepare(self._load))
+        self.send(self.prepare(self._import_program))
 
     def do_load_libraries(self, request: LoadRequest) -> None:
+        """Run the program's top-level imports alone."""
         self.send(self.prepare(partial(self.program.import_libraries, strict=True)))
 
     def do_run(self, request: RunRequest) -> None:
+        """Run the program as a script, on the given input or in a conversation."""
         if self.program.lacks_libraries():
             self.prepare(partial(self.program.import_libraries, strict=False))
         sys.argv += request["args"]
-        self.surroundings.reseed(request["seed"])
-        seconds, typed = request["seconds"], request["typed"]
-        ask = partial(self._ask, seconds) if typed is None else None
-        self.console.reset(typed or [], spare_reads=2, ask=ask)
-        self.start(seconds)
-        reply = self.run(self.program.run)
+        self.determinism.reseed(request["seed"])
+        if request["typed"] is None:
+            self.console.reset([], SPARE_READS, ask=partial(self._ask, request["seconds"]))
+        else:
+            self.console.reset(request["typed"], SPARE_READS)
+        self.start(request["seconds"])
+        ended = self.run(self.program.run)
         self.run(self.program.shut_down)
-        reply = {**self.finish(), **reply, "last": True}
-        self.send({**reply, "files": self.tools["files"].written(self.folder)})
+        reply: Reply = {**self.finish(), **ended, "last": True}
+        reply["files"] = self.tools["files"].Folder(self.folder).written()
+        self.send(reply)
 
     def do_call(self, request: CallRequest) -> None:
         """Call a function of the student's, or of a driver, once per list of arguments."""
-        other, _, name = request["name"].rpartition(".")  # as in cart.total
-        load = request.get("load", True)
-        module = self.loaded(other) if load else stack.FOLDER + self.program.file
-        if driver := request.get("driver"):
-            if driver not in self.drivers:
-                self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))
-                code = compile(request["source"], driver, "exec")
-                self.prepare(partial(exec, code, self.drivers[driver]))
-            function: Any = partial(self.drivers[driver][name], module)
-        else:
-            function = vars(module).get(name)
+        function = self._function(request)
         for call in request["calls"]:
-            if not callable(function):
+            if callable(function):
+                self.send(self._call(function, call, request))
+            else:
                 self.send({"ending": Ending.MISSING})
-                continue
-            args, typed = unpack(call["args"]), call.get("typed")
-            keywords = {key: unpack(value) for key, value in call.get("keywords", {}).items()}
-            if "seed" in request:
-                self.surroundings.reseed(request["seed"])
-            self.console.reset(typed or [], spare_reads=0 if typed is None else 2)
-            self.start(request["seconds"])
-            reply = self.run(partial(function, *args, **keywords))
-            reply.update(self.finish())
-            self._pack(reply, *(([], {}) if request.get("quick") else (args, keywords)))
-            self.send(reply)
 
     def do_tool(self, request: ToolRequest) -> None:
+        """Hand the request to a tool, which sends the reply."""
         self.tools[request["tool"]].serve(self, request["body"])
 
-    def loaded(self, other: str = "") -> ModuleType:
-        """The student's module, or another. If importing it fails, that is the last reply."""
-        module = sys.modules.get(other) if other else self.module
-        load = partial(self._load, other)
-        if module is None and (reply := self.prepare(load))["ending"] != Ending.RETURNED:
-            self.send({**reply, "last": True})
-            self.leave()
-        module = sys.modules[other] if other else self.module
-        assert module
-        return module
+    def loaded(self, helper: str = "") -> ModuleType:
+        """Return the student's module, or a helper. If importing fails, that is the last reply."""
+        if helper:
+            if sys.modules.get(helper) is None:
+                self._import_or_leave(partial(_import, helper))
+            return sys.modules[helper]
+        if self.module is None:
+            self._import_or_leave(self._import_program)
+        assert self.module
+        return self.module
 
     def prepare(self, action: Callable[[], None]) -> Reply:
         """Do something that comes before any test, under the time limit for loading."""
         self.console.reset([], spare_reads=0)
         self.start(self.limits["load_seconds"], observed=False)
-        reply = self.run(action)
-        return {**self.finish(), **reply}
+        ended = self.run(action)
+        return {**self.finish(), **ended}
 
     def start(self, seconds: float, observed: bool = True) -> None:
         """Start the clock, for student code that is about to run."""
-        self.watch.start(seconds * self.slack)
+        self.clock.start(seconds * self.slack)
         self.observing = self.observer if observed else None
         if self.observing:
             self.observing.start()
 
     def run(self, action: Callable[[], Any]) -> Reply:
-        """Between `start` and `finish`: how the action ended. Its `value` is not packed yet."""
+        """Return how the action ends, with `value` not yet packed. Call `start` first."""
         try:
             return {"ending": Ending.RETURNED, "value": action()}
         except SystemExit as error:
@@ -193,7 +191,7 @@ class Case:
             return crash_report(error)
 
     def finish(self) -> Reply:
-        """Stop the clock. Returns what was printed and seen, and the time that it took."""
+        """Stop the clock. Return what was printed and seen, and the time that it took."""
         self.console.flush()
         return self._report()
 
@@ -207,68 +205,106 @@ class Case:
         if frames is None:
             frames = stack.frames_from(sys._getframe())
         if ending in (Ending.TIMEOUT, Ending.MEMORY) and (name := stack.huge_variable(frames)):
-            reply["ending"], reply["detail"] = Ending.MEMORY, name
-        self.send({**reply, "frames": stack.places([(frame, frame.f_lineno) for frame in frames])})
+            reply["ending"] = Ending.MEMORY
+            reply["detail"] = name
+        reply["frames"] = stack.places([(frame, frame.f_lineno) for frame in frames])
+        self.send(reply)
         self.leave()
 
     def send(self, reply: Reply) -> None:
-        reply["spent"], self.spent = self.spent, 0.0
+        """Send a reply, with the time that the student has used since the last one."""
+        reply["spent"] = self.spent
+        self.spent = 0.0
         self.replies += 1
         self.channel.send(encode(reply).encode())
 
     def leave(self) -> NoReturn:
-        self.clean_up()
-        end_process(0)
+        """End the process."""
+        self.channel.on_close()
 
-    def _open(self, opening: Opening) -> None:
-        self.program.skipped = opening["skipped"]
-        self.surroundings.reseed(opening["seed"])
-        if observe := opening["observe"]:
-            self.observer = self.tools[observe["tool"]].Observer(self, **observe["options"])
-            self.slack = observe["slack"]
-        # The student's clock starts here, so that a slow start of Python is not theirs.
-        self.cpu_reported = process_time()
+    def _function(self, request: CallRequest) -> Any:
+        """Return what a request names, such as `total`, `cart.total` or a driver's function."""
+        helper, _, name = request["name"].rpartition(".")
+        if not request.get("driver"):
+            return vars(self.loaded(helper)).get(name)
+        subject: ModuleType | str = stack.FOLDER + self.program.file
+        if request.get("load", True):
+            subject = self.loaded(helper)
+        driver = request["driver"]
+        if driver not in self.drivers:
+            self.drivers[driver] = vars(sys.modules.setdefault(driver, ModuleType(driver)))
+            code = compile(request["source"], driver, "exec")
+            self.prepare(partial(exec, code, self.drivers[driver]))
+        return partial(self.drivers[driver][name], subject)
 
-    def _load(self, other: str = "") -> None:
-        if other:
-            __import__(other)
+    def _call(self, function: Callable[..., Any], call: OneCall, request: CallRequest) -> Reply:
+        args = unpack(call["args"])
+        keywords = {name: unpack(value) for name, value in call.get("keywords", {}).items()}
+        if "seed" in request:
+            self.determinism.reseed(request["seed"])
+        typed = call.get("typed")
+        if typed is None:
+            self.console.reset([], spare_reads=0)
         else:
-            self.module = self.program.imported()
+            self.console.reset(typed, SPARE_READS)
+        self.start(request["seconds"])
+        reply = self.run(partial(function, *args, **keywords))
+        reply.update(self.finish())
+        if request.get("quick"):
+            self._pack(reply, [], {})
+        else:
+            self._pack(reply, args, keywords)
+        return reply
+
+    def _import_program(self) -> None:
+        self.module = self.program.imported()
+
+    def _import_or_leave(self, action: Callable[[], None]) -> None:
+        reply = self.prepare(action)
+        if reply["ending"] != Ending.RETURNED:
+            self.send({**reply, "last": True})
+            self.leave()
 
     def _report(self) -> Reply:
-        self.watch.stop()
+        """Stop the clock and the observer, and return what they and the console have."""
+        self.clock.stop()
         report = self.console.report()
         if self.observing:
-            report["seen"], self.observing = self.observing.stop(), None
+            report["seen"] = self.observing.stop()
+            self.observing = None
         # Counted since the last report, so that a thread's work between calls isn't free.
-        before, self.cpu_reported = self.cpu_reported, process_time()
-        report["cpu"] = self.cpu_reported - before
-        self.spent += report["cpu"] + self.watch.idle - self.idle_reported
-        self.idle_reported = self.watch.idle
+        now = process_time()
+        report["cpu"] = now - self._cpu_reported
+        self.spent += report["cpu"] + self.clock.idle - self._idle_reported
+        self._cpu_reported = now
+        self._idle_reported = self.clock.idle
         return report
 
     def _pack(self, reply: Reply, args: list[Any], keywords: dict[str, Any]) -> None:
-        """Describing an object can run the student's code, so this has a time limit too."""
-        room = max(min(self.room, MAX_ITEMS), LEAST_ROOM) + min(self.channel.size, MAX_ITEMS)
-        packer = Packer(room)
+        """Put the value and the arguments into the reply, as plain data."""
+        allowance = max(min(self.allowance, MAX_ITEMS), LEAST_ALLOWANCE)
+        allowance += min(self.channel.size, MAX_ITEMS)
+        packer = Packer(allowance)
+        value = reply.pop("value", None)
 
         def pack_all() -> None:
             reply["args"] = [packer.pack(arg) for arg in args]
-            reply["keywords"] = {key: packer.pack(arg) for key, arg in keywords.items()}
+            reply["keywords"] = {name: packer.pack(arg) for name, arg in keywords.items()}
             reply["value"] = packer.pack(value)
 
-        value = reply.pop("value", None)
-        self.watch.start(self.limits["load_seconds"])
-        if (packed := self.run(pack_all))["ending"] is not Ending.RETURNED:
-            reply.update(packed)
-        self.watch.stop()
-        self.room -= room - packer.room
+        # Describing an object can run the student's code, so this has a time limit too.
+        self.clock.start(self.limits["load_seconds"])
+        ended = self.run(pack_all)
+        self.clock.stop()
+        if ended["ending"] is not Ending.RETURNED:
+            reply.update(ended)
+        self.allowance -= allowance - packer.allowance
 
     def _ask(self, seconds: float) -> str:
-        """The program wants a line. Tell the judge, and wait for one."""
+        """Tell the judge that the program wants a line, and return the one that comes."""
         self.send({**self._report(), "ending": Ending.WAITING})
         answer: Answer = self.channel.receive()
-        self.surroundings.clock_shift += 3  # typing takes a while, so a seed from the clock changes
+        self.determinism.clock_shift += TYPING_SECONDS  # so that a seed from the clock changes
         self.console.reset([], spare_reads=0, ask=self.console.ask)
         self.start(seconds)
         return answer["line"]
@@ -277,6 +313,5 @@ class Case:
         self.stop(Ending.EXITED, status=status & 0xFF)
 
 
-def _without_pdb(*args: object, **options: object) -> None:
-    """The real debugger would eat the test's input."""
-    print("(Pdb)")
+def _import(name: str) -> None:
+    __import__(name)

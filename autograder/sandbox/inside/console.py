@@ -16,7 +16,8 @@ class Stream(io.BufferedIOBase):
     """The bytes behind sys.stdin, sys.stdout or sys.stderr."""
 
     def __init__(self, number: int, transfer: Callable[..., Any]) -> None:
-        self.number, self.transfer = number, transfer
+        self.number = number
+        self.transfer = transfer  # reads or writes the bytes
         self.name = ("<stdin>", "<stdout>", "<stderr>")[number]
 
     def readable(self) -> bool:
@@ -41,28 +42,33 @@ class Stream(io.BufferedIOBase):
     readline = read1
 
     def read(self, size: int | None = -1) -> bytes:
-        return b"".join(iter(self.read1, b"")) if size is None or size < 0 else self.read1(size)
+        if size is None or size < 0:
+            return b"".join(iter(self.read1, b""))
+        return self.read1(size)
 
 
 class Console:
     """Hands out typed lines one at a time, and keeps what was printed between them."""
 
-    def __init__(self, limit: int, stop: Callable[[Ending], NoReturn]) -> None:
-        self.limit, self.stop = limit, stop
-        self.direct: ScreenFile | None = None
+    stop: Callable[[Ending], NoReturn]  # set by the case that takes it over
+
+    def __init__(self) -> None:
+        self.limit = 0  # bytes that may be printed
+        self.direct: ScreenFile | None = None  # what is written straight to descriptor 1
         self.overhear: Callable[[str, bool], None] | None = None  # given text, and if it is typed
         self.reset([], spare_reads=0)
         self.connect()
         redirect(self._stream, self._read)
 
     def connect(self) -> None:
+        """Put new streams in sys.stdin, sys.stdout and sys.stderr."""
         for number, name in enumerate(["stdin", "stdout", "stderr"]):
             text = self._stream(number, binary=False)
             setattr(sys, name, text)
             setattr(sys, f"__{name}__", text)
 
     def open(self) -> None:
-        """For each process, which must have a descriptor 1 of its own."""
+        """Give this process a descriptor 1 of its own."""
         try:
             self.direct = ScreenFile()
         except OSError:
@@ -72,12 +78,18 @@ class Console:
         self, lines: list[str], spare_reads: int, ask: Callable[[], str] | None = None
     ) -> None:
         """Start afresh. Past its lines, code meets the end of input `spare_reads` times."""
-        self.lines, self.spare_reads, self.ask = iter(lines), spare_reads, ask
-        self.pieces, self.errors, self.size = [bytearray()], bytearray(), 0
-        self.printer = self.reader = ""
+        self.lines = iter(lines)
+        self.spare_reads = spare_reads
+        self.ask = ask  # gets each line from the judge, in a conversation
+        self.pieces = [bytearray()]  # the output, split at each read
+        self.errors = bytearray()
+        self.size = 0  # of all that was printed, kept or not
+        self.printer = ""  # the function that printed first
+        self.reader = ""  # the function that read last
         self.unread = b""  # the rest of a line that is being read in bits
 
     def report(self) -> Reply:
+        """Return what has been printed and read since `reset`."""
         self._keep(b"")
         if not (self.size or self.errors or len(self.pieces) > 1):
             return {}
@@ -89,7 +101,7 @@ class Console:
         }
 
     def flush(self) -> None:
-        """Matters when the student has put a buffered stream of their own in front of ours."""
+        """Empty any buffered stream that the student has put in front of ours."""
         try:  # noqa: SIM105  (this runs in every case, and `suppress` is slower)
             sys.stdout.flush()
         except Exception:
@@ -104,6 +116,7 @@ class Console:
         return io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
 
     def _keep(self, data: bytes) -> None:
+        """Add to the output, after whatever has gone straight to descriptor 1."""
         if self.direct and (earlier := self.direct.take(self.limit + 1)):
             data = earlier + data
         if data:
@@ -129,6 +142,7 @@ class Console:
         return line[:end]
 
     def _next_line(self) -> bytes:
+        """Return the next typed line, or nothing at the end of the input."""
         self.flush()
         self.reader = current_function()
         if self.ask:

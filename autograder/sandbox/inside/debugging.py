@@ -14,11 +14,21 @@ from typing import Any, NoReturn
 
 from autograder.sandbox.inside import stack
 from autograder.sandbox.inside.case import Case
-from autograder.sandbox.inside.program import mark_helper_modules
-from autograder.sandbox.inside.protocol import CallRequest, Ending, Reply, ToolRequest
+from autograder.sandbox.inside.channel import Channel
+from autograder.sandbox.inside.program import Program, mark_helper_modules
+from autograder.sandbox.inside.protocol import (
+    READY,
+    CallRequest,
+    DebugSetup,
+    Ending,
+    Reply,
+    ToolRequest,
+)
+from autograder.sandbox.inside.runtime import Runtime
 from autograder.sandbox.inside.serialize import unpack
-from autograder.sandbox.inside.spawned import peak_above
-from autograder.sandbox.inside.timeout import ThreadWatch
+from autograder.sandbox.inside.spawned import memory_check
+from autograder.sandbox.inside.start import move_to
+from autograder.sandbox.inside.timeout import ThreadClock
 
 PDB_HELP = "Stopped at breakpoint(). Type: p NAME to see a value, n next line, c go on, q quit."
 STOPS = {
@@ -31,8 +41,62 @@ STOPS = {
 }
 
 
-class PatientWatch(ThreadWatch):
-    """Waiting is free, as a person may be thinking at a breakpoint."""
+def main() -> NoReturn:
+    """Do the case that the file in the first argument describes."""
+    with open(sys.argv[1], encoding="utf-8") as file:
+        setup: DebugSetup = json.load(file)
+    move_to(setup["folder"], setup["packages"])
+    terminal = Terminal()
+    errors = sys.stderr
+    runtime = Runtime()
+    sys.stderr = errors
+    channel = Channel()
+    requests = os.open(setup["requests"], os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    channel.connect(requests, os.open(os.devnull, os.O_WRONLY))
+    case = DebugCase(setup, channel, runtime, terminal)
+    case.take_over()
+    mark_helper_modules(setup["folder"])
+    _cache_sources(setup["sources"])
+    runtime.console.open()
+    sys.path.insert(0, setup["folder"])
+    sys.argv = [setup["main"]]
+    case.serve(READY)
+
+
+def _cache_sources(sources: dict[str, str]) -> None:
+    """Let tracebacks and pdb show the student's lines, whatever a file's name and encoding."""
+    for name, source in sources.items():
+        path = os.path.normpath(stack.FOLDER + name)
+        lines = [line + "\n" for line in source.split("\n")]
+        for key in (path, os.path.normcase(path)):
+            linecache.cache[key] = (len(source), None, lines, path)
+
+
+class Terminal:
+    """Copies of the real keyboard and screen, made before the case's console takes them over."""
+
+    def __init__(self) -> None:
+        self.keyboard = open(os.dup(0), errors="replace")  # noqa: SIM115
+        self.screen = open(os.dup(1), "w", errors="backslashreplace")  # noqa: SIM115
+        self._mid_line = False
+
+    def write(self, text: str) -> None:
+        """Show text as it is."""
+        self._mid_line = not text.endswith("\n")
+        with contextlib.suppress(OSError):  # as under `| head`
+            self.screen.write(text)
+            self.screen.flush()
+
+    def say(self, text: str) -> None:
+        """Show text, if there is any, on lines of its own."""
+        if text:
+            if self._mid_line:
+                self.write("\n")
+            self.write(text + "\n")
+
+
+class PatientClock(ThreadClock):
+    """A clock on which waiting is free, as a person may be thinking at a breakpoint."""
 
     def start(self, seconds: float) -> None:
         super().start(max(4 * seconds, 2))
@@ -42,133 +106,128 @@ class PatientWatch(ThreadWatch):
 
 
 class DebugCase(Case):
-    """Shows the replies from number `since` up to `replies`. Those before only set the scene."""
+    """A case that shows its replies on the terminal, in place of sending them."""
 
-    def __init__(self, setup: dict[str, Any]) -> None:
-        # Copies, since the case's console is about to take over the real ones.
-        self.keyboard = open(os.dup(0), errors="replace")  # noqa: SIM115
-        self.screen = open(os.dup(1), "w", errors="backslashreplace")  # noqa: SIM115
-        errors = sys.stderr
-        super().__init__(setup)
-        self.since, self.last = setup["since"], setup["replies"] - 1
-        self.files = {os.path.normpath(stack.FOLDER + name) for name in setup["sources"]}
-        self.mid_line = self.has_stopped = False
-        self.crash = self.calling = ""
-        most = self.limits["memory_mb"] << 21
-        self.watch = PatientWatch(
-            self.stop, (lambda: False) if os.name == "nt" else peak_above(most)
-        )
-        self.console.overhear, sys.stderr = self._show, errors
-        sys.breakpointhook = pdb.set_trace = self._breakpoint
-        for name, source in setup["sources"].items():  # whatever the file's real name and encoding
-            path, lines = os.path.normpath(stack.FOLDER + name), source.split("\n")
-            entry = len(source), None, [line + "\n" for line in lines], path
-            linecache.cache[path] = linecache.cache[os.path.normcase(path)] = entry
+    def __init__(
+        self, setup: DebugSetup, channel: Channel, runtime: Runtime, terminal: Terminal
+    ) -> None:
+        limits = setup["limits"]
+        clock = PatientClock(memory_check(2 * limits["memory_mb"] << 20))
+        super().__init__(channel, clock, Program(setup["main"]), runtime, limits, setup["folder"])
+        self.terminal = terminal
+        self._first_shown = setup["since"]
+        self._last_shown = setup["replies"] - 1
+        self._files = {os.path.normpath(stack.FOLDER + name) for name in setup["sources"]}
+        self._has_shown_help = False
+        self._traceback = ""  # of the latest crash
+        self._callee = ""  # how to name what is being called, if its value is worth showing
+
+    def take_over(self) -> None:
+        super().take_over()
+        self.console.overhear = self._echo
+        sys.breakpointhook = self._breakpoint
+        pdb.set_trace = self._breakpoint
+
+    def is_students_file(self, file: str) -> bool:
+        """Return whether a frame's file is one of the student's."""
+        return os.path.normpath(file) in self._files
 
     def do_call(self, request: CallRequest) -> None:
-        self.calling = "" if request.get("driver") else request["name"]
+        # What a driver gives back would mean nothing to the student.
+        self._callee = "" if request.get("driver") else request["name"]
         super().do_call(request)
 
     def do_tool(self, request: ToolRequest) -> None:
-        self.calling = "It" * (self.replies == self.last)
+        self._callee = "It" if self.replies == self._last_shown else ""
         super().do_tool(request)
 
     def run(self, action: Callable[[], Any]) -> Reply:
-        def reporting() -> Any:
+        def keeping_traceback() -> Any:
             try:
                 return action()
             except bdb.BdbQuit:
                 self.leave()
             except (Exception, KeyboardInterrupt) as error:
                 sys.settrace(None)
-                frames = [f for f in traceback.extract_tb(error.__traceback__) if self._own(f[0])]
-                said = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
-                self.crash = "Traceback (most recent call last):\n" + "".join(said).rstrip()
-                if not frames and self.replies < self.last:  # as when a test only looks for a name
-                    self.crash = ""
+                self._traceback = self._format_traceback(error)
                 if isinstance(error, KeyboardInterrupt):
-                    self._say(self.crash)
+                    self.terminal.say(self._traceback)
                     self.leave()
                 raise
 
-        return super().run(reporting)
+        return super().run(keeping_traceback)
 
     def send(self, reply: Reply) -> None:
-        ending, ends = reply["ending"], self.replies == self.last or reply.get("last")
-        if ends or (self.replies >= self.since and ending is not Ending.WAITING):
-            self.since = 0
-            self._say(self._ending(reply))
-        if ends:
+        if self.replies == self._last_shown or reply.get("last"):
+            self.terminal.say(self._describe(reply))
             self.leave()
+        if self._is_showing and reply["ending"] is not Ending.WAITING:
+            self.terminal.say(self._describe(reply))
         self.replies += 1
 
-    def _ending(self, reply: Reply) -> str:
+    @property
+    def _is_showing(self) -> bool:
+        return self.replies >= self._first_shown
+
+    def _format_traceback(self, error: BaseException) -> str:
+        """Return the traceback as Python would print it, with only the student's frames."""
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if self.is_students_file(frame.filename)]
+        if not own and self.replies < self._last_shown:  # as when a test only looks for a name
+            return ""
+        lines = traceback.format_list(own) + traceback.format_exception_only(error)
+        return "Traceback (most recent call last):\n" + "".join(lines).rstrip()
+
+    def _describe(self, reply: Reply) -> str:
+        """Return how a call or a run ended, in words."""
         ending = reply["ending"]
         if ending is Ending.CRASHED:
-            return self.crash
+            return self._traceback
         if ending is Ending.EXITED:
             return f"{reply.get('stderr', '')}[It exited with status {reply['status']}.]"
-        if ending is Ending.RETURNED and reply.get("last"):
-            return "[The program ended.]"
         if ending is Ending.RETURNED:
-            # What a driver gives back would mean nothing to the student.
-            value = unpack(reply.get("value"))
-            return f"[{self.calling} returned {value!r:.300}.]" if self.calling else ""
-        trail = [(stack.FOLDER + file, line, name) for file, line, name in reply.get("frames", [])]
-        own = [traceback.FrameSummary(*place) for place in trail if self._own(place[0])]
+            if reply.get("last"):
+                return "[The program ended.]"
+            if self._callee:
+                return f"[{self._callee} returned {unpack(reply.get('value'))!r:.300}.]"
+            return ""
+        own = [
+            traceback.FrameSummary(stack.FOLDER + file, line, name)
+            for file, line, name in reply.get("frames", [])
+            if self.is_students_file(stack.FOLDER + file)
+        ]
         why = STOPS.get(ending, "It was stopped.")
         return f"[{why}]\n{''.join(traceback.format_list(own))}".rstrip()
 
-    def _own(self, file: str) -> bool:
-        return os.path.normpath(file) in self.files
-
-    def _show(self, text: str, typed: bool) -> None:
-        if self.replies >= self.since:
-            self.mid_line = not text.endswith("\n")
-            with contextlib.suppress(OSError):  # as under `| head`
-                self.screen.write(text)
-                self.screen.flush()
-
-    def _say(self, text: str) -> None:
-        if text:
-            self._show("\n" * self.mid_line + text + "\n", False)
+    def _echo(self, text: str, typed: bool) -> None:
+        if self._is_showing:
+            self.terminal.write(text)
 
     def _breakpoint(self, *args: Any, **options: Any) -> None:
-        if self.replies >= self.since:
-            if not self.has_stopped:
-                self._say(f"[{PDB_HELP}]")
-            self.has_stopped = True
+        if self._is_showing:
+            if not self._has_shown_help:
+                self.terminal.say(f"[{PDB_HELP}]")
+                self._has_shown_help = True
             Debugger(self).set_trace(sys._getframe(1))
 
 
 class Debugger(pdb.Pdb):
-    """Reads the real keyboard, and stays within the student's files."""
+    """A debugger that reads the real keyboard, and stays within the student's files."""
 
     def __init__(self, case: DebugCase) -> None:
-        super().__init__(stdin=case.keyboard, stdout=case.screen, readrc=False)
+        super().__init__(stdin=case.terminal.keyboard, stdout=case.terminal.screen, readrc=False)
         self.case = case
 
     def stop_here(self, frame: FrameType) -> bool:
-        return self.case._own(frame.f_code.co_filename) and super().stop_here(frame)
+        return self.case.is_students_file(frame.f_code.co_filename) and super().stop_here(frame)
 
     def do_quit(self, arg: str) -> NoReturn:
         self.case.leave()  # an exception could be swallowed by their `except:`
 
     def do_EOF(self, arg: str) -> Any:
-        """With no keyboard, go on."""
+        """Go on, since there is no keyboard."""
         self.message("")
         return self.do_continue("")
 
-    do_q = do_exit = do_quit
-
-
-def main() -> NoReturn:
-    with open(sys.argv[1], encoding="utf-8") as file:
-        setup = json.load(file)
-    sys.path[:] = [path for path in sys.path[1:] + setup["packages"] if os.path.isdir(path)]
-    os.chdir(setup["folder"])
-    case = DebugCase(setup)
-    sys.dont_write_bytecode = True
-    mark_helper_modules(setup["folder"])
-    requests = os.open(setup["requests"], os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    case.serve(requests, os.open(os.devnull, os.O_WRONLY))
+    do_q = do_quit
+    do_exit = do_quit

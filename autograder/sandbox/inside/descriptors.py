@@ -4,8 +4,11 @@ import builtins
 import contextlib
 import io
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
+
+from autograder.sandbox.inside.determinism import replace_builtin
 
 PATHS = {"/dev/stdin": 0, "/dev/stdout": 1, "CONIN$": 0, "CONOUT$": 1}
 _read = os.read
@@ -18,17 +21,11 @@ class ScreenFile:
         if hasattr(os, "memfd_create"):
             self.file = os.memfd_create("screen")
         else:  # some builds for Linux lack it too
-            windows = getattr(os, "O_TEMPORARY", 0) | getattr(os, "O_BINARY", 0)
-            # On Windows it keeps its name, so it goes where the student's code doesn't look.
-            folder = os.pardir if windows else os.environ.get("TMPDIR", os.pardir)
-            path = os.path.join(folder, f"racko-kit-screen-{os.getpid()}")
-            self.file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | windows, 0o600)
-            if not windows:
-                os.unlink(path)
+            self.file = _open_temporary_file(f"racko-kit-screen-{os.getpid()}")
         os.dup2(self.file, 1)
 
     def take(self, most: int) -> bytes:
-        """What has been written since the last time."""
+        """Return up to `most` bytes of what has been written since the last time."""
         try:
             if not os.lseek(self.file, 0, os.SEEK_CUR):
                 return b""
@@ -41,6 +38,18 @@ class ScreenFile:
         return data
 
 
+def _open_temporary_file(name: str) -> int:
+    """Return the descriptor of a new file that goes when it is closed."""
+    flags = os.O_RDWR | os.O_CREAT | os.O_EXCL
+    if sys.platform == "win32":
+        # It keeps its name while it is open, so it goes where the student's code doesn't look.
+        return os.open(os.path.join(os.pardir, name), flags | os.O_TEMPORARY | os.O_BINARY, 0o600)
+    path = os.path.join(os.environ.get("TMPDIR", os.pardir), name)
+    file = os.open(path, flags, 0o600)
+    os.unlink(path)
+    return file
+
+
 def redirect(stream: Callable[[int, bool], Any], read: Callable[[int], bytes]) -> None:
     """Have open() give `stream(number, binary)` for either descriptor, and os.read use `read`.
 
@@ -50,12 +59,16 @@ def redirect(stream: Callable[[int, bool], Any], read: Callable[[int], bytes]) -
     os.dup2(empty, 0)
     os.close(empty)
     os.close(other_end)
-    real_open, real_dup = io.open, os.dup
+    real_open = io.open
+    real_dup = os.dup
+    copies: dict[int, tuple[int, os.stat_result]] = {}  # of descriptors 0 and 1, made by os.dup
 
     def standard(file: Any) -> int | None:
-        """0 or 1, if `file` is that descriptor, a copy of it, or its path."""
+        """Return 0 or 1 if `file` is that descriptor, a copy of it, or its path."""
+        if type(file) is str:
+            return PATHS.get(file)
         if type(file) is not int:
-            return PATHS.get(file) if type(file) is str else None
+            return None
         with contextlib.suppress(OSError, KeyError):
             number, status = copies[file]
             return number if os.path.samestat(os.fstat(file), status) else None
@@ -75,13 +88,7 @@ def redirect(stream: Callable[[int, bool], Any], read: Callable[[int], bytes]) -
     def os_read(file: int, size: int) -> bytes:
         return read(size) if standard(file) == 0 else _read(file, size)
 
-    copies: dict[int, tuple[int, os.stat_result]] = {}
-    replacements: list[tuple[object, str, Callable[..., Any]]] = [
-        (builtins, "open", open),
-        (io, "open", open),
-        (os, "dup", dup),
-        (os, "read", os_read),
-    ]
-    for owner, name, function in replacements:
-        # Like the built-in that it replaces, it doesn't become a method when a class holds it.
-        setattr(owner, name, staticmethod(function))
+    replace_builtin(builtins, "open", open)
+    replace_builtin(io, "open", open)
+    replace_builtin(os, "dup", dup)
+    replace_builtin(os, "read", os_read)

@@ -1,163 +1,241 @@
-"""The warm worker on Linux: fork a process per case, measure it, and leave none of it behind.
+"""The interpreters on Linux, which fork a process for each case and run no student code.
 
-It runs no student code itself, and stays where a case can't touch it.
+The starter warms up, and forks a server for each submission. A server confines itself, and then
+forks each case, measures it, and leaves none of it behind.
 """
 
-import _signal  # type: ignore[import-not-found]
-import _socket
 import contextlib
 import gc
 import os
+import socket
+import struct
 import sys
-from typing import Any, NoReturn
+from signal import SIGKILL
+from time import monotonic, sleep  # as they are before the kit replaces them
+from typing import NoReturn
 
 from autograder.sandbox.inside import meter
 from autograder.sandbox.inside.case import Case
-from autograder.sandbox.inside.channel import end_process
-from autograder.sandbox.inside.linux import syscalls as kernel
-from autograder.sandbox.inside.linux.confine import Box
-from autograder.sandbox.inside.program import PRELOADED, preload
-from autograder.sandbox.inside.protocol import decode
+from autograder.sandbox.inside.channel import Channel, end_process
+from autograder.sandbox.inside.linux import syscalls
+from autograder.sandbox.inside.program import PRELOADED, Program, preload
+from autograder.sandbox.inside.protocol import (
+    AWAIT_EXIT,
+    BEGUN,
+    DID_NOT_EXIT,
+    EXIT_SECONDS,
+    Setup,
+    decode,
+)
 from autograder.sandbox.inside.rlimits import set_limits
-from autograder.sandbox.inside.timeout import SignalWatch
-from autograder.sandbox.inside.warm_up import SETUP, rehearse
+from autograder.sandbox.inside.runtime import Runtime
+from autograder.sandbox.inside.start import BROKEN, Sandbox, detach_from_judge
+from autograder.sandbox.inside.timeout import SignalClock
+from autograder.sandbox.inside.warm_up import warm_up
 
-ONE_DESCRIPTOR = _socket.CMSG_SPACE(4)
+ONE_DESCRIPTOR = socket.CMSG_SPACE(4)
+CLOSE_ON_EXEC = int(socket.MSG_CMSG_CLOEXEC)
+MAX_SETUP_BYTES = 65_536
+MAX_CONTROL_BYTES = 2000
 
 
-def await_submission(orders_number: int) -> tuple[Case, dict[str, Any], int]:
-    """Fork a worker for each order. Returns only in a worker, with its setup and control line."""
-    orders = _socket.socket(fileno=orders_number)
-    case, rehearsed = Case(SETUP), 0
-    case.watch = SignalWatch(case.stop)
+def main() -> NoReturn:
+    """Be the starter: fork a server for each setup that the judge sends."""
+    incoming, outgoing = detach_from_judge()
+    os.close(outgoing)
+    orders = socket.socket(fileno=incoming)
+    runtime = Runtime()
+    clock = SignalClock()
+    modules_at_warm_up = 0
     while True:
-        order, control = _receive(orders, 65_536)
-        with contextlib.suppress(ChildProcessError):
-            while os.waitpid(-1, os.WNOHANG if control else 0)[0]:
-                pass
+        order, control = _receive(orders, MAX_SETUP_BYTES)
         if not control:
+            _reap_children(wait=True)
             end_process(0)
-        setup = decode(order.decode())
+        _reap_children(wait=False)
+        setup: Setup = decode(order.decode())
         preload(sorted(PRELOADED.intersection(setup["libraries"])))
-        if rehearsed != len(sys.modules):
-            rehearse(case)
-            rehearsed = len(sys.modules)
+        if len(sys.modules) != modules_at_warm_up:
+            warm_up(runtime, clock)
+            modules_at_warm_up = len(sys.modules)
         gc.freeze()
         if not os.fork():
             orders.close()
             os.setsid()
-            case.take_on(setup)
-            return case, setup, control
+            Server(setup, control, runtime, clock).serve()
         os.close(control)
 
 
-def serve(control_number: int, case: Case, box: Box, setup: dict[str, Any]) -> NoReturn:
-    """Each message ends the last case and brings the channel for the next.
+class Server:
+    """Forks the cases of one submission, one at a time."""
 
-    After a fork, every page that either side touches is copied, so the loop does very little.
-    """
-    control = _socket.socket(fileno=control_number)
-    # A read then gives up when it is time to measure the case again.
-    look = kernel.words(sys.maxsize.bit_length() // 8 + 1, 0, int(meter.LOOK_SECONDS * 1e6))
-    control.setsockopt(_socket.SOL_SOCKET, _socket.SO_RCVTIMEO, look)
-    with contextlib.suppress(OSError):  # a process that leaves its case's group stays our child
-        kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
-    case.program.preload()
-    if setup.get("compile_first"):
-        with contextlib.suppress(Exception):  # the first case will tell of it
-            case.program.precompile([])
-    case.free_memory = set_limits(case.limits, alone=bool(box.user))
-    child, compiled = 0, b"null"
-    while True:
-        skipped, begun, verdict = meter.BEGUN, False, 0
-        while skipped == meter.BEGUN:
+    def __init__(self, setup: Setup, control: int, runtime: Runtime, clock: SignalClock) -> None:
+        self._setup = setup
+        channel = Channel()
+        self._sandbox = Sandbox(setup, channel, control)
+        self._confinement = self._sandbox.confinement
+        self._control = socket.socket(fileno=control)
+        # A read then gives up when it is time to measure the case again.
+        interval = struct.pack("ll", 0, int(meter.INTERVAL_SECONDS * 1e6))
+        self._control.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, interval)
+        with contextlib.suppress(OSError):  # a process that leaves its case's group stays our child
+            syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
+        preload(setup["libraries"])
+        program = Program(setup["main"])
+        if setup["compile_first"]:
+            with contextlib.suppress(Exception):  # the first case will tell of it
+                program.precompile([])
+        # Each forked process works on its own copy of this.
+        self._case = Case(channel, clock, program, runtime, setup["limits"], self._sandbox.folder)
+        self._case.take_over()
+        self._case.free_memory = set_limits(setup["limits"], own_user=bool(self._confinement.user))
+
+    def serve(self) -> NoReturn:
+        """For each channel that the judge sends, end the last case and fork the next.
+
+        After a fork, every page that either side touches is copied, so this does very little.
+        """
+        child = 0
+        compiled_for = b"null"
+        while True:
+            skipped, channel, status = self._supervise(child)
+            if child:
+                exit_status = self._end(child)
+                status = status or exit_status
+            if not channel:
+                end_process(0)
+            if skipped != compiled_for:  # a case has shown that it compiles, so do that once here
+                self._case.program.precompile(decode(skipped.decode()))
+                compiled_for = skipped
+            gc.freeze()  # or a collection in the child would touch every page
+            child = os.fork()
+            if not child:
+                self._be_the_case(channel)
+            os.close(channel)
+            self._report(status, child)
+
+    def _supervise(self, child: int) -> tuple[bytes, int, int]:
+        """Measure a case until the judge is done with it.
+
+        Return the judge's message, the next case's channel, and why we killed this case or 0.
+        """
+        has_begun = False
+        killed_for = 0
+        while True:
             try:
-                skipped, channel = _receive(control, 2000)
-                begun = True
+                message, channel = _receive(self._control, MAX_CONTROL_BYTES)
             except BlockingIOError:
-                verdict = verdict or (begun and _measure(child, box, setup))
-        status = _end(child, box) if child else 0
-        if not channel:
-            end_process(0)
-        if skipped != compiled:  # a case has shown that the program compiles, so do it once here
-            case.program.precompile(decode((compiled := skipped).decode()))
-        gc.freeze()  # or a collection in the child would touch every page
-        child = os.fork()
-        if not child:
-            try:
-                os.close(control_number)
-                os.setpgid(0, 0)
-                box.enter()
-                case.serve(channel, channel)
-            finally:
-                end_process(70)
-        os.close(channel)
-        # Inside a view, process numbers mean nothing to the judge.
-        groups = (0, 0) if box.in_view else (child, os.getpid())
-        try:  # noqa: SIM105
-            control.send(b"[%d, %d, %d]" % (verdict or status, *groups))
+                if has_begun and not killed_for:
+                    killed_for = self._enforce_limits(child)
+                continue
+            if message == BEGUN:
+                has_begun = True
+            elif message == AWAIT_EXIT:
+                if not killed_for and not _exits_soon(child):
+                    killed_for = DID_NOT_EXIT
+            else:
+                return message, channel, killed_for
+
+    def _be_the_case(self, channel: int) -> NoReturn:
+        try:
+            os.close(self._control.detach())
+            os.setpgid(0, 0)
+            self._case.channel.connect(channel, channel)
+            self._sandbox.enter(self._case.console)
+            self._case.serve(self._sandbox.greeting)
+        finally:
+            end_process(BROKEN)
+
+    def _report(self, status: int, child: int) -> None:
+        """Tell the judge how the last case ended, and which groups to kill if we are lost."""
+        # Inside namespaces, process ids mean nothing to the judge.
+        groups = (0, 0) if self._confinement.in_namespaces else (child, os.getpid())
+        try:  # noqa: SIM105  (this runs for every case, and `suppress` is slower)
+            self._control.send(b"[%d, %d, %d]" % (status, *groups))
         except OSError:  # the judge has gone, as the next read will show
             pass
 
+    def _enforce_limits(self, child: int) -> int:
+        """Kill a case that is over its memory or disk. Return which of those it was, or 0."""
+        processes = meter.family(os.getpid()) or [child]
+        folders = [self._sandbox.folder, self._sandbox.temp]
+        with self._confinement.inspecting():
+            exceeded = meter.exceeded_limit(processes, folders, self._setup)
+        if exceeded:
+            for process in processes:
+                _kill(process)
+            self._kill_strays()
+        return exceeded
 
-def _receive(line: _socket.socket, most: int) -> tuple[bytes, int]:
-    """A message, and the descriptor that came with it or 0. Neither, once the judge has gone."""
+    def _end(self, child: int) -> int:
+        """Kill a case and all that it started. Return its exit status."""
+        _kill(child)
+        _kill(-child)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        try:
+            while True:
+                if not os.waitpid(-1, os.WNOHANG)[0]:
+                    self._kill_strays()
+        except ChildProcessError:
+            return status
+
+    def _kill_strays(self) -> None:
+        """Kill the processes that have left the case's group."""
+        if self._confinement.in_namespaces and os.getpid() == 1:
+            _kill(-1)  # every other process in the namespace
+            return
+        if self._confinement.user:
+            _kill_all_of(self._confinement.user)
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:
+                after_name = file.read().rpartition(b")")[2].split()
+                if after_name[1:2] == [b"%d" % os.getpid()]:  # its parent
+                    _kill(int(name))
+
+
+def _receive(connection: socket.socket, most: int) -> tuple[bytes, int]:
+    """Return a message, and the descriptor that came with it or 0. Both are empty at the end."""
     try:
-        message, passed, _, _ = line.recvmsg(most, ONE_DESCRIPTOR, _socket.MSG_CMSG_CLOEXEC)
+        message, passed, _, _ = connection.recvmsg(most, ONE_DESCRIPTOR, CLOSE_ON_EXEC)
     except BlockingIOError:
         raise
     except OSError:
         return b"", 0
-    return message, int.from_bytes(passed[0][2][:4], sys.byteorder) if passed else 0
+    if not passed:
+        return message, 0
+    return message, int.from_bytes(passed[0][2][:4], sys.byteorder)
 
 
-def _measure(child: int, box: Box, setup: dict[str, Any]) -> int:
-    """Returns the limit that the case was killed for, or 0."""
-    processes = meter.family(os.getpid()) or [child]
-    with box.inspecting():
-        verdict = meter.verdict(processes, [str(box.folder), box.temp], setup)
-    if verdict:
-        for process in processes:
-            _kill(process)
-        _kill_strays(box)
-    return verdict
+def _reap_children(wait: bool) -> None:
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, 0 if wait else os.WNOHANG)[0]:
+            pass
 
 
-def _end(child: int, box: Box) -> int:
-    """Kill a case and all that it started. Returns its exit status."""
-    _kill(child)
-    _kill(-child)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    try:
-        while True:
-            if not os.waitpid(-1, os.WNOHANG)[0]:
-                _kill_strays(box)
-    except ChildProcessError:
-        return status
+def _exits_soon(child: int) -> bool:
+    """Return whether a process ends by itself within EXIT_SECONDS. It is not reaped."""
+    deadline = monotonic() + EXIT_SECONDS
+    while not os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if monotonic() > deadline:
+            return False
+        sleep(0.001)
+    return True
 
 
-def _kill_strays(box: Box) -> None:
-    if box.in_view and os.getpid() == 1:
-        _kill(-1)  # every other process in the view
-        return
-    if box.user:
-        # The user id is this worker's alone, and one signal reaches all of its processes.
-        helper = os.fork()
-        if not helper:
-            try:
-                os.setuid(box.user)
-                _kill(-1)
-            finally:
-                end_process(0)
-        os.waitpid(helper, 0)
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:
-            if file.read().rpartition(b")")[2].split()[1:2] == [b"%d" % os.getpid()]:
-                _kill(int(name))
+def _kill_all_of(user: int) -> None:
+    """Kill every process of a user id that is this server's alone."""
+    helper = os.fork()
+    if not helper:
+        try:
+            os.setuid(user)
+            _kill(-1)
+        finally:
+            end_process(0)
+    os.waitpid(helper, 0)
 
 
 def _kill(target: int) -> None:
-    try:  # noqa: SIM105
-        os.kill(target, _signal.SIGKILL)
+    try:  # noqa: SIM105  (this runs for every case, and `suppress` is slower)
+        os.kill(target, SIGKILL)
     except OSError:
         pass

@@ -23,9 +23,10 @@ CACHED = type(lru_cache(len))
 
 
 def everything() -> list[Any]:
-    """All the objects that hold others, but for those that gc.freeze has set aside."""
+    """Return all the objects that hold others, but for those that gc.freeze has set aside."""
     objects = gc.get_objects()
-    known, found = set(map(id, objects)), objects
+    known = set(map(id, objects))
+    found = objects
     while found:  # the collector doesn't list one that holds only numbers and text
         held = {id(each): each for each in gc.get_referents(*found) if type(each) in (dict, tuple)}
         found = [held[key] for key in held.keys() - known]
@@ -35,54 +36,59 @@ def everything() -> list[Any]:
 
 
 class Renewal:
+    """A record of the interpreter's state, which `undo` goes back to."""
+
     def __init__(self, objects: list[Any], own: list[Any], folder: str) -> None:
-        """Looks after `objects`, any that aren't frozen, and all modules, but not `own` objects."""
-        for kind in [each for each in objects if type(each) is ABCMeta]:
-            with contextlib.suppress(Exception):  # it makes a set for each answer at first use
-                issubclass(kind, kind), issubclass(Renewal, kind)
-        objects, own = objects + everything(), [*own, self]
-        self.depth = sys.getrecursionlimit()
-        self.folder, self.modules = folder + os.sep, set(sys.modules)
-        spaces = [vars(module) for module in sys.modules.values() if hasattr(module, "__dict__")]
-        watched = {id(each): each for each in (*objects, *spaces) if type(each) is not FrameType}
-        for each in (*own, *(getattr(each, "__dict__", None) for each in own)):
+        """Record `objects`, any that aren't frozen, and all modules, but not the `own` objects."""
+        _fill_abstract_class_caches(objects)
+        objects = objects + everything()
+        self.recursion_limit = sys.getrecursionlimit()
+        self.folder = folder + os.sep
+        self.modules = set(sys.modules)
+        objects += [vars(module) for module in sys.modules.values() if hasattr(module, "__dict__")]
+        watched = {id(each): each for each in objects if type(each) is not FrameType}
+        for each in [*own, self]:
             watched.pop(id(each), None)
+            watched.pop(id(getattr(each, "__dict__", None)), None)
         self.caches = [each for each in watched.values() if type(each) is CACHED]
         self._clear_caches()
         # Python keeps notes on what a class holds, so writing to its dictionary isn't safe.
         classes = [each for each in watched.values() if issubclass(type(each), type)]
         of_classes = set(map(id, gc.get_referents(*classes)))
-        self.fixed: list[Any] = []
-        self.copies: list[tuple[Any, Any]] = []
+        self.fixed: list[Any] = []  # objects that can only be checked for change
+        self.copies: list[tuple[Any, Any]] = []  # containers, each with what it holds now
         for key, each in watched.items():
             if type(each) in (dict, list, set) and key not in of_classes:
                 self.copies.append((each, each.copy()))
             elif type(each) is not tuple:
                 self.fixed.append(each)
-        self.held, self.settings = gc.get_referents(*self.fixed), _settings()
-        self.numpy = sys.modules.get("numpy.random")
-        self.numpys_chance = self.numpy and self.numpy.get_state()
+        self.held = gc.get_referents(*self.fixed)
+        self.settings = _settings()
+        self.numpy_random = sys.modules.get("numpy.random")
+        if self.numpy_random:
+            self.numpy_state = self.numpy_random.get_state()
         gc.collect()
         gc.freeze()
 
     def undo(self, drivers: list[str]) -> bool:
-        """Whether the interpreter is as it was."""
-        sys.setrecursionlimit(self.depth)
+        """Put back what can be put back, and return whether the interpreter is as it was."""
+        sys.setrecursionlimit(self.recursion_limit)
         imported = sys.modules.keys() - self.modules - set(drivers)
         if not all(map(self._leaves_no_trace, imported)) or _settings() != self.settings:
             return False
         self._put_back()
         gc.collect()
         self._put_back()  # again, as __del__ methods have run
-        if self.numpy:
-            self.numpy.set_state(self.numpys_chance)
+        if self.numpy_random:
+            self.numpy_random.set_state(self.numpy_state)
         held = gc.get_referents(*self.fixed)
-        left = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
-        same = len(held) == len(self.held) and all(map(is_, held, self.held))
-        return same and not any(map(is_students, left)) and _settings() == self.settings
+        if len(held) != len(self.held) or not all(map(is_, held, self.held)):
+            return False
+        alive = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+        return not any(map(is_students, alive)) and _settings() == self.settings
 
     def _leaves_no_trace(self, module: str) -> bool:
-        """The student's own, or a library's that is written in Python."""
+        """Return whether a module is the student's, or a standard one written in Python."""
         names = getattr(sys.modules[module], "__dict__", {})
         file = str(names.get("__file__") or next(iter(names.get("__path__", [])), ""))
         is_library = module.partition(".")[0] in sys.stdlib_module_names
@@ -101,14 +107,36 @@ class Renewal:
             now.update(then)  # never emptied, since running code may need it
             if len(now) != len(then):
                 for key in set(now).difference(then):
-                    now.pop(key, None) if type(now) is dict else now.discard(key)
+                    if type(now) is dict:
+                        now.pop(key, None)
+                    else:
+                        now.discard(key)
+
+
+def _fill_abstract_class_caches(objects: list[Any]) -> None:
+    """Have each abstract class make its sets of yes and no answers, as it does at first use."""
+    for kind in objects:
+        if type(kind) is ABCMeta:
+            with contextlib.suppress(Exception):
+                issubclass(kind, kind)
+                issubclass(Renewal, kind)
 
 
 def _settings() -> list[object]:
-    """What Python or the system keeps, rather than an object."""
-    tuned = [sys.getrecursionlimit(), sys.getswitchinterval(), gc.isenabled(), gc.get_threshold()]
-    digits = getattr(sys, "get_int_max_str_digits", int)()
-    hooks = [sys.gettrace(), sys.getprofile(), _thread._count()]
-    os.umask(mask := os.umask(0o022))
-    context = repr(dict(copy_context()))  # such as decimal's precision
-    return [*tuned, digits, *hooks, mask, context, os.getcwd(), *os.environ.items()]
+    """Return the state that Python or the system keeps outside any object."""
+    mask = os.umask(0o022)  # it can only be read by setting it
+    os.umask(mask)
+    return [
+        sys.getrecursionlimit(),
+        sys.getswitchinterval(),
+        sys.get_int_max_str_digits() if hasattr(sys, "get_int_max_str_digits") else None,
+        sys.gettrace(),
+        sys.getprofile(),
+        gc.isenabled(),
+        gc.get_threshold(),
+        _thread._count(),  # threading.active_count() misses threads that it didn't start
+        repr(dict(copy_context())),  # such as decimal's precision
+        mask,
+        os.getcwd(),
+        *os.environ.items(),
+    ]

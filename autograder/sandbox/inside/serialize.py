@@ -54,32 +54,31 @@ KINDS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
 class Packer:
     """Packs values within one allowance. Lists stay lists; other kinds become {kind: parts}."""
 
-    def __init__(self, room: int = MAX_ITEMS) -> None:
-        self.room = room
+    def __init__(self, allowance: int = MAX_ITEMS) -> None:
+        self.allowance = allowance  # items that may still be packed
         self.left_out: list[str] = []  # the descriptions that stand for what can't cross
         self._inside: list[Any] = []
 
     def pack(self, item: Any) -> Any:
+        """Return the item as JSON data, with a description in place of what can't cross."""
         # type() and the base class's own methods can't be fooled by a subclass.
         kind = type(item)
-        self.room -= 1
+        self.allowance -= 1
         if item is None or kind is bool or kind is float:
             return item
         if kind is int and -1_000_000_000 < item < 1_000_000_000:
             return item
-        if kind is list and len(item) <= self.room:
+        if kind is list and len(item) <= self.allowance:
             for part in item:
                 if type(part) is not int or not -1_000_000_000 < part < 1_000_000_000:
                     break
             else:  # the usual value, done quickly
-                self.room -= len(item)
+                self.allowance -= len(item)
                 return item[:]
         if issubclass(kind, int):
             return self._number(int.__index__(item))
         if issubclass(kind, str):
-            self.room -= str.__len__(item) // 10
-            text = str.__str__(item)
-            return text if self.room > 0 or len(text) < 10 else self.opaque(f"{text[:100]!r}...")
+            return self._text(str.__str__(item))
         base = next((base for base in CONTAINERS if issubclass(kind, base)), None)
         name = f"{kind.__module__}.{kind.__name__}"
         if base is None and not (name in KINDS and kind is _class_called(name)):
@@ -93,11 +92,12 @@ class Packer:
             self._inside.pop()
 
     def other(self, item: Any) -> Any:
-        """A value that isn't plain data."""
+        """Pack a value that isn't plain data."""
         return self.opaque(_described(item))
 
     def opaque(self, text: str) -> Any:
-        self.room -= 20
+        """Pack a description in place of a value."""
+        self.allowance -= 20
         self.left_out.append(text)
         return {"opaque": text}
 
@@ -105,17 +105,26 @@ class Packer:
         bits = number.bit_length()
         if bits < 64:
             return number
-        self.room -= bits // 40
-        fits = bits <= MAX_BITS and self.room > 0
-        return {"int": hex(number)} if fits else self.opaque("<a huge number>")
+        self.allowance -= bits // 40
+        if bits > MAX_BITS or self.allowance <= 0:
+            return self.opaque("<a huge number>")
+        return {"int": hex(number)}
+
+    def _text(self, text: str) -> Any:
+        self.allowance -= len(text) // 10
+        if self.allowance <= 0 and len(text) >= 10:
+            return self.opaque(f"{text[:100]!r}...")
+        return text
 
     def _container(self, item: Any, base: Any) -> Any:
-        if base.__len__(item) > max(self.room, 0) or len(self._inside) > MAX_DEPTH:
+        if base.__len__(item) > max(self.allowance, 0) or len(self._inside) > MAX_DEPTH:
             return self.opaque(f"<a {base.__name__} too big to show>")
-        parts = [self.pack(part) for part in (dict.items if base is dict else base.__iter__)(item)]
+        contents = dict.items(item) if base is dict else base.__iter__(item)
+        parts = [self.pack(part) for part in contents]
         return parts if base is list else {base.__name__: parts}
 
     def _known(self, item: Any, name: str) -> Any:
+        """Pack a value of one of the KINDS."""
         before = len(self.left_out)
         parts = self.pack(KINDS[name][0](item))
         if len(self.left_out) > before:
@@ -124,10 +133,12 @@ class Packer:
 
 
 def pack(value: Any) -> Any:
+    """Return one value as JSON data."""
     return Packer().pack(value)
 
 
 def unpack(data: Any) -> Any:
+    """Return the value that was packed."""
     if type(data) is list:
         return [item if type(item) is int else unpack(item) for item in data]
     if type(data) is not dict:
@@ -148,6 +159,7 @@ def _class_called(name: str) -> object:
 
 
 def _described(item: Any) -> str:
+    """Return a short description of an object, which is the same in every run."""
     name = type(item).__name__[:100]
     if type(item).__module__ == "builtins":
         first, *rest = repr(item)[:150].split(" at 0x")  # an address would vary from run to run

@@ -5,92 +5,119 @@ import gc
 import sys
 from collections.abc import Callable
 from io import FileIO
-from typing import Any
+from typing import Any, NoReturn
 
-from autograder.sandbox.inside.case import ROOM, Case
+from autograder.sandbox.inside.case import CASE_ALLOWANCE, Case
+from autograder.sandbox.inside.channel import Channel, end_process
+from autograder.sandbox.inside.guard.signals import started_processes
 from autograder.sandbox.inside.meter import MARGIN
-from autograder.sandbox.inside.program import preload
-from autograder.sandbox.inside.protocol import Opening, ToolRequest
+from autograder.sandbox.inside.program import Program, preload
+from autograder.sandbox.inside.protocol import Ending, Opening, Reply, Setup, ToolRequest, decode
 from autograder.sandbox.inside.reset import Renewal, everything
-from autograder.sandbox.inside.timeout import ThreadWatch
+from autograder.sandbox.inside.runtime import Runtime
+from autograder.sandbox.inside.start import BROKEN, Sandbox, detach_from_judge
+from autograder.sandbox.inside.timeout import ThreadClock
 
 if sys.platform != "win32":
-    import resource
-
-    from autograder.sandbox.inside.rlimits import set_limits
+    from autograder.sandbox.inside.rlimits import peak_memory_check, set_limits
 
 TIDYING_SECONDS = 0.5
 
 
-class SpawnedCase(Case):
-    outlives_a_run = True  # until the judge renews or ends it
+def main() -> NoReturn:
+    """Serve the submission that the first argument describes."""
+    try:
+        setup: Setup = decode(sys.argv[1])
+        channel = Channel(on_close=_kill_children_and_leave)
+        channel.connect(*detach_from_judge())
+        runtime = Runtime()
+        sandbox = Sandbox(setup, channel)
+        case = SpawnedCase(setup, channel, runtime, sandbox.folder)
+        case.take_over()
+        sandbox.enter(runtime.console)
+        case.serve(sandbox.greeting)
+    finally:
+        end_process(BROKEN)  # Python's own status, 1, is also that of a kill on Windows
 
-    def __init__(self, setup: dict[str, Any]) -> None:
-        super().__init__(setup)
-        self.clean_up = kill_children
-        self.renewal: Renewal | None = None
-        self.lasting: list[Any] = []  # the objects for a renewal to look after
-        self.compiled = FileIO(setup["compiled"])  # out of reach later, and perhaps still empty
-        sys.dont_write_bytecode = True
+
+def memory_check(most: int) -> Callable[[], bool]:
+    """Return a test of whether this process has used more than `most` bytes."""
+    if sys.platform == "win32":  # where the judge puts it in a job, and measures it
+        return lambda: False
+    return peak_memory_check(most)
+
+
+class SpawnedCase(Case):
+    """A case that may become the next one, if the judge asks and nothing of it is left."""
+
+    def __init__(self, setup: Setup, channel: Channel, runtime: Runtime, folder: str) -> None:
+        self._renewal: Renewal | None = None
+        self._lasting: list[Any] = []  # the objects for a renewal to look after
+        self._compiled = FileIO(setup["compiled"])  # out of reach later, and perhaps still empty
         if setup["renewable"]:  # an allowed package has too many objects to go through each time
-            preload([n for n in setup["libraries"] if n in sys.stdlib_module_names])
-            self.lasting = everything()
-        self.program.preload()
-        if sys.platform == "win32":  # the judge has put this process in a job, with its limits
+            preload([name for name in setup["libraries"] if name in sys.stdlib_module_names])
+            self._lasting = everything()
+        preload(setup["libraries"])
+        limits = setup["limits"]
+        self._out_of_memory = memory_check(limits["memory_mb"] << 20)
+        clock = ThreadClock(self._out_of_memory)
+        super().__init__(channel, clock, Program(setup["main"]), runtime, limits, folder)
+        if sys.platform == "win32":
             self.free_memory = [bytes(MARGIN)].clear  # held back, to say that memory ran out
-            self.watch = ThreadWatch(self.stop, lambda: False)
         else:
-            self.watch = ThreadWatch(self.stop, peak_above(self.limits["memory_mb"] << 20))
-            self.free_memory = set_limits(self.limits, alone=False)
+            self.free_memory = set_limits(limits, own_user=False)
         gc.freeze()  # so that tidying up after a program looks only at its own objects
+
+    def serve(self, greeting: bytes) -> NoReturn:
+        """Answer requests, even after a run, until the judge ends the process."""
+        self._greeting = greeting
+        self.greet(greeting)
+        while True:
+            self.answer()
+
+    def open(self, opening: Opening) -> None:
+        if not self._compiled.closed:
+            with self._compiled, contextlib.suppress(EOFError):
+                self.program.adopt(self._compiled.readall())
+        if self._lasting and not opening["observe"]:
+            own = [self, self.channel, self.console, self.determinism, self.clock, self.program]
+            objects = self._lasting
+            self._lasting = []
+            self._renewal = Renewal(objects, [*own, self.program.compiled], self.folder)
+        if self._renewal:
+            self.console.connect()  # the last case's streams may hold text, or the student's marks
+        self.determinism.restart_cpu_clocks()
+        super().open(opening)
+
+    def finish(self) -> Reply:
+        # One long built-in call gives the clock's thread no turn to notice this.
+        if self._out_of_memory():
+            self.stop(Ending.MEMORY)
+        return super().finish()
 
     def do_renew(self, request: object) -> None:
         """Become the next case if nothing of this one is left, and otherwise end."""
-        self.module, self.observing = None, None
-        drivers, self.drivers = list(self.drivers), {}
-        self.watch.start(TIDYING_SECONDS)  # a __del__ method may run
-        self.surroundings.reseed(0)
-        if self.observer or not self.renewal or not self.renewal.undo(drivers):
+        drivers = list(self.drivers)
+        self.drivers = {}
+        self.module = None
+        self.observing = None
+        self.clock.start(TIDYING_SECONDS)  # a __del__ method may run
+        self.determinism.reseed(0)
+        if self.observer or not self._renewal or not self._renewal.undo(drivers):
             self.leave()
-        self.watch.stop()
-        self.replies, self.room = 0, ROOM
-        self.channel.send(self.greeting)
-        self._open(self.channel.receive())
+        self.clock.stop()
+        self.replies = 0
+        self.allowance = CASE_ALLOWANCE
+        self.greet(self._greeting)
 
     def do_tool(self, request: ToolRequest) -> None:
-        self.renewal = None
+        self._renewal = None  # a tool may change anything
         super().do_tool(request)
 
-    def _open(self, opening: Opening) -> None:
-        if not self.compiled.closed:
-            with self.compiled, contextlib.suppress(EOFError):
-                self.program.adopt(self.compiled.readall())
-        if self.lasting and not opening["observe"]:
-            own = [self, self.channel, self.console, self.surroundings, self.watch, self.program]
-            objects, self.lasting = self.lasting, []
-            self.renewal = Renewal(objects, [*own, self.program.compiled], str(self.folder))
-        if self.renewal:
-            self.console.connect()  # the last case's streams may hold text, or the student's marks
-        self.surroundings.restart_cpu_clocks()
-        super()._open(opening)
 
-
-def peak_above(most: int) -> Callable[[], bool]:
-    """macOS keeps no memory limit, but tells how much a process has really used."""
-
-    def peak() -> int:
-        unit = 1 if sys.platform == "darwin" else 1024
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-
-    most = max(most, peak())  # it may begin at the peak of the process that started this one
-    return lambda: peak() > most
-
-
-def kill_children() -> None:
-    """Find, by their objects, processes that the student started outside this one's group."""
-    kinds = [("subprocess", "Popen"), ("multiprocessing.process", "BaseProcess")]
-    started = tuple(getattr(sys.modules[m], name) for m, name in kinds if m in sys.modules)
-    for item in gc.get_objects() if started else []:
-        if issubclass(type(item), started):
-            with contextlib.suppress(Exception):
-                item.kill()
+def _kill_children_and_leave() -> NoReturn:
+    """End the process, and those that the student started outside its group."""
+    for process in started_processes():
+        with contextlib.suppress(Exception):
+            process.kill()
+    end_process(0)

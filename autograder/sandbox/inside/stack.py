@@ -12,11 +12,12 @@ MAX_FRAMES = 12
 
 
 def is_students(code: CodeType) -> bool:
+    """Return whether the code comes from the submission."""
     return code.co_filename.startswith(FOLDER)
 
 
 def frames_from(frame: FrameType | None) -> list[FrameType]:
-    """The student's frames, outermost first."""
+    """Return the student's frames from this one outwards, with the outermost first."""
     frames = []
     while frame:
         if is_students(frame.f_code):
@@ -26,12 +27,15 @@ def frames_from(frame: FrameType | None) -> list[FrameType]:
 
 
 def current_function() -> str:
+    """Return the name of the student's function that is running, if any."""
     frames = frames_from(sys._getframe())
     return frames[-1].f_code.co_name if frames else ""
 
 
 def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
-    frames, step = [], error.__traceback__
+    """Return the student's frames in an exception's traceback, each with its line."""
+    frames = []
+    step = error.__traceback__
     while step:
         if is_students(step.tb_frame.f_code):
             frames.append((step.tb_frame, step.tb_lineno))
@@ -40,16 +44,25 @@ def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
 
 
 def places(frames: list[tuple[FrameType, int]]) -> list[list[Any]]:
-    """[file, line, function] for each frame, each place once, so that recursion stays short."""
-    # Comprehensions have frames of their own only before Python 3.12.
-    codes = [(f.f_code, line) for f, line in frames if not f.f_code.co_name.endswith("comp>")]
-    found = dict.fromkeys((c.co_filename[len(FOLDER) :], line or 0, c.co_name) for c, line in codes)
-    unique = [[file.replace(os.sep, "/"), line, name] for file, line, name in found]
-    return unique if len(unique) <= MAX_FRAMES else unique[:1] + unique[1 - MAX_FRAMES :]
+    """Return [file, line, function] for the frames, each once, so that recursion stays short."""
+    found = []
+    for frame, line in frames:
+        code = frame.f_code
+        if not code.co_name.endswith("comp>"):  # which has a frame only before Python 3.12
+            found.append((submitted_name(code.co_filename), line or 0, code.co_name))
+    unique = [list(place) for place in dict.fromkeys(found)]
+    if len(unique) > MAX_FRAMES:
+        return unique[:1] + unique[1 - MAX_FRAMES :]
+    return unique
+
+
+def submitted_name(compiled_name: str) -> str:
+    """Return a file's name within the submission, given the name that it was compiled under."""
+    return compiled_name[len(FOLDER) :].replace(os.sep, "/")
 
 
 def huge_variable(frames: list[FrameType]) -> str:
-    """The name of a variable that has grown without bound, if there is one."""
+    """Return the name of a variable that has grown without bound, if there is one."""
     for frame in frames[-3:]:
         for name, value in [*frame.f_locals.items(), *frame.f_globals.items()]:
             if type(value) in (list, dict, set, str, bytearray) and len(value) > HUGE:

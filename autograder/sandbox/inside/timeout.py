@@ -1,6 +1,7 @@
 """Stop code that runs too long, without raising anything that `except:` could swallow."""
 
 import _thread
+import signal
 import sys
 from collections.abc import Callable
 from time import process_time, sleep, thread_time
@@ -10,120 +11,140 @@ from typing import NoReturn
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.inside.stack import frames_from
 
-Expire = Callable[[Ending, list[FrameType]], NoReturn]
+# As they are before student code can replace them. Windows has none.
+if sys.platform != "win32":
+    from signal import ITIMER_PROF, ITIMER_REAL, ITIMER_VIRTUAL, setitimer
 
-TICK = 0.1
+TICK = 0.1  # seconds
+CHECKS_PER_TICK = 10
 IDLE_CPU = 0.001  # code that used less than this in a tick was waiting for something
 
 
 def idle_limit(cpu_seconds: float) -> float:
-    """How long code may wait, without using the CPU, under that time limit."""
+    """Return how long code may wait, without using the CPU, under that time limit."""
     return 4 * cpu_seconds + 1.5
 
 
-class Watch:
+class Clock:
     """Counts the code's own time: what it computes, and how long it chooses to wait.
 
     Time in the queue for a busy CPU is neither, since a process gets no ticks there.
-    The stack is looked at twice, at half time and full time. What is on it both times is stuck.
+    This class never stops anything by itself. A subclass calls `tick` and `check`.
     """
 
-    def __init__(self, expire: Expire) -> None:
-        self.expire = expire
+    expire: Callable[[Ending, list[FrameType]], NoReturn]  # set by the case that takes it over
+
+    def __init__(self) -> None:
         self.running = False
-        self.idle = 0.0  # in the whole case
-        self.earlier: list[FrameType] | None = None
+        self.idle = 0.0  # seconds of waiting, in the whole case
+        self._frames_at_half_time: list[FrameType] | None = None
 
     def start(self, seconds: float) -> None:
-        self.seconds, self.earlier = seconds, None
-        self.cpu_before = self.cpu_at_tick = process_time()
-        self.idle_before, self.running = self.idle, True
+        """Allow the code that runs from now on this much CPU time."""
+        self._seconds = seconds
+        self._frames_at_half_time = None
+        self._cpu_at_start = process_time()
+        self._cpu_at_tick = self._cpu_at_start
+        self._idle_at_start = self.idle
+        self.running = True
 
     def stop(self) -> None:
+        """Stop counting."""
         self.running = False
 
-    def rest(self) -> None:
-        """Stop, and forget the time so far."""
-        self.running, self.idle = False, 0.0
-
     def tick(self) -> None:
-        before, self.cpu_at_tick = self.cpu_at_tick, process_time()
-        if self.cpu_at_tick - before < IDLE_CPU:
+        """Count the last TICK as waiting, if the code computed nothing in it."""
+        now = process_time()
+        if now - self._cpu_at_tick < IDLE_CPU:
             self.idle += TICK
+        self._cpu_at_tick = now
 
-    def look(self, frame: FrameType | None) -> None:
-        computed = (process_time() - self.cpu_before) / self.seconds
-        waited = (self.idle - self.idle_before) / idle_limit(self.seconds)
-        if not self.running or max(computed, waited) < (0.5 if self.earlier is None else 1):
+    def check(self, frame: FrameType | None) -> None:
+        """End the case if its time is up, blaming the frames that were there at half time too."""
+        computed = (process_time() - self._cpu_at_start) / self._seconds
+        waited = (self.idle - self._idle_at_start) / idle_limit(self._seconds)
+        share_used = max(computed, waited)
+        if not self.running:
             return
-        # The student's code may be in another thread than this frame.
-        stacks = map(frames_from, [frame, *sys._current_frames().values()])
-        frames = next(filter(None, stacks), [])
-        if self.earlier is None:
-            self.earlier = frames
-        else:
-            stuck = [now for now, then in zip(frames, self.earlier, strict=False) if now is then]
+        earlier = self._frames_at_half_time
+        if earlier is None:
+            if share_used >= 0.5:
+                self._frames_at_half_time = _students_frames(frame)
+        elif share_used >= 1:
+            frames = _students_frames(frame)
+            stuck = [now for now, then in zip(frames, earlier, strict=False) if now is then]
             self.expire(Ending.TIMEOUT, stuck or frames)
 
 
-class SignalWatch(Watch):
-    def __init__(self, expire: Expire) -> None:
-        import _signal as signal  # type: ignore[import-not-found]  # without its costly enums
+def _students_frames(frame: FrameType | None) -> list[FrameType]:
+    """Return the student's frames in this frame's thread, or else in any other."""
+    for top in [frame, *sys._current_frames().values()]:
+        if frames := frames_from(top):
+            return frames
+    return []
 
-        super().__init__(expire)
-        self.set_timer, self.clock_signal = signal.setitimer, signal.SIGALRM
-        self.timers = signal.ITIMER_PROF, signal.ITIMER_REAL, signal.ITIMER_VIRTUAL
-        signal.signal(signal.SIGPROF, self._ring)
-        signal.signal(signal.SIGALRM, self._ring)
+
+class SignalClock(Clock):
+    """A clock that interval timers drive."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        signal.signal(signal.SIGPROF, self._on_cpu_timer)
+        signal.signal(signal.SIGALRM, self._on_tick)
 
     def start(self, seconds: float) -> None:
-        cpu, clock, fatal = self.timers
-        self.set_timer(cpu, seconds / 10, seconds / 10)
-        self.set_timer(clock, TICK, TICK)
-        # No handler runs during one long built-in call. This signal has none, so it kills.
-        self.set_timer(fatal, seconds * 1.25 + 0.05)
+        setitimer(ITIMER_PROF, seconds / 10, seconds / 10)
+        setitimer(ITIMER_REAL, TICK, TICK)
+        # No handler runs during one long built-in call. This timer's signal has none, so it kills.
+        setitimer(ITIMER_VIRTUAL, seconds * 1.25 + 0.05)
         super().start(seconds)
 
     def stop(self) -> None:
         super().stop()
-        self.set_timer(self.timers[2], 0)
+        setitimer(ITIMER_VIRTUAL, 0)
 
-    def rest(self) -> None:
-        super().rest()
-        for timer in self.timers:
-            self.set_timer(timer, 0)
+    def reset(self) -> None:
+        """Cancel the timers, and forget the time so far."""
+        self.stop()
+        self.idle = 0.0
+        setitimer(ITIMER_PROF, 0)
+        setitimer(ITIMER_REAL, 0)
 
-    def _ring(self, signal_number: int, frame: FrameType | None) -> None:
+    def _on_cpu_timer(self, number: int, frame: FrameType | None) -> None:
         if self.running:
-            if signal_number == self.clock_signal:
-                self.tick()
-            self.look(frame)
+            self.check(frame)
+
+    def _on_tick(self, number: int, frame: FrameType | None) -> None:
+        if self.running:
+            self.tick()
+            self.check(frame)
 
 
-class ThreadWatch(Watch):
-    """For systems without interval timers."""
+class ThreadClock(Clock):
+    """A clock that a second thread drives, for systems without interval timers."""
 
-    def __init__(self, expire: Expire, out_of_memory: Callable[[], bool]) -> None:
-        super().__init__(expire)
-        self.watched, self.out_of_memory = _thread.get_ident(), out_of_memory
-        _thread.start_new_thread(self._patrol, ())
+    def __init__(self, out_of_memory: Callable[[], bool]) -> None:
+        super().__init__()
+        self.out_of_memory = out_of_memory
+        self._watched_thread = _thread.get_ident()
+        _thread.start_new_thread(self._watch, ())  # unseen by `threading`, and so by the program
 
-    def _patrol(self) -> None:
+    def _watch(self) -> None:
         while True:
             began = thread_time()
-            for _ in range(10):
-                sleep(TICK / 10)
+            for _ in range(CHECKS_PER_TICK):
+                sleep(TICK / CHECKS_PER_TICK)
                 if self.running:
-                    self._look_once()
+                    self._check_limits()
             if self.running:
-                self.cpu_at_tick += thread_time() - began  # this thread's work is not the code's
+                self._cpu_at_tick += thread_time() - began  # this thread's work is not the code's
                 self.tick()
 
-    def _look_once(self) -> None:
+    def _check_limits(self) -> None:
         try:
-            frame = sys._current_frames().get(self.watched)
+            frame = sys._current_frames().get(self._watched_thread)
             if self.out_of_memory():
                 self.expire(Ending.MEMORY, frames_from(frame))
-            self.look(frame)
+            self.check(frame)
         except MemoryError:  # the student's code has used it all, and will be the next to hear
             pass

@@ -7,13 +7,16 @@ the next time. After a fork each such write copies a page, and copying is half o
 import gc
 import os
 import sys
-from typing import Any
 
 from autograder.sandbox.inside.case import Case
 from autograder.sandbox.inside.channel import Channel
-from autograder.sandbox.inside.protocol import encode
+from autograder.sandbox.inside.program import Program
+from autograder.sandbox.inside.protocol import READY, encode
+from autograder.sandbox.inside.runtime import Runtime
+from autograder.sandbox.inside.timeout import SignalClock
 
 TIMES = 10
+NOWHERE = 2  # a descriptor that leads to the null device
 PROGRAM = """
 import random, sys
 
@@ -38,28 +41,28 @@ MESSAGES = [
     {"do": "call", "name": "turn", "calls": CALLS, "seconds": 600, "seed": 0},
     {"do": "run", "args": ["--cards", "3"], "typed": ["yes"], "seconds": 600, "seed": 0},
 ]
-LIMITS = {"output_kb": 100, "load_seconds": 600, "sealed": False}
-SETUP: dict[str, Any] = {"main": "rehearsal.py", "folder": os.devnull, "limits": LIMITS}
-SETUP |= {"libraries": [], "packages": [], "helpers": []}
+LIMITS = {"output_kb": 100, "load_seconds": 600}
 
 
-def rehearse(case: Case) -> None:
-    """The case must then take on a submission, which starts its counts again."""
-    path, main = sys.path[:], sys.modules["__main__"]
+def warm_up(runtime: Runtime, clock: SignalClock) -> None:
+    """Run a few cases in this process, and leave nothing of them behind."""
+    main = sys.modules["__main__"]
+    program = Program("warm_up.py", PROGRAM)
     script = "".join(encode(message) + "\n" for message in MESSAGES).encode()
     gc.freeze()
-    case.take_on(SETUP)
-    case.program.source = PROGRAM
     for _ in range(TIMES):
         requests, writing = os.pipe()
         os.write(writing, script)
         os.close(writing)
-        case.module, case.channel = None, Channel(requests, 2, case.leave)  # 2 leads nowhere
-        case.begin()
+        case = Case(Channel(), clock, program, runtime, LIMITS, os.devnull)
+        case.take_over()
+        case.channel.connect(requests, NOWHERE)
+        sys.argv = [program.file]
+        case.greet(READY)
         while case.answer() != "run":
             pass
         os.close(requests)
-    case.watch.rest()
-    case.console.connect()  # a stream that has been read from can't be reconfigured
-    sys.path[:], sys.modules["__main__"] = path, main
-    del sys.modules["rehearsal"]
+    clock.reset()
+    runtime.console.connect()  # a stream that has been read from can't be reconfigured
+    sys.modules["__main__"] = main
+    del sys.modules["warm_up"]

@@ -1,1 +1,1 @@
-"""Confine student code on Linux. `whole.py` is the one step, and each other module is a layer."""
+"""Confine student code on Linux. confine.py is the one step, and each other module is a layer."""

@@ -2,89 +2,104 @@
 
 import contextlib
 import os
-import sys
-from typing import Any
 
-from autograder.sandbox.inside.linux import landlock, paths, seccomp, users
-from autograder.sandbox.inside.linux import namespaces as view
-from autograder.sandbox.inside.linux import syscalls as kernel
-from autograder.sandbox.inside.linux import tmp_redirect as temporary
+from autograder.sandbox.inside import meter, paths
+from autograder.sandbox.inside.linux import landlock, namespaces, seccomp, syscalls, users
+from autograder.sandbox.inside.protocol import Setup
 
 
-class Box:
+class Confinement:
     """Made once for each worker, which does most of the work. Each case then calls `enter`."""
 
-    def __init__(self, setup: dict[str, Any], control: int | None) -> None:
-        """With the `control` line of a warm worker, this may return in another process."""
-        self.user: int = setup["user"]
-        self.folder: str | None = setup["folder"]  # as the case reaches it; None if it can't
-        self.temp: str = setup["temp"]
-        self.in_view = self.filtered = False
-        self.landlock = self._rules = 0
+    def __init__(self, setup: Setup, readable: list[str], control: int | None) -> None:
+        """With a fork server's `control` socket, this may return in another process."""
+        self.user = setup["user"]  # 0 if there is none, or if it can't reach Python
+        self.folder = setup["folder"]  # this and the next as the case reaches them
+        self.temp = setup["temp"]
+        self.in_namespaces = False
+        self._has_seccomp = False
+        self._landlock_version = 0
+        self._landlock_rules = 0
         self._routes: dict[str, str] = {}
         self._must_act_as_user = bool(self.user) and not users.may_inspect_others()
-        wanted = {"namespaces", "landlock", "seccomp"} - set(setup["without"])
-        named = paths.readable()
-        readable, hidden = paths.outermost(named), paths.outermost(setup["hidden"])
-        own = [setup["folder"], self.temp]
-        sys.executable = paths.python()
+        self._adds_up_memory = meter.can_add_up_memory()
+
         # If the machine runs out of memory, the kernel should pick a case, not the judge.
         with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as file:
             file.write(b"1000")
         with contextlib.suppress(OSError):
-            kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
-        if control is not None and "namespaces" in wanted:
-            with contextlib.suppress(OSError):  # no process to try it in
-                self.in_view = view.move_in(control, readable, named, hidden, *own)
-        if self.in_view:
-            self.temp = "/tmp"
-        elif "landlock" in wanted and (version := landlock.version()):
-            # multiprocessing keeps its locks there, and can't be told otherwise.
-            shared = ["/dev/shm"] if setup["multiprocessing"] else []
-            with contextlib.suppress(OSError):
-                self._rules = landlock.ruleset(version, readable, hidden, own + shared)
-                self.landlock = version
+            syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
+        hidden = paths.outermost(setup["hidden"])
+        if control is not None and "namespaces" not in setup["without"]:
+            self._try_namespaces(control, readable, hidden)
+        if not self.in_namespaces and "landlock" not in setup["without"]:
+            self._try_landlock(readable, hidden, setup["multiprocessing"])
         if self.user:
-            self._keep_in_reach(setup["folder"])
-        if "seccomp" in wanted:
+            self._try_user()
+        if "seccomp" not in setup["without"]:
             with contextlib.suppress(OSError):
-                seccomp.install(keep_permissions=bool(self.landlock) and not self.user)
-                self.filtered = True
-        if not self.in_view:
-            temporary.redirect(self.temp, [*named, *readable, *own])
+                seccomp.install(keep_permissions=bool(self._landlock_version) and not self.user)
+                self._has_seccomp = True
 
     @property
     def enforced(self) -> list[str]:
-        """The ways out that are closed, by the names in run/enforced.py."""
+        """The ways out that are closed, by the names in protection.py."""
+        version = self._landlock_version
         closed = {
-            "read": self.landlock,
-            "write": self.landlock >= landlock.TRUNCATES,
-            "network": self.filtered,
-            "sockets": self.landlock >= landlock.SOCKETS,
-            "signals": self.landlock >= landlock.SIGNALS or self.user,
+            "read": version > 0,
+            "write": version >= landlock.TRUNCATES,
+            "network": self._has_seccomp,
+            "sockets": version >= landlock.SOCKETS,
+            "signals": version >= landlock.SIGNALS or bool(self.user),
         }
-        return [name for name, holds in closed.items() if holds or self.in_view]
+        ways = [way for way, holds in closed.items() if holds or self.in_namespaces]
+        if self._adds_up_memory:
+            ways.append("memory")
+        return ways
 
     def enter(self) -> None:
-        """For the case's own process. There is no way back."""
-        if self._rules:
-            landlock.restrict(self._rules)
+        """Confine the case's own process. There is no way back."""
+        if self._landlock_rules:
+            landlock.restrict(self._landlock_rules)
         if self.user:
             users.become(self.user)
             if self._routes or self._must_act_as_user:
                 with contextlib.suppress(OSError):  # lets its own user look at it in /proc
-                    kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
+                    syscalls.prctl(syscalls.PR_SET_DUMPABLE, 1)
             if self._routes:
                 users.route_programs(self._routes)
-        elif self.in_view or (self.landlock and not os.geteuid()):
-            kernel.drop_capabilities()
+        elif self.in_namespaces or (self._landlock_version and not os.geteuid()):
+            syscalls.drop_capabilities()
 
     def inspecting(self) -> contextlib.AbstractContextManager[None]:
-        """For the warm worker, while it measures a case."""
-        return users.acting_as(self.user) if self._must_act_as_user else contextlib.nullcontext()
+        """Return the context in which a fork server can see a case's memory and files."""
+        if self._must_act_as_user and self.user:
+            return users.acting_as(self.user)
+        return contextlib.nullcontext()
 
-    def _keep_in_reach(self, folder: str) -> None:
-        routes = users.keep_in_reach(self.user, [folder, self.temp])
-        self._routes = routes or {}
-        self.temp = users.rerouted(self.temp, self._routes)
-        self.folder = None if routes is None else users.rerouted(folder, routes)
+    def _try_namespaces(self, control: int, readable: list[str], hidden: list[str]) -> None:
+        with contextlib.suppress(OSError):  # no process to try it in
+            if namespaces.move_in(control, readable, hidden, self.folder, self.temp):
+                self.in_namespaces = True
+                self.temp = "/tmp"
+
+    def _try_landlock(self, readable: list[str], hidden: list[str], multiprocessing: bool) -> None:
+        version = landlock.version()
+        if not version:
+            return
+        writable = [self.folder, self.temp]
+        if multiprocessing:  # it keeps its locks there, and can't be told otherwise
+            writable.append("/dev/shm")
+        with contextlib.suppress(OSError):
+            shown = paths.outermost(readable)
+            self._landlock_rules = landlock.ruleset(version, shown, hidden, writable)
+            self._landlock_version = version
+
+    def _try_user(self) -> None:
+        routes = users.keep_in_reach(self.user, [self.folder, self.temp])
+        if routes is None:
+            self.user = 0
+        else:
+            self._routes = routes
+            self.folder = users.rerouted(self.folder, routes)
+            self.temp = users.rerouted(self.temp, routes)

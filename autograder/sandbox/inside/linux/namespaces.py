@@ -5,94 +5,124 @@ Every mount is made in a private copy of the mount table, which ends with the wo
 
 import contextlib
 import os
+import struct
+from typing import NoReturn
 
 from autograder.sandbox.inside.channel import end_process
-from autograder.sandbox.inside.linux.paths import DEVICES, SHARED_TEMPORARY, within
-from autograder.sandbox.inside.linux.syscalls import call, words
+from autograder.sandbox.inside.linux.syscalls import call
+from autograder.sandbox.inside.paths import DEVICES, SHARED_TEMPORARY, outermost, within
 
-NEW_MOUNTS, NEW_IPC, NEW_USERS = 0x20000, 0x8000000, 0x10000000
-NEW_PROCESSES, NEW_NETWORK = 0x20000000, 0x40000000
-READ_ONLY, NO_SETUID, NO_DEVICES, NO_PROGRAMS = 1, 2, 4, 8
-BIND, RECURSIVE, PRIVATE = 0x1000, 0x4000, 0x40000
-MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE = 442, -100, 0x8000
-ROOT = "/sys"  # the view is put together over a folder that nothing is taken from
-LINKS = {"/dev/fd": "/proc/self/fd", **dict.fromkeys(SHARED_TEMPORARY, "/tmp")}
-LINKS |= {f"/dev/std{name}": f"/proc/self/fd/{n}" for n, name in enumerate(["in", "out", "err"])}
+# Flags of unshare(2).
+NEW_MOUNTS = 0x20000
+NEW_IPC = 0x8000000
+NEW_USERS = 0x10000000
+NEW_PROCESSES = 0x20000000
+NEW_NETWORK = 0x40000000
+
+# Flags of mount(2).
+READ_ONLY = 1
+NO_SETUID = 2
+NO_DEVICES = 4
+NO_PROGRAMS = 8
+BIND = 0x1000
+RECURSIVE = 0x4000
+PRIVATE = 0x40000
+
+MOUNT_SETATTR = 442
+AT_FDCWD = -100
+AT_RECURSIVE = 0x8000
+
+ROOT = "/sys"  # the new file system is put together over a folder that nothing is taken from
+LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+    **dict.fromkeys(SHARED_TEMPORARY, "/tmp"),
+}
 
 
-def move_in(
-    control: int, shown: list[str], links: list[str], hidden: list[str], scratch: str, temp: str
-) -> bool:
-    """Carry on as the first process of a new view, or as before if none can be made.
+def move_in(control: int, readable: list[str], hidden: list[str], folder: str, temp: str) -> bool:
+    """Return True in the first process of new namespaces, or False here if none can be made.
 
     A system may refuse halfway, and there is no way back out. So a child tries it.
     """
-    answer, say = os.pipe()
-    if child := os.fork():
-        os.close(say)
-        worked = os.read(answer, 1)
-        os.close(answer)
-        _wait_for(child, [control] if worked else None)
+    reading, writing = os.pipe()
+    child = os.fork()
+    if child:
+        os.close(writing)
+        worked = os.read(reading, 1)
+        os.close(reading)
+        if worked:
+            _hand_over(child, closing=[control])
+        os.waitpid(child, 0)
         return False
     try:
-        os.close(answer)
+        os.close(reading)
         _unshare()
-        if first := os.fork():
-            _wait_for(first, [control, say])
-        _build(shown, links, hidden, scratch, temp)
-        os.write(say, b"y")
-        os.close(say)
+        first = os.fork()  # only a child is in the new namespace of processes
+        if first:
+            _hand_over(first, closing=[control, writing])
+        _build_file_system(readable, hidden, folder, temp)
+        os.write(writing, b"y")
+        os.close(writing)
     except BaseException:
         end_process(1)
     return True
 
 
-def _wait_for(child: int, closing: list[int] | None) -> None:
-    """With `closing`, the child has taken over, and this process ends when that one does."""
-    for descriptor in closing or []:
+def _hand_over(child: int, closing: list[int]) -> NoReturn:
+    """Leave the work to a child, and end when it does."""
+    for descriptor in closing:
         os.close(descriptor)
     os.waitpid(child, 0)
-    if closing:
-        end_process(0)
+    end_process(0)
 
 
 def _unshare() -> None:
-    user, group = os.geteuid(), os.getegid()
-    call("unshare", NEW_MOUNTS | NEW_IPC | NEW_PROCESSES | NEW_NETWORK | NEW_USERS * bool(user))
+    user = os.geteuid()
+    group = os.getegid()
+    kinds = NEW_MOUNTS | NEW_IPC | NEW_PROCESSES | NEW_NETWORK
+    if user == 0:
+        call("unshare", kinds)
+        return
+    call("unshare", kinds | NEW_USERS)
     maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
-    for name, text in maps.items() if user else []:
+    for name, text in maps.items():
         with open(f"/proc/self/{name}", "wb", 0) as file:
             file.write(text.encode())
 
 
-def _build(shown: list[str], links: list[str], hidden: list[str], scratch: str, temp: str) -> None:
+def _build_file_system(readable: list[str], hidden: list[str], folder: str, temp: str) -> None:
+    """Mount what student code needs under ROOT, and make that the root."""
     _mount("none", "/", flags=RECURSIVE | PRIVATE)  # first, so that no mount spreads outside
-    targets = {path: os.path.realpath(path) for path in links} | LINKS
+    shown = outermost(readable)
+    links = {path: os.path.realpath(path) for path in readable} | LINKS
     mask = os.umask(0o022)
     _mount_empty(ROOT)
     _bind(temp, "/tmp")
     # The way to whatever lies in the real /tmp is a mount too, so that no case can change it.
-    ways = {f"{ROOT}/tmp/{p.split('/')[2]}" for p in [*shown, scratch] if p.startswith("/tmp/")}
-    for way in ways:
-        _mount_empty(way)
+    in_tmp = {"/tmp/" + path.split("/")[2] for path in [*shown, folder] if path.startswith("/tmp/")}
+    for path in in_tmp:
+        _mount_empty(ROOT + path)
     for path in [*shown, *DEVICES]:
         _bind(path, path)
-        _freeze(ROOT + path, AT_RECURSIVE)
+        _make_read_only(ROOT + path, AT_RECURSIVE)
     for path in hidden:
         if within(path, shown) and os.path.isdir(ROOT + path):
             _mount("none", ROOT + path, "tmpfs", READ_ONLY, "mode=0")
-    _bind(scratch, scratch)
+    _bind(folder, folder)
     os.mkdir(f"{ROOT}/proc")
     _mount("proc", f"{ROOT}/proc", "proc", READ_ONLY | NO_SETUID | NO_DEVICES | NO_PROGRAMS)
     os.chroot(ROOT)
-    for path, target in targets.items():
+    for path, target in links.items():
         if not os.path.lexists(path):
             with contextlib.suppress(OSError):
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 os.symlink(target, path)
-    for folder in ["/", *(way.removeprefix(ROOT) for way in ways)]:
-        _freeze(folder, 0)
-    os.chdir(scratch)
+    for path in ["/", *in_tmp]:
+        _make_read_only(path, 0)
+    os.chdir(folder)
     os.umask(mask)
 
 
@@ -106,6 +136,7 @@ def _mount_empty(folder: str) -> None:
 
 
 def _bind(source: str, target: str) -> None:
+    """Show a real file or folder at `target` in the new file system."""
     if os.path.isdir(source):
         os.makedirs(ROOT + target, exist_ok=True)
     else:
@@ -114,6 +145,6 @@ def _bind(source: str, target: str) -> None:
     _mount(source, ROOT + target, flags=BIND | RECURSIVE)
 
 
-def _freeze(path: str, flags: int) -> None:
-    change = words(8, READ_ONLY | NO_SETUID, 0, 0, 0)
+def _make_read_only(path: str, flags: int) -> None:
+    change = struct.pack("=QQQQ", READ_ONLY | NO_SETUID, 0, 0, 0)
     call("syscall", MOUNT_SETATTR, AT_FDCWD, os.fsencode(path), flags, change, len(change))

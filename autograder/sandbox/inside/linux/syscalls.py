@@ -2,7 +2,7 @@
 
 import errno
 import os
-import sys
+import struct
 from typing import Any
 
 CAPABILITY_VERSION = 0x20080522
@@ -20,27 +20,28 @@ except (ImportError, OSError):  # a Python built without libffi
 
 
 def call(name: str, *args: int | bytes | None) -> int:
-    """A function of the C library's."""
+    """Call a function of the C library, and return its result."""
     if not hasattr(_libc, name):
         raise OSError(errno.ENOSYS, name)
-    result: int = getattr(_libc, name)(*[ctypes.c_long(a) if type(a) is int else a for a in args])
+    converted = [ctypes.c_long(arg) if type(arg) is int else arg for arg in args]
+    result: int = getattr(_libc, name)(*converted)
     if result < 0:
         raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
     return result
 
 
 def prctl(option: int, value: int, more: bytes | int = 0) -> None:
+    """Set one of this process's options."""
     call("prctl", option, value, more, 0, 0)
 
 
-def words(size: int, *numbers: int) -> bytes:
-    """Part of a C structure: numbers of `size` bytes each."""
-    return b"".join(number.to_bytes(size, sys.byteorder) for number in numbers)
-
-
 def address_of(data: bytes) -> int:
-    return (_libc and ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value) or 0
+    """Return where the bytes lie in memory, for a C structure that points to them."""
+    if _libc is None:
+        raise OSError(errno.ENOSYS, "ctypes")
+    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0
 
 
 def drop_capabilities() -> None:
-    call("capset", words(4, CAPABILITY_VERSION, 0), bytes(24))
+    """Give up all of root's powers."""
+    call("capset", struct.pack("=Ii", CAPABILITY_VERSION, 0), bytes(24))

@@ -5,40 +5,51 @@ import os
 import sys
 from collections.abc import Iterator
 
-from autograder.sandbox.inside.linux.paths import within
+from autograder.sandbox.inside.paths import within
 
 CAP_SYS_PTRACE = 1 << 19
 
 
 def keep_in_reach(user: int, folders: list[str]) -> dict[str, str] | None:
-    """Prepare, as root, for `become(user)`. Returns the routes, or None if the drop can't work.
+    """Prepare, as root, for `become(user)`. Return the routes, or None if the drop can't work.
 
     Python may be installed under a folder that only root can enter. A folder that was opened
     beforehand can still be reached as /proc/self/fd/N, so no mode has to be changed.
     """
     try:
         barred = _barred(user, [*folders, *sys.path])
-        barred += [sys.base_prefix] if _barred(user, [sys.executable]) else []
+        if _barred(user, [sys.executable]):
+            barred.append(sys.base_prefix)
         routes = {path: f"/proc/self/fd/{os.open(path, os.O_RDONLY)}" for path in barred}
         # The probe: a file of the library that nothing here has imported.
         if _barred(user, [rerouted(f"{os.path.dirname(os.__file__)}/email/utils.py", routes)]):
             return None
     except OSError:
         return None
-    sys.path[:] = [rerouted(path, routes) for path in sys.path]
-    for module in list(sys.modules.values()) if routes else []:
-        search = getattr(module, "__dict__", {}).get("__path__")
-        if type(search) is list:
-            search[:] = [rerouted(path, routes) for path in search]
+    if routes:
+        _reroute_imports(routes)
     return routes
 
 
+def _reroute_imports(routes: dict[str, str]) -> None:
+    sys.path[:] = [rerouted(path, routes) for path in sys.path]
+    for module in list(sys.modules.values()):
+        search = getattr(module, "__dict__", {}).get("__path__")
+        if type(search) is list:
+            search[:] = [rerouted(path, routes) for path in search]
+
+
 def rerouted(path: str, routes: dict[str, str]) -> str:
-    start = max((start for start in routes if within(path, [start])), key=len, default=None)
-    return routes[start] + path[len(start) :] if start else path
+    """Return the way to a path by the nearest route, or the path itself if it needs none."""
+    starts = [start for start in routes if within(path, [start])]
+    if not starts:
+        return path
+    nearest = max(starts, key=len)
+    return routes[nearest] + path[len(nearest) :]
 
 
 def become(user: int) -> None:
+    """Take a user's id, as user and as group, for good."""
     os.setgid(user)
     os.setuid(user)
 
@@ -53,7 +64,7 @@ def route_programs(routes: dict[str, str]) -> None:
 
 
 def may_inspect_others() -> bool:
-    """In a container, even root may be unable to see another user's memory and open files."""
+    """Return whether we can see another user's memory and files. In a container, root may not."""
     with contextlib.suppress(OSError, IndexError), open("/proc/self/status", "rb") as file:
         return bool(int(file.read().split(b"CapEff:")[1].split()[0], 16) & CAP_SYS_PTRACE)
     return False
@@ -61,6 +72,7 @@ def may_inspect_others() -> bool:
 
 @contextlib.contextmanager
 def acting_as(user: int) -> Iterator[None]:
+    """Act as a user for a while, and then as root again."""
     group = os.getegid()
     try:
         os.setegid(user)
@@ -72,7 +84,7 @@ def acting_as(user: int) -> Iterator[None]:
 
 
 def _barred(user: int, paths: list[str]) -> list[str]:
-    """Which of the paths the user can't read. Finds out by being that user for a moment."""
+    """Return the paths that the user can't read, found by being that user for a moment."""
     os.setgroups([])
     with acting_as(user):
         return [path for path in paths if not _opens(path)]

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from autograder.sandbox.inside.case import Case
 
-def serve(case: Any, body: dict[str, Any]) -> None:
-    done: list[str] = []
+
+def serve(case: Case, body: dict[str, Any]) -> None:
+    """Reply with those of the `files` that compile."""
+    compiled: list[str] = []
 
     def compile_each() -> None:
         for name in body["files"]:
@@ -13,6 +16,6 @@ def serve(case: Any, body: dict[str, Any]) -> None:
                     compile(file.read(), name, "exec", dont_inherit=True)
                 except SyntaxError:
                     continue
-            done.append(name)
+            compiled.append(name)
 
-    case.send({**case.prepare(compile_each), "seen": {"compiled": done}})
+    case.send({**case.prepare(compile_each), "seen": {"compiled": compiled}})
