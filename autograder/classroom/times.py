@@ -13,7 +13,10 @@ from autograder.results.views.words import counted
 EXAMPLE = "2030-10-05 23:59"
 ZONE_EXAMPLE = f"{EXAMPLE} America/New_York"
 
+UTC_NAMES = ("UTC", "GMT", "Z")
 OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?")
+# Many languages begin a month as English does: 7 octobre, 7 Januar.
+MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
 DURATION = re.compile(r"(?P<amount>.*?)\s*(d|days?|(?P<hours>h|hours?))?", re.I | re.S)
 # dateutil takes whatever a text leaves out from a default. Two defaults show what that is.
 START_OF_DAY = datetime(2000, 1, 1, 0, 0, 0)
@@ -116,6 +119,7 @@ def _readings(text: str, deadline: bool) -> set[datetime]:
     readings = set()
     try:
         text, zone = _split_zone(text)
+        text = MONTH.sub(r"\1", text)
         year_first = re.match(r"\d{4}", text)
         for day_first in [False] if year_first else [False, True]:
             start = parser.parse(text, default=START_OF_DAY, dayfirst=day_first, tzinfos=_offset)
@@ -133,9 +137,12 @@ def _readings(text: str, deadline: bool) -> set[datetime]:
 
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     """Return a text without its last word if that is a zone's name or an offset, and the zone."""
-    # dateutil knows no names, takes UTC-4 for four hours ahead, and needs a clock before an offset.
+    # dateutil knows no names, takes UTC-4 for four hours ahead, and needs a clock before a zone.
+    text = re.sub(r"[-+]\d\d:\d\d$", r" \g<0>", text.strip())
     text = " ".join(re.sub(r"(?i)(?<!/)(UTC|GMT)(?=[-+])", " ", text).split())
     rest, _, last_word = text.rpartition(" ")
+    if last_word.upper() in UTC_NAMES:
+        return rest, timezone.utc
     if offset := OFFSET.fullmatch(last_word):
         sign, hours, minutes = offset.groups(default="0")
         return rest, timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
@@ -148,6 +155,6 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None]:
 
 def _offset(abbreviation: str | None, seconds: int | None) -> tzinfo | None:
     """Return the zone that dateutil found. An abbreviation such as CST has several meanings."""
-    if abbreviation not in (None, "UTC", "GMT", "Z"):
+    if abbreviation not in (None, *UTC_NAMES):
         raise ValueError(abbreviation)
     return None if seconds is None else timezone(timedelta(seconds=seconds))
