@@ -166,7 +166,7 @@ def main() -> None:
             as_a_class(write_export(Path(folder, "small"), programs(24)))
             with in_a_browser() as page:
                 page.goto(Path(folder, "small.out", "report.html").as_uri())
-                for cause in (".lesson[open]", ".lesson:has(.proven)"):  # close one, open another
+                for cause in (".mistake[open]", ".mistake:has(.proven)"):  # close one, open another
                     page.locator(f"{cause} > summary").first.click()
                 page.mouse.move(0, 0)
                 page.screenshot(path=options.picture)

@@ -1,73 +1,126 @@
 """Take whatever could name a student out of code and messages, for a projector."""
 
+import builtins
+import keyword
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from autograder.classroom.downloads.export import Entry
+from autograder.classroom.downloads.roster import Person
 from autograder.classroom.matching import folded
-from autograder.course.assignment import ENGINE, Assignment
-from autograder.course.text import read_text
+from autograder.course.source_scan import scan
 
 MASK = "\u2022\u2022\u2022"
-# Not Python's tokenizer, since the code may have a syntax error.
-PROSE = re.compile(
-    r"""(?P<doc>^[ \t]*[rRuU]?(?P<mark>"{3}|'{3})(?:.|\n)*?(?:(?P=mark)|\Z))"""
-    r"""|(?P<text>(?P<long>"{3}|'{3})(?:.|\n)*?(?P=long)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
-    r"|(?P<comment>[ \t]*#.*)",
-    re.M,
+WORD = re.compile(
+    r"""
+    \\[nt]                      # an escape, which is no part of the next word
+    | [A-Z]+(?![^\W\d_A-Z])     # capitals
+    | [^\W\d_][^\W\d_A-Z]*      # a word, or one hump of a camelCase name
+    | \d{4,}                    # a number as long as an id
+    """,
+    re.VERBOSE,
 )
-# An escape, a word or one hump of a camelCase name, or a number as long as an id.
-WORD = re.compile(r"\\[nt]|[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d{4,}")
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
+PYTHONS_WORDS = set(WORD.findall(" ".join([*keyword.kwlist, *dir(builtins)])))
 
 
 def without_comments(source: str) -> str:
-    """Docstrings go too. Every line keeps its number."""
-    return PROSE.sub(lambda match: match["text"] or "\n" * match[0].count("\n"), source)
+    """Return code without its comments and docstrings. Every line keeps its number."""
+    pieces = []
+    position = 0
+    for start, end, quote, *_ in scan(source).tokens:
+        line_so_far = source[source.rfind("\n", 0, start) + 1 : start]
+        is_docstring = len(quote) == 3 and not line_so_far.strip()
+        if is_docstring or not quote:
+            pieces += [source[position:start].rstrip(" \t"), "\n" * source.count("\n", start, end)]
+            position = end
+    return "".join(pieces) + source[position:]
 
 
 class Disguise:
-    """Masks the names of a whole class, but not words that the assignment or the kit uses."""
+    """Masks a class's names, and whatever else may be a name, in one submission's text.
 
-    def __init__(self, entries: list[Entry], assignment: Assignment | None) -> None:
-        texts = []
-        if assignment:
-            folders = (assignment.template.parent, assignment.reference.parent, assignment.package)
-            messages = (ENGINE / "feedback", ENGINE / "student")
-            paths = [path for folder in folders + messages for path in folder.glob("*")]
-            texts = [read_text(p) for p in paths if p.suffix in (".py", ".md") and p.is_file()]
-        self.usual = set(WORD.findall(" ".join(texts)))
-        self.usual_folded = set(map(folded, self.usual))
-        people = [person for entry in entries for person in entry.people]
-        self.names = _words(f"{p.name} {p.id} {p.email.partition('@')[0]}" for p in people)
+    `people` are the whole class. `course_code` is the code of the template and the reference,
+    whose words any student might have written.
+    """
 
-    def of(self, entry: Entry, text: str) -> str:
-        """`text` is this entry's code, or a message about it."""
-        files = entry.submission.files if entry.submission else {}
+    def __init__(
+        self,
+        files: dict[str, bytes],
+        authors: Iterable[Person],
+        people: Iterable[Person],
+        course_code: Iterable[str],
+    ) -> None:
         sources = [data.decode(errors="replace") for n, data in files.items() if n.endswith(".py")]
-        prose = [match for source in sources for match in PROSE.finditer(source)]
-        for comment in sorted({m["comment"] or "" for m in prose}, key=len, reverse=True):
-            text = text.replace(comment.strip(), "") if len(comment.strip()) > 2 else text
-        # A download may give no names, so any unusual capitalised word of the author's counts.
-        written = WORD.findall(" ".join(match[0] for match in prose))
-        private = _words(
-            word for word in written if word.istitle() or len(word) > 5 and word.isdigit()
-        )
-        private |= _words(str(PurePosixPath(name).with_suffix("")) for name in files)
-        own = _words(person.name for person in entry.people)
+        stems = [str(PurePosixPath(name).with_suffix("")) for name in files]
+        prose = [text for source in sources for text in _strings_and_comments(source)]
+        self.comments = {text.strip() for text in prose if text.startswith("#")}
+        self.written = _words([*map(without_comments, sources), *stems])
+        self.usual = PYTHONS_WORDS | _words(map(without_comments, course_code))
+        self.usual_folded = _folded(self.usual)
+        self.authors = _folded(_words(person.name for person in authors))
+        self.names = _folded(_words(map(_identity, people)))
+        # A download may give no names, so an unusual capitalised word or a long number counts too.
+        self.suspects = _folded([*filter(_looks_private, _words(prose)), *_words(stems)])
 
-        def masked(match: re.Match[str]) -> str:
-            word, key = match[0], folded(match[0])
-            if key in self.usual_folded:  # such as max, which is a name only as Max
-                return MASK if key in own and word.istitle() and word not in self.usual else word
-            # Canvas gives `lovelaceada`, and code may have `adasRack`.
-            ends = len(key) > 2 and any(n.startswith(key) or n.endswith(key) for n in own)
-            holds = any(name in key for name in own - self.usual_folded if len(name) > 2)
-            return MASK if ends or holds or key in private or key in self.names else word
+    def code(self, text: str) -> str:
+        """Return the student's code with its private words masked."""
+        return self._masked(text, is_quoted=True)
 
-        return WORD.sub(masked, EMAIL.sub(MASK, text))
+    def message(self, text: str) -> str:
+        """Return a message about that code, without the comments that it quotes, and masked."""
+        for comment in sorted(self.comments, key=len, reverse=True):
+            if len(comment) > 2:
+                text = text.replace(comment, "")
+        # What a message indents is the student's code or screen.
+        lines = [self._masked(line, line.startswith(" ")) for line in text.split("\n")]
+        return "\n".join(lines)
+
+    def _masked(self, text: str, is_quoted: bool) -> str:
+        def replacement(match: re.Match[str]) -> str:
+            return MASK if self._is_private(match[0], is_quoted) else match[0]
+
+        return WORD.sub(replacement, EMAIL.sub(MASK, text))
+
+    def _is_private(self, word: str, is_quoted: bool) -> bool:
+        key = folded(word)
+        if key in self.names and not word.islower():  # Max is a name, though max is Python's
+            return not keyword.iskeyword(word)
+        is_students = is_quoted or word in self.written or not word.islower()
+        if word in self.usual or not is_students:
+            return False
+        if key in self.names or self._is_part_of_an_author(key):
+            return True
+        if key in self.usual_folded:
+            return False
+        # The kit's own sentences may start with a word that one of the comments does.
+        return key in self.suspects and (is_quoted or word in self.written)
+
+    def _is_part_of_an_author(self, key: str) -> bool:
+        """Canvas gives `lovelaceada` for Ada Lovelace, and code may have `adasRack`."""
+        for name in self.authors:
+            if len(key) > 2 and (name.startswith(key) or name.endswith(key)):
+                return True
+            if len(name) > 2 and name in key and name not in self.usual_folded:
+                return True
+        return False
+
+
+def _strings_and_comments(source: str) -> list[str]:
+    return [source[token.start : token.end] for token in scan(source).tokens]
+
+
+def _identity(person: Person) -> str:
+    return f"{person.name} {person.id} {person.email.partition('@')[0]}"
+
+
+def _looks_private(word: str) -> bool:
+    return word.istitle() or (word.isdigit() and len(word) > 5)
 
 
 def _words(texts: Iterable[str]) -> set[str]:
-    return {folded(word) for text in texts for word in WORD.findall(text) if len(word) > 1}
+    return {word for text in texts for word in WORD.findall(text) if len(word) > 1}
+
+
+def _folded(words: Iterable[str]) -> set[str]:
+    return {folded(word) for word in words}

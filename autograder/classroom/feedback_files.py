@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from autograder.classroom.downloads.export import FEEDBACK_FOLDER
 from autograder.classroom.downloads.layouts import CANVAS
 from autograder.classroom.final_scores import Final
+from autograder.classroom.losses import Loss
 from autograder.classroom.rows import AFTER_DUE
 from autograder.results.sheet import total
 from autograder.results.views.terminal import WIDTH, wrapped
@@ -24,78 +25,109 @@ MAX_NAME_BYTES = 120
 
 
 def feedback_files(
-    title: str, finals: list[Final], most: float, shown: tuple[str, ...], layout: str
+    title: str, finals: list[Final], max_score: float, shown: tuple[str, ...], layout: str
 ) -> dict[str, str | bytes]:
-    """Each file's content, by its path. A student on whom the grader failed gets none."""
-    texts, returned, seen = {}, [], Counter[str]()
+    """Return each file's content by its path. `shown` are the visibilities that students see."""
+    files: dict[str, str | bytes] = {}
+    to_return = {}
+    seen = Counter[str]()
     for final in finals:
         if final.row.faults and final.score is None:
             continue
-        person, entry = final.person, final.entry
-        own = "_".join(dict.fromkeys(filter(None, [person.name, person.id])))
-        stem = _fit_for_any_disk(entry.returned_as or own)
+        stem = _stem(final)
         seen[stem.casefold()] += 1
         count = seen[stem.casefold()]
-        name = f"{stem}_feedback{f'-{count}' * (count > 1)}.txt"
+        name = f"{stem}_feedback.txt" if count == 1 else f"{stem}_feedback-{count}.txt"
         # Windows' line ends, for the sake of Notepad.
-        texts[name] = letter(title, final, most, shown).replace("\n", "\r\n")
-        returned += [name] * bool(entry.returned_as)
-    files: dict[str, str | bytes] = {f"{FEEDBACK_FOLDER}/{n}": text for n, text in texts.items()}
+        text = letter(title, final, max_score, shown).replace("\n", "\r\n")
+        files[f"{FEEDBACK_FOLDER}/{name}"] = text
+        if final.entry.returned_as:
+            to_return[name] = text
     if layout == CANVAS:
-        with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-            for name in returned:
-                content = texts[name].encode(errors="backslashreplace")
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-        files[ZIP] = data.getvalue()
+        files[ZIP] = _zipped(to_return)
     return files
 
 
-def letter(title: str, final: Final, most: float, shown: tuple[str, ...]) -> str:
-    score = f"Score: {final.shown}/{points(most)}"
+def letter(title: str, final: Final, max_score: float, shown: tuple[str, ...]) -> str:
+    """Return one student's feedback."""
+    sections = [f"{title}\nFeedback for {final.known_as.name}"]
     if final.score is None:
-        score = f"Score: pending. So far you have {points(final.so_far)}/{points(most)}."
-    sections = [f"{title}\nFeedback for {final.person.name}", score]
+        so_far = f"{points(final.so_far)}/{points(max_score)}"
+        sections.append(f"Score: pending. So far you have {so_far}.")
+    else:
+        sections.append(f"Score: {final.shown}/{points(max_score)}")
     if final.marked.comment:
         sections.append(f"From the course staff:\n{wrapped(final.marked.comment, 2)}")
+    for part, comment in final.marked.part_comments.items():
+        sections.append(f"From the course staff, on {printable(part)}:\n{wrapped(comment, 2)}")
     if not final.row.faults:
-        if lines := [_line(*item) for item in itemised(final, shown)]:
+        if lines := [_line(lost, what) for lost, what in itemised(final, shown)]:
             sections.append("\n".join(["Where the points went", *lines]))
-        if told := (shown != AFTER_DUE and final.row.told_early) or final.row.told:
-            sections += ["What the tests found", told]
-    return "\n\n".join(filter(None, sections)) + "\n"
+        feedback = final.row.student_feedback
+        if shown != AFTER_DUE and final.row.early_feedback:
+            feedback = final.row.early_feedback
+        if feedback:
+            sections += ["What the tests found", feedback]
+    return "\n\n".join(sections) + "\n"
 
 
 def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]]:
-    """Points lost, and to what. Together they are the maximum less the score so far."""
-    withheld, causes = [], Counter(loss.cause for loss in final.row.losses)
+    """Yield points lost, and to what. Together they are the maximum less the score so far."""
+    withheld = []
     for loss in final.row.losses:
-        secret = [test.points for test in loss.tests if test.visibility not in shown]
-        withheld += secret
-        lost = total([loss.points, -sum(secret)])
-        if loss.visibility not in shown:
-            if lost:
-                yield lost, next(test.title for test in loss.tests if test.visibility in shown)
-        else:
-            proven, code = [p for p in loss.places[:1] if p.proven], final.entry.submission
-            where = [f" ({code.where(place.file, place.line)})" for place in proven if code]
-            if not where and causes[loss.cause] > 1:  # tell them apart
-                where = [f" ({loss.subject or loss.tests[0].title})"]
-            yield lost, loss.cause + "".join(where)
+        hidden = [test.points for test in loss.tests if test.visibility not in shown]
+        withheld += hidden
+        lost = total([loss.points, -sum(hidden)])
+        if loss.visibility in shown:
+            yield lost, _described(loss, final)
+        elif lost:
+            yield lost, next(test.title for test in loss.tests if test.visibility in shown)
     if total(withheld):
         yield total(withheld), "Hidden tests, whose details are not given out"
-    for item in final.items:
-        yield item.lost, f"{item.title}. {item.says}".removesuffix(". ")
+    for each in final.adjustments:
+        yield each.lost, f"{each.title}. {each.reason}" if each.reason else each.title
+
+
+def _described(loss: Loss, final: Final) -> str:
+    """Return a loss's cause, with its line or whatever tells it from others of that cause."""
+    submission = final.entry.submission
+    if submission and loss.places and loss.places[0].proven:
+        return f"{loss.cause} ({submission.where(loss.places[0].file, loss.places[0].line)})"
+    if sum(other.cause == loss.cause for other in final.row.losses) > 1:
+        return f"{loss.cause} ({loss.subject or loss.tests[0].title})"
+    return loss.cause
 
 
 def _line(lost: float, what: str) -> str:
-    amount = ("-" if lost > 0 else "+" * (lost < 0)) + points(abs(lost))
+    amount = points(abs(lost))
+    if lost > 0:
+        amount = f"-{amount}"
+    elif lost < 0:
+        amount = f"+{amount}"
     return textwrap.fill(
         printable(what), WIDTH, initial_indent=f"{amount:>8}  ", subsequent_indent=" " * 10
     )
 
 
-def _fit_for_any_disk(name: str) -> str:
-    """A safe file name. A long one loses its start, since the ids are at the end."""
+def _stem(final: Final) -> str:
+    """Return the start of a file name that any disk takes. A long one keeps the ids at its end."""
+    person = final.person
+    if final.entry.returned_as:
+        name = final.entry.returned_as
+    elif person.id in ("", person.name):
+        name = person.name
+    else:
+        name = f"{person.name}_{person.id}"
     name = re.sub(r'[<>:"/\\|?*.]', "", printable(name)).strip()
-    name = name.encode(sys.getfilesystemencoding(), "ignore").decode(sys.getfilesystemencoding())
+    encoding = sys.getfilesystemencoding()
+    name = name.encode(encoding, "ignore").decode(encoding)
     return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore") or "student"
+
+
+def _zipped(texts: dict[str, str]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, text in texts.items():
+            content = text.encode(errors="backslashreplace")
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()

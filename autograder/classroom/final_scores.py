@@ -1,4 +1,4 @@
-"""Each student's final score: the tests, then a person's marks, lateness and any override."""
+"""Each student's final score: the tests, then staff's marks, lateness and any override."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,8 +8,7 @@ from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.marks import Marked
 from autograder.classroom.rows import Row
-from autograder.course.settings import Late
-from autograder.course.staff_marks import StaffPart
+from autograder.course.settings import Late, StaffPart
 from autograder.errors import KitError
 from autograder.results.policy import late_penalty
 from autograder.results.sheet import total
@@ -20,115 +19,151 @@ PENDING = "pending"
 
 
 @dataclass(frozen=True)
-class Item:
+class Adjustment:
     """Points lost other than to the tests. Negative for points gained."""
 
     title: str
     lost: float
-    says: str = ""
+    reason: str = ""
     pending: bool = False
 
 
 @dataclass
 class Final:
-    """`so_far` is the maximum, less the row's losses and these items."""
+    """One student's final score, and how it came about."""
 
     entry: Entry
     person: Person
     row: Row
     marked: Marked
-    so_far: float
-    items: list[Item] = field(default_factory=list)
-    pending: bool = False
+    so_far: float  # the maximum, less the row's losses and the adjustments
+    adjustments: list[Adjustment] = field(default_factory=list)
     late: bool = False
     penalty: float = 0  # in points
+    in_gradebook: Person = field(default_factory=lambda: Person(""))
+
+    @property
+    def known_as(self) -> Person:
+        """The student, with the gradebook's name, id and email where it has them."""
+        return Person(
+            self.in_gradebook.name or self.person.name,
+            self.in_gradebook.id or self.person.id,
+            self.person.email or self.in_gradebook.email,
+        )
+
+    @property
+    def pending(self) -> bool:
+        """Whether a part with points is still to be marked."""
+        return any(adjustment.pending for adjustment in self.adjustments)
 
     @property
     def score(self) -> float | None:
-        """None while a part is unmarked, or if the grader failed."""
-        unknown = self.pending or self.row.faults
-        return None if unknown and self.marked.override is None else self.so_far
+        """The final score. None while a part is unmarked, or if the grader gave no score."""
+        if self.marked.override is None and (self.pending or self.row.faults):
+            return None
+        return self.so_far
 
     @property
     def shown(self) -> str:
+        """The final score as text: a number, "pending", or blank."""
         if self.score is not None:
             return points(self.score)
         return "" if self.row.faults else PENDING
 
     def mark(self, part: StaffPart) -> float | str:
-        waiting = part.points and not self.entry.absent
-        return self.marked.parts.get(part.title, PENDING if waiting else "")
+        """Return the mark for a part: a number, "pending", or blank if none is needed."""
+        if part.title in self.marked.parts:
+            return self.marked.parts[part.title]
+        return PENDING if part.points and not self.entry.absent else ""
+
+    def adjust(self, title: str, lost: float, reason: str = "", pending: bool = False) -> None:
+        """Take points off the score, and record why."""
+        lost = round(lost, 2) + 0  # never -0
+        self.adjustments.append(Adjustment(title, lost, reason, pending))
+        self.so_far = total([self.so_far, -lost])
 
 
 @dataclass(frozen=True)
 class Rules:
+    """What comes after the tests: the parts that staff mark, and the late policy."""
+
     parts: list[StaffPart] = field(default_factory=list)
     late: Late = field(default_factory=Late)
     due: datetime | None = None
 
     def finals(self, rows: list[tuple[Entry, Row]], marks: list[Marked]) -> list[Final]:
-        """One for each student, as `marks` has."""
+        """Return a final score for each student. `marks` has each student's, in the same order."""
         finals: list[Final] = []
         for entry, row in rows:
             group = marks[len(finals) : len(finals) + len(entry.people)]
+            # The work is the group's, so one member's mark or extension stands for all.
+            shared = {title: mark for each in group for title, mark in each.parts.items()}
+            due = max((each.due for each in group if each.due), default=self.due)
             for person, own in zip(entry.people, group, strict=True):
+                own.parts = shared | own.parts
                 final = Final(entry, person, row, own, row.score, late=entry.late)
-                # The work is the group's, so one member's mark or extension stands for all.
-                own.parts = {t: m for each in (*group, own) for t, m in each.parts.items()}
                 self._add_marks(final)
-                self._take_penalty(final, max((m.due for m in group if m.due), default=self.due))
+                self._take_late_penalty(final, due)
                 if own.override is not None:
-                    says = f"Course staff set the score to {points(own.override)}."
-                    _take(final, Item("Set by staff", final.so_far - own.override, says))
+                    reason = f"Course staff set the score to {points(own.override)}."
+                    final.adjust("Set by staff", final.so_far - own.override, reason)
                 finals.append(final)
         return finals
 
     def check_times(self, entries: list[Entry]) -> list[str]:
-        """Warnings about whatever keeps the late policy from applying."""
-        present = [entry for entry in entries if not entry.absent]
-        found = [times.read_time(entry.submitted) for entry in present]
+        """Return warnings about whatever keeps the late policy from applying."""
+        timed = []
+        untimed = []
+        for entry in entries:
+            if entry.absent:
+                continue
+            if time := times.read_time(entry.submitted):
+                timed.append(time)
+            else:
+                untimed.append(entry)
         if not self.due:
-            cure = "Add --due to apply it." if any(found) else "This download has no times."
-            return [f"These scores have no late penalty. {cure}"] * bool(self.late.percent_per_day)
-        if not self.due.tzinfo and any(time.tzinfo for time in found if time):
-            example = f'--due "{self.due:%Y-%m-%d %H:%M} -05:00"'
+            if not self.late.percent_per_day:
+                return []
+            cure = "Add --due to apply it." if timed else "This download has no times."
+            return [f"These scores have no late penalty. {cure}"]
+        if not self.due.tzinfo and any(time.tzinfo for time in timed):
+            example = f'--due "{times.ZONE_EXAMPLE}"'
             raise KitError(f"The download's times have a time zone, so give yours too: {example}")
         warnings = []
-        if untimed := [e for e, time in zip(present, found, strict=True) if not time]:
-            who = ", ".join(e.label for e in untimed) if any(found) else "any submission"
-            warnings.append(f"The download has no time for {who}, so --due can't apply.")
+        if untimed:
+            who = ", ".join(entry.label for entry in untimed) if timed else "any submission"
+            warning = f"The download has no time for {who}, so --due can't apply."
             if late := sum(entry.late for entry in untimed):
-                warnings[-1] += f" It marks {counted(late, 'submission')} as late: see grades.csv."
-        if not self.late.percent_per_day:
+                warning += f" It marks {counted(late, 'submission')} as late: see grades.csv."
+            warnings.append(warning)
+        if self.late.percent_per_day:
+            warnings += times.clock_change_warnings(self.due, timed)
+        else:
             warnings.append("Late work loses nothing: settings.toml has no [late] percent_per_day.")
         return warnings
 
     def _add_marks(self, final: Final) -> None:
         for part in self.parts:
-            mark, out_of = final.marked.parts.get(part.title), f"out of {points(part.points)}"
+            mark = final.marked.parts.get(part.title)
+            out_of = f"out of {points(part.points)}"
             final.so_far += part.points
-            if mark is None and part.points and final.entry.absent:
-                _take(final, Item(part.title, part.points, "There is nothing to mark."))
-            elif mark is None and part.points:
-                _take(final, Item(part.title, part.points, f"Not yet marked, {out_of}.", True))
-                final.pending = True
-            elif mark is not None:
-                says = f"Marked {points(mark)} {out_of}." if part.points else "Given by staff."
-                _take(final, Item(part.title, part.points - mark, says))
+            if mark is not None:
+                reason = f"Marked {points(mark)} {out_of}." if part.points else "Given by staff."
+                final.adjust(part.title, part.points - mark, reason)
+            elif part.points and final.entry.absent:
+                final.adjust(part.title, part.points, "There is nothing to mark.")
+            elif part.points:
+                final.adjust(part.title, part.points, f"Not yet marked, {out_of}.", pending=True)
         if final.so_far < 0:
-            _take(final, Item("No score is below 0", final.so_far))
+            final.adjust("No score is below 0", final.so_far)
 
-    def _take_penalty(self, final: Final, due: datetime | None) -> None:
+    def _take_late_penalty(self, final: Final, due: datetime | None) -> None:
         time = times.read_time(final.entry.submitted)
-        if due and time and not final.entry.absent:
-            time = times.alike(time, due)
-            percent, says = late_penalty(self.late, Metadata(time, due), "your total")
-            final.late, final.penalty = time > due, round(final.so_far * percent / 100, 2)
-            if says:
-                _take(final, Item("Late", final.penalty, says))
-
-
-def _take(final: Final, item: Item) -> None:
-    lost = round(item.lost, 2) + 0  # never -0
-    final.items.append(Item(item.title, lost, item.says, item.pending))
-    final.so_far = total([final.so_far, -lost])
+        if not due or not time or final.entry.absent:
+            return
+        time = times.alike(time, due)
+        percent, reason = late_penalty(self.late, Metadata(time, due), "your total")
+        final.late = time > due
+        final.penalty = round(final.so_far * percent / 100, 2)
+        if reason:
+            final.adjust("Late", final.penalty, reason)

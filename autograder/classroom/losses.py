@@ -8,7 +8,7 @@ from autograder.results.views import words
 
 MAX_MESSAGE = 4000  # characters
 MAX_PLACES = 3
-SEEN = {
+SYMPTOMS = {
     Aspect.RETURNED: "returns the wrong value",
     Aspect.ARGUMENT: "leaves {} wrong",
     Aspect.SCREEN: "prints the wrong thing",
@@ -18,6 +18,8 @@ SEEN = {
 
 @dataclass
 class LostTest:
+    """One test's share of a loss."""
+
     title: str
     points: float
     visibility: str
@@ -25,58 +27,82 @@ class LostTest:
 
 @dataclass
 class Loss:
+    """The points that one cause cost one submission."""
+
     cause: str  # the same for every student whose points went the same way
     points: float
     message: str
-    visibility: str = "visible"  # of the test that the message is from
-    subject: str = ""
+    visibility: str = "visible"  # of the test that the cause and message are from
+    subject: str = ""  # the function under test
     places: list[Place] = field(default_factory=list)
     tests: list[LostTest] = field(default_factory=list)
 
 
 def losses_of(sheet: ScoreSheet) -> list[Loss]:
-    """Their points add up to the maximum less the score, to the hundredth."""
+    """Return losses that add up to the maximum less the score, to the hundredth."""
+    lost = round(sheet.max_score - sheet.score, 2)
     if sheet.problem:
-        lost, cause = round(sheet.max_score - sheet.score, 2), sheet.mistake or "Doesn't run"
+        cause = sheet.mistake or "Doesn't run"
         return [Loss(cause, lost, _cut(sheet.problem), places=sheet.places[:MAX_PLACES])]
-    groups = {cause.id: [cause] for cause in words.causes_of(sheet.results)}
-    for result in sheet.results:
-        if result.id not in groups and (not result.passed or result.score != result.max_score):
-            cause = result.follows if result.follows in groups else result.id
-            groups.setdefault(cause, []).append(result)
-    shares = _shares([result for group in groups.values() for result in group], sheet)
+    groups = _grouped_by_cause(sheet.results)
+    shares = _shares([result for group in groups for result in group], lost)
     losses = []
-    for first, *others in groups.values():
-        tests = [LostTest(r.title, shares[r.id], r.visibility) for r in (first, *others)]
-        lost, places = total([test.points for test in tests]), first.places[:MAX_PLACES]
-        told = _cut(first.message), first.visibility, first.subject
-        losses.append(Loss(_cause(first), lost, *told, places, tests))
+    for group in groups:
+        first = group[0]
+        tests = [LostTest(each.title, shares[each.id], each.visibility) for each in group]
+        loss = Loss(
+            cause=_cause(first),
+            points=total([test.points for test in tests]),
+            message=_cut(first.message),
+            visibility=first.visibility,
+            subject=first.subject,
+            places=first.places[:MAX_PLACES],
+            tests=tests,
+        )
+        losses.append(loss)
     return losses
 
 
-def _shares(results: list[Result], sheet: ScoreSheet) -> dict[str, float]:
-    """Rounded as a running total, so that thirds of a point still add up."""
-    shares, exact, given = {}, 0.0, 0.0
+def _grouped_by_cause(results: list[Result]) -> list[list[Result]]:
+    """Return the results that lost anything. Each group starts with the one to fix first."""
+    groups = {cause.id: [cause] for cause in words.causes_of(results)}
+    for result in results:
+        has_lost = not result.passed or result.score != result.max_score
+        if has_lost and result.id not in groups:
+            cause = result.follows if result.follows in groups else result.id
+            groups.setdefault(cause, []).append(result)
+    return list(groups.values())
+
+
+def _shares(results: list[Result], lost: float) -> dict[str, float]:
+    """Return each result's share of `lost`, rounded as a running total so that thirds add up."""
+    shares = {}
+    exact = 0.0
+    shared = 0.0
     for result in results:
         exact += result.max_score - result.score
-        so_far = round(sheet.max_score - sheet.score if result is results[-1] else exact, 2)
-        shares[result.id], given = round(so_far - given, 2), so_far
+        so_far = lost if result is results[-1] else round(exact, 2)
+        shares[result.id] = round(so_far - shared, 2)
+        shared = so_far
     return shares
 
 
 def _cause(result: Result) -> str:
-    """A mistake that has no name is named after what was seen."""
-    found, who = result.mismatch, result.subject or "The program"
+    """Return the name of a result's mistake, or failing that a name for what was seen."""
     if result.mistake:
         return result.mistake
-    if not found or found.aspect not in SEEN:
+    mismatch = result.mismatch
+    if not mismatch or mismatch.aspect not in SYMPTOMS:
         return f"Fails \u201c{result.test_title or result.title}\u201d"
-    if found.aspect is Aspect.SCREEN and not result.subject and result.visible:
-        line = re.sub(r"\d+([, ]+\d+)*", "\u2026", str(found.expected)).strip("'\" ")
-        if line:
+    if mismatch.aspect is Aspect.SCREEN and not result.subject and result.visible:
+        without_numbers = re.sub(r"\d+([, ]+\d+)*", "\u2026", str(mismatch.expected))
+        if line := without_numbers.strip("'\" "):
             return f"Wrong output in place of \u201c{line[:60]}\u201d"
-    return f"{who} {SEEN[found.aspect].format(found.name)}"
+    symptom = SYMPTOMS[mismatch.aspect].format(mismatch.name)
+    return f"{result.subject or 'The program'} {symptom}"
 
 
 def _cut(message: str) -> str:
-    return words.printable(message[:MAX_MESSAGE] + " ..." * (len(message) > MAX_MESSAGE))
+    if len(message) > MAX_MESSAGE:
+        message = message[:MAX_MESSAGE] + " ..."
+    return words.printable(message)

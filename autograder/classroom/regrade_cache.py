@@ -25,32 +25,42 @@ FOLDER = ".regrade"
 LIBRARIES = ("pytest", "gradescope_utils")
 
 
-class Store:
+class RegradeCache:
     """A file for each thing kept, named after all that went into it. A damaged one is ignored."""
 
     def __init__(self, out: Path, assignment: Assignment) -> None:
-        self.folder, self.recipe = out / FOLDER, _recipe(assignment)[:16]
+        self.folder = out / FOLDER
+        self.prefix = f"graded-{_fingerprint(assignment)[:16]}-"
 
     def get(self, key: str, kind: type[T]) -> T | None:
+        """Return what was put under `key` with the same tests, settings and kit."""
         return read_saved(self._path(key), kind)
 
     def put(self, key: str, value: Any) -> None:
+        """Keep a dataclass, or a list of them."""
         # A full disk costs only the next run's time. Writing the results will report it.
         with contextlib.suppress(OSError, KitError):
             self.folder.mkdir(mode=0o700, exist_ok=True)
             write_whole(self._path(key), as_saved(value))
 
-    def forget(self, everything: bool = False) -> None:
-        """Remove what was graded with other tests, other settings or another kit."""
+    def clear(self) -> None:
+        """Remove all that was graded."""
         for path in self.folder.glob("graded-*"):
-            if everything or not path.name.startswith(f"graded-{self.recipe}-"):
+            path.unlink(missing_ok=True)
+
+    def prune(self) -> None:
+        """Remove what other tests, settings or kits graded, and what a kill left half written."""
+        for path in self.folder.glob("*graded-*"):
+            if not path.name.startswith(self.prefix):
                 path.unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
-        return self.folder / f"graded-{self.recipe}-{key}.json"
+        return self.folder / f"{self.prefix}{key}.json"
 
 
 def as_saved(value: Any) -> str:
+    """Return dataclasses as JSON with a version."""
+
     def plain(item: Any) -> Any:
         return sorted(item) if isinstance(item, set) else vars(item)
 
@@ -58,6 +68,7 @@ def as_saved(value: Any) -> str:
 
 
 def read_saved(path: Path, kind: type[T]) -> T | None:
+    """Return what `as_saved` wrote, or None if it is missing, damaged or of another version."""
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         data = json.loads(path.read_bytes())
         if data["version"] == VERSION:
@@ -67,39 +78,47 @@ def read_saved(path: Path, kind: type[T]) -> T | None:
 
 
 def key_of(submission: Submission) -> str:
-    facts = [getattr(submission, field.name) for field in dataclasses.fields(submission)]
-    return _digest([ascii(facts).encode()])[:32]
+    """Return a key that only equal submissions share."""
+    fields = [getattr(submission, field.name) for field in dataclasses.fields(submission)]
+    return _digest([ascii(fields).encode()])[:32]
 
 
-def _recipe(assignment: Assignment) -> str:
-    """Changes with anything but the submission that could change a score or its feedback."""
-    packages = assignment.course.packages
-    shared = [path for path in packages.iterdir() if not (path / "settings.toml").exists()]
-    engine = [path for path in ENGINE.iterdir() if path.name not in ("assignments", "material")]
-    sources, facts = sorted(engine) + sorted(shared), [sys.version, sys.platform]
+def _fingerprint(assignment: Assignment) -> str:
+    """Return a digest of all but the submission that could change a score or its feedback."""
+    facts = [sys.version, sys.platform]
     for each in assignment.family:
-        sources += [each.package, each.template.parent, each.reference.parent, each.sample_io]
         # Lateness and staff's marks are applied afterwards, so changing them regrades nobody.
         facts.append(repr(dataclasses.replace(each.settings, late=Late(), staff_marks=[])))
     for pin in (*LIBRARIES, *assignment.settings.packages):
-        installed = (
-            Path(folder).glob(f"*{import_name(pin)}-*") for folder in package_folders((pin,))
-        )
-        facts += [str(sorted(path.name for path in found)) for found in installed]
-    settings = {each.package / "settings.toml" for each in assignment.family}
-    files = [
-        (path, source) for source in sources for path in _files(source) if path not in settings
-    ]
-    facts += [str(path.relative_to(source.parent)) for path, source in files]
-    return _digest([ascii(facts).encode(), *(path.read_bytes() for path, _ in files)])
+        for folder in package_folders((pin,)):
+            facts += sorted(path.name for path in Path(folder).glob(f"*{import_name(pin)}-*"))
+    settings_files = {each.package / "settings.toml" for each in assignment.family}
+    contents = []
+    for source in _sources(assignment):
+        for path in _files_in(source):
+            if path not in settings_files:
+                facts.append(str(path.relative_to(source.parent)))
+                contents.append(path.read_bytes())
+    return _digest([ascii(facts).encode(), *contents])
 
 
-def _files(path: Path) -> Iterator[Path]:
+def _sources(assignment: Assignment) -> list[Path]:
+    """Return the files and folders of the kit and the course that grading can depend on."""
+    engine = [path for path in ENGINE.iterdir() if path.name not in ("assignments", "material")]
+    packages = assignment.course.packages
+    shared = [path for path in packages.iterdir() if not (path / "settings.toml").exists()]
+    sources = sorted(engine) + sorted(shared)
+    for each in assignment.family:
+        sources += [each.package, each.template.parent, each.reference.parent, each.sample_io]
+    return sources
+
+
+def _files_in(path: Path) -> Iterator[Path]:
     if path.name == "__pycache__" or path.name.startswith("."):
         return
     if path.is_dir():
         for name in sorted(os.listdir(path)):
-            yield from _files(path / name)
+            yield from _files_in(path / name)
     elif path.is_file():
         yield path
 

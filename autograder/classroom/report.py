@@ -1,64 +1,60 @@
-"""The data behind the class report. Its script draws a student only when they are opened."""
+"""The class report: one page, with its data as JSON for the scripts in templates/class/."""
 
+from collections.abc import Container
 from itertools import groupby
 from typing import Any
 
 from autograder.classroom import marks
-from autograder.classroom.common_mistakes import Lesson
-from autograder.classroom.downloads.export import Entry
+from autograder.classroom.applied_marks import AppliedMarks
+from autograder.classroom.common_mistakes import CommonMistake
 from autograder.classroom.final_scores import Final
 from autograder.classroom.matching import LETTERS
-from autograder.course.assignment import Assignment
-from autograder.course.staff_marks import StaffPart
+from autograder.classroom.output import page
+from autograder.classroom.spreadsheets import plain
+from autograder.classroom.summary import ClassSummary
+from autograder.course.settings import StaffPart
 from autograder.results.views.words import printable
+from autograder.submission.submission import Submission
 
-MAX_PROGRAM, MAX_DATA, MAX_ANSWER = 100_000, 5_000, 20_000  # characters
+# In characters.
+MAX_PROGRAM = 100_000
+MAX_DATA = 5_000
+MAX_ANSWER = 20_000
 
 
-def data(
-    finals: list[Final],
-    parts: list[StaffPart],
-    given: marks.Marks,
-    lessons: list[Lesson],
-    emails: dict[int, str],
-) -> dict[str, Any]:
-    groups = groupby(enumerate(finals), key=lambda student: student[1].entry.id)
-    headings = dict.fromkeys(heading for final in finals for heading in final.row.answers)
-    return {
-        "submissions": [_submission(dict(group), emails) for _, group in groups],
-        "lessons": lessons,
-        "parts": [
-            {
-                **vars(part),
-                "heading": marks.heading_of(part),
-                "answers": [heading for heading in headings if marks.is_about(part, heading)],
-            }
-            for part in parts
-        ],
-        "marks": {"headings": given.headings, "rows": given.rows},
-        "letters": {chr(letter): plain for letter, plain in LETTERS.items()},
+def report_page(
+    summary: ClassSummary,
+    applied: AppliedMarks,
+    mistakes: list[CommonMistake],
+    provided: Container[str],
+    notes: dict[str, list[str]],
+) -> str:
+    """Return report.html. `provided` files aren't shown, and `notes` are lines by their heading."""
+    groups = groupby(enumerate(summary.finals), key=lambda student: student[1].entry.id)
+    answers = list(dict.fromkeys(heading for _, row in summary.rows for heading in row.answers))
+    data = {
+        "maxScore": summary.max_final,
+        "submissions": [_submission(dict(group), provided) for _, group in groups],
+        "mistakes": mistakes,
+        "parts": [_part(part, answers) for part in summary.rules.parts],
+        "marks": _marks(applied),
+        "letters": {chr(letter): spelling for letter, spelling in LETTERS.items()},
     }
+    notes = {heading: lines for heading, lines in notes.items() if lines}
+    return page("class.html", title=summary.title, summary=summary, notes=notes, data=data)
 
 
-def files(entry: Entry, assignment: Assignment | None) -> list[tuple[str, str]]:
-    """The student's own, with the program first."""
-    if not (submission := entry.submission):
-        return []
-    shown, provided = [], assignment.settings.provided if assignment else []
-    for name in sorted(submission.files, key=lambda name: (name != submission.main, name)):
-        if name not in (*provided, *submission.missing):
-            text = submission.source(name).replace("\r\n", "\n")
-            text = "(This is not a text file.)" if "\0" in text else text
-            shown.append((name, _cut(text, MAX_PROGRAM if name.endswith(".py") else MAX_DATA)))
-    return shown
-
-
-def _submission(students: dict[int, Final], emails: dict[int, str]) -> dict[str, Any]:
+def _submission(students: dict[int, Final], provided: Container[str]) -> dict[str, Any]:
+    """Return the data of one submission. `students` are its authors, by their index."""
     first = next(iter(students.values()))
-    entry, row = first.entry, first.row
+    entry = first.entry
+    row = first.row
+    label = entry.label
+    if any(final.in_gradebook.name for final in students.values()):
+        label = " & ".join(final.known_as.name for final in students.values())
     return {
         "id": entry.id,
-        "label": entry.label,
+        "label": label,
         "submitted": entry.submitted,
         "remark": entry.remark,
         "absent": entry.absent,
@@ -68,20 +64,63 @@ def _submission(students: dict[int, Final], emails: dict[int, str]) -> dict[str,
         "feedback": row.feedback,
         "losses": [] if row.faults else row.losses,
         "answers": {heading: _cut(text, MAX_ANSWER) for heading, text in row.answers.items()},
-        "people": [
-            {
-                "row": student,
-                "name": final.person.name,
-                "id": final.person.id,
-                "email": final.person.email or emails.get(student, ""),
-                "score": final.score,
-                "soFar": final.so_far,
-                "items": final.items,
-            }
-            for student, final in students.items()
-        ],
+        "files": _files(entry.submission, provided) if entry.submission else [],
+        "people": [_person(student, final) for student, final in students.items()],
     }
 
 
-def _cut(text: str, most: int) -> str:
-    return printable(text[:most]) + "\n... The rest is left out." * (len(text) > most)
+def _person(student: int, final: Final) -> dict[str, Any]:
+    return {
+        "row": student,
+        **vars(final.known_as),
+        "score": final.score,
+        "soFar": final.so_far,
+        "adjustments": final.adjustments,
+    }
+
+
+def _files(submission: Submission, provided: Container[str]) -> list[dict[str, str]]:
+    """Return the student's own files, with the program first."""
+    files = []
+    for name in sorted(submission.files, key=lambda name: (name != submission.main, name)):
+        if name in provided or name in submission.missing:
+            continue
+        text = submission.source(name).replace("\r\n", "\n")
+        if "\0" in text:
+            text = "(This is not a text file.)"
+        limit = MAX_PROGRAM if name.endswith(".py") else MAX_DATA
+        files.append({"name": name, "text": _cut(text, limit)})
+    return files
+
+
+def _part(part: StaffPart, answers: list[str]) -> dict[str, Any]:
+    return {
+        "heading": marks.heading_of(part),
+        "points": part.points,
+        "guide": part.guide,
+        "answers": [heading for heading in answers if marks.is_about(part, heading)],
+        "markKey": plain(part.title),
+        "commentKey": plain(marks.comment_title(part)),
+    }
+
+
+def _marks(applied: AppliedMarks) -> dict[str, Any]:
+    rows = []
+    for row in applied.rows:
+        histories = {key: cell.history for key, cell in row.cells.items()}
+        rows.append({"who": row.who, "histories": histories})
+    return {
+        "assignment": applied.assignment,
+        "headings": applied.headings(),
+        "columns": [
+            {"key": each.key, "heading": each.heading, "limits": each.limits, "outOf": each.out_of}
+            for each in applied.columns
+        ],
+        "rows": rows,
+    }
+
+
+def _cut(text: str, limit: int) -> str:
+    if len(text) > limit:
+        text = text[:limit] + "\n... The rest is left out."
+    return printable(text)

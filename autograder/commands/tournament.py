@@ -1,9 +1,10 @@
-"""`racko-kit tournament`"""
+"""`racko-kit tournament`: play every entry against every other, and write the standings."""
 
 from argparse import Namespace
 
 from autograder.classroom import output
 from autograder.classroom.downloads.export import read_export
+from autograder.classroom.exposure import add_consent_option, check_exposure
 from autograder.classroom.tournament import standings
 from autograder.classroom.tournament.round_robin import Tournament
 from autograder.commands.arguments import Parser, at_least
@@ -12,49 +13,66 @@ from autograder.errors import KitError
 from autograder.results.views.terminal import say
 from autograder.results.views.words import counted
 
+STANDINGS = "standings.csv"
+REPORT = "report.html"
+KEY = "key.csv"
+
 
 def add_arguments(parser: Parser) -> None:
     parser.add_class()
     parser.add_argument("--deals", type=at_least(1), default=20, metavar="N", help="default: 20")
     parser.add_argument("--seed", type=at_least(0), default=0, metavar="N", help="for other deals")
-    parser.add_argument("--pseudonyms", action="store_true", help="keep real names to key.csv")
+    parser.add_argument("--pseudonyms", action="store_true", help=f"keep real names to {KEY}")
+    add_consent_option(parser)
 
 
 def run(options: Namespace) -> int:
     assignment: Assignment = options.assignment
     tournament = Tournament(assignment, options.seed, options.deals, options.jobs)
-    by_wins, disguised = tournament.by_wins, options.pseudonyms
-    export = read_export(assignment, options.export, options.out, vars(options).get("layout"))
+    by_wins = tournament.by_wins
+    disguised = options.pseudonyms
+    export = read_export(assignment, options.export, options.out, options.layout)
     entries = export.entries
     if len(entries) < 2:
         raise KitError(f"A tournament needs two entries or more, and {options.export} has one.")
-    aliases = standings.pseudonyms(entries, tournament)  # a missing secret.txt shows here, early
-    output.prepare(options.out, ["standings.csv", "report.html", "key.csv"])
+    pseudonyms = standings.pseudonyms(entries, tournament)  # a missing secret.txt shows here, early
+    warned = export.warnings + check_exposure(assignment, options.allow_unconfined)
+    folder = output.ResultsFolder(options.out, "tournament", assignment.name)
+    folder.prepare([STANDINGS, REPORT, KEY])
     say(export.described())
-    output.warn(export.warnings)
+    output.warn(warned)
 
-    output.warn(tournament.admit(entries))
+    output.warn(warning for warning in tournament.admit(entries) if warning not in warned)
     totals, faults = tournament.play(entries)
-    names = aliases if disguised else {entry.id: entry.label for entry in entries}
+    names = pseudonyms if disguised else {entry.id: entry.label for entry in entries}
     places = standings.ranked(entries, totals, names, tournament)
-    leaders = [(p.name, p.entry) for p in places if not (p.entry.problem or p.entry.fault)][:2]
-    game = tournament.show(leaders) if len(leaders) == 2 else None
+    able = [place for place in places if not (place.entry.problem or place.entry.fault)]
+    game = None
+    if len(able) >= 2:
+        game = tournament.sample_game([(place.name, place.entry) for place in able[:2]])
 
-    page = standings.standings_page(places, tournament, game, disguised, len(faults))
-    files = {"standings.csv": standings.standings_csv(places, by_wins, disguised)}
-    files |= {"report.html": page, **({"key.csv": standings.key_csv(places)} if disguised else {})}
-    written = output.write_all(options.out, files)
-    games = len(entries) * (len(entries) - 1) * options.deals - 2 * options.deals * len(faults)
-    say(f"{len(entries)} entries, {counted(games, 'game')}.")
+    files = {
+        STANDINGS: standings.standings_csv(places, by_wins, disguised),
+        REPORT: standings.standings_page(places, tournament, game, disguised, len(faults)),
+    }
+    if disguised:
+        files[KEY] = standings.key_csv(places)
+    written = folder.write(files)
+    _say_standings(places, by_wins)
+    say(f"{written} Keep {KEY} to staff: it says who is who." if disguised else written)
+    output.warn(output.id_warnings(entries) + folder.copy_notices())
+    if faults:
+        left_out = counted(len(faults), "pairing")
+        raise KitError(f"The standings are not final: the kit failed on {left_out}. {faults[0]}")
+    return 0
+
+
+def _say_standings(places: list[standings.Placing], by_wins: bool) -> None:
+    games = sum(place.tally.games for place in places) // 2
+    say(f"{len(places)} entries, {counted(games, 'game')}.")
     for place in places[:3]:
         say(f"  {place.rank}. {place.name}: {standings.figure(place.value, by_wins)}")
     for place in places:
         if place.tally.forfeits:
-            why = "; ".join(f"{mistake} ({each.games})" for mistake, each in place.forfeits)
+            why = "; ".join(f"{mistake} ({reason.games})" for mistake, reason in place.forfeits)
             say(f"{place.name} forfeited {counted(place.tally.forfeits, 'game')}: {why}")
-    say(written + (" Keep key.csv to staff: it says who is who." if disguised else ""))
-    output.warn(output.id_warnings(entries))
-    if faults:
-        broken = counted(len(faults), "pairing")
-        raise KitError(f"The standings are not final: the kit failed on {broken}. {faults[0]}")
-    return 0

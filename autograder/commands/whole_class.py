@@ -1,4 +1,4 @@
-"""`racko-kit class`"""
+"""`racko-kit class`: grade a whole class, apply staff's marks, and write the results."""
 
 from argparse import ArgumentTypeError, Namespace
 from dataclasses import replace
@@ -6,163 +6,278 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.classroom import output, times
+from autograder.classroom.applied_marks import APPLIED_MARKS, AppliedMarks
+from autograder.classroom.common_mistakes import CommonMistake, common_mistakes
 from autograder.classroom.downloads.export import Export, read_export
-from autograder.classroom.exposure import exposure_warnings
+from autograder.classroom.downloads.roster import Person
+from autograder.classroom.exposure import add_consent_option, check_exposure
 from autograder.classroom.feedback_files import ZIP, feedback_files
-from autograder.classroom.final_scores import Rules
+from autograder.classroom.final_scores import Final, Rules
 from autograder.classroom.gradebook import Gradebook
-from autograder.classroom.marks import parts_to_mark, read_marks
-from autograder.classroom.previous_run import GRADES, LAST_RUN, Earlier, LastRun
-from autograder.classroom.regrade_cache import Store, as_saved
-from autograder.classroom.rows import AFTER_DUE, BEFORE_DUE, grade_all, saved_parts
+from autograder.classroom.marks import parts_to_mark
+from autograder.classroom.previous_run import GRADES, LAST_RUN, EarlierGrades, LastRun
+from autograder.classroom.regrade_cache import RegradeCache, as_saved
+from autograder.classroom.report import report_page
+from autograder.classroom.rows import AFTER_DUE, BEFORE_DUE, grade_all, graded_tests
 from autograder.classroom.summary import ClassSummary
-from autograder.commands.arguments import Parser
+from autograder.commands.arguments import Parser, positive_number
 from autograder.course.assignment import Assignment
+from autograder.course.settings import StaffPart
 from autograder.errors import KitError
 from autograder.results.sheet import total
 from autograder.results.views.terminal import say
 from autograder.results.views.words import counted, points, printable
+from autograder.writing import is_unchanged
 
-REPORT, GRADEBOOK, MARKS = "report.html", "gradebook.csv", "marks.csv"
-OUTPUTS = [GRADES, REPORT, GRADEBOOK, ZIP]
+REPORT = "report.html"
+GRADEBOOK = "gradebook.csv"
+MARKS = "marks.csv"
+OUTPUTS = [GRADES, REPORT, GRADEBOOK, ZIP, APPLIED_MARKS]
+NO_DEADLINE = "none"
 NO_LIMIT = "These scores have no submission limit: only Gradescope applies that."
+GRADES_EDITED = (
+    f"{GRADES} was not as this kit left it. Columns that staff added are carried over, but what "
+    f"was typed in the kit's own is not: marks and overrides go in {MARKS} or in the report."
+)
 
 
 def add_arguments(parser: Parser) -> None:
     parser.add_class()
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--gradebook",
         type=Path,
         metavar="FILE",
         help=f"a downloaded one, to fill in as {GRADEBOOK}",
     )
-    add("--column", metavar="TITLE", help="the gradebook's column to fill in")
-    add("--marks", type=Path, metavar="FILE", help=f"marks by a person; default: DIR/{MARKS}")
-    add("--due", type=_deadline, metavar="TIME", help=f'such as "{times.EXAMPLE} -05:00"')
-    add("--afresh", action="store_true", help="grade everyone again, changed or not")
+    parser.add_argument("--column", metavar="TITLE", help="the gradebook's column to fill in")
+    parser.add_argument(
+        "--out-of",
+        type=positive_number,
+        metavar="POINTS",
+        help="the column's points, if the gradebook doesn't give them",
+    )
+    parser.add_argument(
+        "--marks",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=f"marks to merge with DIR/{MARKS} and those already applied; give any number",
+    )
+    parser.add_argument(
+        "--prefer", type=Path, metavar="FILE", help="a marks file that wins any conflict"
+    )
+    parser.add_argument(
+        "--due",
+        metavar="TIME",
+        help=f'such as "{times.ZONE_EXAMPLE}", or {NO_DEADLINE}; default: the last run\'s',
+    )
+    parser.add_argument(
+        "--afresh", action="store_true", help="grade everyone again, changed or not"
+    )
+    add_consent_option(parser)
 
 
 def run(options: Namespace) -> int:
-    assignment: Assignment = options.assignment
-    settings, out = assignment.settings, options.out
-    _check(options)
-    export = read_export(assignment, options.export, out, options.layout)
-    entries = export.entries
-    rules = Rules(parts_to_mark(settings.staff_marks, []), settings.late, options.due)
-    before = export.warnings + rules.check_times(entries)
-    gradebook = options.gradebook and Gradebook(options.gradebook, options.column, assignment)
-    output.prepare(out, OUTPUTS)
-    store = Store(out, assignment)
-    if options.afresh:
-        store.forget(everything=True)
-    tests = saved_parts(assignment, store)
-    most = total([part.max_score for part in tests] + [part.points for part in rules.parts])
-    marks_file = options.marks or (out / MARKS if (out / MARKS).exists() else None)
-    # Both are read again after the long run, since staff may go on typing in them meanwhile.
-    marks = read_marks(marks_file, entries, rules.parts, most, rules.due)
-    last = Earlier.read(out, entries).run.assignment or assignment.name
-    typed = any(any(row[len(output.PERSON_HEADINGS) :]) for row in marks.rows)
-    if last != assignment.name and typed and not options.marks:
-        raise KitError(f"{marks_file} holds marks for {last}. Choose another --out.")
-    before += exposure_warnings(assignment, options.export)
-    say(export.described())
-    output.warn(before)
-
-    grades = grade_all(assignment, entries, options.jobs, store)
-    rows = [(entry, grades[entry.id]) for entry in entries]
-    answers = [heading for _, row in rows for heading in row.answers]
-    rules = replace(rules, parts=parts_to_mark(settings.staff_marks, answers))
-    marks = read_marks(marks_file, entries, rules.parts, most, rules.due)
-    deadlines = filter(None, [rules.due, *(student.due for student in marks.students)])
-    shown = BEFORE_DUE if any(due > datetime.now(due.tzinfo) for due in deadlines) else AFTER_DUE
-    book = ClassSummary(settings.title, tests, rows, rules, marks, assignment, shown)
-    _publish(options, export, book, gradebook, before)
-    store.forget()
-    if book.faulty:
-        entry, grade = book.faulty[0]
-        broken = f"The grader failed on {counted(len(book.faulty), 'submission')}, left unscored"
-        raise KitError(f"{broken}. For {entry.label}: {printable(grade.faults[0])}")
-    return 0
+    return ClassRun(options).run()
 
 
-def _publish(
-    options: Namespace,
-    export: Export,
-    book: ClassSummary,
-    gradebook: Gradebook | None,
-    warned: list[str],
-) -> None:
-    out, earlier = options.out, Earlier.read(options.out, export.entries)
-    given = {f"--{flag}": str(vars(options)[flag] or "") for flag in ("marks", "due")}
-    warnings = _warnings(options, export, book) + [
-        f"The last run had {flag} {value}, and this one has none."
-        for flag, value in earlier.run.options.items()
-        if value and not given.get(flag)
-    ]
-    files: dict[str, str | bytes] = {GRADES: book.as_csv(earlier), REPORT: ""}
-    filled = gradebook.fill(book.finals, export.layout, book.max_final) if gradebook else None
-    if filled:
-        files[GRADEBOOK], book.emails = filled.text, filled.emails
-        warnings += filled.warnings
-    elif (out / GRADEBOOK).exists():
-        warnings.append(
-            f"{out / GRADEBOOK} is from before. Add --gradebook to bring it up to date."
+class ClassRun:
+    """One run of the command. All that can stop it is checked before the long grading."""
+
+    def __init__(self, options: Namespace) -> None:
+        _check_options(options)
+        self.options = options
+        self.assignment: Assignment = options.assignment
+        self.out: Path = options.out
+        self.export: Export = read_export(self.assignment, options.export, self.out, options.layout)
+        self.gradebook = None
+        if options.gradebook:
+            self.gradebook = Gradebook(
+                options.gradebook, options.column, self.assignment, options.out_of
+            )
+        exposure = check_exposure(self.assignment, options.allow_unconfined)
+
+        self.folder = output.ResultsFolder(self.out, "class", self.assignment.name)
+        self.folder.prepare(OUTPUTS)
+        self.last_run = LastRun.read(self.out)
+        self._check_last_run()
+        self.due_text: str = options.due or self.last_run.options.get("--due", "")
+        settings = self.assignment.settings
+        parts = parts_to_mark(settings.staff_marks, [])
+        self.rules = Rules(parts, settings.late, _deadline(self.due_text))
+        self.early_warnings = self.export.warnings + self.rules.check_times(self.export.entries)
+        self.early_warnings += exposure
+
+        self.cache = RegradeCache(self.out, self.assignment)
+        if options.afresh:
+            self.cache.clear()
+        self.tests = graded_tests(self.assignment, self.cache)
+        self.max_score = total([test.max_score for test in self.tests])
+        # Both are read again after the grading, since staff may go on typing in them meanwhile.
+        self._merged_marks(parts).students(self.rules.due)
+        self._earlier_grades()
+
+    def run(self) -> int:
+        """Grade the class and write the results. Raises KitError if anyone is left unscored."""
+        say(self.export.described())
+        if self.rules.due and not self.options.due:
+            say(f"The deadline is {self.due_text}, as in the last run.")
+        output.warn(self.early_warnings)
+        entries = self.export.entries
+        rows = grade_all(self.assignment, entries, self.max_score, self.options.jobs, self.cache)
+
+        settings = self.assignment.settings
+        answers = [heading for _, row in rows for heading in row.answers]
+        rules = replace(self.rules, parts=parts_to_mark(settings.staff_marks, answers))
+        applied = self._merged_marks(rules.parts)
+        finals = rules.finals(rows, applied.students(rules.due))
+        summary = ClassSummary(settings.title, self.tests, rows, rules, finals)
+        self._publish(summary, applied)
+        self.cache.prune()
+        if summary.unscored:
+            entry, row = summary.unscored[0]
+            count = counted(len(summary.unscored), "submission")
+            raise KitError(
+                f"There is no score for {count}. For {entry.label}: {printable(row.faults[0])}"
+            )
+        return 0
+
+    def _check_last_run(self) -> None:
+        if self.last_run.assignment:
+            self.folder.check_owner(f"class {self.last_run.assignment}")
+        # Only a release that didn't keep marks with the results recorded this option.
+        unkept = self.last_run.options.get("--marks")
+        if unkept and not (self.options.marks or self.options.prefer):
+            raise KitError(
+                f"The last run took its marks from {unkept}, and was by a release that didn't "
+                "keep them. Give that file as --marks once more."
+            )
+
+    def _merged_marks(self, parts: list[StaffPart]) -> AppliedMarks:
+        max_final = total([self.max_score, *(part.points for part in parts)])
+        entries = self.export.entries
+        applied = AppliedMarks(self.out, self.assignment.name, entries, parts, max_final)
+        paths = list(self.options.marks)
+        if (self.out / MARKS).exists():
+            paths.insert(0, self.out / MARKS)
+        applied.merge(paths, self.options.prefer)
+        return applied
+
+    def _earlier_grades(self) -> EarlierGrades:
+        return EarlierGrades(self.out, self.export.entries, self.last_run.headings)
+
+    def _publish(self, summary: ClassSummary, applied: AppliedMarks) -> None:
+        """Replace the results, and say what they hold."""
+        warnings = self._warnings(summary, applied)
+        filled = None
+        if self.gradebook:
+            filled = self.gradebook.fill(summary.finals, self.export.layout, summary.max_final)
+            warnings += filled.warnings
+            for student, emails in filled.emails.items():
+                person = filled.people.get(student, Person(""))  # a group has no one name
+                summary.finals[student].in_gradebook = replace(person, email=emails)
+
+        earlier = self._earlier_grades()
+        moved = earlier.moved(summary.finals)
+        columns = summary.columns()
+        mistakes = common_mistakes(summary.finals, self.assignment)
+        notes = {
+            "Scores that moved since the last run": moved,
+            "Marks that were replaced": applied.replaced,
+            "Warnings": self.early_warnings + warnings,
+        }
+        provided = self.assignment.settings.provided
+        shown = _shown_visibilities(summary.finals, self.rules.due)
+        feedback = feedback_files(
+            summary.title, summary.finals, summary.max_final, shown, self.export.layout
         )
-    moved = earlier.moved(book.finals)
-    warnings = [line for line in warnings if line not in warned]
-    files[REPORT] = book.as_page(warned + warnings, moved)
-    feedback = feedback_files(book.title, book.finals, book.max_final, book.shown, export.layout)
-    files |= feedback
-    this_run = LastRun(list(book.columns()), list(feedback), given, options.assignment.name)
-    files[LAST_RUN] = as_saved(this_run)
-    if not (options.marks or (out / MARKS).exists()):
-        files[MARKS] = output.spreadsheet(book.marks.headings, book.marks.rows)
-    written = output.write_all(out, files, earlier.stale(list(feedback)))
-    _tell(book, moved if earlier.table.rows else None)
-    say(f"{filled.summary}\n{written}" if filled else written)
-    output.warn(warnings)
-
-
-def _tell(book: ClassSummary, moved: list[str] | None) -> None:
-    middle = f"mean {points(book.mean)}, median {points(book.median)}"
-    say(f"Graded {counted(len(book.students), 'student')}: {middle}, of {points(book.max_score)}.")
-    for lesson in book.lessons[:3]:
-        lost = f"{counted(lesson.students, 'student')} lost {points(lesson.points)}"
-        say(f"  {lost}: {printable(lesson.cause)}")
-    rows = [row for entry, row in book.rows if entry.submission]
-    if reused := sum(row.reused for row in rows):
-        say(f"Ran the tests on {counted(len(rows) - reused, 'submission')}; {reused} unchanged.")
-    if moved is not None:
-        say(
-            "\n  ".join([f"{counted(len(moved), 'score')} moved:", *moved])
-            if moved
-            else "No score moved."
+        record = LastRun(
+            list(columns), list(feedback), {"--due": self.due_text}, self.assignment.name
         )
-    if waiting := sum(final.pending and final.score is None for final in book.finals):
-        say(f"Pending until a person marks them, in the report: {counted(waiting, 'student')}.")
+        files: dict[str, str | bytes] = {
+            GRADES: earlier.replacement(columns),
+            REPORT: report_page(summary, applied, mistakes, provided, notes),
+            APPLIED_MARKS: applied.as_json(),
+            LAST_RUN: as_saved(record),
+            **feedback,
+        }
+        if filled:
+            files[GRADEBOOK] = filled.text
+        if not (self.out / MARKS).exists():
+            files[MARKS] = applied.blank_file()
+        written = self.folder.write(files, self.last_run.stale_feedback(self.out, feedback))
+
+        _say_scores(summary, mistakes)
+        if applied.replaced:
+            _say_list(f"{counted(len(applied.replaced), 'mark')} replaced:", applied.replaced)
+        if moved:
+            _say_list(f"{counted(len(moved), 'score')} moved:", moved)
+        elif earlier.table.rows:
+            say("No score moved.")
+        if waiting := sum(final.pending and final.score is None for final in summary.finals):
+            say(f"Pending until a person marks them, in the report: {counted(waiting, 'student')}.")
+        if filled:
+            say(filled.summary)
+        say(written)
+        output.warn(warnings + self.folder.copy_notices())
+
+    def _warnings(self, summary: ClassSummary, applied: AppliedMarks) -> list[str]:
+        """Return the warnings that weren't known before the grading."""
+        entries = self.export.entries
+        warnings = sorted({warning for _, row in summary.rows for warning in row.warnings})
+        warnings += output.id_warnings(entries) + applied.warnings
+        if applied.has_extensions() and not self.rules.due:
+            warnings.append("The extensions among the marks have no effect without --due.")
+        if self.assignment.settings.submission_limit:
+            warnings.append(NO_LIMIT)
+        if remarks := sum(len(entry.people) for entry in entries if entry.remark):
+            warnings.append(f"{GRADES} has a note on the upload in {counted(remarks, 'row')}.")
+        if not self.gradebook and (self.out / GRADEBOOK).exists():
+            cure = "Add --gradebook to bring it up to date."
+            warnings.append(f"{self.out / GRADEBOOK} is from before. {cure}")
+        if (self.out / GRADES).exists() and not is_unchanged(self.out, GRADES):
+            warnings.append(GRADES_EDITED)
+        return [warning for warning in warnings if warning not in self.early_warnings]
 
 
-def _warnings(options: Namespace, export: Export, book: ClassSummary) -> list[str]:
-    warnings = sorted({warning for _, row in book.rows for warning in row.warnings})
-    warnings += output.id_warnings(export.entries) + book.marks.warnings
-    if options.assignment.settings.submission_limit:
-        warnings.append(NO_LIMIT)
-    if odd := sum(len(entry.people) for entry in export.entries if entry.remark):
-        warnings.append(f"{GRADES} has a note on the upload in {counted(odd, 'row')}.")
-    return warnings
-
-
-def _check(options: Namespace) -> None:
-    if options.column and not options.gradebook:
-        raise KitError("--column names a column of the gradebook, so add --gradebook FILE.")
+def _check_options(options: Namespace) -> None:
+    if (options.column or options.out_of) and not options.gradebook:
+        raise KitError("--column and --out-of are about the gradebook, so add --gradebook FILE.")
     written = [(options.out / name).resolve() for name in OUTPUTS]
-    for path in (options.marks, options.gradebook):
+    for path in (*options.marks, options.prefer, options.gradebook):
         if path and path.resolve() in written:
             raise KitError(f"This run would replace {path}. Give a copy under another name.")
 
 
-def _deadline(text: str) -> datetime:
-    if not (due := times.read_time(text, deadline=True)):
-        raise ArgumentTypeError(f'write a time as "{times.EXAMPLE}", not {text!r}')
-    return due
+def _deadline(text: str) -> datetime | None:
+    if text.lower() in ("", NO_DEADLINE):
+        return None
+    try:
+        return times.deadline_argument(text)
+    except ArgumentTypeError as error:
+        raise KitError(f"--due: {error}.") from None
+
+
+def _shown_visibilities(finals: list[Final], due: datetime | None) -> tuple[str, ...]:
+    """Return the visibilities that feedback may show, which are fewer until every deadline."""
+    for deadline in (due, *(final.marked.due for final in finals)):
+        if deadline and deadline > datetime.now(deadline.tzinfo):
+            return BEFORE_DUE
+    return AFTER_DUE
+
+
+def _say_scores(summary: ClassSummary, mistakes: list[CommonMistake]) -> None:
+    students = counted(len(summary.scored), "student")
+    middle = f"mean {points(summary.mean)}, median {points(summary.median)}"
+    say(f"Graded {students}: {middle}, of {points(summary.max_score)}.")
+    for mistake in mistakes[:3]:
+        lost = f"{counted(mistake.students, 'student')} lost {points(mistake.points)}"
+        say(f"  {lost}: {printable(mistake.cause)}")
+    rows = [row for entry, row in summary.rows if entry.submission]
+    if reused := sum(row.reused for row in rows):
+        say(f"Ran the tests on {counted(len(rows) - reused, 'submission')}; {reused} unchanged.")
+
+
+def _say_list(heading: str, lines: list[str]) -> None:
+    say("\n  ".join([heading, *lines]))

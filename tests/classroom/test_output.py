@@ -1,12 +1,13 @@
-"""Spreadsheets, and the warnings about what is left unprotected."""
+"""Spreadsheets, and the folder of results."""
 
-import os
+import csv
+import io
 
 import pytest
-from helpers import assignment
+from hypothesis import given
+from hypothesis import strategies as st
 
-from autograder.classroom import exposure
-from autograder.classroom.output import prepare, spreadsheet, write_all
+from autograder.classroom.output import ResultsFolder, spreadsheet, unguarded
 from autograder.errors import KitError
 
 
@@ -31,47 +32,33 @@ def test_cells(value, written):
     assert spreadsheet(["Name"], [[value]]) == f"\ufeffName\r\n{written}\r\n"
 
 
-@pytest.mark.parametrize("error", [PermissionError(13, "In use"), KeyboardInterrupt()])
-@pytest.mark.parametrize("failing", range(6))
-def test_files_are_replaced_together_or_not_at_all(tmp_path, write, monkeypatch, failing, error):
-    def contents():
-        files = [path for path in tmp_path.rglob("*") if path.is_file()]
-        return {path.relative_to(tmp_path).as_posix(): path.read_text() for path in files}
-
-    def replace(source, target):
-        if next(count) == failing:
-            raise error
-        real(source, target)
-
-    old = {"grades.csv": "old", "report.html": "old", "feedback/gone.txt": "old"}
-    new = {"grades.csv": "new", "report.html": "new", "feedback/a.txt": "new"}
-    write(tmp_path, old)
-    real, count = os.replace, iter(range(100))
-    monkeypatch.setattr(os, "replace", replace)
-    with pytest.raises((KitError, KeyboardInterrupt)):
-        write_all(tmp_path, new, ["feedback/gone.txt"])
-    assert contents() == old
-    write_all(tmp_path, new, ["feedback/gone.txt"])
-    assert contents() == new
+@given(st.text('a;\n\t "=-', min_size=1))
+def test_guarded_text_is_read_back_as_it_was(text):
+    [_, [cell]] = csv.reader(io.StringIO(spreadsheet(["Name"], [[text]])))
+    assert unguarded(cell) == text
 
 
 def test_an_unusable_out_is_found_before_the_run(tmp_path):
     (tmp_path / "file").touch()
     (tmp_path / "grades.csv").mkdir()
     with pytest.raises(KitError, match="Can't make the folder"):
-        prepare(tmp_path / "file", [])
-    with pytest.raises(KitError, match="open in Excel"):
-        prepare(tmp_path, ["grades.csv"])
+        ResultsFolder(tmp_path / "file", "class", "lab").prepare([])
+    with pytest.raises(KitError, match="grades.csv: it is not a file"):
+        ResultsFolder(tmp_path, "class", "lab").prepare(["grades.csv"])
 
 
-def test_the_warning_names_only_what_is_open(monkeypatch, tmp_path):
-    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock")
-    [warning] = exposure.exposure_warnings(assignment("checkpoint-a"), tmp_path)
-    assert "can read files outside its folder" in warning
-    assert "network" not in warning
+@pytest.mark.parametrize("other", [("class", "next"), ("tournament", "lab")])
+def test_other_results_are_not_replaced(tmp_path, other):
+    ResultsFolder(tmp_path, "class", "lab").write({"report.html": "first"})
+    ResultsFolder(tmp_path, "class", "lab").prepare([])
+    with pytest.raises(KitError, match="results of `racko-kit class lab`"):
+        ResultsFolder(tmp_path, *other).prepare([])
 
 
-def test_a_file_in_a_folders_place_is_named(tmp_path):
-    (tmp_path / "feedback").touch()
-    with pytest.raises(KitError, match="feedback is not a folder"):
-        write_all(tmp_path, {"feedback/a.txt": ""})
+def test_staff_are_told_of_the_copies_but_not_of_each(tmp_path, write):
+    names = [f"{number}.txt" for number in range(8)]
+    folder = ResultsFolder(write(tmp_path, dict.fromkeys(names, "mine")), "class", "lab")
+    folder.write(dict.fromkeys(names, "new"))
+    assert [copy.read_text() for copy in folder.copies] == ["mine"] * 8
+    assert "0.kept-" in folder.copy_notices()[0]
+    assert "3 more files" in folder.copy_notices()[-1]

@@ -1,17 +1,20 @@
 """`racko-kit tournament`, and its report in a browser."""
 
+import contextlib
+import os
 import re
 import shutil
+import signal
 import sys
 from itertools import combinations
 
 import pytest
-from helpers import assignment, kit
+from helpers import assignment, kit, kit_here
 
 from autograder.authoring.pool import chunks
 from autograder.classroom.downloads.export import Entry
-from autograder.classroom.tournament import standings
-from autograder.classroom.tournament.round_robin import HOSTS, Totals, Tournament, _add, _pairings
+from autograder.classroom.tournament import round_robin, standings
+from autograder.classroom.tournament.round_robin import HOSTS, Totals, Tournament, pairings
 from autograder.cli import main
 from autograder.errors import MachineFault, Ungradable
 from autograder.student import session
@@ -46,7 +49,7 @@ def out(play):
 
 
 def contents(folder):
-    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.glob("[!.]*")}
 
 
 def test_standings_and_forfeits(out, rows):
@@ -67,8 +70,8 @@ def test_standings_and_forfeits(out, rows):
 
 def test_the_points_interval_is_from_the_luck_within_pairings():
     totals = Totals()
-    _add(totals, "a", Tally(games=4, deals=2, points=1 + 3, squares=1 + 9))
-    _add(totals, "b", Tally(games=4, deals=2, points=100 + 100, squares=2 * 100**2))
+    totals.add("a", Tally(games=4, deals=2, points=1 + 3, squares=1 + 9), False)
+    totals.add("b", Tally(games=4, deals=2, points=100 + 100, squares=2 * 100**2), False)
     # The first pairing's deals have variance 2, so its total has variance 4. The second has none.
     assert totals.points_interval(2) == pytest.approx(((204 - 1.96 * 2) / 8, (204 + 1.96 * 2) / 8))
 
@@ -159,6 +162,24 @@ def test_nobody_forfeits_for_the_machine(
         "0" if status else "4",
     )
     assert table["a"]["Games"] == ("2" if status else "4")
+    assert (table["a"]["Rank"] == "") == (status == 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches others only by a fork")
+def test_a_killed_game_is_played_again(tmp_path, course, write, rows, monkeypatch):
+    def play_deals(*args):
+        with contextlib.suppress(FileExistsError):
+            (tmp_path / "killed").touch(exist_ok=False)
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(*args)
+
+    real = round_robin.play_deals
+    monkeypatch.setattr(round_robin, "play_deals", play_deals)
+    export = write(tmp_path / "class", dict(list(ENTRIES.items())[:2]))
+    done = kit_here("tournament", "tiny", export, "--out", tmp_path, "--deals", 1, cwd=course)
+    assert (done.returncode, (tmp_path / "killed").exists()) == (0, True)
+    table = rows(tmp_path / "standings.csv")
+    assert [(row["Games"], row["Forfeits"]) for row in table] == [("2", "0")] * 2
 
 
 @pytest.mark.once
@@ -219,7 +240,7 @@ def test_a_wrong_call_gets_one_line(tmp_path, write, name, said):
 @pytest.mark.parametrize("size", [2, 6, 7, 13, 40])
 def test_every_pair_meets_once_with_few_workers_warm(size):
     ids = [f"{number:02}" for number in range(size)]
-    pairs = [(one.id, other.id) for one, other in _pairings([Entry(id, []) for id in ids[::-1]])]
+    pairs = [(one.id, other.id) for one, other in pairings([Entry(id, []) for id in ids[::-1]])]
     parts = chunks(pairs, most=100)
     assert sorted(pair for part in parts for pair in part) == list(combinations(ids, 2))
     for part in parts:

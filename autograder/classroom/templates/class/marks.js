@@ -1,121 +1,170 @@
-// The marks file as this report was made with it, and what has been typed over it in this browser.
-const {headings, rows} = data.marks;
-const STORAGE = `racko-kit marks 1 ${document.title} ${location.pathname}`;
-const keyOf = (row, heading) => JSON.stringify([rows[row][1] || rows[row][2] || rows[row][3], rows[row][0], heading]);
-const inFile = (row, heading) => rows[row][headings.indexOf(heading)];
-let typed = {}, remembered = true;
+// The marks: those applied when this report was made, and those typed in this browser since.
+//
+// A cell is the history of its values, as in applied_marks.py. The browser keeps an entry for each
+// cell typed in: {history, draft}, where the draft is a value that hasn't been saved yet. A tab
+// writes only the entry that is being typed in and never deletes one, so no tab can undo another.
 
-function stored() {
-  try { return JSON.parse(localStorage.getItem(STORAGE)) || {}; } catch { return {}; }
-}
+const marks = data.marks;
+const COLUMNS = new Map(marks.columns.map(column => [column.key, column]));
+const FILE_NAME = `${marks.assignment}-marks.csv`;
+// Where the release that wrote version 1 kept every cell, as {value, over}. It is only read.
+const VERSION_1_KEY = `racko-kit marks 1 ${document.title} ${location.pathname}`;
 
-// What was typed stands until the file's own cell changes: then the file is the newer.
-function load() {
-  const all = stored();
-  typed = {};
-  rows.forEach((_, row) => headings.forEach(heading => {
-    const key = keyOf(row, heading);
-    if (all[key]?.over === inFile(row, heading)) typed[key] = all[key];
-    else delete all[key];
-  }));
-  keep(all);
-}
+const stored = new Map();  // what has been read from localStorage, or couldn't be written there
+let storageWorks = true;
 
-function keep(all) {
-  try { localStorage.setItem(STORAGE, JSON.stringify(all)); } catch { remembered = false; }
-  const count = Object.keys(typed).length;
-  byId("save").textContent = count ? `Save marks (${count})` : "Save marks";
-  byId("save").classList.toggle("main", count > 0);
-}
-
-const cell = (row, heading) => typed[keyOf(row, heading)]?.value ?? inFile(row, heading);
-const markOf = (submission, heading) => submission.people.map(({row}) => cell(row, heading)).find(Boolean) || "";
-
-function setMark(submission, heading, value) {
-  const all = stored();  // read again, since another tab may have added to it
-  for (const {row} of submission.people) {
-    const key = keyOf(row, heading), over = inFile(row, heading);
-    all[key] = typed[key] = {value, over};
-    if (value === over) { delete all[key]; delete typed[key]; }
+function read(key) {
+  if (!stored.has(key)) {
+    try {
+      stored.set(key, JSON.parse(localStorage.getItem(key)));
+    } catch {
+      stored.set(key, null);
+    }
   }
-  keep(all);
+  return stored.get(key);
 }
 
-function complaint(text, part) {
-  const [, amount, percent, outOf] = text.replace(",", ".").match(/^([-+]?(?:\d+\.?\d*|\.\d+))\s*(?:(%)|\/\s*([\d.]+))?$/) || [];
-  if (!part || !text) return "";
-  if (amount === undefined || (part.points === 0 && (percent || outOf))) return "Give a number.";
-  const fits = !part.points || (amount >= 0 && amount <= (percent ? 100 : part.points) && Number(outOf ?? part.points) === part.points);
-  return fits ? "" : `Give a number from 0 to ${part.points}.`;
+function write(key, entry) {
+  stored.set(key, entry);
+  try {
+    localStorage.setItem(key, JSON.stringify(entry));
+  } catch {
+    storageWorks = false;
+  }
 }
 
-// A box for one cell of the marks file. With `part`, it takes a number.
-function field(submission, heading, label, part) {
-  const box = make(heading === "Comment" ? "textarea" : "input");
-  const show = () => {
-    if (document.activeElement !== box) box.value = markOf(submission, heading);
-    box.setCustomValidity(box.title = complaint(box.value.trim(), part));
+// Return what tells a student from the others, in this report and in later ones.
+function identity(row) {
+  const [name, id, email, submission] = marks.rows[row].who;
+  return [id || email || submission, name];
+}
+
+function entryKey(row, column) {
+  const report = ["racko-kit marks 2", marks.assignment, location.pathname];
+  return JSON.stringify([...report, ...identity(row), column.key]);
+}
+
+function version1History(row, column) {
+  const entry = read(VERSION_1_KEY)?.[JSON.stringify([...identity(row), column.heading])];
+  if (!entry) return [];
+  const over = tidy(entry.over, column);
+  const value = tidy(entry.value, column);
+  return over ? [over, value] : [value];
+}
+
+function isSubsequence(short, long) {
+  let found = 0;
+  for (const value of long) {
+    if (found < short.length && value === short[found]) found += 1;
+  }
+  return found === short.length;
+}
+
+// Return `history` with what `typed` adds, or null if whoever typed hadn't seen its last value.
+function merged(history, typed) {
+  if (isSubsequence(typed, history)) return history;
+  if (isSubsequence(history, typed)) return typed;
+  const lastSeen = typed.lastIndexOf(history.at(-1));
+  return lastSeen < 0 ? null : [...history, ...typed.slice(lastSeen + 1)];
+}
+
+// Return all that is known of one cell. `overtaken` is a value typed here that doesn't count,
+// because another was applied meanwhile.
+function cellOf(row, column) {
+  const applied = marks.rows[row].histories[column.key] ?? [];
+  const entry = read(entryKey(row, column));
+  const version1 = version1History(row, column);
+  const base = merged(applied, version1) ?? applied;
+  let typed = version1;
+  if (entry) typed = "draft" in entry ? [...entry.history, entry.draft] : entry.history;
+  const withTyped = merged(base, typed);
+  const history = withTyped ?? base;
+  const saved = merged(applied, entry?.history ?? []) ?? applied;
+  return {
+    history,
+    value: history.at(-1) ?? "",
+    withoutDraft: merged(base, entry?.history ?? []) ?? base,
+    isUnsaved: history.length > saved.length,
+    isUnapplied: history.length > applied.length,
+    overtaken: withTyped ? null : typed.at(-1),
   };
-  Object.assign(box, {name: heading, autocomplete: "off", show});
-  if (part?.points) box.inputMode = "decimal";
-  box.oninput = () => {
-    setMark(submission, heading, box.value.trim());
-    marksChanged();
-  };
-  box.onchange = () => box.reportValidity();
-  show();
-  return make("label.field", label, box);
 }
 
-function marksChanged() {
-  for (const box of document.querySelectorAll(".field > *")) box.show();
-  if (byId("question")) showProgress();
+function* allCells() {
+  for (let row = 0; row < marks.rows.length; row++) {
+    for (const column of marks.columns) yield {row, column, ...cellOf(row, column)};
+  }
 }
 
-const answering = part => data.submissions.filter(each => part.answers.some(heading => heading in each.answers) || (part.points && !each.absent));
-const answer = text => make(text.includes("\n") ? "pre.answer" : "pre.answer.prose", text);
-
-function showProgress() {
-  const part = data.parts[byId("question").value], all = answering(part);
-  byId("progress").textContent = `${all.filter(each => markOf(each, part.heading)).length} of ${all.length} marked`;
+// Return a submission's mark in a column: the first that any member of its group has.
+function markOf(submission, column) {
+  return submission.people.map(({row}) => cellOf(row, column).value).find(Boolean) ?? "";
 }
 
-function question(part) {
-  const guide = part.guide || (part.points ? "" : "This has no points of its own. A mark here is added to the total, or taken off if it is negative.");
-  const replies = answering(part).filter(each => !(byId("unmarked").checked && markOf(each, part.heading)));
-  return make("div", make("h3", part.answers.join("; ")), make("p.soft", guide), replies.map(each => {
-    const texts = part.answers.filter(heading => heading in each.answers).map(heading => answer(each.answers[heading]));
-    const box = field(each, part.heading, part.points ? `Out of ${part.points}` : "Add or take off", part);
-    return make("div.reply", make("div", make("bdi.soft", each.label), texts.length ? texts : make("p.soft", "No answer could be read.")), box);
-  }));
+// Give every member of a group the same mark.
+function setMark(submission, column, text) {
+  const draft = tidy(text, column);
+  for (const {row} of submission.people) {
+    const history = cellOf(row, column).withoutDraft;
+    const isSame = draft === (history.at(-1) ?? "");
+    write(entryKey(row, column), isSame ? {history} : {history, draft});
+  }
 }
 
-function showQuestion() {
-  byId("replies").replaceChildren(question(data.parts[byId("question").value]));
-  showProgress();
+// Return one spelling for equal cells, as Column.tidy does in marks.py.
+function tidy(text, column) {
+  text = text.replaceAll("\r\n", "\n").trim();
+  if (["clear", "pending", "-"].includes(text.toLowerCase())) return "";
+  const value = column.limits ? markIn(text, column.outOf) : NaN;
+  return isNaN(value) ? text : points(value);
 }
 
+// Return the number that 8, 8/10 or 80% stands for, or NaN.
+function markIn(text, outOf) {
+  if (text.endsWith("%")) return outOf ? number(text.slice(0, -1)) * outOf / 100 : NaN;
+  const [top, ...bottom] = text.split("/");
+  if (bottom.length && number(bottom.join("/")) !== outOf) return NaN;
+  return number(top);
+}
+
+function number(text) {
+  text = text.normalize("NFKC").trim().replace("\u2212", "-").replace(",", ".");
+  return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : NaN;
+}
+
+// Return what to type instead of a tidied cell, or "" if it is fine.
+function advice(value, column) {
+  if (!value || !column.limits) return "";
+  const [low, high] = column.limits;
+  if (number(value) >= low && number(value) <= high) return "";
+  return `Give a number from ${points(low)} to ${points(high)}.`;
+}
+
+// Return a line of CSV as the kit writes its own, so that no formula can run.
+function csvLine(cells) {
+  const formulaStart = /(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])/g;
+  const quoted = cells.map(text => {
+    if (isNaN(number(text))) text = text.replace(formulaStart, "$1'");
+    return `"${text.replaceAll('"', '""')}"`;
+  });
+  return quoted.join(",") + "\r\n";
+}
+
+// Download every mark as a marks file, with each row's histories in its last column.
 function saveMarks() {
-  // As the kit writes its own spreadsheets: no formula can run, and Excel sees UTF-8.
-  const guarded = text => /^[-+]?[\d.,]+$/.test(text) ? text : text.replace(/(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])/g, "$1'");
-  const line = cells => cells.map(text => `"${guarded(text).replaceAll('"', '""')}"`).join(",") + "\r\n";
-  const table = rows.map((cells, row) => headings.map((heading, n) => typed[keyOf(row, heading)]?.value ?? cells[n]));
-  const file = new Blob(["\ufeff", line(headings), ...table.map(line)], {type: "text/csv"});
-  Object.assign(make("a"), {href: URL.createObjectURL(file), download: "marks.csv"}).click();
-  byId("saved").textContent = "To bring the scores up to date, run racko-kit class again with --marks and the file that you saved.";
-  byId("saved").hidden = false;
-}
-
-load();
-byId("save").onclick = saveMarks;
-addEventListener("storage", () => { load(); marksChanged(); });
-addEventListener("beforeunload", event => { if (!remembered && Object.keys(typed).length) event.preventDefault(); });
-if (byId("question")) {
-  byId("question").onchange = byId("unmarked").onchange = showQuestion;
-  byId("replies").onkeydown = event => {
-    if (event.key === "Enter") event.target.closest(".reply")?.nextSibling?.querySelector("input").focus();
-  };
-  addEventListener("beforeprint", () => byId("replies").replaceChildren(...data.parts.filter(part => part.answers.length).map(question)));
-  addEventListener("afterprint", showQuestion);
-  showQuestion();
+  const lines = ["\ufeff", csvLine(marks.headings)];
+  marks.rows.forEach(({who}, row) => {
+    const values = [];
+    const histories = {};
+    for (const column of marks.columns) {
+      const cell = cellOf(row, column);
+      values.push(cell.value);
+      if (cell.history.length) histories[column.key] = cell.history;
+      if (cell.isUnsaved) write(entryKey(row, column), {history: cell.history});
+    }
+    const last = Object.keys(histories).length ? JSON.stringify(histories) : "";
+    lines.push(csvLine([...who, ...values, last]));
+  });
+  const href = URL.createObjectURL(new Blob(lines, {type: "text/csv"}));
+  Object.assign(make("a"), {href, download: FILE_NAME}).click();
 }

@@ -1,120 +1,85 @@
-// The list of students: search, filters, and each one's losses beside their code.
-const most = Number(byId("list").dataset.most);
-const scoreOf = submission => Math.min(...submission.people.map(person => person.soFar));
-const isPending = submission => !submission.fault && submission.people.some(person => person.score === null);
+// The list of students: search, filters, order, and copying their emails.
 
-// Without accents, capitals or apostrophes, so that "soren obrien" finds Søren O’Brien.
-const plain = text => text.toLowerCase().replace(/[^\0-~]+/g, unusual => unusual.replace(/[’‘ʼ´]/g, "").normalize("NFKD")
-  .replace(/\p{M}/gu, "").replace(/./g, letter => data.letters[letter] ?? letter).replaceAll("ß", "ss")).replace(/['`]/g, "");
-const wordsOf = text => (plain(text).match(/[\p{L}\p{N}]+/gu) || []).map(word => word.replace(/^0+(?=\d)/, ""));
-
-function lossLine(lost, ...about) {
-  const amount = (lost > 0 ? "−" : lost < 0 ? "+" : "") + points(Math.abs(lost));
-  const line = make("div.loss", make(lost > 0 ? "span.number" : "span.number.kept", amount), make("div", ...about));
-  line.dataset.lost = lost;
-  return line;
-}
-
-function ledger(submission, reveal) {
-  const title = test => (test.visibility === "visible" ? "" : "[hidden] ") + test.title;
-  const lines = submission.losses.map(loss => lossLine(
-    loss.points,
-    make("b", loss.cause), " ",
-    loss.places.slice(0, 1).map(place => button("button.link", `line ${place.line}`, () => reveal(place))),
-    message(loss.message),
-    loss.tests.length && make("details.printed", make("summary", counted(loss.tests.length, "test")),
-      make("table", loss.tests.map(test => make("tr", make("td", title(test)), make("td.number", points(test.points)))))),
-  ));
-  const alike = new Set(submission.people.map(person => JSON.stringify(person.items))).size === 1;
-  for (const person of submission.people.slice(0, alike ? 1 : undefined)) {
-    if (!alike) lines.push(make("h3", person.name));
-    lines.push(...person.items.map(item => lossLine(item.lost, make("b", item.title), item.pending && make("span.tag", "pending"), make("p", item.says))));
-    const sum = `${points(most - person.soFar)} ${person.score === null ? "lost or pending" : "lost"} of ${points(most)}`;
-    lines.push(make("div.loss.sum", make("b.number", points(person.soFar)), make("div", make("b", person.score === null ? "So far" : "Score"), " ", make("span.soft", sum))));
-  }
-  return lines;
-}
-
-function fillIn(submission) {
-  const places = submission.losses.flatMap(loss => loss.places);
-  const listings = new Map(submission.files.map(([name, text]) => [name, code(text.trimEnd(), places.filter(place => place.file === name))]));
-  const reveal = (place, onlyInside) => {
-    const listing = listings.get(place.file), line = listing?.children[place.line - 1];
-    if (!line) return;
-    listing.scrollTop = line.offsetTop - listing.clientHeight / 3;
-    if (!onlyInside) listing.scrollIntoView({block: "nearest"});
-  };
-  const facts = [...submission.people.flatMap(person => [person.id, person.email]), submission.id, submission.submitted.replace(/\.\d+/, ""), submission.remark];
-  const fields = [
-    ...data.parts.filter(part => part.points || !part.answers.length).map(part => field(submission, part.heading, part.heading, part)),
-    field(submission, "Override", "Override the score", {}),
-    field(submission, "Extension", "Extension, in days"),
-    field(submission, "Comment", "Comment for the student"),
-  ];
-  const left = make("div",
-    submission.fault ? make("p.alarm", submission.fault) : ledger(submission, reveal),
-    Object.entries(submission.answers).flatMap(([heading, text]) => [make("h3", heading), answer(text)]),
-    make("div.fields", fields),
-    submission.files.length && make("details.screen", make("summary.soft", "As racko-kit grade shows it"), make("pre", submission.feedback)));
-  const right = listings.size && make("div", Array.from(listings).flatMap(([name, listing]) => [make("p.soft", name), listing]));
-  submission.box.append(make("p.soft", facts.filter(Boolean).join(" · ")), make("div.pair", left, right));
-  // With no line to go to, the function whose test failed is the next best.
-  const subject = submission.losses.find(loss => loss.subject)?.subject, [file, text] = submission.files[0] || [];
-  const line = subject && text.split("\n").findIndex(each => each.startsWith(`def ${subject}(`)) + 1;
-  reveal(places[0] || {file, line}, true);
-}
-
-data.submissions.forEach((submission, index) => {
-  const shown = person => person.score !== null ? points(person.score) : submission.fault ? "Grader error" : "pending";
-  const causes = [...new Set(submission.losses.map(loss => loss.cause))];
-  const box = make("details.student", make("summary",
-    make("span", make("bdi", submission.label), submission.late && make("span.tag", "late")),
-    make("small.soft", causes.join("; ")),
-    make("b.number", [...new Set(submission.people.map(shown))].join(" / "))));
-  box.ontoggle = () => { if (box.open && box.children.length === 1) fillIn(submission); };
-  const people = submission.people;
-  Object.assign(submission, {
-    box, causes, files: data.files[index],
-    names: people.map(person => wordsOf(person.name)),
-    ids: plain([submission.id, ...people.flatMap(person => [person.id, person.email])].join(" ")),
-  });
-});
-
-// How well a submission fits what was typed: 0 is best, and NOWHERE is not at all.
-const [NAME, PART_OF_NAME, ID, ELSEWHERE, NOWHERE] = [0, 1, 2, 3, 4];
-function fit(submission, words, phrases) {
-  const inName = (name, word) => /^\d+$/.test(word) ? name.includes(word) : name.join("").includes(word);
-  if (!phrases.length) return NAME;
-  if (words.length && submission.names.some(name => words.every(word => name.includes(word)))) return NAME;
-  if (words.length && submission.names.some(name => words.every(word => inName(name, word)))) return PART_OF_NAME;
-  if (phrases.every(phrase => submission.ids.includes(phrase))) return ID;
-  submission.text ??= plain([submission.feedback, ...submission.causes, ...Object.values(submission.answers), ...submission.files.flat()].join("\n"));
-  return phrases.every(phrase => submission.text.includes(phrase)) ? ELSEWHERE : NOWHERE;
-}
-
+// How well a submission fits what was typed, from best to not at all.
+const [IN_NAME, IN_PART_OF_NAME, IN_ID, ELSEWHERE, NOWHERE] = [0, 1, 2, 3, 4];
 const FILTERS = {
   all: () => true,
-  lost: each => !each.fault && scoreOf(each) < most,
+  lost: each => !each.fault && scoreOf(each) < data.maxScore,
   broken: each => !each.ran && !each.fault,
   absent: each => each.absent,
   late: each => each.late,
-  pending: isPending,
+  pending: each => !each.fault && each.people.some(person => person.score === null),
 };
-const ORDERS = {name: () => 0, lowest: (a, b) => scoreOf(a) - scoreOf(b), highest: (a, b) => scoreOf(b) - scoreOf(a)};
+const ORDERS = {
+  name: (one, other) => one.label.localeCompare(other.label, undefined, {numeric: true}),
+  lowest: (one, other) => scoreOf(one) - scoreOf(other),
+  highest: (one, other) => scoreOf(other) - scoreOf(one),
+};
 let listed = [];
 
-function list(everywhere) {
-  const query = byId("search").value, choice = byId("filter").value, order = ORDERS[byId("sort").value];
-  const words = wordsOf(query), phrases = plain(query).split(/\s+/).filter(Boolean);
-  const wanted = FILTERS[choice] || (each => each.causes.includes(data.lessons[choice].cause));
-  const [low, high] = [byId("low").valueAsNumber, byId("high").valueAsNumber];
-  const inRange = each => (isNaN(low) && isNaN(high)) || (!each.fault && !(scoreOf(each) < low) && !(scoreOf(each) > high));
-  const fits = new Map(data.submissions.filter(each => wanted(each) && inRange(each)).map(each => [each, fit(each, words, phrases)]));
+function scoreOf(submission) {
+  return Math.min(...submission.people.map(person => person.soFar));
+}
+
+// Return text without accents, capitals or apostrophes, so that "soren obrien" finds Søren O’Brien.
+function folded(text) {
+  return text.toLowerCase()
+    .replace(/['`’‘ʼ´]/g, "")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^\0-~]/g, letter => data.letters[letter] ?? letter)
+    .replaceAll("ß", "ss");
+}
+
+// Return folded words, and numbers without their leading zeros.
+function wordsOf(text) {
+  const words = folded(text).match(/[\p{L}\p{N}]+/gu) || [];
+  return words.map(word => word.replace(/^0+(?=\d)/, ""));
+}
+
+function fit(submission, words, phrases) {
+  if (!phrases.length) return IN_NAME;
+  const isWhole = (name, word) => name.includes(word);
+  const isPart = (name, word) => /^\d+$/.test(word) ? name.includes(word) : name.join("").includes(word);
+  const isNamed = test => words.length > 0 && submission.names.some(name => words.every(word => test(name, word)));
+  if (isNamed(isWhole)) return IN_NAME;
+  if (isNamed(isPart)) return IN_PART_OF_NAME;
+  if (phrases.every(phrase => submission.ids.includes(phrase))) return IN_ID;
+  submission.allText ??= folded([
+    submission.feedback,
+    ...submission.causes,
+    ...Object.values(submission.answers),
+    ...submission.files.flatMap(file => [file.name, file.text]),
+  ].join("\n"));
+  return phrases.every(phrase => submission.allText.includes(phrase)) ? ELSEWHERE : NOWHERE;
+}
+
+// Return the submissions that pass the filter and the range of scores.
+function filtered() {
+  const choice = byId("filter").value;  // one of FILTERS, or a mistake's index
+  const passes = FILTERS[choice] ?? (each => each.causes.includes(data.mistakes[choice].cause));
+  const found = data.submissions.filter(passes);
+  if (!byId("low").value && !byId("high").value) return found;
+  const low = Number(byId("low").value || -Infinity);
+  const high = Number(byId("high").value || Infinity);
+  return found.filter(each => !each.fault && scoreOf(each) >= low && scoreOf(each) <= high);
+}
+
+// Show the students who fit. Once a name fits, those who only mention the words wait behind a
+// link, unless `everywhere` is true.
+function list(everywhere = false) {
+  const query = byId("search").value;
+  const words = wordsOf(query);
+  const phrases = folded(query).split(/\s+/).filter(Boolean);
+  const fits = new Map(filtered().map(each => [each, fit(each, words, phrases)]));
   const found = [...fits.keys()].filter(each => fits.get(each) < NOWHERE);
-  // Once a name fits, those that only mention the words wait behind a link.
-  const worst = everywhere ? ELSEWHERE : Math.max(PART_OF_NAME, Math.min(...fits.values()));
-  listed = found.filter(each => fits.get(each) <= worst).sort((a, b) => fits.get(a) - fits.get(b) || order(a, b));
+  const worst = everywhere ? ELSEWHERE : Math.max(IN_PART_OF_NAME, Math.min(...fits.values()));
+  const order = ORDERS[byId("sort").value];
+  listed = found.filter(each => fits.get(each) <= worst);
+  listed.sort((one, other) => fits.get(one) - fits.get(other) || order(one, other));
+
   byId("list").replaceChildren(...listed.map(each => each.box));
+  for (const each of document.querySelectorAll("#list .field")) each.refresh();
   byId("found").textContent = `${listed.length} of ${counted(data.submissions.length, "submission")}`;
   byId("more").textContent = `${found.length - listed.length} more with these words elsewhere`;
   byId("more").hidden = found.length === listed.length;
@@ -122,24 +87,56 @@ function list(everywhere) {
   byId("emails").hidden = true;
 }
 
-async function copyEmails() {
-  const people = listed.flatMap(each => each.people), without = people.filter(person => !person.email).length;
-  const emails = [...new Set(people.flatMap(person => person.email.split(", ")).filter(Boolean))];
-  let said = `Copied ${counted(emails.length, "email")}.`;
-  if (!emails.length) said = "Nothing to copy. Emails come from a Gradescope export or from --gradebook.";
-  else await Promise.resolve().then(() => navigator.clipboard.writeText(emails.join(", "))).catch(() => {
-    Object.assign(byId("emails"), {value: emails.join(", "), hidden: false}).select();
-    said = "This browser keeps its clipboard closed, so copy them from here.";
-  });
-  byId("copied").textContent = said + (emails.length && without ? ` There is none for ${counted(without, "student")}.` : "");
+// List by one choice of the filter, and nothing else.
+function listOnly(choice) {
+  for (const id of ["search", "low", "high"]) byId(id).value = "";
+  byId("filter").value = choice;
+  list();
 }
 
-for (const id of ["search", "filter", "sort", "low", "high"]) byId(id).oninput = () => list(false);
-byId("more").onclick = () => list(true);
-byId("copy").onclick = copyEmails;
-byId("open").onclick = event => {
-  const opening = event.target.textContent === "Open all";
-  for (const each of opening ? listed : data.submissions) each.box.open = opening;
-  event.target.textContent = opening ? "Close all" : "Open all";
-};
-list(false);
+// Open a student's box and have it listed, so that a link can go to it.
+function revealStudent(submission) {
+  if (!listed.includes(submission)) listOnly("all");
+  submission.box.open = true;
+}
+
+async function copyEmails() {
+  const people = listed.flatMap(each => each.people);
+  const emails = [...new Set(people.flatMap(person => person.email.split(", ")).filter(Boolean))];
+  if (!emails.length) {
+    byId("copied").textContent = "Nothing to copy. Emails come from a Gradescope export or from --gradebook.";
+    return;
+  }
+  let said = `Copied ${counted(emails.length, "email")}.`;
+  try {
+    await navigator.clipboard.writeText(emails.join(", "));
+  } catch {
+    Object.assign(byId("emails"), {value: emails.join(", "), hidden: false}).select();
+    said = "This browser keeps its clipboard closed, so copy them from here.";
+  }
+  const without = people.filter(person => !person.email).length;
+  if (without) said += ` There is none for ${counted(without, "student")}.`;
+  byId("copied").textContent = said;
+}
+
+function openOrCloseAll() {
+  const isOpening = byId("open").textContent === "Open all";
+  for (const each of isOpening ? listed : data.submissions) each.box.open = isOpening;
+  byId("open").textContent = isOpening ? "Close all" : "Open all";
+}
+
+function setUpStudents() {
+  data.submissions.forEach((submission, index) => {
+    const ids = submission.people.flatMap(person => [person.id, person.email]);
+    submission.anchor = `student-${index + 1}`;
+    submission.causes = [...new Set(submission.losses.map(loss => loss.cause))];
+    submission.names = submission.people.map(person => wordsOf(person.name));
+    submission.ids = folded([submission.id, ...ids].join(" "));
+    submission.box = studentBox(submission);
+  });
+  for (const id of ["search", "filter", "sort", "low", "high"]) byId(id).oninput = () => list();
+  byId("more").onclick = () => list(true);
+  byId("copy").onclick = copyEmails;
+  byId("open").onclick = openOrCloseAll;
+  list();
+}

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -75,7 +76,7 @@ def test_the_report(graded, visit):
         return page.locator(".student bdi").all_inner_texts()
 
     assert "".join(page.locator("#distribution b").all_inner_texts()) == "40001000001"
-    causes = [text.split("\n") for text in page.locator(".lesson > summary").all_inner_texts()]
+    causes = [text.split("\n") for text in page.locator(".mistake > summary").all_inner_texts()]
     assert causes == [
         ["Crash with ValueError in double", "2 students", "200 lost"],  # once for each member
         ["Nothing uploaded", "1 student", "100 lost"],
@@ -112,12 +113,12 @@ def test_a_grader_fault_is_loud_and_spares_the_rest(tmp_path, course, write, row
     files |= {"s0.py": RIGHT + "# KILLS_THE_JUDGE", "s5.py": RIGHT + "# BREAKS_THE_TEST"}
     done = kit("class", "tiny", write(tmp_path / "class", files), "--out", tmp_path, cwd=course)
     assert done.returncode == 2
-    assert "The grader failed on 2 submissions" in done.stderr
+    assert "There is no score for 2 submissions" in done.stderr
     table = rows(tmp_path / "grades.csv")
     assert [row["Total"] for row in table] == ["", "100", "100", "100", "100", "", "100", "100"]
     assert "GRADER ERROR" in table[0]["Notes"]
     assert "KeyError" in table[5]["Notes"]
-    assert "The grader failed" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "There is no score" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_wrong_export_gets_one_line(tmp_path):
@@ -166,7 +167,7 @@ def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, num
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not list(scratch.glob("*/started")):
+        while not list(scratch.glob("started")):
             assert process.poll() is None
             time.sleep(0.02)
         getattr(os, send)(process.pid, number)
@@ -178,5 +179,90 @@ def test_an_interrupted_run_leaves_nothing(open_folder, course, write, send, num
     assert {path.name: path.read_text() for path in out.glob("[!.]*")} == {
         "grades.csv": "Name,Total"
     }
-    assert not list(scratch.iterdir())
+    assert [path.name for path in scratch.iterdir()] == ["started"]
     assert not processes_naming(str(open_folder))
+
+
+def descendants(pid):
+    parents = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError, IndexError):
+            parents[int(path.parent.name)] = int(path.read_bytes().rpartition(b")")[2].split()[1])
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return family[1:]
+
+
+def disturb(process, how, chance):
+    """Signal the command or its whole group, or kill some of the processes that it started."""
+    if how == "workers":
+        victims = []
+        while not victims and process.poll() is None:
+            time.sleep(0.01)
+            victims = descendants(process.pid)
+        for pid in chance.sample(victims, (len(victims) + 1) // 2):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+    else:
+        chance.choice([os.kill, os.killpg])(process.pid, how)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks in /proc")
+@pytest.mark.once
+def test_after_any_accident_one_more_run_gives_an_undisturbed_runs_results(
+    open_folder, course, write, rows
+):
+    def start(out, *flags):
+        process = subprocess.Popen(
+            [sys.executable, "-u", "-m", "autograder", "class", "tiny", export, "--out", out]
+            + list(flags),
+            cwd=course,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        process.stdout.readline()  # which comes just before the grading
+        return process
+
+    def finish(process):
+        said = process.communicate()[0].decode()
+        assert process.returncode == 0, said
+
+    def results(out):
+        letters = {path.name: path.read_bytes() for path in out.glob("feedback/*")}
+        return rows(out / "grades.csv"), letters, (out / "applied-marks.json").read_text()
+
+    export = write(open_folder / "class", {f"s{n}.py": f"{RIGHT}# {n}" for n in range(4)})
+    write(open_folder, {"one": "Name,Override\ns0,90", "two": "Name,Comment\ns1,Good"})
+    before = open_folder / "before"
+    finish(start(before, "--marks", open_folder / "one"))
+    lines = (before / "grades.csv").read_text(encoding="utf-8").splitlines()
+    added = "".join(f"{line},Added {n}\n" for n, line in enumerate(lines))
+    write(before, {"grades.csv": added})
+    write(export, {"s2.py": RIGHT.replace("2 *", "3 *"), "s3.py": RIGHT + "# again"})
+
+    flags = "--marks", open_folder / "two"
+    process = start(shutil.copytree(before, open_folder / "calm"), *flags)
+    began = time.monotonic()
+    finish(process)
+    seconds = time.monotonic() - began
+    expected = results(open_folder / "calm")
+    assert [(row["Final"], row["Added 0"]) for row in expected[0]] == [
+        ("90", "Added 1"),
+        ("100", "Added 2"),
+        ("20", "Added 3"),
+        ("100", "Added 4"),
+    ]
+
+    chance = random.Random(0)
+    accidents = [signal.SIGINT, signal.SIGHUP, signal.SIGKILL, "workers", "workers"]
+    for number, how in enumerate(accidents):
+        out = shutil.copytree(before, open_folder / f"out {number}")
+        process = start(out, *flags)
+        time.sleep(chance.uniform(0, seconds / 2 if how == "workers" else seconds))
+        disturb(process, how, chance)
+        process.communicate()
+        finish(start(out, *flags))
+        assert results(out) == expected, how

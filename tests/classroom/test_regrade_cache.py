@@ -1,0 +1,53 @@
+"""What a regrade may reuse."""
+
+import shutil
+
+import pytest
+
+from autograder.classroom import regrade_cache
+from autograder.classroom.regrade_cache import RegradeCache
+from autograder.classroom.rows import Row
+from autograder.course.assignment import Course
+
+TINY = "autograder/assignments/tiny"
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "kept"),
+    [
+        (f"{TINY}/test_tiny.py", "\n# edited", False),
+        (f"{TINY}/data/words.txt", "new", False),
+        (f"{TINY}/settings.toml", "seconds = 2", False),
+        ("autograder/assignments/shared.py", "", False),
+        ("reference/tiny/tiny.py", "\n", False),
+        ("template/tiny/tiny.py", "\n", False),
+        ("sample_io/tiny/a.in", "", False),
+        ("engine/checks/values.py", "", False),
+        (
+            f"{TINY}/settings.toml",
+            '[late]\npercent_per_day = 5\n[[staff_marks]]\ntitle = "A"',
+            True,
+        ),
+        (f"{TINY}/__pycache__/a.pyc", "", True),
+        ("autograder/assignments/other/settings.toml", "", True),
+    ],
+)
+def test_what_counts_as_a_change(tmp_path, course, monkeypatch, name, added, kept):
+    root = shutil.copytree(course, tmp_path / "course")
+    (root / "engine").mkdir()
+    monkeypatch.setattr(regrade_cache, "ENGINE", root / "engine")
+    row = Row("a", "text", failed={"x"})
+    RegradeCache(tmp_path, Course.at(root).assignment("tiny")).put("a", row)
+    (root / name).parent.mkdir(parents=True, exist_ok=True)
+    with (root / name).open("a") as file:
+        file.write(added)
+    saved = RegradeCache(tmp_path, Course.at(root).assignment("tiny")).get("a", Row)
+    assert saved == (row if kept else None)
+
+
+@pytest.mark.parametrize("text", ["", '{"version": 1, "sav', "[]", '{"version": 2, "saved": {}}'])
+def test_a_damaged_or_newer_file_is_graded_again(tmp_path, course, text):
+    saved = RegradeCache(tmp_path, Course.at(course).assignment("tiny"))
+    saved.put("a", Row("a", ""))
+    next(saved.folder.iterdir()).write_text(text)
+    assert saved.get("a", Row) is None
