@@ -8,14 +8,21 @@ from typing import Any
 
 from autograder.commands.errors import plainly
 from autograder.course.assignment import Assignment, Course
-from autograder.grading.grade import check_reference, grade
+from autograder.grading.grade import check_reference, grade, list_tests
+from autograder.results.explanation import paragraphs
 from autograder.results.policy import late_penalty, submission_count
-from autograder.results.views.gradescope import results_json, unfinished_json, ungraded_json
-from autograder.results.views.terminal import say
+from autograder.results.views.gradescope import (
+    results_json,
+    staff_notes,
+    unfinished_json,
+    ungraded_json,
+)
+from autograder.results.views.terminal import for_staff, say
 from autograder.submission.metadata import read_metadata
 from autograder.writing import write_whole
 
 METADATA = "submission_metadata.json"
+NO_SCORE = 2  # the exit status
 OTHER_PYTHON = (
     "Warning: this image has Python {actual}, but check.py tells students that it has {stated}. "
     'Set gradescope_python = "{actual}" in settings.toml, and build again.'
@@ -23,23 +30,24 @@ OTHER_PYTHON = (
 
 
 def main(argument: str) -> int:
+    """Run the self-check, or grade the submission under the folder that `argument` names."""
     course = Course()
-    assignment = course.assignment(
-        json.loads((course.root / "kit.json").read_bytes())["assignment"]
-    )
+    about = json.loads((course.root / "kit.json").read_bytes())
+    assignment = course.assignment(about["assignment"])
     stated = assignment.settings.gradescope_python
     actual: Any = f"3.{sys.version_info.minor}"
     # This is Gradescope's Python, whatever the setting says, so students get no warnings of it.
     settings = replace(assignment.settings, gradescope_python=actual)
     assignment = replace(assignment, settings=settings)
-    if argument == "--self-check":
-        if actual != stated:
-            say(OTHER_PYTHON.format(actual=actual, stated=stated), sys.stderr)
-        return plainly("setup.sh", lambda: self_check(assignment))
-    return grade_submission(assignment, Path(argument))
+    if argument != "--self-check":
+        return grade_submission(assignment, Path(argument))
+    if actual != stated:
+        say(OTHER_PYTHON.format(actual=actual, stated=stated), sys.stderr)
+    return plainly("setup.sh", lambda: self_check(assignment))
 
 
 def self_check(assignment: Assignment) -> int:
+    """Grade the reference, so that a broken image fails to build."""
     for warning in check_reference(assignment).warnings:
         say(f"Warning: {warning}", sys.stderr)
     say(f"The reference gets full marks on {assignment.name}.")
@@ -47,17 +55,20 @@ def self_check(assignment: Assignment) -> int:
 
 
 def grade_submission(assignment: Assignment, root: Path) -> int:
-    path, metadata = root / "results" / "results.json", read_metadata(root / METADATA)
-    write_whole(path, unfinished_json(metadata.uncounted))
-    write_whole(path, results_for(assignment, root))
-    return 0
-
-
-def results_for(assignment: Assignment, root: Path) -> str:
+    """Write results.json, print the notes for staff, and return the exit status."""
     settings, metadata = assignment.settings, read_metadata(root / METADATA)
-    standing_score, count = submission_count(settings.submission_limit, metadata)
-    if standing_score is not None:
-        return ungraded_json(standing_score, count, settings.show_hidden, metadata.uncounted)
+    results = root / "results" / "results.json"
+    write_whole(results, unfinished_json(metadata.uncounted))
+
+    earlier_score, count = submission_count(settings.submission_limit, metadata)
+    if earlier_score is not None:
+        # The total is shown just when it would be after a grading: once every test is.
+        last = max(list_tests(assignment), key=lambda test: test.secrecy)
+        write_whole(
+            results, ungraded_json(earlier_score, count, last.visibility, metadata.uncounted)
+        )
+        return 0
+
     (root / "submission").mkdir(exist_ok=True)
     sheet = grade(assignment, root / "submission")
     if settings.late.percent_per_day and not (metadata.created and metadata.due):
@@ -65,5 +76,8 @@ def results_for(assignment: Assignment, root: Path) -> str:
     if settings.submission_limit and not metadata.created:
         sheet.warnings.append("No submission limit was applied: the metadata lacks a time.")
     penalty, lateness = late_penalty(settings.late, metadata)
-    notice = "\n".join(filter(None, [lateness, count]))
-    return results_json(sheet, penalty, notice, metadata.uncounted)
+    notice = paragraphs(lateness, count)
+    write_whole(results, results_json(sheet, penalty, notice, metadata.uncounted))
+    if notes := staff_notes(sheet):
+        say(for_staff(notes))
+    return NO_SCORE if sheet.interrupted or sheet.held else 0

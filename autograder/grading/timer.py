@@ -10,25 +10,34 @@ from pytest_timeout import Settings
 
 
 class TooLong(BaseException):
-    """Not an Exception, so that a test's own `except Exception` lets it through."""
+    """A test ran out of time. It is no Exception, so the test's `except Exception` misses it."""
 
 
 class Timer:
-    """pytest-timeout's own timers need pytest's terminal, and on Windows end the whole run."""
+    """A plugin with timers for pytest-timeout.
+
+    Its own need pytest's terminal, and on Windows they end the whole run.
+    """
 
     def __init__(self) -> None:
         self.cancel: Callable[[], object] = lambda: None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_timeout_set_timer(self, item: pytest.Item, settings: Settings) -> bool:
-        if threading.current_thread() is threading.main_thread():  # no other can be interrupted
-            start = self._with_alarm if hasattr(signal, "setitimer") else self._with_thread
-            start(settings.timeout)
+        """Start timing a test."""
+        if threading.current_thread() is not threading.main_thread():
+            return True  # No other thread can be interrupted.
+        if hasattr(signal, "setitimer"):
+            self._with_alarm(settings.timeout)
+        else:
+            self._with_thread(settings.timeout)
         return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_timeout_cancel_timer(self, item: pytest.Item) -> bool:
-        cancel, self.cancel = self.cancel, lambda: None
+        """Stop timing it."""
+        cancel = self.cancel
+        self.cancel = lambda: None
         cancel()
         return True
 
@@ -43,8 +52,9 @@ class Timer:
         self.cancel = cancel
 
     def _with_thread(self, seconds: float) -> None:
-        """Ctrl-C's signal is the only one that ends a sleep on Windows."""
-        expired, main = threading.Event(), threading.get_ident()
+        """Have a thread send Ctrl-C's signal, the only one that ends a sleep on Windows."""
+        expired = threading.Event()
+        main = threading.get_ident()
 
         def ring() -> None:
             expired.set()
@@ -58,7 +68,8 @@ class Timer:
                 _expire(seconds)
             raise KeyboardInterrupt
 
-        usual, timer = signal.signal(signal.SIGINT, interrupt), threading.Timer(seconds, ring)
+        usual = signal.signal(signal.SIGINT, interrupt)
+        timer = threading.Timer(seconds, ring)
         timer.daemon = True
         timer.start()
 

@@ -10,23 +10,25 @@ from autograder.submission.metadata import Metadata
 def late_penalty(
     late: Late, metadata: Metadata, total: str = "the total of the tests below"
 ) -> tuple[float, str]:
-    """The percentage taken off, and why. The clock plays no part, so a regrade agrees."""
+    """Return the percentage taken off, and why. The clock plays no part, so a regrade agrees."""
     if not (late.percent_per_day and metadata.created and metadata.due):
         return 0, ""
     overdue = metadata.created - metadata.due
     if overdue <= timedelta(0):
         return 0, ""
-    deadline = metadata.due.strftime("%Y-%m-%d %H:%M" + " (UTC%z)" * bool(metadata.due.tzinfo))
+    deadline = metadata.due.strftime("%Y-%m-%d %H:%M")
+    if metadata.due.tzinfo:
+        deadline += metadata.due.strftime(" (UTC%z)")
     fact = f"This arrived {_duration(overdue)} after your deadline of {deadline}"
     if overdue <= timedelta(minutes=late.grace_minutes):
         return 0, f"{fact}. That is within the grace period, so there is no penalty."
-    percent = min(late.percent_per_day * math.ceil(overdue / timedelta(days=1)), late.max_percent)
+    percent = min(late.percent_per_day * metadata.days_late, late.max_percent)
     rule = f"{late.percent_per_day:g}% for each day begun, up to {late.max_percent:g}%"
     return percent, f"{fact}. {percent:g}% comes off {total} ({rule})."
 
 
 def submission_count(limit: int, metadata: Metadata) -> tuple[float | None, str]:
-    """Past the limit, the score that stands instead of a new one. And what to tell the student."""
+    """Return the earlier score that stands (None within the limit), and words for the student."""
     if not (limit and metadata.created):
         return None, ""
     number = len(metadata.earlier_scores) + 1

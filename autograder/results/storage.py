@@ -8,7 +8,7 @@ from typing import Any
 
 
 def rebuilt(kind: Any, data: Any) -> Any:
-    """JSON data as the annotation `kind` describes it."""
+    """Return JSON data as the type that the annotation `kind` describes."""
     outer, inner = typing.get_origin(kind), typing.get_args(kind)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         fields = [field for field in dataclasses.fields(kind) if field.name in data]
@@ -16,5 +16,7 @@ def rebuilt(kind: Any, data: Any) -> Any:
     if outer in (list, set):
         return outer(rebuilt(inner[0], item) for item in data)
     if outer in (types.UnionType, typing.Union) and data is not None:
-        return rebuilt(inner[0], data)
-    return kind(data) if not outer and isinstance(kind, type) and issubclass(kind, Enum) else data
+        return rebuilt(inner[0], data)  # Every union here is `X | None`.
+    if not outer and isinstance(kind, type) and issubclass(kind, Enum):
+        return kind(data)
+    return data

@@ -1,40 +1,40 @@
 """Compare what a function gave with what it should have given."""
 
 from collections import deque
-from itertools import repeat
 from typing import Any
 
 from autograder.sandbox.case import carried
 from autograder.sandbox.inside.serialize import unpack
 
 
-def is_near(expected: float, actual: float, within: float) -> bool:
-    """The limit itself is allowed, though 1.1 - 1.0 is a hair over 0.1."""
-    try:
-        return expected == actual or abs(expected - actual) <= within * (1 + 1e-9)
-    except OverflowError:
-        return False
+def matches(expected: Any, actual: Any, within: float = 0) -> bool:
+    """Return whether a test's own value is `same` as the student's, once it has crossed as theirs.
+
+    Raises KitError for one that no student could hand back, which is the author's error.
+    """
+    if same(expected, actual, within):
+        return True
+    return same(unpack(carried(expected, "The expected value")), actual, within)
 
 
 def same(expected: Any, actual: Any, within: float = 0) -> bool:
-    """Equality without Python's leniency: 1 is not True, and 4.0 is not 4.
+    """Return whether two values are equal and of the same type, at every depth.
 
-    With `within`, numbers at any depth may be that far off, and either whole or decimal.
+    So 1 is not True, and 4.0 is no answer where 4 is expected. But 4 is one where 4.0 is, as the
+    0 that `sum([])` gives must be. With `within`, any number may be that far off.
     """
-    if within and {type(expected), type(actual)} <= {int, float}:
+    if within and _is_number(expected) and _is_number(actual):
         return is_near(expected, actual, within)
     if type(expected) is not type(actual):
         return type(expected) is float and type(actual) is int and expected == actual
-    if (
-        type(expected) is list
-        and not within
-        and {*map(type, expected), *map(type, actual)} <= {int}
-    ):
-        return bool(expected == actual)  # the usual case, done quickly
     if isinstance(expected, list | tuple | deque):
-        return len(expected) == len(actual) and all(map(same, expected, actual, repeat(within)))
+        if len(expected) != len(actual):
+            return False
+        if not within and set(map(type, [*expected, *actual])) == {int}:
+            return bool(expected == actual)  # the usual case, and many times quicker this way
+        return all(same(one, other, within) for one, other in zip(expected, actual, strict=True))
     if isinstance(expected, set | frozenset):
-        twins = {item: item for item in actual}  # each item finds the one that is equal to it
+        twins = {item: item for item in actual}  # Each item finds the one that is equal to it.
         return expected == actual and all(same(item, twins[item]) for item in expected)
     if isinstance(expected, dict):
         keys_alike = same(set(expected), set(actual))
@@ -45,8 +45,14 @@ def same(expected: Any, actual: Any, within: float = 0) -> bool:
         return False
 
 
-def matches(expected: Any, actual: Any, within: float = 0) -> bool:
-    """`same`, for a test's own value. One that no student could hand back is the author's error."""
-    if same(expected, actual, within):
-        return True
-    return same(unpack(carried(expected, "The expected value")), actual, within)
+def is_near(expected: float, actual: float, within: float) -> bool:
+    """Return whether two numbers are at most `within` apart."""
+    try:
+        # The limit itself is allowed, though 1.1 - 1.0 is a hair over 0.1.
+        return expected == actual or abs(expected - actual) <= within * (1 + 1e-9)
+    except OverflowError:
+        return False
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float)  # not True or False

@@ -11,17 +11,21 @@ USAGE: Observation = {"tool": "trace", "options": {"level": "calls"}, "slack": 2
 
 
 def used_in(outcome: Outcome) -> list[str]:
-    """For an outcome that was observed with USAGE."""
+    """Return the functions that ran, for an outcome that was observed with USAGE."""
     names = outcome.seen.get("used")
     return list(map(str, names)) if isinstance(names, list) else []
 
 
 class UsedFunctions(UserList[str]):
-    """Watching slows code down, so it is done in a rerun, and only if somebody reads this list."""
+    """The functions that ran. Tracing is slow, so a rerun finds them when this is first read."""
 
-    def __init__(self, rerun: Callable[[Observation], list[Outcome]] | Iterable[str]) -> None:
-        self._rerun = rerun  # or the names themselves, as when two lists are added
+    def __init__(self, source: Callable[[Observation], list[Outcome]] | Iterable[str]) -> None:
+        """`source` makes the rerun. UserList passes the names themselves, as when adding lists."""
+        self._source = source
 
     @cached_property
     def data(self) -> list[str]:  # type: ignore[override]
-        return used_in(self._rerun(USAGE)[-1]) if callable(self._rerun) else list(self._rerun)
+        """The names, where UserList looks for them."""
+        if callable(self._source):
+            return used_in(self._source(USAGE)[-1])
+        return list(self._source)

@@ -173,6 +173,6 @@ def test_hidden_tests_give_away_nothing(base, fault):
 def test_results_stay_small_whatever_the_messages():
     sheet = grade_source("checkpoint-a", "(")
     for result in sheet.results:
-        result.message = "\U0001f600" * 50_000
+        result.explanation.headline = "\U0001f600" * 50_000
     sheet.answers = {"Why": "\0" * 5000}
     assert len(results_json(sheet).encode()) < 100_000

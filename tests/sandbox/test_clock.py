@@ -95,12 +95,8 @@ def test_a_machine_that_is_too_slow_says_so_and_blames_nobody(monkeypatch):
     results = json.loads(results_json(graded(A)))
     assert "machine was too slow" in results["output"]
     assert "no fault of your code" in results["output"]
-    first, second, staff = results["tests"]
-    assert (first["status"], second["output"][:38]) == (
-        "passed",
-        "Not graded, through no fault of yours.",
-    )
-    assert (staff["visibility"], "too slow" in staff["output"]) == ("hidden", True)
+    assert "tests" not in results
+    assert "too slow" in results["extra_data"]["for_staff"]["About the grader"]
     assert results["extra_data"]["racko_kit"]["counts"] is False
 
 

@@ -1,22 +1,34 @@
-"""A score sheet as Gradescope's results.json."""
+"""A score sheet as Gradescope's results.json.
+
+While any test is hidden, Gradescope shows students no total. So notes for staff are never made
+into a test: they go into `extra_data`, and to stdout, which only staff see.
+"""
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from autograder import __version__
-from autograder.results.sheet import Result, ScoreSheet, total
+from autograder.results.explanation import paragraphs
+from autograder.results.sheet import Result, ScoreSheet, by_secrecy, total
 from autograder.results.views import words
 from autograder.submission.metadata import LEDGER
 
-MAX_BYTES = 95_000
+# Gradescope is reported to cut results at 100,000 characters. These are bytes of JSON.
 SUMMARY_BYTES = 15_000
+STAFF_BYTES = 10_000
+TESTS_BYTES = 68_000
 MESSAGE_BYTES = 6000
 ENTRY_BYTES = 150  # of a test, apart from its title and message
+
 REPLAY = words.CHECK
-AGAIN = "It doesn't count towards any limit. Submit again, and tell the course staff if it recurs."
-# Gradescope's default would read a student's `<b>` as HTML.
-AS_TEXT = {
+MAX_LATER = 20  # things to fix that the summary lists after the first
+NOT_COUNTED = "It doesn't count towards any limit."
+AGAIN = f"{NOT_COUNTED} Submit again, and tell the course staff if it recurs."
+STOPPED = "The autograder stopped before it could grade your work, so this is not your real score."
+FORMATS = {
+    # Gradescope's default would read a student's `<b>` as HTML.
     "output_format": "text",
     "test_output_format": "text",
     "test_name_format": "text",
@@ -27,96 +39,129 @@ AS_TEXT = {
 def results_json(
     sheet: ScoreSheet, penalty: float = 0, notice: str = "", uncounted: Sequence[str] = ()
 ) -> str:
-    """`notice` opens the summary, and should explain any `penalty`, which is a percentage."""
-    # Each gets a fixed share of the bytes, so that no hidden test sways how a visible one reads.
-    share = (MAX_BYTES - SUMMARY_BYTES - 5000) // (len(sheet.results) + len(sheet.answers) + 1)
-    visible = [result for result in sheet.results if result.visible]
-    hidden = [result for result in sheet.results if not result.visible]
-    outputs = _outputs(visible, sheet, share) | _outputs(hidden, sheet, share)
-    tests = [_test(result, outputs[result.id]) for result in sheet.results]
+    """Return the results of a grading.
+
+    `notice` opens the summary, and should explain any `penalty`, which is a percentage.
+    `uncounted` has the times of earlier runs that don't count towards a limit.
+    """
+    notes = staff_notes(sheet)
+    # The format has no way to give no score, so these say that their 0 is none.
+    if sheet.interrupted:
+        reason = f"{words.interruption(sheet)} {AGAIN}"
+        return _json({"score": 0, "output": reason}, False, uncounted, notes)
+    if sheet.held:
+        reason = f"{words.hold(sheet)} Ask the course staff to grade it. {NOT_COUNTED}"
+        return _json({"score": 0, "output": _cut(reason, SUMMARY_BYTES)}, False, uncounted, notes)
+    # Each group gets bytes by its size alone, so that no hidden test sways how a visible one reads.
+    share = TESTS_BYTES // max(len(sheet.results), 1)
+    outputs: dict[str, str] = {}
+    for group in by_secrecy(sheet.results):
+        outputs |= _outputs(group, sheet, share)
     results = {
         "score": round(sheet.score * (100 - penalty) / 100, 2),
-        "output": _cut(_summary(sheet, visible, notice), SUMMARY_BYTES),
-        **_common(not sheet.faults, uncounted),
-        "tests": tests + _staff(sheet, min(max(share - 250, 500), MESSAGE_BYTES)),
-        "leaderboard": [] if sheet.interrupted else [vars(each) for each in sheet.leaderboard],
+        "output": _cut(_summary(sheet, notice), SUMMARY_BYTES),
+        "tests": [_test(result, outputs[result.id]) for result in sheet.results],
+        "leaderboard": [asdict(standing) for standing in sheet.leaderboard],
     }
-    return json.dumps(results, allow_nan=False) + "\n"
+    return _json(results, not sheet.faults, uncounted, notes)
 
 
 def ungraded_json(score: float, reason: str, visibility: str, uncounted: Sequence[str] = ()) -> str:
-    """Results that carry an earlier score. Without a hidden test, Gradescope would show it."""
+    """Return results that carry an earlier score, which students see when `visibility` says."""
     test = {"name": "Score carried over", "status": "passed", "visibility": visibility}
-    results = {"score": score, "output": reason, **_common(True, uncounted), "tests": [test]}
-    return json.dumps(results) + "\n"
+    return _json({"score": score, "output": reason, "tests": [test]}, True, uncounted, {})
 
 
 def unfinished_json(uncounted: Sequence[str]) -> str:
-    """What stands until grading has finished."""
-    reason = (
-        "The autograder stopped before it could grade your work, so this is not your real score."
-    )
-    return (
-        json.dumps({"score": 0, "output": f"{reason} {AGAIN}", **_common(False, uncounted)}) + "\n"
-    )
+    """Return the results that stand until grading has finished."""
+    return _json({"score": 0, "output": f"{STOPPED} {AGAIN}"}, False, uncounted, {})
 
 
-def _common(counts: bool, uncounted: Sequence[str]) -> dict[str, Any]:
-    """Gradescope shows the next run only this run's results, so they pass the list on."""
+def staff_notes(sheet: ScoreSheet) -> dict[str, str]:
+    """Return what only staff should read, by heading: trouble first, then written answers."""
+    notes = {}
+    if trouble := sheet.faults + sheet.held + sheet.warnings:
+        notes["About the grader"] = "\n".join(trouble)
+    return notes | sheet.answers
+
+
+def _json(
+    results: dict[str, Any], counts: bool, uncounted: Sequence[str], notes: dict[str, str]
+) -> str:
+    # Gradescope shows the next run only this run's results, so they pass the list on.
     ledger = {"version": 1, "kit": __version__, "counts": counts, "uncounted": list(uncounted)}
-    return {**AS_TEXT, "extra_data": {LEDGER: ledger}}
+    extra: dict[str, Any] = {LEDGER: ledger}
+    if notes:
+        size = STAFF_BYTES // len(notes)
+        extra["for_staff"] = {heading: _cut(text, size) for heading, text in notes.items()}
+    return json.dumps({**results, **FORMATS, "extra_data": extra}, allow_nan=False) + "\n"
 
 
-def _summary(sheet: ScoreSheet, visible: list[Result], notice: str) -> str:
-    """Everyone sees this, so it is made from the visible tests alone."""
-    if sheet.interrupted:
-        return f"{words.interruption(sheet)} {AGAIN}"
-    hidden = total([result.max_score for result in sheet.results if not result.visible])
-    score = f"Visible tests: {words.out_of(visible)}."
-    if hidden:
-        score += f" Another {words.points(hidden)} points are in hidden tests."
-    parts = [notice, score]
-    if sheet.problem:
-        parts.append(f"No test could run.\n{sheet.problem}")
-    elif causes := words.causes_of(visible):
-        first = _cut(_explained(causes[0], visible), MESSAGE_BYTES)
-        parts.append(f"Fix this first: {causes[0].title}\n{first}")
-        if later := [f"  {cause.number}) {cause.title}" for cause in causes[1:]]:
-            more = [f"  and {len(later) - 20} more"] * (len(later) > 20)
-            parts.append("\n".join(["Then:", *later[:20], *more]))
-    return "\n\n".join(filter(None, parts + words.notes_of(sheet, visible)))
-
-
-def _explained(result: Result, visible: list[Result]) -> str:
-    replay = words.replay_line(result, REPLAY) if result.visible else ""
-    first = "" if result.passed or result.follows else words.fix_first(result, visible)
-    return "\n".join(filter(None, [result.message, replay, first]))
-
-
-def _outputs(results: list[Result], sheet: ScoreSheet, share: int) -> dict[str, str]:
-    """By id. The first causes stay whole, however many tests there are. The rest share alike."""
-    by_id = {result.id: result for result in sheet.results}
+def _summary(sheet: ScoreSheet, notice: str) -> str:
+    """Return the text at the top. Everyone sees it, so it is made from the visible tests alone."""
     visible = [result for result in sheet.results if result.visible]
-    room = sum(share - ENTRY_BYTES - len(json.dumps(result.title)) for result in results)
+    score = f"Visible tests: {words.out_of(visible)}."
+    if hidden := total([result.max_score for result in sheet.results if not result.visible]):
+        score += f" Another {words.points(hidden)} points are in hidden tests."
+    sections = [notice, score]
+    if sheet.problem:
+        sections.append(f"No test could run.\n{sheet.problem}")
+    elif causes := words.causes_of(visible):
+        first, *later = causes
+        explained = _cut(_explained(first, visible), MESSAGE_BYTES)
+        sections += [f"Fix this first: {first.title}\n{explained}", _still_to_fix(later)]
+    sections += words.notes_of(sheet, visible)
+    return "\n\n".join(section for section in sections if section)
+
+
+def _still_to_fix(causes: list[Result]) -> str:
+    if not causes:
+        return ""
+    lines = [f"  {cause.number}) {cause.title}" for cause in causes[:MAX_LATER]]
+    if len(causes) > MAX_LATER:
+        lines.append(f"  and {len(causes) - MAX_LATER} more")
+    return paragraphs("Then:", *lines)
+
+
+def _explained(result: Result, group: list[Result]) -> str:
+    """Return a test's message. For a visible one, also how to look closer and what it affects."""
+    if not result.visible:
+        return paragraphs(result.message, *result.notes)
+    replay = words.replay_line(result, REPLAY)
+    return paragraphs(result.message, replay, words.fix_first(result, group))
+
+
+def _outputs(group: list[Result], sheet: ScoreSheet, share: int) -> dict[str, str]:
+    """Return each test's text by its id, in about `share` bytes a test.
+
+    The first causes stay whole, however many tests there are. The rest share what is left.
+    """
+    if sheet.problem:
+        return {result.id: "Not run. The message at the top says why." for result in group}
+    by_id = {result.id: result for result in sheet.results}
     texts = {}
-    for result in results:
-        lines = ["Not run. The message at the top says why."]
-        lines = lines if sheet.problem else [_explained(result, visible)]
+    for result in group:
+        texts[result.id] = _explained(result, group)
         if cause := by_id.get(result.follows):
-            lines.insert(0, f'Fix test {cause.number} first: "{cause.title}".')
-        texts[result.id] = "\n".join(lines + ([] if result.visible else result.notes)).strip()
-    outputs, spare = {}, max(room // 2, MESSAGE_BYTES)
-    for cause in [] if sheet.problem else words.causes_of(results):
-        if spare > 0:
-            outputs[cause.id] = _cut(texts.pop(cause.id), MESSAGE_BYTES)
-            size = len(json.dumps(outputs[cause.id]))
-            spare, room = spare - size, room - size
-    each = min(room // (sum(map(bool, texts.values())) or 1), MESSAGE_BYTES)
-    return outputs | {id: _cut(text, each) for id, text in texts.items()}
+            pointer = f'Fix test {cause.number} first: "{cause.title}".'
+            texts[result.id] = paragraphs(pointer, texts[result.id])
+
+    left = sum(share - ENTRY_BYTES - _size(result.title) for result in group)
+    left_for_causes = max(left // 2, MESSAGE_BYTES)
+    outputs = {}
+    for cause in words.causes_of(group):
+        if left_for_causes <= 0:
+            break
+        outputs[cause.id] = _cut(texts.pop(cause.id), MESSAGE_BYTES)
+        left_for_causes -= _size(outputs[cause.id])
+        left -= _size(outputs[cause.id])
+    with_text = sum(1 for text in texts.values() if text)
+    size = min(left // max(with_text, 1), MESSAGE_BYTES)
+    return outputs | {test: _cut(text, size) for test, text in texts.items()}
 
 
 def _test(result: Result, output: str) -> dict[str, Any]:
-    return {
+    entry = {
         "name": result.title,
         "number": result.number,
         "score": result.score,
@@ -124,26 +169,23 @@ def _test(result: Result, output: str) -> dict[str, Any]:
         "status": "passed" if result.passed else "failed",
         "visibility": result.visibility,
         "output": output,
-        **({"tags": result.tags} if result.tags else {}),
     }
+    if result.tags:
+        entry["tags"] = result.tags
+    return entry
 
 
-def _staff(sheet: ScoreSheet, room: int) -> list[dict[str, Any]]:
-    """Entries without points that students never see."""
-    entries = {f"For staff: {heading}": text for heading, text in sheet.answers.items()}
-    if sheet.warnings or sheet.faults:
-        entries["For staff: about the grader"] = "\n".join(sheet.warnings + sheet.faults)
-    blank = {"score": 0, "max_score": 0, "status": "passed", "visibility": "hidden"}
-    return [{"name": name, **blank, "output": _cut(text, room)} for name, text in entries.items()]
+def _size(text: str) -> int:
+    return len(json.dumps(text))
 
 
-def _cut(text: str, room: int) -> str:
-    """At most `room` bytes once it is JSON. The middle goes, since advice stands at the end."""
+def _cut(text: str, size: int) -> str:
+    """Return text in at most `size` bytes of JSON. The middle goes, since advice is at the end."""
     whole = text = words.printable(text)
-    keep = min(len(whole), room) // 2
-    while len(json.dumps(text)) > room:
+    keep = min(len(whole), size) // 2
+    while _size(text) > size:
         if keep < 10:
             return ""
-        text = f"{whole[:keep]}\n[...]\n{whole[len(whole) - keep :]}"
+        text = f"{whole[:keep]}\n[...]\n{whole[-keep:]}"
         keep = keep * 9 // 10
     return text

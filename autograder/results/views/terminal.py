@@ -4,44 +4,54 @@ import os
 import sys
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 from autograder.results.causes import followers
+from autograder.results.explanation import paragraphs
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.results.views import words
 
 WIDTH = 80
 MAX_FOLLOWERS = 3
-GREEN, RED, BOLD = "32", "31", "1"
+GREEN = "32"
+RED = "31"
+BOLD = "1"
+MAY_PASS = "Gradescope runs on Linux, so a test that failed here because of that may pass there."
 
 Warn = Callable[[list[str]], None]
 
 
 @dataclass(frozen=True)
 class Style:
+    """What a terminal can show."""
+
     colour: bool = False
     symbols: bool = True
 
     @classmethod
     def of(cls, stream: TextIO) -> "Style":
+        """Return the style that suits a stream."""
         # The old Windows console shows neither colour codes nor ticks.
         modern = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
-        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        wanted = wanted and "idlelib" not in sys.modules  # IDLE claims to be a terminal
-        unicode = (stream.encoding or "").lower().replace("-", "") == "utf8"
-        return cls(modern and wanted and stream.isatty(), modern and unicode)
+        unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+        is_terminal = stream.isatty() and "idlelib" not in sys.modules  # IDLE only claims to be.
+        is_utf8 = (stream.encoding or "").lower().replace("-", "") == "utf8"
+        return cls(colour=modern and is_terminal and not unwanted, symbols=modern and is_utf8)
 
     def paint(self, text: str, code: str) -> str:
+        """Return text in a colour, or in bold."""
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
 
     def mark(self, passed: bool) -> str:
-        signs = ("✗", "✓") if self.symbols else ("FAIL", "ok  ")
-        return self.paint(signs[passed], GREEN if passed else RED)
+        """Return the sign for a pass or a failure."""
+        if passed:
+            return self.paint("✓" if self.symbols else "ok  ", GREEN)
+        return self.paint("✗" if self.symbols else "FAIL", RED)
 
 
 def ignore(warnings: list[str]) -> None:
-    """They are for staff, so a student's commands pass over them."""
+    """Pass over warnings, as a student's commands do, since those are for staff."""
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
@@ -52,10 +62,13 @@ def say(text: str, stream: TextIO | None = None) -> None:
 
 
 def feedback(sheet: ScoreSheet, replay: str, style: Style, everything: bool = False) -> str:
-    """`replay` is the command that a case's name is added to."""
+    """Return what to fix, and what passed. `replay` is the command that takes a case's name."""
     results = sheet.results
     sections = [style.paint(sheet.title, BOLD)]
     sections += [wrapped(note) for note in words.notes_of(sheet, results)]
+    if sheet.held:
+        sections.append(wrapped(f"{words.hold(sheet)} {MAY_PASS}"))
+        results = [replace(result, score=0, max_score=0) for result in results]  # to show no points
     if sheet.interrupted:
         sections.append(wrapped(words.interruption(sheet)))
     elif sheet.problem:
@@ -64,53 +77,70 @@ def feedback(sheet: ScoreSheet, replay: str, style: Style, everything: bool = Fa
         sections.append("\n".join(_detailed(result, replay, style) for result in results))
     else:
         sections += [_problem(cause, results, replay, style) for cause in words.causes_of(results)]
-        sections.append(_passes(sheet, style))
-    return "\n\n".join(filter(None, sections))
+        sections.append(_passes(results, style))
+    return "\n\n".join(section for section in sections if section)
 
 
 def answers(sheet: ScoreSheet) -> str:
-    parts = [f"{heading}\n{wrapped(text, 4)}" for heading, text in sheet.answers.items()]
-    return "For staff to read\n\n" + "\n\n".join(parts) if parts else ""
+    """Return the written answers, for staff."""
+    return for_staff(sheet.answers)
+
+
+def for_staff(notes: dict[str, str]) -> str:
+    """Return notes under their headings, or "" if there are none."""
+    if not notes:
+        return ""
+    sections = [f"{heading}\n{wrapped(text, 4)}" for heading, text in notes.items()]
+    return "\n\n".join(["For staff to read", *sections])
 
 
 def closing(sheet: ScoreSheet, style: Style, label: str = "Score") -> str:
-    causes = [] if sheet.problem or sheet.interrupted else words.causes_of(sheet.results)
-    score = "none yet" if sheet.interrupted else words.out_of(sheet.results)
-    line = style.paint(f"{label}: {score}", BOLD)
-    if len(causes) > 1:
-        line += f"\nThere are {len(causes)} things to fix. Start with the one at the top."
-    elif causes:
-        line += "\nThere is 1 thing to fix, shown at the top."
-    return line
+    """Return the score, and how many things there are to fix."""
+    if sheet.interrupted:
+        return style.paint(f"{label}: none yet", BOLD)
+    if sheet.held:
+        return style.paint(f"{label}: held", BOLD)
+    line = style.paint(f"{label}: {words.out_of(sheet.results)}", BOLD)
+    causes = words.causes_of(sheet.results)
+    if sheet.problem or not causes:
+        return line
+    if len(causes) == 1:
+        return f"{line}\nThere is 1 thing to fix, shown at the top."
+    return f"{line}\nThere are {len(causes)} things to fix. Start with the one at the top."
 
 
 def wrapped(text: str, indent: int = 0) -> str:
-    """Wrap sentences. Code and screens, which are indented, stay on their line."""
+    """Return text with its sentences wrapped. Code and screens, which are indented, are not."""
     wrapper = textwrap.TextWrapper(WIDTH - indent, break_long_words=False, break_on_hyphens=False)
     rows = []
     for line in words.printable(text).split("\n"):
-        as_it_is = line.startswith(" ") or len(line) <= WIDTH - indent
-        rows += [line] if as_it_is else wrapper.wrap(line)
+        if line.startswith(" ") or len(line) <= wrapper.width:
+            rows.append(line)
+        else:
+            rows += wrapper.wrap(line)
     return textwrap.indent("\n".join(rows), " " * indent)
 
 
 def _row(title: str, results: list[Result], style: Style) -> str:
+    """Return a mark, a title and, at the right edge, the points of these results."""
     score = words.out_of(results) if any(result.max_score for result in results) else ""
-    room = WIDTH - len(score) - (3 if style.symbols else 6)
-    return f"{style.mark(results[0].passed)} {title:<{room}} {score}".rstrip()
+    mark_width = 1 if style.symbols else len("FAIL")
+    title = title.ljust(WIDTH - mark_width - len(score) - 2)
+    return f"{style.mark(results[0].passed)} {title} {score}".rstrip()
 
 
 def _title(result: Result, title: str = "") -> str:
-    return ("" if result.visible else "[hidden] ") + (title or result.title)
+    title = title or result.title
+    return title if result.visible else f"[hidden] {title}"
 
 
 def _detailed(result: Result, replay: str, style: Style) -> str:
-    command = textwrap.indent(words.printable(words.replay_line(result, replay)), "    ")
-    lines = [_row(_title(result), [result], style), wrapped(result.message, 4), command]
-    return "\n".join(filter(None, lines))
+    commands = textwrap.indent(words.printable(words.replay_line(result, replay)), "    ")
+    return paragraphs(_row(_title(result), [result], style), wrapped(result.message, 4), commands)
 
 
 def _problem(cause: Result, results: list[Result], replay: str, style: Style) -> str:
+    """Return one thing to fix, and the first few tests that fail because of it."""
     lines = [_detailed(cause, replay, style)]
     if others := followers(cause, results):
         lines.append(wrapped(words.fix_first(cause, results), 4))
@@ -120,16 +150,21 @@ def _problem(cause: Result, results: list[Result], replay: str, style: Style) ->
     return "\n".join(lines)
 
 
-def _passes(sheet: ScoreSheet, style: Style) -> str:
-    """Beside failures, passes share one line. Otherwise the cases of one test do."""
+def _passes(results: list[Result], style: Style) -> str:
+    """Return the tests that passed, in as few rows as will do."""
+    passed = [result for result in results if result.passed]
     groups: dict[str, list[Result]] = {}
-    for result in sheet.results:
-        if result.passed:
-            test = result.test if sheet.passed else ""
-            groups.setdefault(result.name if result.message else test, []).append(result)
+    for result in passed:
+        if result.message:
+            key = result.id  # It has something to say, so it gets a row of its own.
+        elif len(passed) == len(results):
+            key = result.test  # The cases of one test share a row.
+        else:
+            key = ""  # Beside failures, all the others share one.
+        groups.setdefault(key, []).append(result)
     rows = []
-    for name, group in groups.items():
-        if not name:
+    for key, group in groups.items():
+        if not key:
             rows.append(_row(words.counted(len(group), "other test") + " passed", group, style))
         elif len(group) > 1:
             title = f"{_title(group[0], group[0].test_title)} ({len(group)} cases)"

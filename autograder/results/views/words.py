@@ -4,67 +4,95 @@ from autograder.results.causes import followers
 from autograder.results.sheet import Result, ScoreSheet, total
 
 CHECK = "python check.py"
+NOTHING_TO_STEP_THROUGH = ("Not written yet", "Function missing")  # names of mistakes
 
 
 def points(value: float) -> str:
+    """Return a number of points with no more decimals than it needs."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def out_of(results: list[Result]) -> str:
-    earned, most = total([r.score for r in results]), total([r.max_score for r in results])
+    """Return what these tests earned together, such as 7.5/10."""
+    earned = total([result.score for result in results])
+    most = total([result.max_score for result in results])
     return f"{points(earned)}/{points(most)}"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    """Return such as "1 test" or "3 tests"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def printable(text: str) -> str:
-    """Student text, with anything that could steer a terminal or break an encoder spelt out."""
+    """Return a student's text, spelling out all that could steer a terminal or break an encoder."""
     if text.replace("\n", "").isprintable():
         return text
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return "".join(map(_spelt_out, text))
 
 
 def interruption(sheet: ScoreSheet) -> str:
+    """Return why a grading that the machine interrupted has no score."""
     return f"{sheet.interrupted} That is no fault of your code, and this is not your real score."
 
 
+def hold(sheet: ScoreSheet) -> str:
+    """Return why a score is held."""
+    return f"This score is held, and nothing is deducted. {sheet.held[0]}"
+
+
 def notes_of(sheet: ScoreSheet, results: list[Result]) -> list[str]:
+    """Return the sheet's warnings and notes, and those of these results, each once."""
     notes = sheet.notes + [note for result in results for note in result.notes]
     return alerts_of(sheet) + [f"Note: {note}" for note in dict.fromkeys(notes)]
 
 
 def alerts_of(sheet: ScoreSheet) -> list[str]:
+    """Return a warning for each thing that runs here but would fail on Gradescope."""
     return [f"WARNING: {alert}" for alert in sheet.alerts]
 
 
 def causes_of(results: list[Result]) -> list[Result]:
-    """What to fix, in order. A slip matters less than any fault in behaviour."""
+    """Return what to fix, in order. A slip matters less than any fault in behaviour."""
     causes = [result for result in results if not result.passed and not result.follows]
     return sorted(causes, key=lambda cause: cause.slipped)
 
 
 def fix_first(cause: Result, results: list[Result]) -> str:
-    """What else a failure drags down. Empty if nothing."""
+    """Return a sentence on the other tests that a failure drags down, or "" if there are none."""
     others = followers(cause, results)
     if not others:
         return ""
     tests = counted(len(others), "other test")
+    run, fail = ("runs", "fails") if len(others) == 1 else ("run", "fail")
     if cause.symptom and all(other.symptom == cause.symptom for other in others):
-        return f"{tests} {'fails' if len(others) == 1 else 'fail'} for the same reason."
-    verb = "runs this code and fails" if len(others) == 1 else "run this code and fail"
-    return f"{tests} {verb} too. Fix this first."
+        return f"{tests} {fail} for the same reason."
+    return f"{tests} {run} this code and {fail} too. Fix this first."
 
 
 def replay_line(result: Result, command: str) -> str:
-    """How to look closer at a failure. `command` is what a case's name is added to."""
+    """Return how to look closer at a failure. `command` is what a case's name is added to."""
     if result.passed or not command:
         return ""
-    lines = [f"To replay it: {command} {result.case}"] * bool(result.case)
-    kept_back = command == CHECK and "secret" in result.id.partition("::")[0]  # from the handout
-    if result.traceable and not (result.follows or kept_back):
+    lines = []
+    if result.case:
+        lines.append(f"To replay it: {command} {result.case}")
+    if _can_step_through(result, command):
         name = result.case or result.number
         lines.append(f"To step through it: {command} {name} --trace")
-        lines += [f"To use print or breakpoint(): {command} {name} --debug"] * (command == CHECK)
+        if command == CHECK:
+            lines.append(f"To use print or breakpoint(): {command} {name} --debug")
     return "\n".join(lines)
+
+
+def _can_step_through(result: Result, command: str) -> bool:
+    file = result.id.partition("::")[0]
+    if command == CHECK and "secret" in file:
+        return False  # The handout doesn't have this test.
+    return result.traceable and not result.follows and result.mistake not in NOTHING_TO_STEP_THROUGH
+
+
+def _spelt_out(character: str) -> str:
+    if character.isprintable() or character in "\n\t":
+        return character
+    return character.encode("unicode_escape").decode()

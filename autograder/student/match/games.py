@@ -54,13 +54,13 @@ class Game(Protocol):
     def play(
         self, seats: Sequence[Seat], chance: random.Random, watch: Watcher | None
     ) -> GameResult:
-        """Referee one game. All luck comes from `chance`. Raises Forfeit for an illegal answer."""
+        """Referee one game. Draw only on `chance`. Raises Forfeit for an illegal answer."""
 
 
 def play_game(
     game: Game, seats: Sequence[Seat], deals: str, number: int, watch: Watcher | None = None
 ) -> GameResult:
-    """Game `number`, counted from 1, of the series that the phrase `deals` stands for.
+    """Play game `number`, counted from 1, of the series that the phrase `deals` stands for.
 
     Each deal is played once from every seat: between two players, games 1 and 2 share a deal.
 
@@ -76,7 +76,8 @@ def play_game(
             seat.begin(random.Random(f"{deals}/{deal}/seat {place}").getrandbits(32))
         return game.play(order, random.Random(f"{deals}/{deal}"), watch)
     except Forfeit as forfeit:
-        return _forfeited(game, seats, forfeit)
+        winner = next((seat for seat in seats if seat is not forfeit.seat), None)
+        return GameResult(winner, game.FORFEIT_POINTS, game.MAX_TURNS, forfeit)
     finally:
         for seat in seats:
             seat.end()
@@ -90,7 +91,7 @@ def play_deals(
     deadline: float = math.inf,
     budgeted: bool = False,
 ) -> list[Tally]:
-    """A tally for each seat, over `count` deals.
+    """Play `count` deals, and return a tally for each seat.
 
     If `budgeted`, the games left when a seat has no more time count as lost. A `deadline`, by
     time.monotonic, also does that, but makes the result depend on the machine.
@@ -98,54 +99,78 @@ def play_deals(
     Example:
         [tally, _] = play_deals(game, [seat, house], student.assignment.secret, 200, budgeted=True)
     """
-    timed = [seat for seat in seats if budgeted or deadline < math.inf]
-    tallies = {seat: Tally() for seat in seats}
-    streak = dict.fromkeys(seats, 0)
-    given_up: GameResult | None = None
-    for deal in range(count):
-        before = [tally.points for tally in tallies.values()]
-        for number in range(deal * len(seats) + 1, (deal + 1) * len(seats) + 1):
-            ending = given_up
-            if not ending and all(s.has_time() for s in timed) and time.monotonic() < deadline:
-                ending = play_game(game, seats, deals, number)
-            for seat, tally in tallies.items():
-                _count(game, tally, seat, ending, number)
-                if not (ending and (forfeit := ending.forfeit) and forfeit.seat is seat):
-                    streak[seat] = 0
-                elif given_up:
-                    tally.add_reason(GIVEN_UP, Reason(1, ""))
-                else:
-                    tally.add_reason(forfeit.mistake, Reason(1, forfeit.message))
-                    streak[seat] += 1
-            if max(streak.values()) >= GIVE_UP_AFTER:
-                given_up = ending
-        for points, tally in zip(before, tallies.values(), strict=True):
+    is_timed = budgeted or deadline < math.inf
+
+    def has_time() -> bool:
+        return all(seat.has_time() for seat in seats) and time.monotonic() < deadline
+
+    scoreboard = _Scoreboard(game, seats)
+    for number in range(1, count * len(seats) + 1):
+        if scoreboard.given_up:
+            scoreboard.count(number, scoreboard.given_up)
+        elif is_timed and not has_time():
+            scoreboard.count_unplayed()
+        else:
+            scoreboard.count(number, play_game(game, seats, deals, number))
+        if number % len(seats) == 0:
+            scoreboard.end_deal()
+    return list(scoreboard.tallies.values())
+
+
+class _Scoreboard:
+    """The tallies of a match while it is played."""
+
+    def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
+        self.game = game
+        self.tallies = {seat: Tally() for seat in seats}
+        self.given_up: GameResult | None = None  # the forfeit that all further games repeat
+        self._streaks = dict.fromkeys(seats, 0)  # of forfeits
+        self._before_deal = dict.fromkeys(seats, 0)  # points
+
+    def count(self, number: int, result: GameResult) -> None:
+        """Count game `number` for every seat."""
+        for seat, tally in self.tallies.items():
+            tally.games += 1
+            tally.turns += result.turns
+            if result.winner is seat:
+                tally.wins += 1
+                tally.points += result.points
+            elif result.winner or result.forfeit:
+                tally.points -= result.points
+                tally.lost_game = tally.lost_game or number
+            else:
+                tally.draws += 1
+            if result.forfeit and result.forfeit.seat is seat:
+                self._count_forfeit(number, result.forfeit)
+            else:
+                self._streaks[seat] = 0
+        if max(self._streaks.values()) >= GIVE_UP_AFTER:
+            self.given_up = result
+
+    def count_unplayed(self) -> None:
+        """Count a game that there was no time for, as lost by every seat."""
+        for tally in self.tallies.values():
+            tally.games += 1
+            tally.unplayed += 1
+            tally.turns += self.game.MAX_TURNS
+            tally.points -= self.game.FORFEIT_POINTS
+
+    def end_deal(self) -> None:
+        """Note each seat's points in the deal that is over, for its interval."""
+        for seat, tally in self.tallies.items():
             tally.deals += 1
-            tally.squares += (tally.points - points) ** 2
-    return list(tallies.values())
+            tally.squares += (tally.points - self._before_deal[seat]) ** 2
+            self._before_deal[seat] = tally.points
 
-
-def _forfeited(game: Game, seats: Sequence[Seat], forfeit: Forfeit) -> GameResult:
-    winner = next((seat for seat in seats if seat is not forfeit.seat), None)
-    return GameResult(winner, game.FORFEIT_POINTS, game.MAX_TURNS, forfeit)
-
-
-def _count(game: Game, tally: Tally, seat: Seat, ending: GameResult | None, number: int) -> None:
-    tally.games += 1
-    tally.turns += ending.turns if ending else game.MAX_TURNS
-    if ending is None:
-        tally.unplayed += 1
-        tally.points -= game.FORFEIT_POINTS
-    elif ending.winner is seat:
-        tally.wins += 1
-        tally.points += ending.points
-    elif ending.winner or ending.forfeit:
-        tally.points -= ending.points
-        tally.lost_game = tally.lost_game or number
-    else:
-        tally.draws += 1
-    if ending and ending.forfeit and ending.forfeit.seat is seat:
+    def _count_forfeit(self, number: int, forfeit: Forfeit) -> None:
+        tally = self.tallies[forfeit.seat]
         tally.forfeits += 1
+        self._streaks[forfeit.seat] += 1
         if not tally.reason:
-            tally.reason, tally.mistake = ending.forfeit.message, ending.forfeit.mistake
+            tally.reason = forfeit.message
+            tally.mistake = forfeit.mistake
             tally.forfeited_game = number
+        if self.given_up:
+            tally.add_reason(GIVEN_UP, Reason(1, ""))
+        else:
+            tally.add_reason(forfeit.mistake, Reason(1, forfeit.message))

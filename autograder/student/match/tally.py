@@ -1,13 +1,16 @@
 """Running totals for one seat. They take the same memory after any number of games."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Z = 1.96  # for 95% intervals
+SUMMED = ("games", "wins", "draws", "forfeits", "unplayed", "turns", "points", "deals", "squares")
 
 
 class Reason(NamedTuple):
+    """One mistake that games were forfeited for."""
+
     games: int  # that were forfeited for one mistake
     message: str  # of one of them
 
@@ -36,32 +39,34 @@ class Tally:
     reasons: dict[str, Reason] = field(default_factory=dict)  # of all the forfeits, by mistake
 
     def add(self, other: "Tally") -> None:
-        """Whole numbers add up to the same totals in any order."""
+        """Add another tally's games. All are whole numbers, so the order makes no difference."""
         if not self.reason:
-            self.reason, self.mistake = other.reason, other.mistake
+            self.reason = other.reason
+            self.mistake = other.mistake
             self.forfeited_game = other.forfeited_game
         for mistake, reason in other.reasons.items():
             self.add_reason(mistake, reason)
-        for name in (each.name for each in fields(self)):
-            if name not in ("reason", "mistake", "forfeited_game", "lost_game", "reasons"):
-                setattr(self, name, getattr(self, name) + getattr(other, name))
+        for name in SUMMED:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
 
     def add_reason(self, mistake: str, reason: Reason) -> None:
-        """The message that is kept doesn't depend on the order in which they come."""
+        """Count forfeits under a mistake. Which message is kept doesn't depend on the order."""
         games, message = self.reasons.get(mistake, (0, reason.message))
         self.reasons[mistake] = Reason(games + reason.games, min(message, reason.message))
 
     @property
     def losses(self) -> int:
+        """The games that were lost, forfeited or left unplayed."""
         return self.games - self.wins - self.draws
 
     @property
     def win_rate(self) -> float:
+        """The share of games that were won."""
         return self.wins / max(self.games, 1)
 
     @property
     def win_interval(self) -> tuple[float, float]:
-        """Wilson's interval, which stays sensible near 0% and 100%."""
+        """Wilson's 95% interval for `win_rate`, which stays sensible near 0% and 100%."""
         games, rate = max(self.games, 1), self.win_rate
         middle = (rate + Z * Z / (2 * games)) / (1 + Z * Z / games)
         half = Z * math.sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2)
@@ -70,11 +75,13 @@ class Tally:
 
     @property
     def mean_points(self) -> float:
+        """The points gained in an average game."""
         return self.points / max(self.games, 1)
 
     @property
     def points_interval(self) -> tuple[float, float]:
-        """A deal's games share their luck, so the deal is the unit that varies."""
+        """The 95% interval for `mean_points`."""
+        # A deal's games share their cards, so the deal is the unit that varies.
         deals = max(self.deals, 2)
         variance = max(0.0, self.squares - self.points**2 / deals) / (deals - 1)
         half = Z * math.sqrt(variance * deals) / max(self.games, 1)
@@ -82,4 +89,5 @@ class Tally:
 
     @property
     def mean_turns(self) -> float:
+        """The turns in an average game."""
         return self.turns / max(self.games, 1)
