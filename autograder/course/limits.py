@@ -1,5 +1,0 @@
-"""Import Limits from course/settings.py."""
-
-from autograder.course.settings import Limits
-
-__all__ = ["Limits"]

@@ -1,5 +1,0 @@
-"""Import StaffPart from course/settings.py."""
-
-from autograder.course.settings import StaffPart
-
-__all__ = ["StaffPart"]
