@@ -108,12 +108,13 @@ def _installed(name: str) -> Distribution | None:
 def _download(requirement: Requirement, folder: Path) -> Distribution:
     """Fetch into `folder` the newest version of a package that runs on the oldest Python."""
     wanted = f"{requirement.name}{requirement.specifier}"
-    command = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"]
-    command += ["--python-version", OLDEST_PYTHON, "--only-binary", ":all:"]
-    command += ["--target", str(folder), wanted]
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]
+    command += ["--python-version", OLDEST_PYTHON, "--dest", str(folder), wanted]
     subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    for package in importlib.metadata.distributions(path=[str(folder)]):
-        return package
+    for wheel in folder.glob("*.whl"):
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(folder)
+        return Distribution.at(next(folder.glob("*.dist-info")))
     raise KitError(
         f"The zips must carry a version of {wanted} for Python {OLDEST_PYTHON}, and pip couldn't "
         "fetch one. Go online and build again, or install such a version."

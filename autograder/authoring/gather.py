@@ -123,7 +123,8 @@ def _is_run_from_inside(folder: Path, solution: list[Path]) -> bool:
     sources = [read_text(path) for path in code]
     patterns = {pattern.removeprefix("./") for pattern in file_patterns(sources)}
     first_parts = {pattern.partition("/")[0] for pattern in patterns}
-    if whole.name in first_parts.union(*map(modules_imported, sources)):
+    is_imported = any(whole.name in modules_imported(source) for source in sources)
+    if is_imported or any(pattern.startswith(f"{whole.name}/") for pattern in patterns):
         return False
     data = {name.partition("/")[0] for name in names if not name.endswith(".py")}
     return any(fnmatchcase(name, part) for name in data for part in first_parts if part != "*")

@@ -44,8 +44,8 @@ def run(options: Namespace) -> int:
 
 
 def _build(assignment: Assignment, out: Path) -> None:
+    _check_current(assignment)
     try:
-        _check_current(assignment)
         tests = list_tests(assignment)
         handout = handout_of(assignment, tests)
         earned = check_template(assignment).score

@@ -26,13 +26,16 @@ class Match(NamedTuple):
 
 def patterns_in(code: ast.AST) -> set[str]:
     """Return the code's strings as glob patterns: f"data/case{n}.txt" gives data/case*.txt."""
+    if isinstance(code, ast.Expr) and isinstance(code.value, ast.Constant):
+        return set()  # a docstring
     pieces = _pieces(code)
     if pieces == [code]:
         return {pattern for child in ast.iter_child_nodes(code) for pattern in patterns_in(child)}
     text = "".join(piece if isinstance(piece, str) else "*" for piece in pieces)
     text = text.replace("\\", "/")
-    # It may be a command, or typed input.
-    patterns = {each for each in (text, *text.split()) if each.strip("*/") and len(each) < 200}
+    # It may be typed input, or a command.
+    names = text.splitlines() + [word for word in text.split() if "." in word or "/" in word]
+    patterns = {name for name in names if name.strip("*/") and len(name) < 200}
     for piece in pieces:
         if not isinstance(piece, str):
             patterns |= patterns_in(piece)

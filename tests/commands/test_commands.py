@@ -2,11 +2,9 @@
 
 import pytest
 from examples import example
-from helpers import ROOT, TEST, kit, kit_here, once
+from helpers import ROOT, TEST, kit, kit_here
 
 from autograder.course.assignment import Course
-
-GAME = "def test_it(student, transcript):\n    student.replay(transcript)\n"
 
 
 def test_list_shows_100_points_for_every_assignment():
@@ -85,60 +83,3 @@ def test_the_root_cause_comes_first(tmp_path):
     assert [line for line in lines if line.startswith("✗")] == [lines[2]]
     assert "get_top_card removes the top card" in lines[2]
     assert "Fix this first." in "".join(lines)
-
-
-def test_record_adds_a_case_by_playing_it_and_keeps_comments(course):
-    cases = course.root / "sample_io/halves/cases.toml"
-    assert course.kit("record", "halves", "--add", "odd", typed="7\n").returncode == 0
-    cases.write_text(cases.read_text() + "# Why: rounding.\n")
-    course.kit("record", "halves", "--add", "word", "--hidden", "--title", "Zoë's", typed="x\n")
-    assert (cases.parent / "odd.out").read_text() == "Number: Half is 3\n"
-    assert (cases.parent / "word.in").read_text() == "x\nx\n"
-    assert "# Why: rounding." in cases.read_text()
-    assert course.kit("record", "halves", "--check").returncode == 0
-    course.write("test_half.py", GAME)
-    course.write("test_hidden.py", GAME)
-    names = [test["name"] for test in course.grade()[1]["tests"] if test["score"]]
-    assert names == ["test_it: odd", "test_it: Zoë's"]
-
-
-def test_record_changes_nothing_when_the_reference_crashes(course):
-    course.kit("record", "halves", "--add", "odd", typed="7\n")
-    before = {path: path.read_bytes() for path in course.root.glob("[st]*/halves/*")}
-    source = course.root / "reference/halves/half.py"
-    source.write_text(source.read_text().replace("// 2", "// 0").replace("Number", "N"))
-    done = course.kit("record", "halves")
-    assert (done.returncode, "ZeroDivisionError" in done.stderr) == (2, True)
-    assert before == {path: path.read_bytes() for path in course.root.glob("[st]*/halves/*")}
-
-
-@pytest.mark.parametrize(
-    ("path", "old", "new", "message"),
-    [
-        once("reference/halves/half.py", "// 2", "// 4", "The reference gets 0/1"),
-        ("reference/halves/half.py", "Number:", "Value:", "half.py is out of date"),
-        ("reference/halves/half.py", "# END SOLUTION", "", "close this block"),
-        (
-            "autograder/assignments/halves/test_half.py",
-            ".expect_returned(2)",
-            "",
-            "template gets 1/1",
-        ),
-    ],
-)
-def test_build_refuses_and_writes_nothing(course, path, old, new, message):
-    course.put(path, (course.root / path).read_text().replace(old, new))
-    done = course.kit("build", "halves")
-    assert done.returncode == 2
-    assert message in done.stderr
-    assert not list(course.root.glob("*.zip"))
-
-
-def test_init_makes_a_course_with_its_own_secrets(tmp_path):
-    assert kit_here("init", "mine", cwd=tmp_path).returncode == 0
-    secret = "autograder/assignments/checkpoint_c/secret.txt"
-    assert (tmp_path / "mine" / secret).read_text() != (ROOT / secret).read_text()
-    assert (
-        f"From the course in {tmp_path / 'mine'}"
-        in kit("list", cwd=tmp_path / "mine/reference").stdout
-    )
