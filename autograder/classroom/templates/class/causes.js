@@ -34,6 +34,7 @@ function setUpCauses() {
   byId("present")?.addEventListener("click", () => {
     showSlide(0);
     byId("slides").showModal();
+    byId("slide").focus();
   });
   byId("back").onclick = () => showSlide(slideIndex - 1);
   byId("next").onclick = () => showSlide(slideIndex + 1);
