@@ -81,7 +81,7 @@ class Folder:
             else:
                 changes[name] = FOLDER
         changes.update(self._read(sizes, MAX_SHARED))
-        self._remember(changes)
+        self._settle(changes)
         return changes
 
     def apply(self, changes: Changes) -> None:
@@ -98,9 +98,10 @@ class Folder:
                     remove(path)
                 elif content is GONE:
                     rmdir(path)
-        self._remember(changes)
+        self._settle(changes)
 
-    def _remember(self, changes: Changes) -> None:
+    def _settle(self, changes: Changes) -> None:
+        """Take the folder as it now is to be known."""
         # The files are aged, so that another change within the same tick of the clock still shows.
         for name, content in changes.items():
             if type(content) is str:
