@@ -15,7 +15,7 @@ from pathlib import Path
 
 from autograder.classroom import marks, times
 from autograder.classroom.downloads.export import Entry
-from autograder.classroom.marks import Column, Marked
+from autograder.classroom.marks import Column, StudentMarks
 from autograder.classroom.marks_file import Edit, MarksFile, read_marks_file, version_heading
 from autograder.classroom.matching import owners, students_of
 from autograder.classroom.output import PERSON_HEADINGS, spreadsheet
@@ -102,7 +102,7 @@ class AppliedMarks:
         for name, file in files.items():
             self.warnings += file.warnings + self._outdated_warnings(name, file)
 
-    def students(self, due: datetime | None) -> list[Marked]:
+    def students(self, due: datetime | None) -> list[StudentMarks]:
         """Return each student's marks. Raises KitError for a cell that has no one meaning."""
         for row in self.rows:
             for column in self.columns:
@@ -217,8 +217,8 @@ class AppliedMarks:
             )
         return warnings
 
-    def _marked(self, row: StudentCells, due: datetime | None) -> Marked:
-        marked = Marked(comment=row.value(marks.COMMENT))
+    def _marked(self, row: StudentCells, due: datetime | None) -> StudentMarks:
+        marked = StudentMarks(comment=row.value(marks.COMMENT))
         marked.gradebook_ids = re.findall(r"[^\s,;]+", row.value(marks.GRADEBOOK_ID))
         for part in self.parts:
             if mark := row.value(part.title):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.classroom.anonymous import Disguise, without_comments
 from autograder.classroom.downloads.roster import Person
-from autograder.classroom.final_scores import Final
+from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.losses import Loss
 from autograder.course.assignment import Assignment
 from autograder.course.text import read_text
@@ -44,12 +44,12 @@ class CommonMistake:
     slide: Slide | None  # none if only hidden tests show it
 
 
-def common_mistakes(finals: list[Final], assignment: Assignment) -> list[CommonMistake]:
+def common_mistakes(finals: list[FinalScore], assignment: Assignment) -> list[CommonMistake]:
     """Return the causes that several submissions share, then the rest, each costliest first."""
-    by_cause: dict[str, list[tuple[Final, Loss]]] = {}
+    by_cause: dict[str, list[tuple[FinalScore, Loss]]] = {}
     for final in finals:
-        if not final.row.faults:
-            for loss in final.row.losses:
+        if not final.grade.faults:
+            for loss in final.grade.losses:
                 by_cause.setdefault(loss.cause, []).append((final, loss))
     slides = _SlideMaker(finals, assignment)
     mistakes = []
@@ -70,7 +70,7 @@ def common_mistakes(finals: list[Final], assignment: Assignment) -> list[CommonM
     return mistakes
 
 
-def _example_rank(case: tuple[Final, Loss]) -> tuple[bool, bool, bool, bool, int]:
+def _example_rank(case: tuple[FinalScore, Loss]) -> tuple[bool, bool, bool, bool, int]:
     """The best example comes first: it has a program, a proven line and few words."""
     final, loss = case
     is_proven = any(place.proven for place in loss.places)
@@ -86,14 +86,14 @@ def _example_rank(case: tuple[Final, Loss]) -> tuple[bool, bool, bool, bool, int
 class _SlideMaker:
     """Knows what must stay off a slide: the class's names, and the solution."""
 
-    def __init__(self, finals: list[Final], assignment: Assignment) -> None:
+    def __init__(self, finals: list[FinalScore], assignment: Assignment) -> None:
         self.finals = finals
         template = _code_in(assignment.template.parent)
         reference = _code_in(assignment.reference.parent)
         self.course_code = template + reference
         self.solution_lines = _lines_of(reference) - _lines_of(template)
 
-    def make(self, final: Final, loss: Loss) -> Slide:
+    def make(self, final: FinalScore, loss: Loss) -> Slide:
         """Return a slide on one student's loss."""
         entry = final.entry
         if not entry.submission:  # the message would be mostly the names of their files
@@ -122,7 +122,7 @@ class _SlideMaker:
         return [number for number in numbers if number not in copied]
 
 
-def _people(finals: list[Final]) -> list[Person]:
+def _people(finals: list[FinalScore]) -> list[Person]:
     return [person for final in finals for person in (final.person, final.known_as)]
 
 

@@ -13,9 +13,9 @@ from collections.abc import Iterator
 
 from autograder.classroom.downloads.export import FEEDBACK_FOLDER
 from autograder.classroom.downloads.layouts import CANVAS
-from autograder.classroom.final_scores import Final
+from autograder.classroom.final_scores import FinalScore
+from autograder.classroom.grades import AFTER_DUE
 from autograder.classroom.losses import Loss
-from autograder.classroom.rows import AFTER_DUE
 from autograder.results.sheet import total
 from autograder.results.views.terminal import WIDTH, wrapped
 from autograder.results.views.words import points, printable
@@ -25,14 +25,14 @@ MAX_NAME_BYTES = 120
 
 
 def feedback_files(
-    title: str, finals: list[Final], max_score: float, shown: tuple[str, ...], layout: str
+    title: str, finals: list[FinalScore], max_score: float, shown: tuple[str, ...], layout: str
 ) -> dict[str, str | bytes]:
     """Return each file's content by its path. `shown` are the visibilities that students see."""
     files: dict[str, str | bytes] = {}
     to_return = {}
     seen = Counter[str]()
     for final in finals:
-        if final.row.faults and final.score is None:
+        if final.grade.faults and final.score is None:
             continue
         stem = _stem(final)
         seen[stem.casefold()] += 1
@@ -48,7 +48,7 @@ def feedback_files(
     return files
 
 
-def letter(title: str, final: Final, max_score: float, shown: tuple[str, ...]) -> str:
+def letter(title: str, final: FinalScore, max_score: float, shown: tuple[str, ...]) -> str:
     """Return one student's feedback."""
     sections = [f"{title}\nFeedback for {final.known_as.name}"]
     if final.score is None:
@@ -60,21 +60,21 @@ def letter(title: str, final: Final, max_score: float, shown: tuple[str, ...]) -
         sections.append(f"From the course staff:\n{wrapped(final.marked.comment, 2)}")
     for part, comment in final.marked.part_comments.items():
         sections.append(f"From the course staff, on {printable(part)}:\n{wrapped(comment, 2)}")
-    if not final.row.faults:
+    if not final.grade.faults:
         if lines := [_line(lost, what) for lost, what in itemised(final, shown)]:
             sections.append("\n".join(["Where the points went", *lines]))
-        feedback = final.row.student_feedback
-        if shown != AFTER_DUE and final.row.early_feedback:
-            feedback = final.row.early_feedback
+        feedback = final.grade.student_feedback
+        if shown != AFTER_DUE and final.grade.early_feedback:
+            feedback = final.grade.early_feedback
         if feedback:
             sections += ["What the tests found", feedback]
     return "\n\n".join(sections) + "\n"
 
 
-def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]]:
+def itemised(final: FinalScore, shown: tuple[str, ...]) -> Iterator[tuple[float, str]]:
     """Yield points lost, and to what. Together they are the maximum less the score so far."""
     withheld = []
-    for loss in final.row.losses:
+    for loss in final.grade.losses:
         hidden = [test.points for test in loss.tests if test.visibility not in shown]
         withheld += hidden
         lost = total([loss.points, -sum(hidden)])
@@ -88,12 +88,12 @@ def itemised(final: Final, shown: tuple[str, ...]) -> Iterator[tuple[float, str]
         yield each.lost, f"{each.title}. {each.reason}" if each.reason else each.title
 
 
-def _described(loss: Loss, final: Final) -> str:
+def _described(loss: Loss, final: FinalScore) -> str:
     """Return a loss's cause, with its line or whatever tells it from others of that cause."""
     submission = final.entry.submission
     if submission and loss.places and loss.places[0].proven:
         return f"{loss.cause} ({submission.where(loss.places[0].file, loss.places[0].line)})"
-    if sum(other.cause == loss.cause for other in final.row.losses) > 1:
+    if sum(other.cause == loss.cause for other in final.grade.losses) > 1:
         return f"{loss.cause} ({loss.subject or loss.tests[0].title})"
     return loss.cause
 
@@ -109,7 +109,7 @@ def _line(lost: float, what: str) -> str:
     )
 
 
-def _stem(final: Final) -> str:
+def _stem(final: FinalScore) -> str:
     """Return the start of a file name that any disk takes. A long one keeps the ids at its end."""
     person = final.person
     if final.entry.returned_as:

@@ -6,8 +6,8 @@ from datetime import datetime
 from autograder.classroom import times
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
-from autograder.classroom.marks import Marked
-from autograder.classroom.rows import Row
+from autograder.classroom.grades import Grade
+from autograder.classroom.marks import StudentMarks
 from autograder.course.settings import Late, StaffPart
 from autograder.errors import KitError
 from autograder.results.policy import late_penalty
@@ -29,14 +29,14 @@ class Adjustment:
 
 
 @dataclass
-class Final:
+class FinalScore:
     """One student's final score, and how it came about."""
 
     entry: Entry
     person: Person
-    row: Row
-    marked: Marked
-    so_far: float  # the maximum, less the row's losses and the adjustments
+    grade: Grade
+    marked: StudentMarks
+    so_far: float  # the maximum, less the grade's losses and the adjustments
     adjustments: list[Adjustment] = field(default_factory=list)
     late: bool = False
     penalty: float = 0  # in points
@@ -59,7 +59,7 @@ class Final:
     @property
     def score(self) -> float | None:
         """The final score. None while a part is unmarked, or if the grader gave no score."""
-        if self.marked.override is None and (self.pending or self.row.faults):
+        if self.marked.override is None and (self.pending or self.grade.faults):
             return None
         return self.so_far
 
@@ -68,7 +68,7 @@ class Final:
         """The final score as text: a number, "pending", or blank."""
         if self.score is not None:
             return points(self.score)
-        return "" if self.row.faults else PENDING
+        return "" if self.grade.faults else PENDING
 
     def mark(self, part: StaffPart) -> float | str:
         """Return the mark for a part: a number, "pending", or blank if none is needed."""
@@ -84,24 +84,26 @@ class Final:
 
 
 @dataclass(frozen=True)
-class Rules:
+class ScoringRules:
     """What comes after the tests: the parts that staff mark, and the late policy."""
 
     parts: list[StaffPart] = field(default_factory=list)
     late: Late = field(default_factory=Late)
     due: datetime | None = None
 
-    def finals(self, rows: list[tuple[Entry, Row]], marks: list[Marked]) -> list[Final]:
+    def finals(
+        self, grades: list[tuple[Entry, Grade]], marks: list[StudentMarks]
+    ) -> list[FinalScore]:
         """Return a final score for each student. `marks` has each student's, in the same order."""
-        finals: list[Final] = []
-        for entry, row in rows:
+        finals: list[FinalScore] = []
+        for entry, grade in grades:
             group = marks[len(finals) : len(finals) + len(entry.people)]
             # The work is the group's, so one member's mark or extension stands for all.
             shared = {title: mark for each in group for title, mark in each.parts.items()}
             due = max((each.due for each in group if each.due), default=self.due)
             for person, own in zip(entry.people, group, strict=True):
                 own.parts = shared | own.parts
-                final = Final(entry, person, row, own, row.score, late=entry.late)
+                final = FinalScore(entry, person, grade, own, grade.score, late=entry.late)
                 self._add_marks(final)
                 self._take_late_penalty(final, due)
                 if own.override is not None:
@@ -142,7 +144,7 @@ class Rules:
             warnings.append("Late work loses nothing: settings.toml has no [late] percent_per_day.")
         return warnings
 
-    def _add_marks(self, final: Final) -> None:
+    def _add_marks(self, final: FinalScore) -> None:
         for part in self.parts:
             mark = final.marked.parts.get(part.title)
             out_of = f"out of {points(part.points)}"
@@ -157,7 +159,7 @@ class Rules:
         if final.so_far < 0:
             final.adjust("No score is below 0", final.so_far)
 
-    def _take_late_penalty(self, final: Final, due: datetime | None) -> None:
+    def _take_late_penalty(self, final: FinalScore, due: datetime | None) -> None:
         time = times.read_time(final.entry.submitted)
         if not due or not time or final.entry.absent:
             return

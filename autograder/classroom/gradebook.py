@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.classroom.downloads.roster import Person, tidy
-from autograder.classroom.final_scores import Final
+from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.gradebook_formats import (
     IDENTITY_HEADINGS,
     StudentRow,
@@ -66,7 +66,7 @@ class Gradebook:
         self.out_of = self._choose_points(out_of)
         self.decimal_commas = self._has_decimal_commas()
 
-    def fill(self, finals: list[Final], layout: str, most: float) -> Filled:
+    def fill(self, finals: list[FinalScore], layout: str, most: float) -> Filled:
         """Write in the final scores, which are out of `most`, from a download of this layout."""
         students = [(final.person, final.marked.gradebook_ids) for final in finals]
         matches = gradebook_rows(self.students, self.format.system, students, layout)

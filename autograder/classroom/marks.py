@@ -23,7 +23,7 @@ CLEAR = "clear"  # in any cell, takes back what was applied
 
 
 @dataclass
-class Marked:
+class StudentMarks:
     """What staff have given one student."""
 
     parts: dict[str, float] = field(default_factory=dict)  # by title

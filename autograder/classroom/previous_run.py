@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder import writing
 from autograder.classroom import regrade_cache
 from autograder.classroom.downloads.export import FEEDBACK_FOLDER, Entry
-from autograder.classroom.final_scores import Final
+from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.matching import owners
 from autograder.classroom.output import PERSON_HEADINGS, Value, Verbatim, spreadsheet
 from autograder.classroom.spreadsheets import Table, number, read_table
@@ -86,7 +86,7 @@ class EarlierGrades:
                 rows.append([known.get(heading, "") for heading in columns] + typed(row))
         return spreadsheet([*columns, *map(Verbatim, added.values())], rows)
 
-    def moved(self, finals: list[Final]) -> list[str]:
+    def moved(self, finals: list[FinalScore]) -> list[str]:
         """Return a line for each score that differs from the earlier one."""
         if not self.table.rows:
             return []
@@ -99,10 +99,10 @@ class EarlierGrades:
             new = _tidied(final.shown)
             if old != new:
                 lines.append(f"{final.known_as.name}: {old} -> {new}")
-            elif row and final.score is None and not final.row.faults:
+            elif row and final.score is None and not final.grade.faults:
                 # It is pending both times, so only the tests' total can tell.
                 old = _tidied(self.table.cell(row, "Total"))
-                new = points(final.row.score)
+                new = points(final.grade.score)
                 if old != new:
                     lines.append(f"{final.known_as.name}: {old} -> {new} in the tests")
         for row in self.gone:

@@ -7,7 +7,7 @@ from typing import Any
 from autograder.classroom import marks
 from autograder.classroom.applied_marks import AppliedMarks
 from autograder.classroom.common_mistakes import CommonMistake
-from autograder.classroom.final_scores import Final
+from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.matching import LETTERS
 from autograder.classroom.output import page
 from autograder.classroom.spreadsheets import plain
@@ -31,7 +31,9 @@ def report_page(
 ) -> str:
     """Return report.html. `provided` files aren't shown, and `notes` are lines by their heading."""
     groups = groupby(enumerate(summary.finals), key=lambda student: student[1].entry.id)
-    answers = list(dict.fromkeys(heading for _, row in summary.rows for heading in row.answers))
+    answers = list(
+        dict.fromkeys(heading for _, grade in summary.grades for heading in grade.answers)
+    )
     data = {
         "maxScore": summary.max_final,
         "submissions": [_submission(dict(group), provided) for _, group in groups],
@@ -44,11 +46,11 @@ def report_page(
     return page("class.html", title=summary.title, summary=summary, notes=notes, data=data)
 
 
-def _submission(students: dict[int, Final], provided: Container[str]) -> dict[str, Any]:
+def _submission(students: dict[int, FinalScore], provided: Container[str]) -> dict[str, Any]:
     """Return the data of one submission. `students` are its authors, by their index."""
     first = next(iter(students.values()))
     entry = first.entry
-    row = first.row
+    grade = first.grade
     label = entry.label
     if any(final.in_gradebook.name for final in students.values()):
         label = " & ".join(final.known_as.name for final in students.values())
@@ -59,17 +61,17 @@ def _submission(students: dict[int, Final], provided: Container[str]) -> dict[st
         "remark": entry.remark,
         "absent": entry.absent,
         "late": first.late,
-        "ran": row.ran,
-        "fault": printable(row.faults[0]) if row.faults else "",
-        "feedback": row.feedback,
-        "losses": [] if row.faults else row.losses,
-        "answers": {heading: _cut(text, MAX_ANSWER) for heading, text in row.answers.items()},
+        "ran": grade.ran,
+        "fault": printable(grade.faults[0]) if grade.faults else "",
+        "feedback": grade.feedback,
+        "losses": [] if grade.faults else grade.losses,
+        "answers": {heading: _cut(text, MAX_ANSWER) for heading, text in grade.answers.items()},
         "files": _files(entry.submission, provided) if entry.submission else [],
         "people": [_person(student, final) for student, final in students.items()],
     }
 
 
-def _person(student: int, final: Final) -> dict[str, Any]:
+def _person(student: int, final: FinalScore) -> dict[str, Any]:
     return {
         "row": student,
         **vars(final.known_as),

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.classroom.downloads.export import Entry
-from autograder.classroom.final_scores import Final, Rules
+from autograder.classroom.final_scores import FinalScore, ScoringRules
+from autograder.classroom.grades import HELD, Grade, GradedTest
 from autograder.classroom.marks import heading_of
 from autograder.classroom.output import Value
-from autograder.classroom.rows import HELD, GradedTest, Row
 from autograder.results.sheet import total
 from autograder.results.views.words import points, printable
 
@@ -22,9 +22,9 @@ class ClassSummary:
 
     title: str
     tests: list[GradedTest]
-    rows: list[tuple[Entry, Row]]
-    rules: Rules
-    finals: list[Final]
+    grades: list[tuple[Entry, Grade]]
+    rules: ScoringRules
+    finals: list[FinalScore]
 
     @cached_property
     def max_score(self) -> float:
@@ -37,28 +37,30 @@ class ClassSummary:
         return total([self.max_score, *(part.points for part in self.rules.parts)])
 
     @cached_property
-    def scored(self) -> list[Row]:
-        """A row for each student to whom the tests gave a score."""
-        return [final.row for final in self.finals if not final.row.faults]
+    def scored(self) -> list[Grade]:
+        """A grade for each student to whom the tests gave a score."""
+        return [final.grade for final in self.finals if not final.grade.faults]
 
     @cached_property
-    def unscored(self) -> list[tuple[Entry, Row]]:
+    def unscored(self) -> list[tuple[Entry, Grade]]:
         """The submissions that the grader gave no score, unless staff have set one."""
         waiting = {final.entry.id for final in self.finals if final.score is None}
-        return [(entry, row) for entry, row in self.rows if row.faults and entry.id in waiting]
+        return [
+            (entry, grade) for entry, grade in self.grades if grade.faults and entry.id in waiting
+        ]
 
     @property
     def mean(self) -> float:
-        return statistics.mean([row.score for row in self.scored] or [0])
+        return statistics.mean([grade.score for grade in self.scored] or [0])
 
     @property
     def median(self) -> float:
-        return statistics.median([row.score for row in self.scored] or [0])
+        return statistics.median([grade.score for grade in self.scored] or [0])
 
     def distribution(self) -> list[tuple[str, int]]:
         """Return a label and a count for each tenth of the points, then for full marks."""
         most = round(100 * self.max_score) or 1  # in hundredths, so that the division is exact
-        counts = Counter(BANDS * round(100 * row.score) // most for row in self.scored)
+        counts = Counter(BANDS * round(100 * grade.score) // most for grade in self.scored)
         bands = []
         for band in range(BANDS):
             bands.append((f"{points(self.max_score * band / BANDS)}+", counts[band]))
@@ -68,7 +70,7 @@ class ClassSummary:
     def most_failed(self) -> list[tuple[str, int]]:
         """Return each failed test's title and how many failed it, the commonest first."""
         # A program that never ran says nothing about any one test.
-        failed = Counter(test for row in self.scored if row.ran for test in row.failed)
+        failed = Counter(test for grade in self.scored if grade.ran for test in grade.failed)
         counts = [(test.title, failed[test.id]) for test in self.tests if failed[test.id]]
         return sorted(counts, key=lambda count: -count[1])
 
@@ -89,7 +91,7 @@ class ClassSummary:
                 del columns[heading]
         return columns
 
-    def _test_cells(self, final: Final) -> dict[str, Value]:
+    def _test_cells(self, final: FinalScore) -> dict[str, Value]:
         known_as = final.known_as
         cells: dict[str, Value] = {
             "Name": known_as.name,
@@ -99,15 +101,15 @@ class ClassSummary:
             "Submitted": final.entry.submitted,
             "Late": "yes" if final.late else "",
         }
-        scores = {test.heading: final.row.scores.get(test.id, 0) for test in self.tests}
-        for heading, score in {"Total": final.row.score, **scores}.items():
+        scores = {test.heading: final.grade.scores.get(test.id, 0) for test in self.tests}
+        for heading, score in {"Total": final.grade.score, **scores}.items():
             # Blank after a fault, so that a wrong score can't be uploaded unnoticed.
-            cells[heading] = "" if final.row.faults else score
-        cells["Notes"] = printable(_note(final.entry, final.row))
+            cells[heading] = "" if final.grade.faults else score
+        cells["Notes"] = printable(_note(final.entry, final.grade))
         cells["School ID"] = "" if known_as.id == final.person.id else known_as.id
         return cells
 
-    def _adjustment_cells(self, final: Final) -> dict[str, Value]:
+    def _adjustment_cells(self, final: FinalScore) -> dict[str, Value]:
         cells: dict[str, Value] = {}
         for part in self.rules.parts:
             cells[f"Mark: {heading_of(part)}"] = final.mark(part)
@@ -116,10 +118,10 @@ class ClassSummary:
         return cells
 
 
-def _note(entry: Entry, row: Row) -> str:
-    if row.faults:
-        reason = row.faults[0]
+def _note(entry: Entry, grade: Grade) -> str:
+    if grade.faults:
+        reason = grade.faults[0]
         return reason if reason.startswith(HELD) else f"GRADER ERROR: {reason}"
-    if row.ran:
+    if grade.ran:
         return entry.remark
-    return " ".join([entry.remark, *row.causes]).strip()
+    return " ".join([entry.remark, *grade.causes]).strip()

@@ -12,13 +12,13 @@ from autograder.classroom.downloads.export import Export, read_export
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.exposure import add_consent_option, check_exposure
 from autograder.classroom.feedback_files import ZIP, feedback_files
-from autograder.classroom.final_scores import Final, Rules
+from autograder.classroom.final_scores import FinalScore, ScoringRules
 from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.grades import AFTER_DUE, BEFORE_DUE, grade_all, graded_tests
 from autograder.classroom.marks import parts_to_mark
 from autograder.classroom.previous_run import GRADES, LAST_RUN, EarlierGrades, LastRun
 from autograder.classroom.regrade_cache import RegradeCache, as_saved
 from autograder.classroom.report import report_page
-from autograder.classroom.rows import AFTER_DUE, BEFORE_DUE, grade_all, graded_tests
 from autograder.classroom.summary import ClassSummary
 from autograder.commands.arguments import Parser, positive_number
 from autograder.course.assignment import Assignment
@@ -105,7 +105,7 @@ class ClassRun:
         self.due_text: str = options.due or self.last_run.options.get("--due", "")
         settings = self.assignment.settings
         parts = parts_to_mark(settings.staff_marks, [])
-        self.rules = Rules(parts, settings.late, _deadline(self.due_text))
+        self.rules = ScoringRules(parts, settings.late, _deadline(self.due_text))
         self.early_warnings = self.export.warnings + self.rules.check_times(self.export.entries)
         self.early_warnings += exposure
 
@@ -125,21 +125,21 @@ class ClassRun:
             say(f"The deadline is {self.due_text}, as in the last run.")
         output.warn(self.early_warnings)
         entries = self.export.entries
-        rows = grade_all(self.assignment, entries, self.max_score, self.options.jobs, self.cache)
+        grades = grade_all(self.assignment, entries, self.max_score, self.options.jobs, self.cache)
 
         settings = self.assignment.settings
-        answers = [heading for _, row in rows for heading in row.answers]
+        answers = [heading for _, grade in grades for heading in grade.answers]
         rules = replace(self.rules, parts=parts_to_mark(settings.staff_marks, answers))
         applied = self._merged_marks(rules.parts)
-        finals = rules.finals(rows, applied.students(rules.due))
-        summary = ClassSummary(settings.title, self.tests, rows, rules, finals)
+        finals = rules.finals(grades, applied.students(rules.due))
+        summary = ClassSummary(settings.title, self.tests, grades, rules, finals)
         self._publish(summary, applied)
         self.cache.prune()
         if summary.unscored:
-            entry, row = summary.unscored[0]
+            entry, grade = summary.unscored[0]
             count = counted(len(summary.unscored), "submission")
             raise KitError(
-                f"There is no score for {count}. For {entry.label}: {printable(row.faults[0])}"
+                f"There is no score for {count}. For {entry.label}: {printable(grade.faults[0])}"
             )
         return 0
 
@@ -209,14 +209,7 @@ class ClassRun:
         written = self.folder.write(files, self.last_run.stale_feedback(self.out, feedback))
 
         _say_scores(summary, mistakes)
-        if applied.replaced:
-            _say_list(f"{counted(len(applied.replaced), 'mark')} replaced:", applied.replaced)
-        if moved:
-            _say_list(f"{counted(len(moved), 'score')} moved:", moved)
-        elif earlier.table.rows:
-            say("No score moved.")
-        if waiting := sum(final.pending and final.score is None for final in summary.finals):
-            say(f"Pending until a person marks them, in the report: {counted(waiting, 'student')}.")
+        _say_changes(applied.replaced, moved, is_regrade=bool(earlier.table.rows))
         if filled:
             say(filled.summary)
         say(written)
@@ -225,7 +218,7 @@ class ClassRun:
     def _warnings(self, summary: ClassSummary, applied: AppliedMarks) -> list[str]:
         """Return the warnings that weren't known before the grading."""
         entries = self.export.entries
-        warnings = sorted({warning for _, row in summary.rows for warning in row.warnings})
+        warnings = sorted({warning for _, grade in summary.grades for warning in grade.warnings})
         warnings += output.id_warnings(entries) + applied.warnings
         if applied.has_extensions() and not self.rules.due:
             warnings.append("The extensions among the marks have no effect without --due.")
@@ -259,7 +252,7 @@ def _deadline(text: str) -> datetime | None:
         raise KitError(f"--due: {error}.") from None
 
 
-def _shown_visibilities(finals: list[Final], due: datetime | None) -> tuple[str, ...]:
+def _shown_visibilities(finals: list[FinalScore], due: datetime | None) -> tuple[str, ...]:
     """Return the visibilities that feedback may show, which are fewer until every deadline."""
     for deadline in (due, *(final.marked.due for final in finals)):
         if deadline and deadline > datetime.now(deadline.tzinfo):
@@ -274,10 +267,17 @@ def _say_scores(summary: ClassSummary, mistakes: list[CommonMistake]) -> None:
     for mistake in mistakes[:3]:
         lost = f"{counted(mistake.students, 'student')} lost {points(mistake.points)}"
         say(f"  {lost}: {printable(mistake.cause)}")
-    rows = [row for entry, row in summary.rows if entry.submission]
-    if reused := sum(row.reused for row in rows):
-        say(f"Ran the tests on {counted(len(rows) - reused, 'submission')}; {reused} unchanged.")
+    grades = [grade for entry, grade in summary.grades if entry.submission]
+    if reused := sum(grade.reused for grade in grades):
+        say(f"Ran the tests on {counted(len(grades) - reused, 'submission')}; {reused} unchanged.")
+    if waiting := sum(final.pending and final.score is None for final in summary.finals):
+        say(f"Pending until a person marks them, in the report: {counted(waiting, 'student')}.")
 
 
-def _say_list(heading: str, lines: list[str]) -> None:
-    say("\n  ".join([heading, *lines]))
+def _say_changes(replaced: list[str], moved: list[str], is_regrade: bool) -> None:
+    if replaced:
+        say("\n  ".join([f"{counted(len(replaced), 'mark')} replaced:", *replaced]))
+    if moved:
+        say("\n  ".join([f"{counted(len(moved), 'score')} moved:", *moved]))
+    elif is_regrade:
+        say("No score moved.")

@@ -6,9 +6,9 @@ from helpers import assignment
 
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
-from autograder.classroom.final_scores import Rules
-from autograder.classroom.marks import Marked
-from autograder.classroom.rows import row_of
+from autograder.classroom.final_scores import ScoringRules
+from autograder.classroom.grades import grade_of
+from autograder.classroom.marks import StudentMarks
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Aspect, Mismatch, Place, Result, ScoreSheet
 from autograder.submission.submission import Submission
@@ -31,8 +31,8 @@ def student(number, name, code=CODE, message=f"Student 12 wrote\n  {'x' * 200}",
     second = Result("b", "2", "B", 50, score=50 - 6 * number, passed=not number, follows="a")
     results = [replace(first, **failure), second]
     sheet = ScoreSheet("a", "A", results, answers={"Why": f"As {number}"})
-    return entry, row_of(entry.id, sheet, "")
+    return entry, grade_of(entry.id, sheet, "")
 
 
-def finals_of(rows):
-    return Rules().finals(rows, [Marked() for _ in rows])
+def finals_of(grades):
+    return ScoringRules().finals(grades, [StudentMarks() for _ in grades])

@@ -11,8 +11,8 @@ from autograder.classroom.common_mistakes import common_mistakes
 from autograder.results.sheet import Place
 
 
-def slide_of(*rows):
-    return common_mistakes(finals_of(rows), A)[0].slide
+def slide_of(*grades):
+    return common_mistakes(finals_of(grades), A)[0].slide
 
 
 def text_of(slide):
@@ -86,6 +86,6 @@ def test_the_solution_with_one_slip_is_not_projected():
 
 
 def test_a_shared_mistake_ranks_above_a_costlier_one_of_one_student():
-    rows = [student(1, "Ann"), student(2, "Bo"), student(9, "Cy", mistake="Syntax error")]
-    mistakes = common_mistakes(finals_of(rows), A)
+    grades = [student(1, "Ann"), student(2, "Bo"), student(9, "Cy", mistake="Syntax error")]
+    mistakes = common_mistakes(finals_of(grades), A)
     assert [(each.students, each.points) for each in mistakes] == [(2, 30), (1, 90)]

@@ -10,9 +10,9 @@ from autograder.classroom import times
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.feedback_files import itemised, letter
-from autograder.classroom.final_scores import Rules
-from autograder.classroom.marks import Marked
-from autograder.classroom.rows import AFTER_DUE, BEFORE_DUE, Row, row_of
+from autograder.classroom.final_scores import ScoringRules
+from autograder.classroom.grades import AFTER_DUE, BEFORE_DUE, Grade, grade_of
+from autograder.classroom.marks import StudentMarks
 from autograder.course.settings import Late, StaffPart
 from autograder.errors import KitError
 from autograder.results.causes import link_to_causes
@@ -30,29 +30,29 @@ ENTRIES = [
 
 
 def scores(*marks):
-    rules = Rules(PARTS, Late(percent_per_day=10), DUE)
-    rows = [(entry, Row(entry.id, "", score=90)) for entry in ENTRIES]
-    return [final.shown for final in rules.finals(rows, list(marks))]
+    rules = ScoringRules(PARTS, Late(percent_per_day=10), DUE)
+    grades = [(entry, Grade(entry.id, "", score=90)) for entry in ENTRIES]
+    return [final.shown for final in rules.finals(grades, list(marks))]
 
 
 def test_a_group_shares_a_mark_and_an_unmarked_part_is_pending():
-    marks = Marked({"Style": 10}), Marked({"Style": 0}), Marked(), Marked()
+    marks = StudentMarks({"Style": 10}), StudentMarks({"Style": 0}), StudentMarks(), StudentMarks()
     assert scores(*marks) == ["80", "81", "81", "pending"]
 
 
 def test_adjustments_extensions_and_overrides():
     assert scores(
-        Marked({"Style": 10}, due=times.extended(DUE, "1")),
-        Marked({"Style": 8, "Extra": -3}),
-        Marked({"Style": 10}, due=times.extended(DUE, "2 days")),
-        Marked(override=55),
+        StudentMarks({"Style": 10}, due=times.extended(DUE, "1")),
+        StudentMarks({"Style": 8, "Extra": -3}),
+        StudentMarks({"Style": 10}, due=times.extended(DUE, "2 days")),
+        StudentMarks(override=55),
     ) == ["90", "95", "97", "55"]
 
 
 def test_losses_with_one_cause_are_told_apart():
     results = [Result(name, "1", name, 5, mistake="Not written yet") for name in ("deal", "draw")]
-    [final] = Rules().finals(
-        [(ENTRIES[0], row_of("s", ScoreSheet("a", "A", results), ""))], [Marked()]
+    [final] = ScoringRules().finals(
+        [(ENTRIES[0], grade_of("s", ScoreSheet("a", "A", results), ""))], [StudentMarks()]
     )
     said = [what for _, what in itemised(final, AFTER_DUE)]
     assert said == ["Not written yet (deal)", "Not written yet (draw)"]
@@ -62,12 +62,16 @@ def test_time_zones_are_never_guessed():
     entry = Entry("s", [Person("A")], "2030-10-06 03:30:00.000000000 Z")
     late = Late(percent_per_day=10)
     with pytest.raises(KitError, match="time zone"):
-        Rules([], late, DUE).check_times([entry])
+        ScoringRules([], late, DUE).check_times([entry])
     for zone, score in [("-04:00", 100), ("+02", 90)]:
-        rules = Rules([], late, times.read_time(f"2030-10-05 23:59 {zone}", deadline=True))
-        assert rules.finals([(entry, Row("s", "", score=100))], [Marked()])[0].score == score
-    assert "no time for any" in Rules([], late, DUE).check_times([Entry("s", [], late=True)])[0]
-    assert "--due" in Rules([], late).check_times([entry])[0]
+        rules = ScoringRules([], late, times.read_time(f"2030-10-05 23:59 {zone}", deadline=True))
+        assert (
+            rules.finals([(entry, Grade("s", "", score=100))], [StudentMarks()])[0].score == score
+        )
+    assert (
+        "no time for any" in ScoringRules([], late, DUE).check_times([Entry("s", [], late=True)])[0]
+    )
+    assert "--due" in ScoringRules([], late).check_times([entry])[0]
 
 
 @pytest.mark.parametrize(
@@ -92,8 +96,8 @@ def test_feedback_follows_each_tests_visibility(shown, told):
         for kind in kinds
     ]
     results[2].follows = "hidden"
-    row = row_of("s", ScoreSheet("a", "A", results), "")
-    [final] = Rules().finals([(ENTRIES[0], row)], [Marked()])
+    grade = grade_of("s", ScoreSheet("a", "A", results), "")
+    [final] = ScoringRules().finals([(ENTRIES[0], grade)], [StudentMarks()])
     text = letter("A", final, 40, shown)
     assert [kind for kind in kinds if f"<{kind}>" in text] == told
     assert f"-{40 - 10 * len(told)}  Hidden tests" in text
@@ -128,13 +132,15 @@ def sheets(draw):
     st.sampled_from([BEFORE_DUE, AFTER_DUE]),
 )
 def test_itemised_losses_equal_the_maximum_less_the_total(sheet, parts, override, day, shown):
-    row, exactly = row_of("s", sheet, ""), lambda value: pytest.approx(value, abs=1e-6)
-    assert sum(loss.points for loss in row.losses) == exactly(sheet.max_score - sheet.score)
-    for loss in [] if sheet.problem else row.losses:
+    grade, exactly = grade_of("s", sheet, ""), lambda value: pytest.approx(value, abs=1e-6)
+    assert sum(loss.points for loss in grade.losses) == exactly(sheet.max_score - sheet.score)
+    for loss in [] if sheet.problem else grade.losses:
         assert sum(test.points for test in loss.tests) == exactly(loss.points)
     entry = Entry("s", [Person("A")], str(datetime(2030, 10, day)))
-    marked = Marked(parts, override=override and round(override, 2))
-    [final] = Rules(PARTS, Late(percent_per_day=33.3), DUE).finals([(entry, row)], [marked])
+    marked = StudentMarks(parts, override=override and round(override, 2))
+    [final] = ScoringRules(PARTS, Late(percent_per_day=33.3), DUE).finals(
+        [(entry, grade)], [marked]
+    )
     lost = sum(points for points, _ in itemised(final, shown))
     assert lost == exactly(sheet.max_score + 10 - final.so_far)
     assert final.so_far >= 0

@@ -15,10 +15,10 @@ from helpers import assignment
 from autograder.classroom.downloads.export import read_export
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.feedback_files import feedback_files
-from autograder.classroom.final_scores import Rules
+from autograder.classroom.final_scores import ScoringRules
 from autograder.classroom.gradebook import Gradebook
-from autograder.classroom.marks import Marked
-from autograder.classroom.rows import AFTER_DUE, Row
+from autograder.classroom.grades import AFTER_DUE, Grade
+from autograder.classroom.marks import StudentMarks
 from autograder.course.settings import Late, StaffPart
 from autograder.errors import KitError
 
@@ -154,12 +154,12 @@ def graded(tmp_path, write):
         assert export.layout == layout
         assert export.warnings == ["Not taken for any student's work: index.html."]
         rows = [
-            (e, Row(e.id, "", score=float(e.submission.source() if e.submission else 0)))
+            (e, Grade(e.id, "", score=float(e.submission.source() if e.submission else 0)))
             for e in export.entries
         ]
         people = [person for entry in export.entries for person in entry.people]
-        given = [Marked(**(marks or {}).get(person.id, {})) for person in people]
-        return Rules(list(parts), Late(percent_per_day=10), DUE).finals(rows, given)
+        given = [StudentMarks(**(marks or {}).get(person.id, {})) for person in people]
+        return ScoringRules(list(parts), Late(percent_per_day=10), DUE).finals(rows, given)
 
     return finals
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from autograder.classroom import regrade_cache
+from autograder.classroom.grades import Grade
 from autograder.classroom.regrade_cache import RegradeCache
-from autograder.classroom.rows import Row
 from autograder.course.assignment import Course
 
 TINY = "autograder/assignments/tiny"
@@ -36,18 +36,18 @@ def test_what_counts_as_a_change(tmp_path, course, monkeypatch, name, added, kep
     root = shutil.copytree(course, tmp_path / "course")
     (root / "engine").mkdir()
     monkeypatch.setattr(regrade_cache, "ENGINE", root / "engine")
-    row = Row("a", "text", failed={"x"})
-    RegradeCache(tmp_path, Course.at(root).assignment("tiny")).put("a", row)
+    grade = Grade("a", "text", failed={"x"})
+    RegradeCache(tmp_path, Course.at(root).assignment("tiny")).put("a", grade)
     (root / name).parent.mkdir(parents=True, exist_ok=True)
     with (root / name).open("a") as file:
         file.write(added)
-    saved = RegradeCache(tmp_path, Course.at(root).assignment("tiny")).get("a", Row)
-    assert saved == (row if kept else None)
+    saved = RegradeCache(tmp_path, Course.at(root).assignment("tiny")).get("a", Grade)
+    assert saved == (grade if kept else None)
 
 
 @pytest.mark.parametrize("text", ["", '{"version": 1, "sav', "[]", '{"version": 2, "saved": {}}'])
 def test_a_damaged_or_newer_file_is_graded_again(tmp_path, course, text):
     saved = RegradeCache(tmp_path, Course.at(course).assignment("tiny"))
-    saved.put("a", Row("a", ""))
+    saved.put("a", Grade("a", ""))
     next(saved.folder.iterdir()).write_text(text)
-    assert saved.get("a", Row) is None
+    assert saved.get("a", Grade) is None

@@ -10,10 +10,10 @@ from helpers import assignment
 from autograder.classroom.applied_marks import APPLIED_MARKS, AppliedMarks
 from autograder.classroom.common_mistakes import common_mistakes
 from autograder.classroom.downloads.export import Entry
-from autograder.classroom.final_scores import Rules
+from autograder.classroom.final_scores import ScoringRules
+from autograder.classroom.grades import GradedTest
 from autograder.classroom.marks import columns_for
 from autograder.classroom.report import report_page
-from autograder.classroom.rows import GradedTest
 from autograder.classroom.summary import ClassSummary
 from autograder.classroom.tournament import standings
 from autograder.classroom.tournament.round_robin import SampleGame, Totals, Tournament
@@ -34,17 +34,19 @@ NAMES = [
 PHONE, PAPER = {"width": 390, "height": 800}, {"width": 700, "height": 1000}  # A4, less margins
 
 
-ROWS = [student(number, name) for number, name in enumerate(NAMES)]
-ROWS[-1][1].ran = False
+GRADES = [student(number, name) for number, name in enumerate(NAMES)]
+GRADES[-1][1].ran = False
 
 
 def publish(folder, *marks):
     """Do what a run of `class` does with these marks files, and return each student's marks."""
-    applied = AppliedMarks(folder, "lab", [entry for entry, _ in ROWS], PARTS, 115)
+    applied = AppliedMarks(folder, "lab", [entry for entry, _ in GRADES], PARTS, 115)
     applied.merge(marks)
     students = applied.students(None)
-    finals = Rules(PARTS).finals(ROWS, students)
-    summary = ClassSummary("A", [GradedTest("a", "A", "A", 100)], ROWS, Rules(PARTS), finals)
+    finals = ScoringRules(PARTS).finals(GRADES, students)
+    summary = ClassSummary(
+        "A", [GradedTest("a", "A", "A", 100)], GRADES, ScoringRules(PARTS), finals
+    )
     notes = {"Warnings": ["/long" * 50]}
     text = report_page(summary, applied, common_mistakes(finals, A), [], notes)
     (folder / "report.html").write_text(text, encoding="utf-8")

@@ -32,7 +32,7 @@ class GradedTest:
 
 
 @dataclass
-class Row:
+class Grade:
     """What the tests made of one submission."""
 
     id: str
@@ -80,32 +80,32 @@ def grade_all(
     max_score: float,
     jobs: int | None,
     cache: RegradeCache,
-) -> list[tuple[Entry, Row]]:
-    """Return each entry with its row. What is cached, or a copy of another, isn't graded again."""
+) -> list[tuple[Entry, Grade]]:
+    """Return each entry with its grade. A cached or repeated submission isn't graded again."""
     keys = {entry.id: key_of(entry.submission) for entry in entries if entry.submission}
     distinct = {keys[entry.id]: entry.submission for entry in entries if entry.submission}
     by_key = {}
     to_grade = []
     for key, submission in distinct.items():
-        if cached := cache.get(key, Row):
+        if cached := cache.get(key, Grade):
             by_key[key] = replace(cached, reused=True)
         else:
             to_grade.append((key, submission))
     work = partial(_grade_batch, assignment, cache)
     for batch in on_all_cores(work, chunks(to_grade), "Grading", jobs, _not_graded):
-        by_key.update((row.id, row) for row in batch)
-    rows = []
+        by_key.update((grade.id, grade) for grade in batch)
+    grades = []
     for entry in entries:
         if entry.submission:
-            rows.append((entry, replace(by_key[keys[entry.id]], id=entry.id)))
+            grades.append((entry, replace(by_key[keys[entry.id]], id=entry.id)))
         else:
-            rows.append((entry, _without_program(entry, max_score)))
-    return rows
+            grades.append((entry, _without_program(entry, max_score)))
+    return grades
 
 
-def row_of(id: str, sheet: ScoreSheet, replay: str) -> Row:
-    """Return a score sheet as a row. `replay` is the command that staff replay a case with."""
-    row = Row(
+def grade_of(id: str, sheet: ScoreSheet, replay: str) -> Grade:
+    """Return a score sheet as a grade. `replay` is the command that staff replay a case with."""
+    grade = Grade(
         id,
         _feedback(sheet, replay),
         ran=not sheet.problem,
@@ -117,41 +117,41 @@ def row_of(id: str, sheet: ScoreSheet, replay: str) -> Row:
         student_feedback=_student_feedback(sheet, AFTER_DUE),
     )
     for test, cases in _by_test(sheet.results).items():
-        row.scores[test] = total([case.score for case in cases])
+        grade.scores[test] = total([case.score for case in cases])
         if not all(case.passed for case in cases):
-            row.failed.add(test)
+            grade.failed.add(test)
     if any(result.visibility == "after_due_date" for result in sheet.results):
-        row.early_feedback = _student_feedback(sheet, BEFORE_DUE)
-    return row
+        grade.early_feedback = _student_feedback(sheet, BEFORE_DUE)
+    return grade
 
 
 def _grade_batch(
     assignment: Assignment, cache: RegradeCache, batch: list[tuple[str, Submission]]
-) -> list[Row]:
-    """Grade submissions, caching each at once. A row's id is its submission's key."""
+) -> list[Grade]:
+    """Grade submissions, caching each at once. A grade's id is its submission's key."""
     replay = f"racko-kit replay {assignment.name} {assignment.settings.file}"
-    rows: list[Row] = []
+    grades: list[Grade] = []
 
     def keep(sheet: ScoreSheet) -> None:
-        key, _ = batch[len(rows)]
-        row = row_of(key, sheet, replay)
-        rows.append(row)
-        if not row.faults:
-            cache.put(key, row)
+        key, _ = batch[len(grades)]
+        grade = grade_of(key, sheet, replay)
+        grades.append(grade)
+        if not grade.faults:
+            cache.put(key, grade)
 
     grade_each(assignment, [submission for _, submission in batch], finished=keep)
-    return rows
+    return grades
 
 
-def _not_graded(item: tuple[str, Submission], why: str) -> list[Row]:
+def _not_graded(item: tuple[str, Submission], why: str) -> list[Grade]:
     key, _ = item
-    return [Row(key, "The kit failed on this submission.", faults=[why])]
+    return [Grade(key, "The kit failed on this submission.", faults=[why])]
 
 
-def _without_program(entry: Entry, max_score: float) -> Row:
+def _without_program(entry: Entry, max_score: float) -> Grade:
     text = terminal.wrapped(entry.problem)
     loss = Loss(entry.mistake, max_score, entry.problem)
-    return Row(entry.id, text, losses=[loss], student_feedback=text)
+    return Grade(entry.id, text, losses=[loss], student_feedback=text)
 
 
 def _faults(sheet: ScoreSheet) -> list[str]:

@@ -2,11 +2,11 @@
 
 import pytest
 
-from autograder.classroom import rows
+from autograder.classroom import grades
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
-from autograder.classroom.final_scores import Rules
-from autograder.classroom.marks import Marked
+from autograder.classroom.final_scores import ScoringRules
+from autograder.classroom.marks import StudentMarks
 from autograder.classroom.regrade_cache import RegradeCache
 from autograder.classroom.summary import ClassSummary
 from autograder.course.assignment import Course
@@ -25,18 +25,20 @@ from autograder.submission.submission import Submission
 )
 def test_only_a_sound_sheet_is_a_score(tmp_path, course, monkeypatch, trouble, total, note):
     sheet = ScoreSheet("tiny", "Tiny", [Result("a", "1", "A", 5, score=3)], **trouble)
-    monkeypatch.setattr(rows, "grade_each", lambda *_, finished: finished(sheet))
-    monkeypatch.setattr(rows, "on_all_cores", lambda work, batches, *_: map(work, batches))
+    monkeypatch.setattr(grades, "grade_each", lambda *_, finished: finished(sheet))
+    monkeypatch.setattr(grades, "on_all_cores", lambda work, batches, *_: map(work, batches))
     tiny = Course.at(course).assignment("tiny")
     entry = Entry("s", [Person("Ann")], submission=Submission("tiny.py", {"tiny.py": b""}))
     for _ in range(2):
-        graded = rows.grade_all(tiny, [entry], 5, 1, RegradeCache(tmp_path, tiny))
+        graded = grades.grade_all(tiny, [entry], 5, 1, RegradeCache(tmp_path, tiny))
     assert graded[0][1].reused == (not trouble)
 
     def summary(marked):
-        return ClassSummary("Tiny", [], graded, Rules(), Rules().finals(graded, [marked]))
+        return ClassSummary(
+            "Tiny", [], graded, ScoringRules(), ScoringRules().finals(graded, [marked])
+        )
 
-    assert summary(Marked()).columns()["Total"] == [total]
-    assert summary(Marked()).columns()["Notes"][0].startswith(note)
-    assert len(summary(Marked()).unscored) == bool(trouble)
-    assert summary(Marked(override=4)).unscored == []
+    assert summary(StudentMarks()).columns()["Total"] == [total]
+    assert summary(StudentMarks()).columns()["Notes"][0].startswith(note)
+    assert len(summary(StudentMarks()).unscored) == bool(trouble)
+    assert summary(StudentMarks(override=4)).unscored == []
