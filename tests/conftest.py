@@ -8,6 +8,11 @@ import pytest
 from helpers import HALVES, IMPORTS, TEST, kit, kit_here
 from hypothesis import settings
 
+from autograder.course.assignment import Course
+from autograder.grading.grade import grade
+from autograder.grading.scope import Scope
+from autograder.submission.submission import submission_of
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -31,6 +36,15 @@ class TinyCourse:
 
     def kit(self, *args, **options):
         return (kit if "env" in options else kit_here)(*args, cwd=self.root, **options)
+
+    @property
+    def assignment(self):
+        return Course.at(self.root).assignment("halves")
+
+    def sheet(self, source=HALVES, **scope):
+        """The score sheet for a program. `scope` has the fields of a Scope."""
+        scope.setdefault("search", False)
+        return grade(self.assignment, submission_of(self.assignment, source), Scope(**scope))
 
     def grade(self, source=HALVES):
         """The finished command, and Gradescope's results if it wrote any."""

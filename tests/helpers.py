@@ -16,6 +16,7 @@ import pytest
 from autograder import cli
 from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Course
+from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade, list_tests
 from autograder.grading.scope import Scope
 from autograder.sandbox.scratch import is_root
@@ -34,6 +35,7 @@ def once(*values):
 
 
 def mostly_once(names, quick):
+    """Cases of a parametrized test, all but the `quick` ones for CI only."""
     assert set(quick) <= set(names)
     return [name if name in quick else once(name) for name in names]
 
@@ -59,17 +61,20 @@ def reference(name):
 
 
 def edited(source, old, new):
+    """The source with one change, which must apply."""
     assert old in source, f"nothing to edit: {old!r}"
     return source.replace(old, new, 1)
 
 
 def grade_source(name, source, **scope):
+    """The sheet for a program, given as text. `scope` has the fields of a Scope."""
     scope.setdefault("search", False)  # it costs as much again, and has tests of its own
     return grade(assignment(name), submission_of(assignment(name), source), Scope(**scope))
 
 
 @contextmanager
 def student_of(source, name="checkpoint-a", **limits):
+    """A Student for a program that loads."""
     subject = limited(name, **limits) if limits else assignment(name)
     with Session(subject, submission_of(subject, source)) as session:
         assert session.load(), session.sheet.problem
@@ -79,6 +84,13 @@ def student_of(source, name="checkpoint-a", **limits):
 def failures(sheet):
     """Everything that the student is told went wrong."""
     return "\n".join([sheet.problem, *(r.message for r in sheet.results if not r.passed)])
+
+
+def failure_of(check, *args, **options):
+    """The Failure that a check raises."""
+    with pytest.raises(Failure) as caught:
+        check(*args, **options)
+    return caught.value
 
 
 def run(*command, cwd=None, env=None, typed=""):

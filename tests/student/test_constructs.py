@@ -1,7 +1,9 @@
 """Bans and requirements, as read from the source."""
 
 import pytest
+from helpers import failure_of
 
+from autograder.errors import KitError
 from autograder.student.constructs import Code
 from autograder.submission.submission import Submission
 
@@ -76,3 +78,17 @@ def test_a_ban_reaches_into_the_students_other_files():
 )
 def test_bans_see_through_hints_formats_and_the_guard(source, thing, breaks):
     assert bool(uses(source, thing, banned=True)) == breaks
+
+
+def test_a_broken_ban_shows_its_line(student):
+    student.expect_uses("json", "lambda", inside="fail")
+    failure = failure_of(student.expect_avoids, "while", "open")
+    assert "without `open`, but it is used here:\n  racko.py, line 20" in failure.message
+    assert failure.places[0].line == 20
+    assert (
+        "third must use a loop" in failure_of(student.expect_uses, "loop", inside="third").message
+    )
+    assert "nothing called g" in failure_of(student.expect_avoids, "for", inside="g").message
+    for unknown in ("for loop", "else"):  # a ban on which could never be broken
+        with pytest.raises(KitError, match="neither a name nor"):
+            student.expect_avoids(unknown)

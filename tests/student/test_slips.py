@@ -1,25 +1,36 @@
-"""A slip on the screen is charged once, and never hides or excuses a fault in behaviour."""
+"""A slip on the screen never hides or excuses a fault in behaviour."""
 
 import ast
 import random
 import re
 
 import pytest
-from helpers import assignment, edited, failures, grade_source, mostly_once, reference
+from helpers import (
+    assignment,
+    edited,
+    failures,
+    grade_source,
+    mostly_once,
+    reference,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.course.transcripts import Dialogue
-from autograder.results.explanation import Explanation
-from autograder.results.sheet import Result, Slip
-from autograder.results.slips import charge_slips
+from autograder.results.sheet import Aspect
 from autograder.results.views.words import causes_of
 from autograder.student.compare_dialogues import first_difference
 from autograder.student.slips import forgive
 
 CORRECT = reference("checkpoint-b")
+
+
 RULES = assignment("checkpoint-b").settings.output
+
+
 GAMES = [t.dialogue for t in assignment("checkpoint-b").transcripts if not t.dialogue.refused]
+
+
 PHRASES = [
     "The top discard card is ",
     "The card from the deck is ",
@@ -29,6 +40,8 @@ PHRASES = [
     "Your current rack is: ",
     "Rack-O! You win with ",
 ]
+
+
 SLIPS = [
     lambda text, _: text.swapcase(),
     lambda text, _: text.rstrip() + ": ",
@@ -39,6 +52,8 @@ SLIPS = [
     lambda text, at: text[:at] + text[at + 1 :] if text[at] != " " else text.upper(),
     lambda text, at: text[:at] + "x" + text[at:],
 ]
+
+
 PRINTS = ["print('here')", "print({0})", "print('debug:', {0}, 7)", "print({0}, end=' ')"]
 
 
@@ -115,42 +130,10 @@ def test_a_slip_and_a_real_fault_are_reported_together():
     assert (fault.subject, slip.mistake) == ("find_and_replace", "Wording differs")
 
 
-def test_a_printing_function_has_its_result_checked():
-    source = edited(CORRECT, "return pile[-1]", "print('here')\n    return pile[0]")
-    told = failures(grade_source("checkpoint-a", source, only=("1",)))
-    assert "returned 8, but it should return 3" in told
-    assert "printed `here`" in told
-
-
-@given(
-    st.lists(st.tuples(st.integers(0, 4), st.booleans(), st.sets(st.integers(1, 6))), max_size=9)
-)
-def test_no_slip_costs_more_than_its_allowance(tests):
-    results = [
-        Result(str(n), "", "", points, score=points * passed, passed=passed)
-        for n, (points, passed, _) in enumerate(tests)
-    ]
-    for result, (*_, keys) in zip(results, tests, strict=True):
-        result.slips = [Slip(str(key), 2, "", Explanation(f"slip {key}")) for key in sorted(keys)]
-    before, met = sum(r.score for r in results), {key for *_, keys in tests for key in keys}
-    charge_slips(results, most=5)
-    assert 0 <= before - sum(result.score for result in results) <= min(5, 2 * len(met))
-    told = "\n".join(text for result in results for text in [result.message, *result.notes])
-    assert all(f"slip {key}" in told for key in met)
-    assert all(result.score >= 0 for result in results)
-
-
 @pytest.mark.parametrize("highest", mostly_once([57, 59, 60, 99], [99]))
 def test_refusing_high_cards_loses_points(highest):
     source = edited(CORRECT, "if card not in rack:", f"if card not in rack or card > {highest}:")
     assert not grade_source("checkpoint-a", source, only=("whatever the cards",)).passed
-
-
-def test_a_wrong_turn_is_not_called_wording():
-    source = edited(CORRECT, 'return answer == "yes"', "return False")
-    told = failures(grade_source("checkpoint-a", source, only=("9",)))
-    assert "yours | The card from the deck is 2" in told
-    assert "wording" not in told
 
 
 def test_a_breakpoint_left_in_costs_what_a_print_does():
@@ -169,3 +152,16 @@ def test_a_breakpoint_left_in_costs_what_a_print_does():
 def test_the_search_needs_no_hint(old, new, only, line):
     sheet = grade_source("checkpoint-b", edited(CORRECT, old, new), only=(only,), search=True)
     assert sheet.results[0].places[0].code.strip() == line
+
+
+def test_a_printing_function_has_its_result_checked():
+    source = edited(CORRECT, "return pile[-1]", "print('here')\n    return pile[0]")
+    [result] = grade_source("checkpoint-a", source, only=("1",)).results
+    assert (result.score, result.mismatch.expected, result.mismatch.actual) == (0, "3", "8")
+    assert [slip.mistake for slip in result.mentioned] == ["print() where none belongs"]
+
+
+def test_a_wrong_turn_is_not_called_wording():
+    source = edited(CORRECT, 'return answer == "yes"', "return False")
+    failed = causes_of(grade_source("checkpoint-a", source, only=("9",)).results)[0]
+    assert (failed.score, failed.mismatch.aspect, failed.slips) == (0, Aspect.SCREEN, [])

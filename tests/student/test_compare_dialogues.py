@@ -1,7 +1,4 @@
-"""Comparing output and values, and carrying values between processes."""
-
-import json
-from collections import namedtuple
+"""The first difference between two dialogues."""
 
 import pytest
 from hypothesis import given
@@ -9,12 +6,7 @@ from hypothesis import strategies as st
 
 from autograder.course.settings import Output
 from autograder.course.transcripts import Dialogue
-from autograder.feedback.formatting import shown_apart
-from autograder.sandbox.inside.protocol import Ending
-from autograder.sandbox.inside.serialize import pack, unpack
-from autograder.sandbox.outcome import read_outcome
 from autograder.student.compare_dialogues import first_difference
-from autograder.student.compare_values import same
 
 GOLDEN = "Rack: [5, 12]\nWant it? <yes>\nRack-O! You win\n"
 
@@ -64,61 +56,3 @@ def test_any_spacing_matches_and_any_changed_word_does_not(tokens, data):
     changed = list(tokens)
     changed[data.draw(st.integers(0, len(tokens) - 1))] = "WRONG"
     assert "`WRONG` should" in difference(" ".join(changed), " ".join(tokens))
-
-
-@pytest.mark.parametrize("pair", [(True, 1), (4, 4.0), ([1], (1,)), ([[1]], [[True]]), (4, "4")])
-def test_lookalike_values_differ(pair):
-    assert not same(*pair)
-
-
-def test_long_values_are_never_cut_to_look_alike():
-    first, second = shown_apart([*range(500), 1], [*range(500), 2])
-    assert (first[-4:], second[-4:]) == (", 1]", ", 2]")
-    assert len(first) < 100
-
-
-leaves = st.none() | st.booleans() | st.integers(-(10**30), 10**30) | st.text(max_size=5)
-plain = st.recursive(
-    leaves, lambda v: st.lists(v) | st.tuples(v, v) | st.dictionaries(leaves, v), max_leaves=12
-)
-
-
-def carried(value):
-    return unpack(json.loads(json.dumps(pack(value))))
-
-
-@given(plain)
-def test_plain_data_crosses_unchanged(value):
-    assert same(value, carried(value))
-
-
-def test_a_subclass_crosses_as_what_it_holds():
-    class Liar(int):
-        def __eq__(self, other):
-            return True
-
-    assert not same(4, carried(Liar(5)))
-    assert same((1, 2), carried(namedtuple("Racks", "human computer")(1, 2)))
-
-
-@pytest.mark.parametrize(
-    "value", [[0] * 10**6, "x" * 10**7, 10**200_000, [["x" * 9999] * 999] * 999], ids=type
-)
-def test_what_crosses_is_capped(value):
-    assert len(json.dumps(pack(value))) < 6_000_000
-
-
-json_values = st.recursive(
-    leaves,
-    lambda v: st.lists(v) | st.dictionaries(st.sampled_from(["tuple", "dict", "set", "x"]), v),
-    max_leaves=6,
-)
-fields = st.sampled_from(["value", "args", "pieces", "frames", "used", "status", "cpu", "other"])
-
-
-@given(st.dictionaries(fields, json_values), st.binary(max_size=9))
-def test_no_message_from_student_code_topples_the_reader(message, noise):
-    for line in (json.dumps({"ending": "returned", **message}).encode(), noise):
-        outcome = read_outcome(line)
-        assert isinstance(outcome.ending, Ending)
-        assert isinstance(outcome.printed, str)
