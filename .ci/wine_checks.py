@@ -16,14 +16,22 @@ from io import BytesIO
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from autograder import cli
 from autograder.authoring.zips import handout_zip
+from autograder.classroom.exposure import FLAG as CONSENT
 from autograder.course.assignment import Course
+from autograder.errors import MachineFault
 from autograder.grading.grade import list_tests
 from autograder.sandbox import windows_job as jobs
+from autograder.sandbox.temporary import sweep, temporary_folder
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "sandbox"))
+import careless  # noqa: E402
 
 COURSE = Course()
 A = COURSE.assignment("checkpoint-a")
@@ -137,8 +145,8 @@ def handout(name):
 
 
 @contextmanager
-def greedy():
-    with Session(A, submission_of(A, GREEDY)) as session:
+def student_of(source):
+    with Session(A, submission_of(A, source)) as session:
         assert session.load(), session.sheet.problem
         session.seconds_for = lambda name: 10
         yield Student(session)
@@ -151,8 +159,8 @@ def job():
     with subprocess.Popen([sys._base_executable, "-Su", "-c", code], **pipes) as process:
         held, back = jobs.Job(process.pid, 50 << 20, processes=1), jobs.ExtendedLimits()
         assert (held.holds, held.members(), held.over_memory()) == (True, [process.pid], False)
-        room = ctypes.byref(back), ctypes.sizeof(back), None
-        assert jobs.kernel32.QueryInformationJobObject(held._handle, jobs.EXTENDED_LIMITS, *room)
+        buffer = ctypes.byref(back), ctypes.sizeof(back), None
+        assert jobs.kernel32.QueryInformationJobObject(held._handle, jobs.EXTENDED_LIMITS, *buffer)
         process.stdin.write(b"\n")
         seen = back.job_memory, back.basic.processes, process.stdout.readline().strip()
         assert seen == (0, 0, b"7"), f"this Wine keeps a limit, so correct the manual: {seen}"
@@ -163,7 +171,7 @@ def job():
 
 def hogs():
     most, kernel = A.settings.limits.memory_mb, jobs.kernel32
-    with greedy() as student:
+    with student_of(GREEDY) as student:
         assert student.session.sheet.enforced == ["memory"]
         child = ctypes.c_void_p(kernel.OpenProcess(SYNCHRONIZE, 0, student.call("child").returned))
         assert kernel.WaitForSingleObject(child, 0), "the child should be running"
@@ -172,19 +180,44 @@ def hogs():
         assert not kernel.WaitForSingleObject(child, 5000), "the child outlived its case"
         assert student.call("hold", most * 2, 600).ending == "memory"
         assert student.call("hold_in_children", most // 2).ending == "memory"
-    with mock.patch.object(kernel, "CreateJobObjectW", return_value=None), greedy() as student:
+    with (
+        mock.patch.object(kernel, "CreateJobObjectW", return_value=None),
+        student_of(GREEDY) as student,
+    ):
         assert student.session.sheet.enforced == []
         assert student.call("hold", most * 2, 600).ending == "memory"
 
 
 def scratch():
-    with greedy() as student:
+    with student_of(GREEDY) as student:
         student.call("deep").expect_finished()
         student.restart()
         assert student.call("files").returned == ["racko.py"]
         assert student.call("fill").ending == "disk"
         home = student.session.worker.scratch.home
     assert not home.exists()
+
+
+def guard():
+    with student_of(careless.PROGRAM) as student:
+        assert careless.check_guard(student) >= 50
+
+
+def accidents():
+    source = "import os\ndef pid(): return os.getpid()\ndef end(): os.kill(os.getpid(), 15)"
+    with student_of(source) as student:
+        assert student.call("end").ending == "died"
+        os.kill(student.call("pid").returned, 1)  # the status that Task Manager gives
+        with pytest.raises(MachineFault):
+            student.call("pid")
+
+
+def sweeping():
+    code = "from autograder.sandbox.temporary import *; print(TemporaryFolder().path); os._exit(0)"
+    with temporary_folder() as in_use:
+        abandoned = Path(run(sys.executable, "-uc", code).strip())
+        sweep(str(in_use.parent))
+        assert (in_use.exists(), abandoned.exists()) == (True, False)
 
 
 def one_student():
@@ -201,7 +234,8 @@ def one_student():
 def whole_class():
     put("download/ada/racko.py", RIGHT)
     put("download/zoë/racko.py", "def main(:\n")
-    kit("class", A.name, "download", "--out", "graded")
+    says(CONSENT, kit("class", A.name, "download", "--out", "graded", status=2))
+    kit("class", A.name, "download", "--out", "graded", CONSENT)
     totals = [float(row["Total"]) for row in rows("graded/grades.csv")]
     assert totals == [100, 0], totals
 
@@ -210,7 +244,7 @@ def tournament():
     match = COURSE.assignment("checkpoint-c")
     put("entries/ada/strategy.py", match.reference.read_text(encoding="utf-8"))
     put("entries/bo/strategy.py", match.template.read_text(encoding="utf-8"))
-    kit("tournament", match.name, "entries", "--deals", "3", "--out", "played")
+    kit("tournament", match.name, "entries", "--deals", "3", "--out", "played", CONSENT)
     says("ada", str(rows("played/standings.csv")[0]).lower())
 
 
@@ -230,7 +264,8 @@ def own_course():
     full_marks_from_check("handout")
 
 
-OTHERS = (own_course, one_student, whole_class, tournament, job, hogs, scratch)
+OTHERS = (own_course, one_student, whole_class, tournament, guard, job, hogs, scratch)
+OTHERS += (accidents, sweeping)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
 

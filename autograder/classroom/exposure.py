@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
@@ -53,8 +52,3 @@ def _ask_for_consent(explanation: str) -> None:
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
             return
     raise KitError(f"Nothing was run. To go on with these limits, add {FLAG}.")
-
-
-def exposure_warnings(assignment: Assignment, export: Path) -> list[str]:
-    """Return the warnings, without asking."""
-    return check_exposure(assignment, consented=True)

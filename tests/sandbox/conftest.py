@@ -11,11 +11,8 @@ import pytest
 from helpers import student_of
 
 from autograder.course.assignment import ENGINE
-from autograder.sandbox import (
-    interpreters,  # noqa: F401  (out of reach after the drop)
-    spawn,  # noqa: F401  (out of reach after the drop)
-)
-from autograder.sandbox.inside.linux import syscalls as kernel
+from autograder.sandbox import interpreters, scratch
+from autograder.sandbox.inside.linux import syscalls
 from autograder.sandbox.scratch import User, is_root
 
 PR_CAPBSET_DROP = 24
@@ -97,7 +94,7 @@ def in_a_container():
     def run(capabilities, work):
         def drop_and_work():
             for capability in capabilities:
-                kernel.prctl(PR_CAPBSET_DROP, capability)
+                syscalls.prctl(PR_CAPBSET_DROP, capability)
             return work()
 
         return in_a_child(drop_and_work)
@@ -121,3 +118,10 @@ def in_a_child(work):
     os.waitpid(child, 0)
     assert not error, error
     return value
+
+
+@pytest.fixture
+def unconfined(monkeypatch):
+    """A machine with no kernel layer and no user id to take, as Windows and macOS are."""
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock,seccomp")
+    monkeypatch.setattr(scratch, "is_root", lambda: False)

@@ -7,6 +7,7 @@ import site
 import sys
 import time
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from autograder.sandbox.inside.stack import is_students
@@ -97,9 +98,18 @@ class Determinism:
         return lambda: real() - self.cpu_before[real]
 
 
-def replace_builtin(module: object, name: str, function: Callable[..., Any]) -> None:
-    """Put a function in a built-in's place. Like that, it won't become a method of a class."""
-    setattr(module, name, staticmethod(function))
+class _LikeBuiltin(staticmethod):  # type: ignore[type-arg]
+    """A function that doesn't become a method when a class holds it, and is pickled by name."""
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+
+def replace_builtin(module: ModuleType, name: str, function: Callable[..., Any]) -> None:
+    """Put a function in the place of one of a module's built-in ones."""
+    replacement = _LikeBuiltin(function)
+    vars(replacement).update(__module__=module.__name__, __name__=name)
+    setattr(module, name, replacement)
 
 
 def is_console_command(line: str) -> bool:

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, needs_root, once, student_of
 
+from autograder.feedback.failure import Failure
 from autograder.sandbox.inside.linux import landlock
 from autograder.sandbox.protection import WAYS_OUT
 
@@ -132,7 +133,7 @@ def require(machine, as_judge):
     """Asks the system, and not the kit, so that a layer that broke can't pass for a missing one."""
     probe = ["unshare", "-mpnf", "--mount-proc"]
     if machine == "Namespaces":
-        if as_judge(lambda: subprocess.call([*probe, *["-r"] * bool(os.geteuid()), "true"])):
+        if as_judge(lambda: subprocess.call([*probe, "-r" if os.geteuid() else "-m", "true"])):
             pytest.skip("this machine gives no namespaces")
     elif machine == "Landlock" and not landlock.version():
         pytest.skip("this machine has no Landlock")
@@ -154,14 +155,16 @@ def test_what_is_closed_is_what_is_reported_and_what_the_manual_says(
 def test_without_fork_landlock_still_holds(as_judge, monkeypatch):
     require("Landlock", as_judge)
     monkeypatch.setenv("RACKO_KIT_PORTABLE", "1")
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "guard")
     refused, _, sheet, own_user = as_judge(try_every_way)
     assert refused == set(sheet.enforced) == promised("Landlock", own_user)
 
 
 @needs_root
 @pytest.mark.parametrize("lacking", [21, 18], ids=["no unshare", "refused halfway, at chroot"])
-def test_a_container_that_refuses_namespaces_gets_landlock(lacking, in_a_container):
+def test_a_container_that_refuses_namespaces_gets_landlock(lacking, in_a_container, monkeypatch):
     require("Landlock", None)
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "guard")
     refused, _, sheet, own_user = in_a_container([lacking], try_every_way)
     assert refused == set(sheet.enforced) == promised("Landlock", own_user)
 
@@ -179,7 +182,7 @@ def do_ordinary_work():
 
 @pytest.mark.parametrize("machine", ["Namespaces", "Landlock", once("No layer")])
 def test_ordinary_programs_work_whichever_layers_there_are(machine, as_judge, monkeypatch):
-    monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine])
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", MACHINES[machine] + ",guard")  # it refuses `cat`
     expected = [*[("x", "x", 1)] * 3, (7, "lo", 1), ([4, 9], b"42\n", b"")]
     assert as_judge(do_ordinary_work) == (expected, [])
 
@@ -244,3 +247,39 @@ def test_the_machine_is_left_as_it_was(as_judge, commons):
         return during == mounts, home.exists()
 
     assert as_judge(work) == (True, False)
+
+
+REFUSED = """
+import os, socket, urllib.request
+def connect(port): socket.create_connection(("127.0.0.1", port))
+def fetch(port): urllib.request.urlopen(f"http://127.0.0.1:{port}/")
+def use(path, mode): open(path, mode)
+def signal(process): os.kill(process, 0)
+def big(): open("big", "wb").write(bytes(6_000_000))
+"""
+
+
+def told(call):
+    with pytest.raises(Failure) as failure:
+        call.expect_finished()
+    return failure.value.message
+
+
+@pytest.mark.parametrize("without", ["", "namespaces", "namespaces,landlock,seccomp"])
+def test_a_refusal_is_put_in_words(without, commons, monkeypatch):
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", without)
+    (commons / "notes.txt").write_text("private")
+    notes = f"/.{commons}/notes.txt"
+    with student_of(REFUSED) as student, socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        for name, args, words in [
+            ("connect", [port], "can't use the network"),
+            ("fetch", [port], "can't use the network"),
+            ("use", [notes, "r"], "only the files in its own folder"),
+            ("use", [notes, "a"], "only the files in its own folder"),
+            ("use", ["../beside", "w"], "only the files in its own folder"),
+            ("signal", [os.getpid()], "programs that it didn't start"),
+            ("big", [], "past 5 MB"),
+        ]:
+            assert words in told(student.call(name, *args)), (name, args)
+        assert "own folder" not in told(student.call("use", "missing.txt", "r"))

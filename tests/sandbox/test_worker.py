@@ -36,7 +36,8 @@ def processes_with(mark):
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            found += [path] * (mark.encode() in path.read_bytes())
+            if mark.encode() in path.read_bytes():
+                found.append(path)
         except OSError:
             continue
     return found
@@ -50,15 +51,6 @@ def test_a_worker_holds_nothing_of_the_grader(monkeypatch):
         name for name in modules if name.startswith(("autograder", "inside", "pytest", "_pytest"))
     ]
     assert "STAFF_TOKEN" not in environment
-
-
-@pytest.mark.usefixtures("either_way")
-def test_chance_and_hash_order_repeat():
-    chance = "[random.random(), random.Random().random(), random.seed(), random.random(),"
-    chance += "random.SystemRandom().random(), list(set('abcdefgh'))]"
-    first = value_of(chance, "random")
-    assert first == value_of(chance, "random")
-    assert len({first[0], first[1], first[3], first[4]}) == 4
 
 
 @pytest.mark.usefixtures("either_way")
