@@ -17,8 +17,7 @@ from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
 from autograder.results.sheet import ScoreSheet
 from autograder.results.views import terminal
-from autograder.results.views.gradescope import REPLAY
-from autograder.results.views.words import alerts_of, points
+from autograder.results.views.words import CHECK, alerts_of, points
 from autograder.student.attempt import Attempt
 
 
@@ -55,7 +54,7 @@ def _run(folder: Path) -> int:
 
 
 def _parser() -> Parser:
-    parser = Parser(prog=REPLAY, description="Run the visible tests on your file.")
+    parser = Parser(prog=CHECK, description="Run the visible tests on your file.")
     parser.add_argument("cases", nargs="*", default=[], metavar="CASE", help=NAME)
     parser.add_argument("--all", action="store_true", help="show every test in full")
     parser.add_argument("--trace", action="store_true", help=TRACE)
@@ -80,7 +79,7 @@ def _find_work(folder: Path, assignment: Assignment) -> Path:
 def _show(sheet: ScoreSheet, in_full: bool, only_some: bool, other_points: float) -> None:
     """Print the feedback and the score. `other_points` are in tests that the handout lacks."""
     style = terminal.Style.of(sys.stdout)
-    terminal.say(terminal.feedback(sheet, REPLAY, style, in_full) + "\n")
+    terminal.say(terminal.feedback(sheet, CHECK, style, in_full) + "\n")
     terminal.say(terminal.closing(sheet, style, "These tests" if only_some else "Visible tests"))
     if other_points and sheet.passed and not only_some:
         more = f"Another {points(other_points)} points"

@@ -13,7 +13,8 @@ from autograder.commands.watch import to_page
 from autograder.grading.faulty_line import point_to_faults
 from autograder.grading.grade import without_faults
 from autograder.grading.scope import Scope
-from autograder.grading.suite import Evidence, Suite, with_suite
+from autograder.grading.scoring import Evidence
+from autograder.grading.suite import Suite, with_suite
 from autograder.repair.probes import failed_attempt
 from autograder.results.sheet import Place, ScoreSheet
 from autograder.results.views import terminal, words

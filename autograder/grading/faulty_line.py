@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from autograder.errors import MachineFault
 from autograder.grading.scope import Scope
-from autograder.grading.suite import Evidence, Suite
+from autograder.grading.scoring import Evidence
+from autograder.grading.suite import Suite
 from autograder.results.causes import join_by_line
 from autograder.student.session import Session
 

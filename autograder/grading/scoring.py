@@ -1,7 +1,6 @@
 """Run a suite's tests on one submission, and fill in its score sheet."""
 
 import contextlib
-import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -47,7 +46,7 @@ class Scoring:
 
     def run(self, tests: list[GradedTest]) -> None:
         """Put a result on the sheet for each test. A MachineFault marks the sheet interrupted."""
-        self.sheet.results = [_fresh_copy(test.blank) for test in tests]
+        self.sheet.results = [test.blank.without_outcome() for test in tests]
         self.session.observe = USAGE if self.scope.observe else None
         try:
             if self.session.load():
@@ -145,15 +144,6 @@ class Scoring:
             result.score = 0
             result.passed = False
             result.explanation = Explanation(NOT_GRADED)
-
-
-def _fresh_copy(blank: Result) -> Result:
-    """Return a result that shares no list with the blank. A deep copy would take far longer."""
-    result = copy.copy(blank)
-    for name, value in vars(blank).items():
-        if isinstance(value, list):
-            setattr(result, name, list(value))
-    return result
 
 
 def _record_failure(failure: Failure, result: Result) -> None:

@@ -1,14 +1,12 @@
 """An assignment's tests, collected once and ready to grade any number of submissions."""
 
-import copy
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.grading.scope import Scope
-from autograder.grading.scoring import Evidence as Evidence
-from autograder.grading.scoring import Scoring
+from autograder.grading.scoring import Evidence, Scoring
 from autograder.grading.verdicts import GradedTest, located
 from autograder.ordinary.discovery import graded_files
 from autograder.results.sheet import Result, ScoreSheet
@@ -37,7 +35,7 @@ class Suite:
     @property
     def blanks(self) -> list[Result]:
         """A result for each test, with its title and points but no score."""
-        return [copy.deepcopy(test.blank) for test in self.tests]
+        return [test.blank.without_outcome() for test in self.tests]
 
     def grade(self, session: Session, scope: Scope) -> dict[str, Evidence]:
         """Fill in the session's sheet. Return the evidence for each test that ran, by its id."""

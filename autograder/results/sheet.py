@@ -129,6 +129,20 @@ class Result:
         whole.advice += [f"Also: {slip.message}" for slip in self.mentioned]
         return whole
 
+    def without_outcome(self) -> "Result":
+        """Return a new result for the same test, as it is before the test has run."""
+        return Result(
+            self.name,
+            self.number,
+            self.title,
+            self.max_score,
+            self.visibility,
+            list(self.tags),
+            self.case,
+            test_number=self.test_number,
+            test_title=self.test_title,
+        )
+
     @property
     def slipped(self) -> bool:
         """Whether slips are all that it lost points for."""

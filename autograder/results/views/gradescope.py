@@ -22,10 +22,12 @@ TESTS_BYTES = 68_000
 MESSAGE_BYTES = 6000
 ENTRY_BYTES = 150  # of a test, apart from its title and message
 
-REPLAY = words.CHECK
 MAX_LATER = 20  # things to fix that the summary lists after the first
 NOT_COUNTED = "It doesn't count towards any limit."
 AGAIN = f"{NOT_COUNTED} Submit again, and tell the course staff if it recurs."
+GUARD_REFUSED = (
+    "This machine refused something that your program may do. Ask the course staff to grade it."
+)
 STOPPED = "The autograder stopped before it could grade your work, so this is not your real score."
 FORMATS = {
     # Gradescope's default would read a student's `<b>` as HTML.
@@ -50,8 +52,9 @@ def results_json(
         reason = f"{words.interruption(sheet)} {AGAIN}"
         return _json({"score": 0, "output": reason}, False, uncounted, notes)
     if sheet.held:
-        reason = f"{words.hold(sheet)} Ask the course staff to grade it. {NOT_COUNTED}"
-        return _json({"score": 0, "output": _cut(reason, SUMMARY_BYTES)}, False, uncounted, notes)
+        # What was refused is for staff alone, since it may be the data of a hidden test.
+        reason = f"{words.HELD} {GUARD_REFUSED} {NOT_COUNTED}"
+        return _json({"score": 0, "output": reason}, False, uncounted, notes)
     # Each group gets bytes by its size alone, so that no hidden test sways how a visible one reads.
     share = TESTS_BYTES // max(len(sheet.results), 1)
     outputs: dict[str, str] = {}
@@ -127,7 +130,7 @@ def _explained(result: Result, group: list[Result]) -> str:
     """Return a test's message. For a visible one, also how to look closer and what it affects."""
     if not result.visible:
         return paragraphs(result.message, *result.notes)
-    replay = words.replay_line(result, REPLAY)
+    replay = words.replay_line(result, words.CHECK)
     return paragraphs(result.message, replay, words.fix_first(result, group))
 
 

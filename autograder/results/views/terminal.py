@@ -67,7 +67,7 @@ def feedback(sheet: ScoreSheet, replay: str, style: Style, everything: bool = Fa
     sections = [style.paint(sheet.title, BOLD)]
     sections += [wrapped(note) for note in words.notes_of(sheet, results)]
     if sheet.held:
-        sections.append(wrapped(f"{words.hold(sheet)} {MAY_PASS}"))
+        sections.append(wrapped(f"{words.HELD} {sheet.held[0]} {MAY_PASS}"))
         results = [replace(result, score=0, max_score=0) for result in results]  # to show no points
     if sheet.interrupted:
         sections.append(wrapped(words.interruption(sheet)))

@@ -4,6 +4,7 @@ from autograder.results.causes import followers
 from autograder.results.sheet import Result, ScoreSheet, total
 
 CHECK = "python check.py"
+HELD = "This score is held, and nothing is deducted."
 NOTHING_TO_STEP_THROUGH = ("Not written yet", "Function missing")  # names of mistakes
 
 
@@ -34,11 +35,6 @@ def printable(text: str) -> str:
 def interruption(sheet: ScoreSheet) -> str:
     """Return why a grading that the machine interrupted has no score."""
     return f"{sheet.interrupted} That is no fault of your code, and this is not your real score."
-
-
-def hold(sheet: ScoreSheet) -> str:
-    """Return why a score is held."""
-    return f"This score is held, and nothing is deducted. {sheet.held[0]}"
 
 
 def notes_of(sheet: ScoreSheet, results: list[Result]) -> list[str]:

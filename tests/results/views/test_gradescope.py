@@ -39,3 +39,10 @@ def test_notes_for_staff_make_no_hidden_test_so_students_see_their_total():
     assert notes == {"About the grader": "An open door", "Why": "My reasons"}
     assert not any(text in json.dumps(results) for text in notes.values())
     assert results["stdout_visibility"] == "hidden"
+
+
+def test_a_held_score_tells_only_staff_what_was_refused():
+    sheet = ScoreSheet("a", "A", [Result("t", "1", "T", 1)], held=["It refused `zebra`."])
+    results = json.loads(results_json(sheet))
+    assert "zebra" in results.pop("extra_data")["for_staff"]["About the grader"]
+    assert ("tests" in results, "zebra" in json.dumps(results)) == (False, False)
