@@ -56,7 +56,7 @@ class Gate:
                 return f"{name}, which has a cell that is tagged as a solution or as hidden"
             text = notebook_text(content, name)
         marker = first_marker(text, is_python=name.endswith((".py", ".ipynb")))
-        if marker:
+        if marker and not name.endswith(".out"):  # a program may well print "## SOLUTION"
             number, line = marker
             return f"{name}, whose line {number} marks a solution or a hidden test: `{line[:80]}`"
         code = _bare_code(text)

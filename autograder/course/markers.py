@@ -17,29 +17,32 @@ BEGIN = "# BEGIN SOLUTION"
 END = "# END SOLUTION"
 INSTEAD = "# TEMPLATE:"
 
-_COMMENT = r"""(?:^|#|//|/\*|<!--|\"\"\"|''')[\W_]{0,100}"""
-_OUR_SUBJECT = r"(?P<subject>solution|hidden[\s_-]*test)s?"
+# A comment's start, or a line's unless it may be code such as `answer_start = 0`.
+_START = r"""(?:#|//|/\*|<!--|\"\"\"|'''|^(?!.*\w_\w))[\W_]{0,100}"""
+_FINISH = r"""(?: \d+| no prompt| here)?[\s#*=/>~+_.:!"'-]*$"""
+_EDGE = r"(?P<edge>begin|start|end|stop)s?"
+_PLAIN_SUBJECT = r"(?P<subject>solution|hidden[\s_-]*test)s?"
 _ANY_SUBJECT = (
     r"(?:(?:of|the|model|sample)[\s_]+)*"
     r"(?P<subject>solution|soln|answer|mark scheme|hidden|(secret|private)(?=[\s_-]*test))s?"
     r"(?:[\s_-]*(test|code)s?)?"
 )
-_ANY_EDGE = r"(?P<edge>begin|start|end|stop)s?"
-_NO_MORE_WORDS = r"[\W\d_]*(?:no prompt|here)?\W*$"
-
 # The lines that open and close a block. Looser words count only if they are the whole comment.
 BLOCK_MARKERS = [
-    re.compile(rf"(?i){_COMMENT}(?P<edge>begin|end)[\s_-]*{_OUR_SUBJECT}(?![a-z])"),
-    re.compile(rf"(?i){_COMMENT}{_ANY_EDGE}[\s_:-]+{_ANY_SUBJECT}{_NO_MORE_WORDS}"),
-    re.compile(rf"(?i){_COMMENT}{_ANY_SUBJECT}[\s_:-]+{_ANY_EDGE}{_NO_MORE_WORDS}"),
-    re.compile(rf"(?i){_COMMENT}<(?P<edge>/?){_OUR_SUBJECT}>"),
-    re.compile(r"\b(?P<edge>BEGIN|END)[ _-](?P<subject>SOLUTION|HIDDEN[ _-]TEST)S?\b"),
+    re.compile(rf"(?i){_START}(?P<edge>begin|end)[\s_-]+{_PLAIN_SUBJECT}(?![a-z])"),
+    re.compile(rf"(?i){_START}{_EDGE}[\s_:-]+{_ANY_SUBJECT}{_FINISH}"),
+    re.compile(rf"(?i){_START}{_ANY_SUBJECT}[\s_:-]+{_EDGE}{_FINISH}"),
+    re.compile(rf"(?i)(?:#|//)[\s#]*<(?P<edge>/?){_PLAIN_SUBJECT}>"),
+    re.compile(r"\b(?P<edge>BEGIN|END) (?P<subject>SOLUTION|HIDDEN TEST)S?\b"),
 ]
 # Those that mark one line or cell. Outside Python only capitals count, as # may start a heading.
 LINE_MARKER = re.compile(
-    rf"{_COMMENT}(?<!^)(SOLUTION(:.*| NO PROMPT)?|HIDDEN( TESTS?)?|(HASHED )?AUTOTEST .*)\W*$"
+    r"(#|//|/\*|<!--|^\*\*)[\s*=-]*"
+    r"(SOLUTION(:.*| NO PROMPT)?|HIDDEN( TESTS?)?|(HASHED )?AUTOTEST .*)[\s#*=/>-]*$"
 )
-PYTHON_LINE_MARKER = re.compile(r"(?i)#[\W_]{0,100}(solution(:.*| no prompt)?|hidden tests?)\W*$")
+PYTHON_LINE_MARKER = re.compile(
+    r"(?i)#[\s*=-]*(solution(:.*| no prompt)?|hidden tests?)[\s#*=.:-]*$"
+)
 
 
 class Edge(NamedTuple):

@@ -65,3 +65,22 @@ def test_weak_signs_never_make_the_whole_solution_a_template(source):
 def test_a_marker_with_no_clear_extent_stops_it(source, said):
     with pytest.raises(KitError, match=said):
         derive_template(source, PATH)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "answer_start = 0",
+        "end_solution = []",
+        "start_answer()",
+        "END_SOLUTION = 3",
+        "if 1:\n    HIDDEN = '#'",
+        "CELLS = {'#': HIDDEN}",
+        "print('### SOLUTION ###')",
+        "print(\n    '=== SOLUTION ===',\n)",
+        "a = 0  # start answer at zero",
+        "# The solution starts with a zero.",
+    ],
+)
+def test_ordinary_code_and_comments_are_no_markers(line):
+    assert derive_template(f"{line}\nf()  # SOLUTION\n", PATH) == f"{line}\n"
