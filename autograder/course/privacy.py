@@ -28,16 +28,12 @@ def is_hidden_file(name: str, settings: Settings) -> bool:
     return "hidden" in _own_part(name, settings).lower()
 
 
-def visibility(
-    stated: str | None, file: str, settings: Settings, is_ordinary: bool | None = None
-) -> str:
+def visibility(stated: str | None, file: str, settings: Settings, is_ordinary: bool = True) -> str:
     """Return when students see a test's result, given its @visibility (if any) and its file.
 
     On an ordinary test, "hidden" means never, as in gradescope-utils. On one that was written for
     the kit's `student` fixture, it means whatever `show_hidden` says.
     """
-    if is_ordinary is None:
-        is_ordinary = bool(settings.tests)
     if stated is None:
         return settings.show_hidden if is_hidden_file(file, settings) else "visible"
     if stated == "hidden" and not is_ordinary:

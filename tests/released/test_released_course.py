@@ -14,7 +14,9 @@ import tomli
 from examples import example
 from helpers import kit, kit_here, mostly_once, run
 
+from autograder.course.assignment import Course
 from autograder.course.settings import read_settings
+from autograder.grading.grade import list_tests
 from autograder.grading.scope import Scope
 
 HERE = Path(__file__).parent
@@ -206,3 +208,8 @@ def test_the_first_releases_settings_open_whole(path):
             assert vars(getattr(settings, key)).items() >= value.items()
         elif key != "version":
             assert getattr(settings, key) == value
+
+
+def test_its_hidden_tests_are_still_shown_once_grades_are_published(released):
+    tests = list_tests(Course.at(released).assignment("checkpoint-a"))
+    assert {test.visibility for test in tests} == {"visible", "after_published"}
