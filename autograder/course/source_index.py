@@ -110,8 +110,7 @@ class SourceIndex:
         """Return the statements that hold a line, the outermost first."""
         found = []
         pending: list[ast.AST] = list(self.tree.body)
-        while pending:
-            node = pending.pop(0)
+        for node in pending:  # The list grows as it is read.
             if isinstance(node, ast.stmt):
                 if not node.lineno <= line <= (node.end_lineno or 0):
                     continue
@@ -139,8 +138,11 @@ class SourceIndex:
     def reachable(self, *names: str) -> list[str]:
         """Return these names, then every function that they lead to, the nearest first."""
         found = list(dict.fromkeys(names))
+        seen = set(found)
         for name in found:  # The list grows as it is read.
-            found.extend(callee for callee in self.call_graph.get(name, []) if callee not in found)
+            callees = self.call_graph.get(name, [])
+            found += [callee for callee in callees if callee not in seen]
+            seen.update(callees)
         return found
 
     def _bindings_in(self, scope: ast.AST) -> dict[str, list[ast.AST]]:

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.source_index import SourceIndex, index_of, line_of, own_nodes
@@ -49,10 +50,11 @@ def nones_used(
                     yield FaultyLine(line, f"Line {line} uses a result, but {why}.")
 
 
-def defines_method(index: SourceIndex, name: str) -> bool:
-    """Return whether the file has an indented `def` of this name, as a method would be."""
+@lru_cache(maxsize=4)  # asked for at each call in a file
+def method_names(index: SourceIndex) -> set[str]:
+    """Return the name of each indented `def` in the file, which may be a method."""
     functions = [node for node in index.nodes if isinstance(node, ast.FunctionDef)]
-    return any(function.name == name and function.col_offset > 0 for function in functions)
+    return {function.name for function in functions if function.col_offset > 0}
 
 
 def imported_packages(index: SourceIndex) -> set[str]:
@@ -66,7 +68,7 @@ def _why_none(value: ast.AST, index: SourceIndex) -> str:
         case ast.Call(ast.Attribute(attr=name)) if name in IN_PLACE_METHODS:
             # A class of the student's, or a package such as numpy, may have one that differs.
             only_stdlib = imported_packages(index) <= sys.stdlib_module_names
-            if only_stdlib and not defines_method(index, name):
+            if only_stdlib and name not in method_names(index):
                 return f"{name}() changes its list in place, and gives back None"
         case ast.Call(ast.Name("print")) if not index.bindings("print"):
             return "print() shows a value, and gives back None"

@@ -3,7 +3,7 @@
 import ast
 import builtins
 
-from autograder.course.source_index import SourceIndex, names_bound
+from autograder.course.source_index import Function, SourceIndex, names_bound
 
 MAX_DEPTH = 6  # of attributes, calls and variables followed
 
@@ -64,7 +64,8 @@ class NameResolver:
         return ""
 
     def _class_of_variable(self, variable: ast.Name, depth: int) -> str:
-        function = self.index.function_at(variable.lineno)
+        holders = self.index.ancestors(variable)
+        function = next((node for node in holders if isinstance(node, Function)), None)
         match self.index.bindings(variable.id, function) or self.index.bindings(variable.id):
             case [ast.ExceptHandler(type=declared), *_] | [ast.arg(annotation=declared)] if (
                 declared

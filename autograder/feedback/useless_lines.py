@@ -6,16 +6,25 @@ To find another kind, add a function under `@diagnosis`.
 import ast
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
-from autograder.course.source_index import SourceIndex, block_nodes, index_of, line_of, own_nodes
+from autograder.course.source_index import (
+    SourceIndex,
+    block_nodes,
+    index_of,
+    line_of,
+    names_bound,
+    own_nodes,
+)
 from autograder.feedback.formatting import shortened
 from autograder.feedback.none_sources import (
     FaultyLine,
-    defines_method,
     imported_packages,
+    method_names,
     nones_used,
 )
 
+MAX_OTHER_LINES = 4
 NEEDS_CALL = ("exit", "quit", "pop", "lower", "upper", "strip", "casefold", "sort", "clear", "copy")
 # The methods of a string that only make new text.
 TEXT_METHODS = {
@@ -54,14 +63,14 @@ def _function_not_called(
     node: ast.AST, function: ast.FunctionDef, index: SourceIndex
 ) -> str | None:
     """Find a function's name where only its result makes sense."""
-    match _value_needed_by(node, function):
+    match _value_needed_by(node):
         case ast.Attribute(attr=name) if name in NEEDS_CALL:
             is_function = not _sets_attribute(index, name)
         case ast.Name(name) if name in ("exit", "quit") or name in index.functions:
             is_function = not index.bindings(name, function)
         case _:
             return None
-    if not is_function:
+    if not is_function or _keeps_to_call(node, function):
         return None
     return f"names `{shortened(name)}` without round brackets after it, so it isn't called."
 
@@ -90,13 +99,13 @@ def _copy_not_kept(node: ast.AST, function: ast.FunctionDef, index: SourceIndex)
     name = _copy_thrown_away(node, index)
     if not name:
         return None
-    first, *others = [each for each in own_nodes(function) if _copy_thrown_away(each, index)]
-    if node is not first:
+    alike = (each for each in own_nodes(function) if _copy_thrown_away(each, index))
+    if node is not next(alike):
         return None
     fault = f"doesn't keep what {name}() gives back. The original stays as it was."
+    others = [f"line {line_of(other)}" for other in islice(alike, MAX_OTHER_LINES)]
     if others:
-        lines = " and ".join(f"line {line_of(other)}" for other in others[:4])
-        fault += f" The same goes for {lines}."
+        fault += f" The same goes for {' and '.join(others)}."
     return fault
 
 
@@ -142,12 +151,10 @@ def _f_missing(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> 
     return None
 
 
-def _value_needed_by(node: ast.AST, function: ast.FunctionDef) -> ast.expr | None:
+def _value_needed_by(node: ast.AST) -> ast.expr | None:
     """Return the part of a node that can't sensibly be a function, if it has one."""
     match node:
         case ast.Return(ast.Name()):  # a function may be meant to return another
-            return None
-        case ast.Assign([ast.Name(variable)]) if _is_called(variable, function):
             return None
         case ast.Expr() | ast.Return() | ast.FormattedValue() | ast.Assign():
             return node.value
@@ -158,11 +165,14 @@ def _value_needed_by(node: ast.AST, function: ast.FunctionDef) -> ast.expr | Non
     return None
 
 
-def _is_called(name: str, function: ast.FunctionDef) -> bool:
-    """Return whether a variable is called, or handed to a call by keyword as a `key` is."""
+def _keeps_to_call(statement: ast.AST, function: ast.FunctionDef) -> bool:
+    """Return whether a statement sets a variable that is called, or passed as a `key` is."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    variables = names_bound(statement.targets)
     for node in ast.walk(function):
         match node:
-            case ast.Call(ast.Name(used)) | ast.keyword(value=ast.Name(used)) if used == name:
+            case ast.Call(ast.Name(name)) | ast.keyword(value=ast.Name(name)) if name in variables:
                 return True
     return False
 
@@ -181,7 +191,7 @@ def _copy_thrown_away(statement: ast.AST, index: SourceIndex) -> str:
             is_of_text = name in TEXT_METHODS
             if name in SHARED_TEXT_METHODS:
                 is_of_text = imported_packages(index) <= PLAIN_MODULES
-            if is_of_text and not defines_method(index, name):
+            if is_of_text and name not in method_names(index):
                 return name
     return ""
 

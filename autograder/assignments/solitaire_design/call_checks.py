@@ -189,10 +189,10 @@ def _crossed_arguments(design: Design, call: ast.Call, function: Function) -> st
     parameters = function.parameters
     if _passes_self(design, call, function):
         parameters = parameters[1:]
-    all_calls = [_variables_given(each, parameters) for each in design.calls_of[function]]
     for first, second in _variables_given(call, parameters).items():
         if first == second:
             continue
+        all_calls = (_variables_given(each, parameters) for each in design.calls_of[function])
         if all(given.get(first) == second and given.get(second) == first for given in all_calls):
             return f"{second} and {first}"
     return ""
