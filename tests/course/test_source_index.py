@@ -44,7 +44,8 @@ INDEX = index_of(ast.parse(PROGRAM))
 
 
 def test_a_tree_is_indexed_once():
-    assert index_of(INDEX.tree) is INDEX
+    tree = ast.parse(PROGRAM)
+    assert index_of(tree) is index_of(tree)
 
 
 def test_the_definitions_that_count_are_those_that_an_import_leaves():
