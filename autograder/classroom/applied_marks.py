@@ -200,7 +200,8 @@ class AppliedMarks:
                 cell = row.cells.get(column.key, Cell())
                 edit = file.edits.get((student, column.key))
                 what = f"{column.title} for {row.name} is {_quoted(cell.value)}"
-                if not edit and cell.value and cell.typed.get(name) == cell.value:
+                earlier = [cell.typed.get(name), file.erased.get((student, column.key))]
+                if not edit and cell.value and cell.value in earlier:
                     blanked.append(what)
                 elif edit and edit.is_typed and edit.value != cell.value:
                     outdated.append(what)

@@ -40,6 +40,7 @@ class MarksFile:
 
     path: Path
     edits: dict[tuple[int, str], Edit] = field(default_factory=dict)  # by student and column key
+    erased: dict[tuple[int, str], str] = field(default_factory=dict)  # since the report saved it
     warnings: list[str] = field(default_factory=list)
 
 
@@ -70,6 +71,8 @@ def read_marks_file(
                 history = histories.get(column.key, [])
                 if edit := _edit(student, column, cell, history, table.where(index)):
                     _add(file, edit, _who(table, row))
+                elif history:
+                    file.erased[student, column.key] = history[-1]
     used = [history_at, *places.values(), *map(table.column, PERSON_HEADINGS)]
     if unused := _unused_headings(table, used):
         file.warnings.append(f"{path} has columns that are no part to mark, so not used: {unused}.")

@@ -186,6 +186,7 @@ def test_staff_are_told_when_a_file_does_not_show_what_counts(run):
     run({"a": typed(5)})
     assert "a blank takes nothing back" in run({"a": typed("")}).warnings[0]
     assert run({"r": saved("5", "7")}).replaced == ["Style for Zoë O\u2019Example: '5' -> '7'"]
+    assert "a blank takes nothing back" in run({"r": saved("5", "7", cell="")}).warnings[0]
     assert "--prefer" in run({"a": typed(5)}).warnings[0]
     assert styles(run({"a": typed(5)}, "a"))[0] == 5
 
