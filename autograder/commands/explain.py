@@ -1,10 +1,10 @@
-"""`racko-kit explain`"""
+"""`racko-kit explain`: show a TA the smallest change that mends a submission."""
 
 import difflib
 import json
 import sys
 from argparse import Namespace
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
@@ -16,117 +16,156 @@ from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite, with_suite
 from autograder.repair.probes import failed_attempt
+from autograder.repair.search import Repair
 from autograder.results.sheet import Place, ScoreSheet
 from autograder.results.views import terminal, words
 from autograder.student.session import Session
-from autograder.writing import write_whole
+from autograder.submission.submission import Submission
+from autograder.writing import kept_notices, replace_file
 
 VERSION = 1  # of the JSON
+DIFF_COLOURS = {"-": terminal.RED, "+": terminal.GREEN}
 
 
 @dataclass
-class Explanation:
+class Explained:
+    """A submission that has been graded and searched."""
+
     sheet: ScoreSheet
     evidence: dict[str, Evidence]
-    changed: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: before and after
-    passing: int = 0  # tests that passed with the change
+    repair: Repair
 
     @property
-    def full_marks(self) -> bool:
-        return bool(self.changed) and self.passing == len(self.sheet.results)
+    def gets_full_marks(self) -> bool:
+        """Whether a change was found with which every test passes."""
+        return bool(self.repair.files) and len(self.repair.passed) == len(self.sheet.results)
 
     @property
     def findings(self) -> list[Place]:
-        """One for each line: proven ones, then what is known of the other causes."""
+        """One place for each line: the proven ones, then what is known of the other causes."""
         causes = words.causes_of(self.sheet.results)
-        places = [place for r in causes + self.sheet.results for place in r.places if place.proven]
-        for cause in [] if self.full_marks else causes:
-            places += [] if any(place.proven for place in cause.places) else cause.places
-        lines: dict[tuple[str, int], Place] = {}
-        for place in self.sheet.places + places:
-            lines.setdefault((place.file, place.line), place)
-        return list(lines.values())
+        places = list(self.sheet.places)
+        for result in causes + self.sheet.results:
+            places += [place for place in result.places if place.proven]
+        if not self.gets_full_marks:
+            for cause in causes:
+                if not any(place.proven for place in cause.places):
+                    places += cause.places
+        by_line: dict[tuple[str, int], Place] = {}
+        for place in places:
+            by_line.setdefault((place.file, place.line), place)
+        return list(by_line.values())
 
 
 def add_arguments(parser: Parser) -> None:
+    """Declare the command's arguments."""
     parser.add_assignment("path")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the findings as data")
     parser.add_argument("--trace", action="store_true", help=TRACE)
 
 
 def run(options: Namespace) -> int:
+    """Explain one submission, and return the status that `grade` would."""
+    kept = []
     with Session(options.assignment, options.path) as session:
-        found = with_suite(options.assignment, False, lambda suite: _explain(suite, session))
+        explained = with_suite(options.assignment, False, lambda suite: _explain(suite, session))
         if options.json:
-            write_whole(options.json, _as_json(found, options.path))
-        terminal.say(_as_text(found, options))
+            kept = replace_file(options.json, _as_json(explained, options.path))
+        terminal.say(_as_text(explained, session))
         if options.trace:
-            _trace(found)
-    for warning in found.sheet.warnings:
+            _trace(explained)
+    for warning in [*explained.sheet.warnings, *kept_notices(kept)]:
         terminal.say(f"Warning: {warning}", sys.stderr)
-    return 0 if without_faults(found.sheet).passed else 1
+    return 0 if without_faults(explained.sheet).passed else 1
 
 
-def _explain(suite: Suite, session: Session) -> Explanation:
+def _explain(suite: Suite, session: Session) -> Explained:
     evidence = suite.grade(session, Scope(alerts=True))
-    found = Explanation(session.sheet, evidence)
-    if repair := point_to_faults(suite, session, evidence, for_staff=True):
-        source = session.submission.source
-        found.changed = {name: (source(name), text) for name, text in repair.files.items()}
-        found.passing = len(repair.passed)
-    return found
+    repair = point_to_faults(suite, session, evidence, for_staff=True)
+    return Explained(session.sheet, evidence, repair or Repair())
 
 
-def _trace(found: Explanation) -> None:
-    """Of the first thing to fix in which the student's code ran."""
-    for cause in words.causes_of(found.sheet.results):
-        if seen := found.evidence.get(cause.id):
-            slipped = next((attempt for attempt in seen.attempts if attempt.slips), None)
-            if attempt := failed_attempt(seen) or slipped:
-                return to_page(Path("trace.html"))(attempt, seen.failure)
+def _trace(explained: Explained) -> None:
+    """Write the trace page of the first thing to fix in which the student's code ran."""
+    for cause in words.causes_of(explained.sheet.results):
+        evidence = explained.evidence.get(cause.id)
+        if not evidence:
+            continue
+        slipped = next((attempt for attempt in evidence.attempts if attempt.slips), None)
+        if attempt := failed_attempt(evidence) or slipped:
+            to_page(Path("trace.html"))(attempt, evidence.failure)
+            return
     terminal.say("No failing test ran the code, so there is nothing to step through.")
 
 
-def _as_text(found: Explanation, options: Namespace) -> str:
-    sheet, style = found.sheet, terminal.Style.of(sys.stdout)
+def _as_text(explained: Explained, session: Session) -> str:
+    sheet = explained.sheet
+    style = terminal.Style.of(sys.stdout)
     score = terminal.closing(sheet, style).partition("\n")[0]
     if sheet.passed:
         return f"Every test passes, so there is nothing to explain.\n{score}"
     sections = [terminal.feedback(sheet, "", style)]
-    if found.changed:
-        sections.append(style.paint("The smallest change found", terminal.BOLD))
-        sections += [_diff(name, *texts, style) for name, texts in found.changed.items()]
-        tests = len(sheet.results)
-        passing = f"all {tests}" if found.full_marks else f"{found.passing} of the {tests}"
-        sections.append(f"With it, {passing} tests passed. That doesn't prove the program right.")
+    if explained.repair.files:
+        sections += _the_change(explained, session.submission, style)
     elif not (sheet.problem or sheet.interrupted):
-        sections.append("No change of one or two small edits was found that mends a failure.")
+        sections.append(terminal.wrapped(_why_no_change(explained.repair)))
     return "\n\n".join([*sections, score])
 
 
+def _the_change(explained: Explained, submission: Submission, style: terminal.Style) -> list[str]:
+    """Return a heading, a diff of each file, and what the change was shown to do."""
+    sections = [style.paint("The smallest change found", terminal.BOLD)]
+    for name, text in explained.repair.files.items():
+        sections.append(_diff(name, submission.source(name), text, style))
+    tests = len(explained.sheet.results)
+    passing = f"{len(explained.repair.passed)} of the"
+    if explained.gets_full_marks:
+        passing = "all"
+    sections.append(
+        f"With it, {passing} {tests} tests passed. That doesn't prove the program right."
+    )
+    return sections
+
+
+def _why_no_change(repair: Repair) -> str:
+    if repair.why_not_searched:
+        return f"No change was looked for, since {repair.why_not_searched}."
+    if repair.ran_out:
+        return "The search used up its budget before it found a change that mends a failure."
+    return "No change of one or two small edits was found that mends a failure."
+
+
 def _diff(name: str, before: str, after: str, style: terminal.Style) -> str:
-    old, new = (text.rstrip("\n").split("\n") for text in (before, after))
-    lines = map(words.printable, difflib.unified_diff(old, new, name, name, n=2, lineterm=""))
-    colours = {"-": terminal.RED, "+": terminal.GREEN}
-    return "\n".join(style.paint(t, colours[t[0]]) if t[0] in colours else t for t in lines)
+    old = before.rstrip("\n").split("\n")
+    new = after.rstrip("\n").split("\n")
+    lines = []
+    for line in difflib.unified_diff(old, new, name, name, n=2, lineterm=""):
+        text = words.printable(line)
+        colour = DIFF_COLOURS.get(line[0])
+        lines.append(style.paint(text, colour) if colour else text)
+    return "\n".join(lines)
 
 
-def _as_json(found: Explanation, path: Path) -> str:
+def _as_json(explained: Explained, path: Path) -> str:
     findings = [
-        {"file": p.file, "line": p.line, "says": p.says or "It stopped here.", "proven": p.proven}
-        for p in found.findings
+        {
+            "file": place.file,
+            "line": place.line,
+            "says": place.says or "It stopped here.",
+            "proven": place.proven,
+        }
+        for place in explained.findings
     ]
-    fixed = {name: _with_own_line_ends(new, path, name) for name, (_, new) in found.changed.items()}
-    report = {
-        "version": VERSION,
-        "findings": findings,
-        "fixed": fixed if found.full_marks else None,
-    }
-    return json.dumps(report, indent=2) + "\n"
+    fixed = None
+    if explained.gets_full_marks:
+        files = explained.repair.files
+        fixed = {name: _with_own_line_ends(text, path, name) for name, text in files.items()}
+    return json.dumps({"version": VERSION, "findings": findings, "fixed": fixed}, indent=2) + "\n"
 
 
 def _with_own_line_ends(text: str, path: Path, name: str) -> str:
-    """Files are graded with plain line ends, but one from Windows should go back with its own."""
+    """Return a file's text with Windows line ends, if it was handed in with those."""
     file = path / name if path.is_dir() else path
-    windows = file.suffix == ".py" and file.is_file() and b"\r\n" in file.read_bytes()
-    return text.replace("\n", "\r\n") if windows else text
+    if file.suffix == ".py" and file.is_file() and b"\r\n" in file.read_bytes():
+        return text.replace("\n", "\r\n")
+    return text

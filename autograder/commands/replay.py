@@ -188,10 +188,8 @@ def _show_transcript(
     attempts = [attempt for verdict in own for attempt in verdict.attempts]
     runs = [attempt for attempt in attempts if isinstance(attempt, Run)]
     run = runs[0] if runs else Student(session).run(transcript.args, transcript.dialogue.typed)
-    if own:
-        fault = _first_fault([verdict.result for verdict in own])
-    else:
-        fault = _compare(run, transcript, session)
+    results = [verdict.result for verdict in own]
+    fault = _first_fault(results) if results else _compare(run, transcript)
     say(replayed(transcript, run, fault, Style.of(sys.stdout), in_full))
     return fault is None
 
@@ -207,12 +205,12 @@ def _first_fault(results: list[Result]) -> Explanation | None:
     return None
 
 
-def _compare(run: Run, transcript: Transcript, session: Session) -> Explanation | None:
+def _compare(run: Run, transcript: Transcript) -> Explanation | None:
     """Return the fault in the run of a transcript that no test uses, if it has one."""
     try:
         run.expect_dialogue(transcript.dialogue)
     except Failure as failure:
-        add_evidence(failure, session)
+        add_evidence(failure)
         return failure.parts()
     slips = run.context.log.slips
     return slips[0].explanation if slips else None
@@ -232,7 +230,8 @@ def _show_own_case(session: Session, name: str, in_full: bool) -> bool:
             if in_full and isinstance(line, str):
                 say(printable(line))
     except Failure as failure:
-        add_evidence(failure, session)
+        session.forfeits.attach_move(failure)
+        add_evidence(failure)
         if in_full:
             say(wrapped(failure.message))
         else:

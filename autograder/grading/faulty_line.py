@@ -7,44 +7,56 @@ from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite
 from autograder.results.causes import join_by_line
+from autograder.results.sheet import Result
 from autograder.student.session import Session
 
 if TYPE_CHECKING:
     from autograder.repair.search import Repair
 
 MOST_BYTES = 100_000  # of Python. Each edit that is tried runs all of it afresh.
+TOO_LARGE = f"the submission has over {MOST_BYTES // 1000} kB of Python"
 
 
 def point_to_faults(
     suite: Suite, session: Session, evidence: dict[str, Evidence], for_staff: bool = False
 ) -> "Repair | None":
-    """Add proven lines to a graded session's sheet. No score changes.
+    """Add proven lines to a graded session's sheet, and return the repair. No score changes.
 
-    For a student, only tests that both check.py and Gradescope show in full have a say.
+    Returns None if no test that has a say has failed.
     """
     results = [result for result in session.sheet.results if result.id in evidence]
     if not for_staff:
-        results = [r for r in results if r.visible and not r.id.startswith("practice_")]
-        results = [result for result in results if result.passed or result.traceable]
+        results = [result for result in results if _is_shown_in_full(result)]
     if all(result.passed for result in results) or session.sheet.interrupted:
         return None
+    # Imported only now, so that a passing submission pays nothing for the search.
+    from autograder.repair.findings import write_findings
+    from autograder.repair.search import Repair, Search
+
     files = session.submission.files
     if sum(len(files[name]) for name in files if name.endswith(".py")) > MOST_BYTES:
-        return None
-    # Imported only now, so that a passing submission pays nothing.
-    from autograder.repair.findings import write_findings
-    from autograder.repair.search import Search
+        return Repair(why_not_searched=TOO_LARGE)
 
-    def grade(trial: Session, tests: tuple[str, ...], until_failure: bool) -> dict[str, Evidence]:
-        return suite.grade(trial, Scope(only=tests, until_failure=until_failure, explain=False))
+    def grade(copy: Session, tests: tuple[str, ...], until_failure: bool) -> dict[str, Evidence]:
+        return suite.grade(copy, Scope(only=tests, until_failure=until_failure, explain=False))
 
+    # Whatever goes wrong, the score stands.
     try:
         repair = Search(session, results, evidence, grade).run()
-    except (MachineFault, RecursionError):  # the score stands, with or without a line
-        return None
+    except RecursionError:
+        return Repair(why_not_searched="the code is nested too deeply")
+    except MachineFault:
+        return Repair(why_not_searched="this machine could not run it")
     except Exception as error:
         session.sheet.warnings.append(f"The search for the faulty line broke off: {error!r:.200}")
-        return None
+        return Repair(why_not_searched="the search broke off")
     write_findings(repair, results, session.submission)
     join_by_line(session.sheet.results)
     return repair
+
+
+def _is_shown_in_full(result: Result) -> bool:
+    """Return whether both check.py and Gradescope show a student all about this test."""
+    if not result.visible or result.id.startswith("practice_"):
+        return False
+    return result.passed or result.traceable

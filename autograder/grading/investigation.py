@@ -48,7 +48,8 @@ class Investigation:
             self.session.sheet.broken_hints.append(described(error, self.session.assignment))
         self.session.end_cases()
         if not is_repeat or _likeness(failure) != likeness:
-            add_evidence(failure, self.session)
+            self.session.forfeits.attach_move(failure)
+            add_evidence(failure)
 
         attempt = failure.attempt
         hit_a_limit = attempt and attempt.ending.is_limit and attempt.blamed_line is None

@@ -1,1 +1,1 @@
-"""Find the line at fault, by trying small edits of the student's own code."""
+"""Find the faulty line, by trying small edits of the student's own code. Start at search.py."""

@@ -1,8 +1,12 @@
-"""How far an outcome is from what a test expects. 0 is right, and about 1 is hopeless."""
+"""Measure how far an outcome is from what a test expects. 0 is right, and about 1 is hopeless.
 
-import copy
+Whether it is right is for the test's own expectations to say. The distance only ranks wrong
+outcomes, so that the search knows which first edits to follow with a second.
+"""
+
 import re
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from itertools import islice, pairwise
 from typing import Any
 
@@ -11,138 +15,123 @@ from autograder.results.sheet import Aspect, Mismatch
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.attempt import Attempt
-from autograder.student.calls import Call
-from autograder.student.expectations import Expectation, Returned
-from autograder.student.screen_expectation import Screen
+from autograder.student.screen_expectation import is_cut_short
 
 SLIP = 0.1  # up to here, only wording or a stray print is wrong
-WRONG, CRASH, STOPPED = 0.2, 1.1, 1.3
+WRONG = 0.2  # the least for anything worse
+CRASH = 1.1
+STOPPED = 1.3  # it hit a limit
+
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 TOKEN = re.compile(rf"{NUMBER.pattern}|\w+")
 
 
-def gap(attempt: Attempt, outcome: Outcome) -> float:
-    """If the attempt had come out like this, by the checks that were made on it."""
-    if outcome.ending.is_limit or outcome.ending is Ending.MISSING:
+def distance_of(outcome: Outcome, attempt: Attempt) -> float:
+    """Return the distance of an outcome from what the test expected of this attempt."""
+    if is_cut_short(outcome):
         return STOPPED
-    trial = with_outcome(attempt, outcome)
-    aspects = {wanted.aspect for wanted in attempt.expectations}
-    if not aspects & {Aspect.SCREEN, Aspect.RAISED}:
-        ended = outcome.ending is Ending.RETURNED or not attempt.subject and not outcome.status
-        if not ended or outcome.ending is Ending.STARVED:
-            return CRASH
-    gaps = [_gap(trial, wanted) for wanted in attempt.expectations]
-    for wanted in attempt.expectations:
-        if (
-            isinstance(wanted, Returned)
-            and _told_apart(attempt, wanted)
-            and type(outcome.value) is not type(wanted.expected)
-        ):
-            gaps.append(WRONG)
-    # An ordinary test's calls are of a subclass, and may print.
-    silent = type(trial) is Call and trial.typed is None and not trial.may_print
-    if silent and trial.printed.strip():
-        gaps.append(SLIP / 10 if attempt.student.assignment.settings.output.print_points else WRONG)
-    return max(gaps, default=0)
+    mismatches = attempt.mismatches(outcome)
+    distances = [_size_of(mismatch, outcome, attempt) for mismatch in mismatches]
+    if attempt.expected_screen and max(distances, default=0) < SLIP:
+        slips = attempt.expected_screen.count_slips(outcome)
+        distances.append(SLIP * slips / (slips + 9))
+    return max(distances, default=0)
 
 
-def _told_apart(attempt: Attempt, wanted: Returned) -> bool:
-    """Whether an ordinary test refused an equal number, as a doctest refuses 3 for 3.0."""
-    own, expected = attempt.outcome.value, wanted.expected
-    ordinary = isinstance(attempt, Call) and type(attempt) is not Call
-    mixed = {type(own), type(expected)} == {int, float}
-    return ordinary and wanted.aspect is Aspect.RETURNED and mixed and own == expected
-
-
-def _gap(trial: Attempt, wanted: Expectation) -> float:
-    found = wanted.check(trial.outcome)
-    if isinstance(wanted, Screen):
-        return _screen_gap(wanted, found, trial.outcome)
-    if not found:
-        return 0
-    match found.aspect:
+def _size_of(mismatch: Mismatch, outcome: Outcome, attempt: Attempt) -> float:
+    crashed = outcome.ending is Ending.CRASHED
+    match mismatch.aspect:
+        case Aspect.SILENCE:
+            return SLIP / 10 if attempt.context.rules.print_points else WRONG
+        case Aspect.SCREEN:
+            return WRONG + (0.9 if crashed else 0.8) * (1 - mismatch.progress)
+        case Aspect.ENDING:  # which is checked last of all where the screen is
+            return WRONG if attempt.expected_screen else CRASH
         case Aspect.RETURNED | Aspect.ARGUMENT:
-            return WRONG + 0.8 * _unlike(found.expected, found.actual)
-        case Aspect.FILE:
-            return WRONG + 0.8 * _unlike(found.expected.split(), found.actual.split())
-    return 1 - 0.8 * found.progress
+            return CRASH if crashed else value_distance(mismatch.expected, mismatch.actual)
+        case Aspect.FILE if isinstance(mismatch.actual, str | bytes):
+            return value_distance(mismatch.expected.split(), mismatch.actual.split())
+    return 1 - 0.8 * mismatch.progress
 
 
-def doubt(old: Outcome, new: Outcome, objection: str) -> float:
-    """With no checks on record: how unlikely it is that `new` is what the test wanted.
+def value_distance(expected: Any, actual: Any) -> float:
+    """Return the distance, from WRONG to 1, between two values that a test told apart."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return value_distance(list(expected.items()), list(actual.items()))
+    collections = (list, tuple, set, str)
+    if isinstance(expected, collections) and isinstance(actual, collections):
+        difference = _difference_of_items(expected, actual)
+        if type(expected) is not type(actual):
+            difference += 0.1
+    elif type(expected) in (int, float) and type(actual) in (int, float):
+        difference = 0.4 if expected - 1 <= actual <= expected + 1 else 0.6
+    else:
+        difference = 0.6 if type(expected) is type(actual) else 1
+    return WRONG + (1 - WRONG) * difference
+
+
+def _difference_of_items(expected: Iterable[Any], actual: Iterable[Any]) -> float:
+    """Return up to 0.8: for other items, for other neighbours, and for other positions."""
+    one = [repr(item)[:200] for item in islice(expected, 200)]
+    other = [repr(item)[:200] for item in islice(actual, 200)]
+    items = _share_unmatched(one, other)
+    neighbours = _share_unmatched(map(frozenset, pairwise(one)), map(frozenset, pairwise(other)))
+    positions = _share_unmatched(enumerate(one), enumerate(other))
+    return 0.4 * items + 0.2 * neighbours + 0.2 * positions
+
+
+def _share_unmatched(one: Iterable[Hashable], other: Iterable[Hashable]) -> float:
+    """Return the share of the longer collection's items that the other lacks."""
+    first = Counter(one)
+    second = Counter(other)
+    size = max(first.total(), second.total())
+    return 1 - (first & second).total() / size if size else 0
+
+
+# Where a test has no expectations on record, its message is all that there is to go by.
+
+
+def doubt_by_message(old: Outcome, new: Outcome, message: str) -> float:
+    """Return how unlikely it is that `new` is wanted by a test that refused `old`. 0 is likely.
 
     A test that objects to a result usually quotes the one that it expected.
     """
     if new.ending is Ending.CRASHED:
-        return 0 if may_be_wanted(old, new, objection) else 3
-    was, now = (
-        {*TOKEN.findall(f"{shown(each.value)} {each.printed[-500:]}")} for each in (old, new)
-    )
-    said = set(TOKEN.findall(objection))
-    numbers = [float(token) for token in said if NUMBER.fullmatch(token)]
-    near = {t for t in now if "." in t and any(abs(float(t) - n) < 0.01 for n in numbers)}
-    unheard = len(now - was - said - near) / max(len(now - was), 1)
-    other_kind = old.value is not None and type(old.value) is not type(new.value)
-    quoted = any(f" {part}" in objection for part in _parts(new.value) - _parts(old.value))
-    return unheard + other_kind + 0.5 * (not (quoted or near))
+        return 0 if is_wanted_crash(old, new, message) else 3
+    said = set(TOKEN.findall(message))
+    said_numbers = [float(token) for token in said if NUMBER.fullmatch(token)]
+    new_tokens = _tokens(new)
+    rounded = {token for token in new_tokens if _is_near_any(token, said_numbers)}
+    gained = new_tokens - _tokens(old)
+    doubt = len(gained - said - rounded) / max(len(gained), 1)
+    if old.value is not None and type(old.value) is not type(new.value):
+        doubt += 1
+    is_quoted = any(f" {part}" in message for part in _parts(new.value) - _parts(old.value))
+    if not (is_quoted or rounded):
+        doubt += 0.5
+    return doubt
 
 
-def may_be_wanted(old: Outcome, crash: Outcome, objection: str) -> bool:
-    """Whether the test names this error where it got another, or its message where it got this."""
+def is_wanted_crash(old: Outcome, crash: Outcome, message: str) -> bool:
+    """Return whether a test's message names a new error, or the new text of the same error."""
     if crash.error_kinds != old.error_kinds:
-        return any(kind in objection for kind in crash.error_kinds if kind not in old.error_kinds)
-    return crash.detail == old.detail or bool(crash.detail and crash.detail[:40] in objection)
+        return any(kind in message for kind in crash.error_kinds if kind not in old.error_kinds)
+    return crash.detail == old.detail or bool(crash.detail and crash.detail[:40] in message)
+
+
+def _tokens(outcome: Outcome) -> set[str]:
+    return set(TOKEN.findall(f"{shown(outcome.value)} {outcome.printed[-500:]}"))
+
+
+def _is_near_any(token: str, numbers: list[float]) -> bool:
+    return "." in token and any(abs(float(token) - number) < 0.01 for number in numbers)
 
 
 def _parts(value: Any) -> set[str]:
-    """A test may unpack a result, and quote just one part of it."""
-    parts = value.values() if type(value) is dict else value if type(value) is tuple else ()
-    return {shown(part) for part in [value, *islice(parts, 10)] if part is not None}
-
-
-def with_outcome(attempt: Attempt, outcome: Outcome) -> Attempt:
-    trial = copy.copy(attempt)
-    trial.outcome = outcome
-    return trial
-
-
-def differing_lines(attempt: Attempt) -> list[tuple[str, str]]:
-    """The first line of the screen that is wrong: as it was printed, and as it is expected."""
-    screens = [wanted for wanted in attempt.expectations if isinstance(wanted, Screen)]
-    found = [screen.first_difference(attempt.outcome) for screen in screens]
-    return [(each.actual_line, each.expected_line) for each in found if each]
-
-
-def _screen_gap(screen: Screen, found: Mismatch | None, outcome: Outcome) -> float:
-    if not found:
-        slips = screen.count_slips(outcome)
-        return SLIP * slips / (slips + 9)
-    if found.aspect is not Aspect.SCREEN:
-        return WRONG
-    return WRONG + (0.9 if outcome.ending is Ending.CRASHED else 0.8) * (1 - found.progress)
-
-
-def _unlike(expected: Any, actual: Any) -> float:
-    """From 0 to 1, for two values that differ."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        expected, actual = list(expected.items()), list(actual.items())
-    many = (list, tuple, set, str)
-    if isinstance(expected, many) and isinstance(actual, many):
-        one, other = ([repr(item)[:200] for item in [*each][:200]] for each in (expected, actual))
-        items = _apart(one, other)
-        neighbours = _apart(*([*map(frozenset, pairwise(each))] for each in (one, other)))
-        places = _apart([*enumerate(one)], [*enumerate(other)])
-        return (
-            0.4 * items
-            + 0.2 * neighbours
-            + 0.2 * places
-            + 0.1 * (type(expected) is not type(actual))
-        )
-    if type(expected) in (int, float) and type(actual) in (int, float):
-        return 0.4 if expected - 1 <= actual <= expected + 1 else 0.6
-    return 0.6 if type(expected) is type(actual) else 1
-
-
-def _apart(one: list[Any], other: list[Any]) -> float:
-    shared = sum((Counter(one) & Counter(other)).values())
-    return 1 - shared / max(len(one), len(other)) if one or other else 0
+    """Return a value and its first parts as text, since a test may unpack it and quote one."""
+    parts = [value]
+    if type(value) is dict:
+        parts += islice(value.values(), 10)
+    elif type(value) is tuple:
+        parts += value[:10]
+    return {shown(part) for part in parts if part is not None}

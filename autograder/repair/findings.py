@@ -4,53 +4,74 @@ from dataclasses import replace
 from itertools import groupby
 
 from autograder.feedback.formatting import shortened
-from autograder.repair.search import Mend, Repair
+from autograder.repair.search import Fix, Repair
 from autograder.results.sheet import Place, Result
 from autograder.submission.submission import Submission
 
+ONLY_THESE = ","
+WITH_OTHERS_SHOWN = ", and those shown for other failures,"
+WITH_OTHERS_UNSHOWN = ", and more elsewhere,"
+
 
 def write_findings(repair: Repair, results: list[Result], submission: Submission) -> None:
-    """Each goes at the top of the failures that it mends, unless they follow from another."""
+    """Put each fix's lines at the top of the failures that it mends, but not of their followers."""
     by_id = {result.id: result for result in results}
-    proven = {test for test in repair.passed if test in by_id and not by_id[test].passed}
-    shown = [replace(mend) for mend in repair.mends if proven & set(mend.tests)]
-    others = ", and those shown for other failures," if len(shown) > 1 else ","
-    for mend in [mend for mend in repair.mends if not proven & set(mend.tests)]:
-        # A slip is charged once, so the tests that met it in a second place have passed.
-        if twin := _with_same_slip(mend, shown, by_id):
-            twin.places = twin.places + mend.places
-        else:
-            others = ", and more elsewhere,"
-    for mend in reversed(shown):
-        mended = [by_id[test] for test in mend.tests if not by_id[test].passed]
-        places = sorted(set(mend.places), key=lambda place: (place.file, place.line, place.says))
-        lines = groupby(places, key=lambda place: (place.file, place.line))
-        words = [_pointer(list(same), submission) for _, same in lines]
-        words.append(_claim(len(mend.places), others, len(proven & set(mend.tests))))
-        alike = [result for result in mended if result.slipped == mend.key.slip] or mended
-        causes = [result for result in alike if not result.follows] or alike[:1]
-        for result in causes:
+    mended = {test for test in repair.passed if test in by_id and not by_id[test].passed}
+    fixes, proviso = _fixes_to_show(repair.fixes, mended, by_id)
+    for fix in reversed(fixes):
+        places = sorted(set(fix.places), key=lambda place: (place.file, place.line, place.says))
+        by_line = groupby(places, key=lambda place: (place.file, place.line))
+        leads = [_pointer(list(same_line), submission) for _, same_line in by_line]
+        leads.append(_claim(len(fix.places), proviso, len(mended & set(fix.tests))))
+        for result in _results_to_head(fix, by_id):
             result.places[:0] = places
-            result.leads[:0] = words
-            if mend.key.slip and result.follows in by_id and not by_id[result.follows].slipped:
+            result.leads[:0] = leads
+            cause = by_id.get(result.follows)
+            if fix.key.is_slip and cause and not cause.slipped:
                 result.follows = ""  # it has a line of its own after all
 
 
-def _with_same_slip(mend: Mend, shown: list[Mend], by_id: dict[str, Result]) -> Mend | None:
-    slips = {slip for test in mend.tests for slip in by_id[test].slips}
-    for other in shown if mend.key.slip else []:
-        if other.key.slip and any(slips & set(by_id[test].slips) for test in other.tests):
-            return other
-    return None
+def _fixes_to_show(
+    fixes: list[Fix], mended: set[str], by_id: dict[str, Result]
+) -> tuple[list[Fix], str]:
+    """Return the fixes that mended a test, and the words that own up to all the others."""
+    shown = [replace(fix) for fix in fixes if mended & set(fix.tests)]
+    proviso = WITH_OTHERS_SHOWN if len(shown) > 1 else ONLY_THESE
+    for fix in fixes:
+        if mended & set(fix.tests):
+            continue
+        # A slip is charged once, so the tests that met it in a second place have passed.
+        twin = next((other for other in shown if _share_a_slip(fix, other, by_id)), None)
+        if twin:
+            twin.places = twin.places + fix.places
+        else:
+            proviso = WITH_OTHERS_UNSHOWN
+    return shown, proviso
+
+
+def _share_a_slip(one: Fix, other: Fix, by_id: dict[str, Result]) -> bool:
+    if not (one.key.is_slip and other.key.is_slip):
+        return False
+    slips = {slip for test in one.tests for slip in by_id[test].slips}
+    return any(slips.intersection(by_id[test].slips) for test in other.tests)
+
+
+def _results_to_head(fix: Fix, by_id: dict[str, Result]) -> list[Result]:
+    """Return the failures that should show a fix: those of its kind that follow from no other."""
+    failures = [by_id[test] for test in fix.tests if not by_id[test].passed]
+    same_kind = [result for result in failures if result.slipped == fix.key.is_slip] or failures
+    return [result for result in same_kind if not result.follows] or same_kind[:1]
 
 
 def _pointer(places: list[Place], submission: Submission) -> str:
-    """For places on one line."""
-    where, code = submission.where(places[0].file, places[0].line), shortened(places[0].code)
-    return "\n".join([f"Look at {where}:\n    {code}", *(place.says for place in places)])
+    """Return the words for places on one line."""
+    first = places[0]
+    lines = [f"Look at {submission.where(first.file, first.line)}:", f"    {shortened(first.code)}"]
+    return "\n".join(lines + [place.says for place in places])
 
 
-def _claim(edits: int, others: str, tests: int) -> str:
+def _claim(edits: int, proviso: str, tests: int) -> str:
+    """Return the sentence that says just what was proved."""
     changes = {1: "one small change", 2: "two small changes"}.get(edits, f"{edits} small changes")
     passed = "1 failing test passed" if tests == 1 else f"{tests} failing tests passed"
-    return f"With {changes} there{others} {passed} and no passing one broke."
+    return f"With {changes} there{proviso} {passed} and no passing one broke."

@@ -8,7 +8,15 @@ from typing import Any, Protocol, TypeVar
 
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import shown
-from autograder.repair import distance as nearness
+from autograder.repair.distance import (
+    CRASH,
+    SLIP,
+    STOPPED,
+    distance_of,
+    doubt_by_message,
+    is_wanted_crash,
+    value_distance,
+)
 from autograder.results.sheet import Aspect
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.inside.serialize import pack
@@ -19,9 +27,12 @@ from autograder.student.runs import Conversation
 
 T = TypeVar("T")
 Request = dict[str, Any]
+Replies = str  # the JSON of all the replies to a probe. As text, equal ones are judged only once.
 
-MOST_BYTES = 100_000  # of requests; a longer recording is left to the real tests
+MOST_BYTES = 100_000  # of requests; a longer recording is left to the proof
 MOST_ATTEMPTS = 12  # from one test
+REPLY_PRICE = 120  # in steps of student code, which the budget is counted in
+RUN_PRICE = 1000
 
 
 class Evidence(Protocol):
@@ -33,191 +44,288 @@ class Evidence(Protocol):
 
 @dataclass(eq=False)
 class Probe:
-    """One attempt of a test. A `result` is the JSON of all the replies to its requests.
+    """One attempt of a test, whose expectations an edited copy must meet.
 
-    If the test's checks on it are on record, an edited copy must meet them. If not, the probe is
-    `blind`: all that is known is which results failed the test, and so would fail it again.
+    If they are not on record, as with a bare `assert`, the probe is `blind`: all that is known is
+    which replies the test refused, and so would refuse again.
     """
 
     test: str
     attempt: Attempt
-    blind: bool
-    alone: bool  # the call is made without what came before it in its process
-    allowed: float = 0  # the gap that still counts as a pass
-    objection: str = ""  # what the test said, if it failed on this attempt
-    failed: set[str] = field(default_factory=set, init=False)  # results, for a blind probe
-    own: str = field(default="", init=False)  # the result of the student's own program
-    steps: int = field(default=0, init=False)  # that a copy may take
-    price: int = field(default=0, init=False)  # of one replay, against the budget
-    _gaps: dict[str, float] = field(default_factory=dict, init=False)
+    blind: bool = False
+    alone: bool = False  # the call is made without what came before it in its process
+    allowed: float = 0  # the distance that still counts as a pass
+    objection: str = ""  # the test's message, if it failed
+
+    refused: set[Replies] = field(default_factory=set, init=False)
+    original: Replies = field(default="", init=False)  # those of the student's own program
+    max_steps: int = field(default=0, init=False)  # that a copy may take
+    price: int = field(default=0, init=False)  # of one replay, in steps
+    _distances: dict[Replies, float] = field(default_factory=dict, init=False)
 
     @property
     def subject(self) -> str:
+        """The function under test, or "" for the whole program."""
         return self.attempt.subject
 
     @cached_property
     def requests(self) -> list[Request]:
-        return _alone(self.attempt) if self.alone else _whole(self.attempt)
+        """What to replay. Empty if it can't be replayed."""
+        if self.alone and isinstance(self.attempt, Call):
+            return _lone_call(self.attempt)
+        return _recorded_requests(self.attempt)
 
     @cached_property
-    def replies(self) -> int:
-        return sum(len(request.get("calls", "1")) for request in self.requests)
+    def reply_count(self) -> int:
+        """How many replies its requests should get."""
+        return sum(len(request["calls"]) if "calls" in request else 1 for request in self.requests)
+
+    @property
+    def overhead(self) -> int:
+        """The price of a replay, apart from the steps of student code in it."""
+        price = REPLY_PRICE * self.reply_count
+        for request in self.requests:
+            if request.get("do") == "run":
+                price += RUN_PRICE
+            elif "tool" in request:
+                price += 2 * REPLY_PRICE + len(str(request))
+        return price
 
     @cached_property
-    def order(self) -> dict[str, Any]:
-        """For the process that replays it. With `detail`, an error's message is kept too."""
-        recording, size = self.attempt.recording, len(str(self.requests))
-        seed = recording.seed if recording and not self.alone else None
-        detail = self.blind or self.checks(Aspect.RAISED)
-        return {"requests": self.requests, "seed": seed, "size": size, "detail": detail}
+    def for_sandbox(self) -> dict[str, Any]:
+        """What inside/candidates.py needs in order to replay it. No expected value is there."""
+        recording = self.attempt.recording
+        return {
+            "requests": self.requests,
+            "seed": recording.seed if recording and not self.alone else None,
+            "size": len(str(self.requests)),
+            "keep_message": self.blind or self.checks(Aspect.RAISED),  # of an exception
+        }
 
     def checks(self, aspect: Aspect) -> bool:
+        """Return whether the test has an expectation of this aspect."""
         return any(wanted.aspect is aspect for wanted in self.attempt.expectations)
 
-    def fail_blindly(self, result: str) -> None:
-        """The test refused this result, for a reason that is not on record."""
+    def refuse(self, replies: Replies) -> None:
+        """Note that the test refused these replies, for a reason that is not on record."""
         self.blind = True
-        self.failed.add(result)
-        self._gaps.clear()
+        self.refused.add(replies)
+        self._distances.clear()
 
-    def is_faithful(self, result: str) -> bool:
-        """Whether the program that made the attempt has done the same on the screen."""
-        real, again = self.attempt.outcome, outcome_of(result)
-        if real.ending.is_limit or again.ending.is_limit:
-            return real.ending.is_limit and again.ending.is_limit
-        return real.ending is again.ending and shown(real.value) == shown(again.value)
+    def is_faithful(self, replies: Replies) -> bool:
+        """Return whether a replay of the program that made the attempt has ended as that did."""
+        real = self.attempt.outcome
+        replayed = outcome_of(replies)
+        if real.ending.is_limit or replayed.ending.is_limit:
+            return real.ending.is_limit and replayed.ending.is_limit
+        return real.ending is replayed.ending and shown(real.value) == shown(replayed.value)
 
-    def passes(self, result: str) -> bool:
-        if not (self.allowed or self.blind or result in self._gaps) and self.checks(Aspect.SCREEN):
-            # Quicker to find than how far off it is.
-            trial = nearness.with_outcome(self.attempt, outcome_of(result))
-            if nearness.differing_lines(trial):
-                return False
-        return self.gap(result) <= self.allowed
+    def passes(self, replies: Replies) -> bool:
+        """Return whether the test would accept these replies, as far as is known."""
+        must_be_exact = not (self.allowed or self.blind)
+        # A difference on the screen is much quicker to find than to measure.
+        if must_be_exact and replies not in self._distances and self.wrong_line(replies):
+            return False
+        return self.distance(replies) <= self.allowed
 
-    def gap(self, result: str) -> float:
-        if result not in self._gaps:
-            self._gaps[result] = self._gap(result)
-        return 1 if result in self.failed else self._gaps[result]
+    def wrong_line(self, replies: Replies) -> tuple[str, str] | None:
+        """Return the first line of the screen that is wrong, as printed and as expected."""
+        screen = self.attempt.expected_screen
+        difference = screen.first_difference(outcome_of(replies)) if screen else None
+        return (difference.actual_line, difference.expected_line) if difference else None
 
-    def doubt(self, result: str) -> float:
-        """For a result that passes: how unlikely it is that the real test will agree."""
-        if not self.blind or result == self.own:
-            return self.gap(result)
-        if not self.failed:
+    def distance(self, replies: Replies) -> float:
+        """Return how far the replies are from what the test expects."""
+        if replies in self.refused:
+            return 1
+        if replies not in self._distances:
+            try:
+                self._distances[replies] = self._measure(replies)
+            except (ArithmeticError, ValueError, RecursionError):  # a value too large to compare
+                self._distances[replies] = STOPPED
+        return self._distances[replies]
+
+    def doubt(self, replies: Replies) -> float:
+        """Return, for replies that pass, how unlikely it is that the real test will agree."""
+        if not self.blind or replies == self.original:
+            return self.distance(replies)
+        if not self.refused:
             return 0.5
+        doubt = doubt_by_message(outcome_of(self.original), outcome_of(replies), self.objection)
         # A test stops at its first objection, so it had none to the replies before the last.
-        old, new = _replies(self.own), _replies(result)
-        earlier = old[:-1] != new[: len(old) - 1]
-        return earlier + nearness.doubt(outcome_of(self.own), outcome_of(result), self.objection)
+        accepted = _decoded(self.original)[:-1]
+        if _decoded(replies)[: len(accepted)] != accepted:
+            doubt += 1
+        return doubt
 
-    def _gap(self, result: str) -> float:
-        outcome = outcome_of(result)
-        if self.blind:
-            if result == self.own:
-                return 0
-            if outcome.ending is Ending.CRASHED and not self.checks(Aspect.SCREEN):
-                wanted = nearness.may_be_wanted(outcome_of(self.own), outcome, self.objection)
-                return 0 if wanted else nearness.CRASH
-            return nearness.STOPPED * outcome.ending.is_limit
-        if len(_replies(result)) < self.replies:  # it ended before it came to this attempt
-            return nearness.STOPPED
-        try:
-            return nearness.gap(self.attempt, outcome)
-        except (ArithmeticError, ValueError, RecursionError):  # a value too large to compare
-            return nearness.STOPPED
+    def _measure(self, replies: Replies) -> float:
+        outcome = outcome_of(replies)
+        if not self.blind:
+            ended_too_soon = len(_decoded(replies)) < self.reply_count
+            return STOPPED if ended_too_soon else distance_of(outcome, self.attempt)
+        if replies == self.original:
+            return 0
+        if outcome.ending is Ending.CRASHED and not self.checks(Aspect.SCREEN):
+            is_wanted = is_wanted_crash(outcome_of(self.original), outcome, self.objection)
+            return 0 if is_wanted else CRASH
+        return STOPPED if outcome.ending.is_limit else 0
 
 
-def probes_of(test: str, evidence: Evidence, slips: bool) -> Iterator[Probe]:
-    """One for each attempt with checks on record, and for the one that the test ended on.
+@dataclass(eq=False)
+class WholeTestProbe(Probe):
+    """A test that runs beside the edited copy, and gives its own verdict on it.
 
-    With `slips`, mending a failure needn't mend the wording too.
+    An attempt asks for this by having a request as its `screening`. The one reply to that has
+    seen["passed"], and may have as its `args` the two sides of the comparison that failed, and as
+    seen["checks"] how many passed before it.
     """
-    failing, attempts = failed_attempt(evidence), evidence.attempts
+
+    screening: Request = field(default_factory=dict)
+    passed: bool = False  # the real verdict on the program that made the attempt
+
+    @cached_property
+    def requests(self) -> list[Request]:
+        return [self.screening]
+
+    @property
+    def overhead(self) -> int:
+        return 2 * REPLY_PRICE
+
+    def is_faithful(self, replies: Replies) -> bool:
+        outcome = outcome_of(replies)
+        if outcome.ending.is_limit:
+            return self.attempt.ending.is_limit
+        return "passed" in outcome.seen and self.passes(replies) == self.passed
+
+    def _measure(self, replies: Replies) -> float:
+        outcome = outcome_of(replies)
+        if outcome.seen.get("passed") is True:
+            return 0
+        if outcome.ending.is_limit:
+            return STOPPED
+        if outcome.ending is not Ending.RETURNED:
+            return CRASH
+        distance = value_distance(*outcome.args) if len(outcome.args) == 2 else 1
+        checks = outcome.seen.get("checks")
+        if isinstance(checks, int) and checks > 0:
+            distance = SLIP + (distance - SLIP) / (1 + checks)
+        return distance
+
+
+def probes_of(test: str, evidence: Evidence, may_slip: bool) -> Iterator[Probe]:
+    """Yield a probe for each attempt with expectations, and for the one that the test ended on.
+
+    With `may_slip`, mending a failure needn't mend the wording too.
+    """
+    for attempt in evidence.attempts:
+        if hasattr(attempt, "screening"):
+            if screening := attempt.screening:
+                yield WholeTestProbe(
+                    test, attempt, screening=screening, passed=not evidence.failure
+                )
+            return
+    failed = failed_attempt(evidence)
     objection = evidence.failure.message if evidence.failure else ""
-    calls = [attempt for attempt in attempts if _is_plain(attempt)]
-    for attempt in dict.fromkeys([*spread(attempts, MOST_ATTEMPTS), *filter(None, [failing])]):
-        gap, plain = nearness.gap(attempt, attempt.outcome), _is_plain(attempt)
-        if attempt.expectations and (gap > nearness.SLIP) == (attempt is failing):
+    attempts = spread(evidence.attempts, MOST_ATTEMPTS)
+    if failed and failed not in attempts:
+        attempts = [*attempts, failed]
+    for attempt in attempts:
+        distance = distance_of(attempt.outcome, attempt)
+        explains_verdict = (distance > SLIP) == (attempt is failed)
+        if attempt.expectations and explains_verdict:
+            allowed = distance
+            if attempt is failed:
+                allowed = SLIP if may_slip else 0
             # One that may keep a slip is there twice, since the slip is a fault of its own.
-            for allowed in dict.fromkeys([nearness.SLIP * slips if attempt is failing else gap, 0]):
-                yield Probe(test, attempt, False, plain, allowed, objection)
-        elif attempt is (failing or attempts[-1]) and not _is_refereed(attempt, evidence):
-            yield Probe(test, attempt, True, calls == [attempt], 0, objection)
-
-
-def _is_refereed(attempt: Attempt, evidence: Evidence) -> bool:
-    """Whether it is a moment that a referee picked out of a game which neither crashed nor hung.
-
-    Nothing then says which other screen is better, and each guess would cost all of its games.
-    """
-    is_moment = isinstance(attempt, Conversation) and attempt not in evidence.attempts
-    return is_moment and not (attempt.ending is Ending.CRASHED or attempt.ending.is_limit)
+            for each in dict.fromkeys([allowed, 0]):
+                alone = _is_plain_call(attempt)
+                yield Probe(test, attempt, alone=alone, allowed=each, objection=objection)
+        elif attempt is (failed or attempts[-1]) and not _is_refereed(attempt, evidence):
+            calls = [each for each in evidence.attempts if _is_plain_call(each)]
+            yield Probe(test, attempt, blind=True, alone=calls == [attempt], objection=objection)
 
 
 def failed_attempt(evidence: Evidence) -> Attempt | None:
+    """Return the attempt that a test failed on, or else its last, or None if it passed."""
     if not evidence.failure:
         return None
-    attempt: Attempt | None = evidence.failure.attempt
-    return attempt or (evidence.attempts[-1] if evidence.attempts else None)
+    blamed: Attempt | None = evidence.failure.attempt
+    if blamed or not evidence.attempts:
+        return blamed
+    return evidence.attempts[-1]
 
 
 @lru_cache(64)
-def outcome_of(result: str) -> Outcome:
-    """The last reply."""
-    last = _replies(result)[-1:]
-    return read_outcome(json.dumps(last[0]).encode()) if last else Outcome(Ending.DIED)
+def outcome_of(replies: Replies) -> Outcome:
+    """Return the outcome of the last reply."""
+    decoded = _decoded(replies)
+    return read_outcome(json.dumps(decoded[-1]).encode()) if decoded else Outcome(Ending.DIED)
 
 
 def spread(items: list[T], count: int) -> list[T]:
-    """At most that many, from the first to the last."""
+    """Return at most `count` items, evenly spaced from the first to the last."""
     if len(items) <= count:
         return items
-    return [items[place * (len(items) - 1) // (count - 1)] for place in range(count)]
+    return [items[number * (len(items) - 1) // (count - 1)] for number in range(count)]
 
 
 @lru_cache(64)
-def _replies(result: str) -> list[Any]:
+def _decoded(replies: Replies) -> list[Any]:
     try:
-        found = json.loads(result)
+        decoded = json.loads(replies)
     except (ValueError, RecursionError):
         return []
-    return found if isinstance(found, list) else []
+    return decoded if isinstance(decoded, list) else []
 
 
-def _is_plain(attempt: Attempt) -> bool:
+def _is_plain_call(attempt: Attempt) -> bool:
     return isinstance(attempt, Call) and not attempt.driven
 
 
-def _whole(attempt: Attempt) -> list[Request]:
-    """Every request up to the attempt's reply. None at all if that is too much."""
-    if not (recording := attempt.recording):
+def _is_refereed(attempt: Attempt, evidence: Evidence) -> bool:
+    """Return whether a referee picked this point out of a game that neither crashed nor hung.
+
+    Nothing then says which other screen is better, and each guess would cost all of its games.
+    """
+    if not isinstance(attempt, Conversation) or attempt in evidence.attempts:
+        return False
+    return not (attempt.ending is Ending.CRASHED or attempt.ending.is_limit)
+
+
+def _recorded_requests(attempt: Attempt) -> list[Request]:
+    """Return every request up to the attempt's reply, or none if that is too much."""
+    if not attempt.recording:
         return []
-    requests, left, size = [], recording.replies, 0
-    for sent in recording.sent:
-        size += len(sent.line)
-        if left <= 0 or size > MOST_BYTES:
+    requests = []
+    replies_left = attempt.recording.replies
+    size = 0
+    for sent in attempt.recording.sent:
+        if replies_left <= 0:
             break
-        requests.append(request := json.loads(sent.line))
+        size += len(sent.line)
+        if size > MOST_BYTES:
+            return []
+        request = json.loads(sent.line)
         if "calls" in request:
-            del request["calls"][left:]
-        left -= sent.replies
-    return requests if left <= 0 else []
+            del request["calls"][replies_left:]
+        requests.append(request)
+        replies_left -= sent.replies
+    return requests
 
 
-def _alone(call: Attempt) -> list[Request]:
-    """The call as one request of the kit's own kind, which is the cheapest to replay."""
-    assert isinstance(call, Call)
-    known, last = call.student.assignment.parameters, [{}, *_whole(call)][-1]
-    homes = [name for name in known if name.endswith(f".{call.subject}")]
-    name = homes[0] if homes and call.subject not in known else call.subject
-    keywords = {key: pack(value) for key, value in call.keywords.items()}
-    one = {"args": pack(list(call.args)), "keywords": keywords, "typed": call.typed}
-    request = {
-        "do": "call",
-        "name": name,
-        "calls": [one],
-        "seconds": 1,
-        "seed": last.get("seed", 0),
+def _lone_call(call: Call) -> list[Request]:
+    """Return a call as one request of its own, which is the cheapest to replay."""
+    arguments = {
+        "args": pack(list(call.args)),
+        "keywords": {key: pack(value) for key, value in call.keywords.items()},
+        "typed": call.typed,
     }
-    return [request] if len(str(one)) < MOST_BYTES else []
+    if len(str(arguments)) >= MOST_BYTES:
+        return []
+    name = call.subject
+    functions = call.context.assignment.parameters
+    if name not in functions:  # it may be in another file, as in cart.total
+        name = next((each for each in functions if each.endswith(f".{name}")), name)
+    recorded = _recorded_requests(call)
+    seed = recorded[-1].get("seed", 0) if recorded else 0
+    return [{"do": "call", "name": name, "calls": [arguments], "seconds": 1, "seed": seed}]

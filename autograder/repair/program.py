@@ -3,16 +3,20 @@
 import ast
 import difflib
 import re
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 
+from autograder.course.assignment import Assignment
 from autograder.course.source_edits import Source
+from autograder.course.source_index import Definition, index_of
 from autograder.course.text import read_text
 from autograder.feedback.signatures import is_unwritten
-from autograder.student.session import Session
+from autograder.submission.submission import Submission
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+MODULE_FILE = re.compile(r"(\w+/)*[\w-]+\.py")
+
+Program = tuple[str, ...]  # the text of each piece
 
 
 class Edit(NamedTuple):
@@ -22,7 +26,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
-    cost: float = 0  # 1 for the commonest slips, up to about 5 for far-fetched ones
+    cost: float = 0  # 1 for the commonest mistakes, up to about 5 for far-fetched ones
     line: int = 0  # the one to show
     needs: int = 0  # unless this line runs, the edit makes no difference
     advice: str = ""  # what the student is told
@@ -33,92 +37,149 @@ class Edit(NamedTuple):
 
 
 NO_EDIT = Edit(0, 0, 0, "")
-Program = tuple[str, ...]
 
 
 def edited(program: Program, edit: Edit) -> Program:
-    old = program[edit.piece]
-    new = old[: edit.start] + edit.text + old[edit.end :]
-    return (*program[: edit.piece], new, *program[edit.piece + 1 :])
+    """Return a program with one edit made."""
+    pieces = list(program)
+    pieces[edit.piece] = edit.applied_to(program[edit.piece])
+    return tuple(pieces)
 
 
 class Piece(NamedTuple):
-    """What stays true of a piece, however it is edited."""
+    """What stays true of a definition, or of the code between two, however it is edited."""
 
     file: str
-    top: int  # the line before its first
+    lines_above: int
     name: str  # of what it defines, if anything
     skipped: bool  # it is left out of an import
     provided: bool  # it is just as the template has it
     unwritten: bool  # it is a function with nothing in it yet
-    given: frozenset[str]  # the lines of the template's piece of that name
+    replaced: bool  # a later definition of its name is the one that counts
+    template_lines: frozenset[str]  # of the template's piece of that name, stripped
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether it is work of the student's that may be at fault."""
+        return not (self.provided or self.unwritten or self.replaced)
 
 
 class Layout:
-    """The files that the student wrote, cut at their definitions."""
+    """The student's Python files, cut into pieces at their definitions.
 
-    def __init__(self, session: Session) -> None:
+    `skipped` has the lines of the main file's statements that an import leaves out.
+    """
+
+    def __init__(
+        self, assignment: Assignment, submission: Submission, skipped: Collection[int]
+    ) -> None:
         self.pieces: list[Piece] = []
+        self.program: Program = ()  # as the student wrote it
         self.trees: dict[str, ast.Module] = {}
-        texts, submission = [], session.submission
-        for file in session.assignment.settings.files:
-            skipped = session.worker.skipped if file == submission.main else []
-            own = (
-                _cut(submission.source(file), skipped) if re.fullmatch(r"[\w-]+\.py", file) else []
+        template_folder = assignment.template.parents[assignment.settings.file.count("/")]
+        for file in _students_files(assignment, submission):
+            template = template_folder / file
+            self._add_file(
+                file,
+                submission.source(file),
+                read_text(template) if template.is_file() else "",
+                skipped if file == submission.main else (),
             )
-            handed_out = session.assignment.template.with_name(file) if own else None
-            theirs = _cut(read_text(handed_out), []) if handed_out and handed_out.is_file() else []
-            self.trees[file] = ast.Module([node for _, _, nodes in own for node in nodes], [])
-            top = 0
-            for name, text, nodes in own:
-                models = {given: parts for n, given, parts in theirs if n == name}
-                lines = frozenset(line.strip() for given in models for line in given.split("\n"))
-                provided = text in models or _among(nodes, chain(*models.values()))
-                unwritten = isinstance(nodes[0], ast.FunctionDef) and is_unwritten(nodes[0])
-                left_out = nodes[0].lineno in skipped
-                self.pieces.append(Piece(file, top, name, left_out, provided, unwritten, lines))
-                texts.append(text)
-                top += text.count("\n")
-        self.program: Program = tuple(texts)
 
-    def files(self, program: Program) -> dict[str, str]:
-        """The text of each file that differs from the student's."""
-        triples = list(zip(self.pieces, program, self.program, strict=True))
-        changed = dict.fromkeys(piece.file for piece, new, old in triples if new != old)
-        return {file: "".join(new for p, new, _ in triples if p.file == file) for file in changed}
+    def changed_files(self, program: Program) -> dict[str, str]:
+        """Return the text of each file that differs from the student's."""
+        own = self._files(self.program)
+        return {file: text for file, text in self._files(program).items() if text != own[file]}
 
     def line_in_file(self, program: Program, edit: Edit) -> int:
-        """The student's own line, for an edit of a program that may have been edited before."""
-        own, now = (each[edit.piece].split("\n") for each in (self.program, program))
-        above = self.pieces[edit.piece].top
-        own, now = ([line.strip() for line in lines] for lines in (own, now))
-        for _, a, b, c, d in difflib.SequenceMatcher(None, own, now, False).get_opcodes():
-            if c < edit.line <= d:
-                return above + max(1, min(a + edit.line - c, b))
-        return above + edit.line
+        """Return the student's own line for an edit of a program that may have been edited."""
+        own = [line.strip() for line in self.program[edit.piece].split("\n")]
+        now = [line.strip() for line in program[edit.piece].split("\n")]
+        matcher = difflib.SequenceMatcher(a=own, b=now, autojunk=False)
+        line = edit.line
+        for _, own_start, own_end, now_start, now_end in matcher.get_opcodes():
+            if now_start < edit.line <= now_end:
+                line = max(1, min(own_start + edit.line - now_start, own_end))
+        return self.pieces[edit.piece].lines_above + line
+
+    def _files(self, program: Program) -> dict[str, str]:
+        files = dict.fromkeys(self.trees, "")
+        for piece, text in zip(self.pieces, program, strict=True):
+            files[piece.file] += text
+        return files
+
+    def _add_file(self, file: str, text: str, template: str, skipped: Collection[int]) -> None:
+        try:
+            source = Source(text)
+            template_parts = _cut(Source(template), ())
+        except (SyntaxError, ValueError):  # a further file, which no test has imported
+            return
+        self.trees[file] = source.tree
+        counting = index_of(source.tree).definitions
+        lines_above = 0
+        for part in _cut(source, skipped):
+            first = part.statements[0]
+            models = [model for model in template_parts if model.name == part.name]
+            piece = Piece(
+                file,
+                lines_above,
+                part.name,
+                skipped=first.lineno in skipped,
+                provided=_dumps([part]) <= _dumps(models),
+                unwritten=isinstance(first, ast.FunctionDef) and is_unwritten(first),
+                replaced=bool(part.name) and counting[part.name] is not first,
+                template_lines=_stripped_lines(models),
+            )
+            self.pieces.append(piece)
+            self.program += (part.text,)
+            lines_above += part.text.count("\n")
 
 
-def _among(nodes: list[ast.stmt], others: Iterable[ast.stmt]) -> bool:
-    """Whether each is one of the others, but for comments and spacing."""
-    return set(map(ast.dump, nodes)) <= set(map(ast.dump, others))
+class _Part(NamedTuple):
+    name: str
+    text: str
+    statements: list[ast.stmt]
 
 
-def _cut(text: str, skipped: list[int]) -> list[tuple[str, str, list[ast.stmt]]]:
-    """(name, text, statements) for each definition, and for each run of code between them."""
-    try:
-        source = Source(text)
-    except (SyntaxError, ValueError):  # a further file, which no test has imported
-        return []
-    runs: list[list[ast.stmt]] = []
-    for node in source.tree.body:
-        pair = [node, runs[-1][-1]] if runs else []
-        apart = any(isinstance(each, DEFINITIONS) or each.lineno in skipped for each in pair)
-        if not runs or (apart and node.col_offset == 0):
-            runs.append([])
-        runs[-1].append(node)
-    tops = [min(n.lineno for n in [run[0], *getattr(run[0], "decorator_list", [])]) for run in runs]
-    cuts = [0, *map(source.start_of, tops[1:]), len(text)]
-    return [
-        (getattr(run[0], "name", ""), text[cuts[n] : cuts[n + 1]], run)
-        for n, run in enumerate(runs)
-    ]
+def _students_files(assignment: Assignment, submission: Submission) -> list[str]:
+    """Return the modules that were handed in: those asked for, and then any helpers."""
+    settings = assignment.settings
+    courses = {*settings.provided, *settings.tests}
+    names = dict.fromkeys([*settings.files, *sorted(submission.files)])
+    handed_in = [name for name in names if name in submission.files and name not in courses]
+    return [name for name in handed_in if MODULE_FILE.fullmatch(name)]
+
+
+def _cut(source: Source, skipped: Collection[int]) -> list[_Part]:
+    """Return a part for each definition and skipped statement, and for the code between them."""
+
+    def stands_alone(statement: ast.stmt) -> bool:
+        return isinstance(statement, Definition) or statement.lineno in skipped
+
+    groups: list[list[ast.stmt]] = []
+    for statement in source.tree.body:
+        starts_a_line = statement.col_offset == 0
+        if not groups or (starts_a_line and any(map(stands_alone, [statement, groups[-1][-1]]))):
+            groups.append([])
+        groups[-1].append(statement)
+    cuts = [0, *(source.start_of(_first_line(group[0])) for group in groups[1:]), len(source.text)]
+    parts = []
+    for group, (start, end) in zip(groups, pairwise(cuts), strict=False):
+        name = group[0].name if isinstance(group[0], Definition) else ""
+        parts.append(_Part(name, source.text[start:end], group))
+    return parts
+
+
+def _first_line(statement: ast.stmt) -> int:
+    if isinstance(statement, Definition) and statement.decorator_list:
+        return statement.decorator_list[0].lineno
+    return statement.lineno
+
+
+def _dumps(parts: list[_Part]) -> set[str]:
+    """Return the statements of these parts, in a form that ignores comments and spacing."""
+    return {ast.dump(statement) for part in parts for statement in part.statements}
+
+
+def _stripped_lines(parts: list[_Part]) -> frozenset[str]:
+    return frozenset(line.strip() for part in parts for line in part.text.split("\n"))

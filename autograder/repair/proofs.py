@@ -1,8 +1,9 @@
-"""Give the real tests to an edited copy, in fresh processes, within a budget."""
+"""Give the real tests to an edited copy of the submission, in fresh processes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from autograder.repair.budget import Budget
 from autograder.repair.probes import Evidence, failed_attempt
 from autograder.results.sheet import ScoreSheet
 from autograder.sandbox.inside.protocol import Ending
@@ -12,8 +13,7 @@ from autograder.student.session import Session
 # Grades a session on the tests with these ids, and with True stops at the first lost point.
 Grader = Callable[[Session, tuple[str, ...], bool], Mapping[str, Evidence]]
 
-GRADINGS, SPARE = 3, 15  # the budget, in processes: as many as so many gradings, and a few more
-LOADING = 3  # before a grading's first test
+LOADING_PROCESSES = 3  # before a grading's first test
 MUFFLED = """
 
 def {0}(*args, _own={0}, **keywords):
@@ -21,22 +21,37 @@ def {0}(*args, _own={0}, **keywords):
 """
 
 
-class Trials:
-    def __init__(self, session: Session, evidence: Mapping[str, Evidence], grade: Grader) -> None:
-        self.session, self.grade = session, grade
-        self.whole = _processes(evidence)
-        self.left = GRADINGS * self.whole + SPARE
+class Prover:
+    """Grades edited copies of a session's submission, at the budget's expense."""
+
+    def __init__(self, session: Session, grade: Grader, budget: Budget) -> None:
+        self.assignment = session.assignment
+        self.submission = session.submission
+        self.deadline = session.deadline
+        self.grade = grade
+        self.budget = budget
 
     def run(
-        self, changed: dict[str, str], tests: Sequence[str], until_failure: bool
+        self, changed_files: dict[str, str], tests: Sequence[str], until_failure: bool
     ) -> tuple[ScoreSheet, Mapping[str, Evidence]]:
-        own = self.session.submission
-        files = own.files | {name: text.encode() for name, text in changed.items()}
-        with Session(self.session.assignment, replace(own, files=files, notes=[])) as trial:
-            trial.deadline = self.session.deadline
-            evidence = self.grade(trial, tuple(tests), until_failure)
-        self.left = 0 if trial.sheet.interrupted else self.left - _processes(evidence)
-        return trial.sheet, evidence
+        """Return the sheet and the evidence of these tests, on a copy with those files."""
+        files = self.submission.files | {
+            name: text.encode() for name, text in changed_files.items()
+        }
+        with Session(self.assignment, replace(self.submission, files=files, notes=[])) as copy:
+            copy.deadline = self.deadline
+            # An edit may make tests hang, and each of them would have the full time limit.
+            seconds = max(self.budget.seconds_left / 2, 0.01)
+            copy.limits = replace(
+                copy.limits,
+                seconds=min(copy.limits.seconds, seconds),
+                total_seconds=min(copy.limits.total_seconds, seconds),
+            )
+            evidence = self.grade(copy, tuple(tests), until_failure)
+        self.budget.spend(processes=count_processes(evidence), seconds=student_seconds(copy))
+        if copy.sheet.interrupted:
+            self.budget.processes = 0
+        return copy.sheet, evidence
 
     def learn_expectations(self, evidence: Mapping[str, Evidence]) -> None:
         """An ordinary test whose call crashes never says what it expected of that call.
@@ -50,11 +65,10 @@ class Trials:
             if isinstance(call, Call) and type(call) is not Call and not call.expectations
             if call.ending is not Ending.RETURNED
         }
-        own = self.session.submission
         files: dict[str, str] = {}
-        for file in self.session.assignment.settings.files if calls else []:
+        for file in self.assignment.settings.files if calls else []:
             for name in dict.fromkeys(call.subject for call in calls.values()):
-                text = files.get(file, own.source(file))
+                text = files.get(file, self.submission.source(file))
                 if f"\ndef {name}(" in f"\n{text}":
                     given = [repr(tuple(c.args)) for c in calls.values() if c.subject == name]
                     files[file] = text + MUFFLED.format(name, given)
@@ -64,7 +78,16 @@ class Trials:
                 calls[test].expectations += twins[0].expectations if twins else []
 
 
-def _processes(evidence: Mapping[str, Evidence]) -> int:
-    """How many it took to run those tests."""
-    recordings = ([a.recording for a in seen.attempts if a.recording] for seen in evidence.values())
-    return LOADING + sum(max(1, len({id(each.sent) for each in some})) for some in recordings)
+def count_processes(evidence: Mapping[str, Evidence]) -> int:
+    """Return how many processes it took to run these tests."""
+    count = LOADING_PROCESSES
+    for test in evidence.values():
+        # The recordings of one process share their list of requests.
+        processes = {id(attempt.recording.sent) for attempt in test.attempts if attempt.recording}
+        count += max(1, len(processes))
+    return count
+
+
+def student_seconds(session: Session) -> float:
+    """Return the time that student code has taken in a session."""
+    return session.limits.total_seconds - session.seconds_left

@@ -1,4 +1,10 @@
-"""Mend a graded submission one fault at a time, and let the real tests judge the result."""
+"""Mend a graded submission one fault at a time, and let the real tests judge the result.
+
+1. What the tests asked becomes probes (probes.py), which can be replayed quickly (prefilter.py).
+2. The failing probes are grouped into faults, and each gets an edit or two (fault.py).
+3. The real tests run on the edited program (proofs.py). What they object to becomes further
+   probes, and the search plans again.
+"""
 
 import contextlib
 from collections import Counter
@@ -7,45 +13,55 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from autograder.feedback.exception_causes import is_refusal
+from autograder.repair.budget import Budget
 from autograder.repair.distance import SLIP
-from autograder.repair.edit_search import Fault, Mender
-from autograder.repair.prefilter import CUT, Screen
+from autograder.repair.edit_search import EditSearch
+from autograder.repair.fault import Fault
+from autograder.repair.prefilter import TIMED_OUT, Prefilter
 from autograder.repair.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.repair.program import Edit, Layout, Program, edited
-from autograder.repair.proofs import Grader, Trials
+from autograder.repair.proofs import Grader, Prover, count_processes, student_seconds
 from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, Slip
 from autograder.student.session import Session
 
-STEPS, STEPS_PER_TEST = 3_000_000, 20_000  # the screen's budget
-MOST_MISSES = 4  # mends of one fault that the real tests may refuse
+MOST_MISSES = 4  # fixes of one fault that the real tests may refuse
+
+UNWRITTEN = "the functions that fail are not written yet"
+NO_OWN_CODE = "the failing tests ran no code that the student wrote"
+NOT_REPLAYABLE = "what the failing tests did is too long to replay, or can't be replayed"
+REFUSED = "the failures come from something that grading doesn't allow"
 
 
-class Key(NamedTuple):
+class FaultKey(NamedTuple):
     """What sets one fault apart from another."""
 
     subject: str  # the function under test
-    slip: bool  # only wording or a stray print is wrong
+    is_slip: bool  # only wording or a stray print is wrong
 
 
 @dataclass
-class Mend:
+class Fix:
     """One or two edits that mend one fault."""
 
-    key: Key
+    key: FaultKey
     places: list[Place]
-    program: Program  # with these edits, and those of all earlier mends
+    program: Program  # with these edits, and those of all earlier fixes
     tests: list[str]  # whose probes they made pass
 
 
 @dataclass
 class Repair:
-    mends: list[Mend] = field(default_factory=list)
+    """What a search proved, which may be nothing."""
+
+    fixes: list[Fix] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)  # the tests that passed with all of them
     files: dict[str, str] = field(default_factory=dict)  # those that they change
+    why_not_searched: str = ""  # if no edit was tried at all
+    ran_out: bool = False  # the budget ended a search that found nothing
 
 
 class Search:
-    """Only `results` and their evidence have any say in what it finds."""
+    """The search of one submission. Only `results` and their evidence have any say in it."""
 
     def __init__(
         self,
@@ -54,194 +70,273 @@ class Search:
         evidence: Mapping[str, Evidence],
         grade: Grader,
     ) -> None:
-        self.submission, self.layout = session.submission, Layout(session)
+        self.submission = session.submission
         self.results = {result.id: result for result in results}
         self.evidence = {test: evidence[test] for test in self.results}
         self.slips = {slip for result in results for slip in result.slips}
-        self.screen = Screen(session, self.layout, STEPS + STEPS_PER_TEST * len(results))
-        self.mender, self.trials = Mender(self.screen), Trials(session, self.evidence, grade)
+
+        self.layout = Layout(session.assignment, session.submission, session.worker.skipped)
+        self.budget = Budget(len(results), count_processes(self.evidence), student_seconds(session))
+        self.prefilter = Prefilter(session.new_case, self.layout, self.budget)
+        self.edit_search = EditSearch(self.prefilter)
+        self.prover = Prover(session, grade, self.budget)
+
         self.probes: list[Probe] = []
-        self.unwritten = {piece.name for piece in self.layout.pieces if piece.unwritten}
-        self.abandoned = {Key(name, False) for name in self.unwritten}
-        # No edit brings back a file or a network that was refused. It could only hide the line.
-        failed = filter(None, map(failed_attempt, self.evidence.values()))
-        self.abandoned |= {Key(each.subject, False) for each in failed if is_refusal(each.outcome)}
-        self.misses: Counter[Key] = Counter()
-        self.confirmed: set[Program] = set()
+        self.unwritten = {p.name for p in self.layout.pieces if p.unwritten and not p.replaced}
+        self.abandoned = {FaultKey(name, False) for name in self.unwritten | self._refused()}
+        self.misses: Counter[FaultKey] = Counter()
+        self.checked: set[Program] = set()  # by the real tests, in the course of a plan
 
     def run(self) -> Repair:
-        failures = {r.id: self.evidence[r.id] for r in self.results.values() if self._is_open(r)}
-        if not failures or all(piece.provided or piece.unwritten for piece in self.layout.pieces):
-            return Repair()
-        self.trials.learn_expectations(failures)
-        found = self._probes(self.evidence)
-        if not any(probe.test in failures for probe in found):
-            return Repair()
-        with contextlib.closing(self.screen):
-            self.probes = self._admit(self.layout.program, found, self.evidence)
-            while self.trials.left >= self.trials.whole and (mends := self._plan()):
-                if repair := self._prove(mends):
+        """Return the fixes that the real tests confirm."""
+        failures = {test: self.evidence[test] for test in self.results if self._is_open(test)}
+        if not failures:
+            return Repair(why_not_searched=UNWRITTEN)
+        if not any(piece.is_editable for piece in self.layout.pieces):
+            return Repair(why_not_searched=NO_OWN_CODE)
+        self.prover.learn_expectations(failures)
+        if not self._probes_of(failures):
+            return Repair(why_not_searched=NOT_REPLAYABLE)
+        with contextlib.closing(self.prefilter):
+            self.probes = self._usable_probes(self.layout.program, self.evidence)
+            if reason := self._why_not_to_search():
+                return Repair(why_not_searched=reason)
+            while self.budget.covers_proofs(1):
+                fixes = self._plan()
+                if fixes == []:
+                    break
+                if fixes and (repair := self._prove(fixes)):
                     return repair
-        return Repair()
+        return Repair(ran_out=self.budget.steps <= 0 or not self.budget.covers_proofs(1))
 
-    def _is_open(self, result: Result) -> bool:
-        """Whether it failed, and not for want of a function that is still to be written."""
+    def _refused(self) -> set[str]:
+        """Return the functions that crashed on something that the sandbox refuses.
+
+        No edit brings back a file or a network. It could only hide the line.
+        """
+        failed = [failed_attempt(evidence) for evidence in self.evidence.values()]
+        return {attempt.subject for attempt in failed if attempt and is_refusal(attempt.outcome)}
+
+    def _is_open(self, test: str) -> bool:
+        """Return whether a test failed, and not for want of a function still to be written."""
+        result = self.results[test]
         cause = self.results.get(result.follows, result)
         return not (result.passed or {result.subject, cause.subject} & self.unwritten)
 
-    def _probes(self, evidence: Mapping[str, Evidence]) -> list[Probe]:
-        slips = bool(self.slips)
-        return [probe for test, seen in evidence.items() for probe in probes_of(test, seen, slips)]
+    def _why_not_to_search(self) -> str:
+        """Return why the probes leave nothing to try, or "" if they do leave something."""
+        program = self.layout.program
+        if not self._failing(program):
+            return NOT_REPLAYABLE
+        faults = self._faults(program, self.abandoned)
+        if not faults:
+            return REFUSED if self._refused() else UNWRITTEN
+        goals = [goal for goals in faults.values() for goal in goals]
+        for coverage in self.prefilter.coverage(program, goals):
+            for number, piece in enumerate(self.layout.pieces):
+                has_run = number in (coverage.called if piece.name else coverage.lines)
+                if piece.is_editable and has_run:
+                    return ""
+        return NO_OWN_CODE
 
-    def _admit(
-        self, program: Program, found: list[Probe], evidence: Mapping[str, Evidence]
-    ) -> list[Probe]:
-        """Those probes of what `program` did on which it does the same on the screen."""
+    # Probes
 
-        def faithful(probes: Iterable[Probe]) -> list[Probe]:
-            self.screen.admit(probes := [probe for probe in probes if probe.requests])
-            row = self.screen.row(program, probes)
-            return [probe for probe in probes if probe.is_faithful(row[probe])]
+    def _probes_of(self, evidence: Mapping[str, Evidence]) -> list[Probe]:
+        probes: list[Probe] = []
+        for test in evidence:
+            probes += probes_of(test, evidence[test], may_slip=bool(self.slips))
+        return probes
 
-        kept = faithful(found)
+    def _usable_probes(self, program: Program, evidence: Mapping[str, Evidence]) -> list[Probe]:
+        """Return the probes of what `program` did in the real tests that replay truly."""
+        probes = self._probes_of(evidence)
+        usable = self._faithful(program, probes)
         # A call may need what came before it in its process, unless it is just too long.
-        unlike = [p for p in found if p.alone and p not in kept and p.own != CUT]
-        kept += faithful(replace(probe, alone=False) for probe in unlike)
-        results = self.screen.row(program, kept)
-        plain_fault = any(probe.gap(result) > SLIP for probe, result in results.items())
-        for probe, result in results.items():
-            if probe.attempt is failed_attempt(evidence[probe.test]) and probe.passes(result):
+        retries = [p for p in probes if p.alone and p not in usable and p.original != TIMED_OUT]
+        usable += self._faithful(program, [replace(probe, alone=False) for probe in retries])
+        replies = self.prefilter.replay_all(program, usable)
+        has_plain_fault = any(probe.distance(replies[probe]) > SLIP for probe in usable)
+        found = []
+        for probe in usable:
+            was_failed = probe.attempt is failed_attempt(evidence[probe.test])
+            if not (was_failed and probe.passes(replies[probe])):
+                found.append(probe)
+            elif has_plain_fault and probe.checks(Aspect.SCREEN):
                 # A test may refuse a right dialogue for a fault that shows elsewhere.
-                if plain_fault and probe.checks(Aspect.SCREEN):
-                    right = replace(probe, blind=False, allowed=SLIP * bool(self.slips))
-                    kept[kept.index(probe) : kept.index(probe) + 1] = faithful([right])
-                else:
-                    probe.fail_blindly(result)
-        return kept
+                guard = replace(probe, blind=False, allowed=SLIP if self.slips else 0)
+                found += self._faithful(program, [guard])
+            else:
+                probe.refuse(replies[probe])
+                found.append(probe)
+        return found
 
-    def _failing(self, program: Program) -> dict[Probe, bool]:
-        """The probes that it fails, each with whether that is only by a slip."""
-        gaps = {p: p.gap(result) for p, result in self.screen.row(program, self.probes).items()}
-        return {probe: gap <= SLIP for probe, gap in gaps.items() if gap > probe.allowed}
+    def _faithful(self, program: Program, probes: list[Probe]) -> list[Probe]:
+        probes = [probe for probe in probes if probe.requests]
+        self.prefilter.calibrate(probes)
+        replies = self.prefilter.replay_all(program, probes)
+        return [probe for probe in probes if probe.is_faithful(replies[probe])]
 
-    def _plan(self) -> list[Mend]:
-        """What the screen suggests for each fault in turn."""
-        program, mends, tried = self.layout.program, [], set(self.abandoned)
+    def _failing(self, program: Program) -> dict[Probe, FaultKey]:
+        """Return the probes that a program fails, each with the fault that it would be part of."""
+        failing = {}
+        for probe, replies in self.prefilter.replay_all(program, self.probes).items():
+            distance = probe.distance(replies)
+            if distance > probe.allowed:
+                failing[probe] = FaultKey(probe.subject, is_slip=distance <= SLIP)
+        return failing
+
+    # Planning
+
+    def _plan(self) -> list[Fix] | None:
+        """Return what the prefilter suggests for each fault in turn, or None to plan again."""
+        program = self.layout.program
+        fixes = []
+        tried = set(self.abandoned)
         while faults := self._faults(program, tried):
             key, goals = next(iter(faults.items()))
-            tried.add(key)
-            failing = self._failing(program)
-            guards = [probe for probe in self.probes if probe not in failing]
-            hopes = [probe for probe in failing if probe not in goals and not probe.blind]
-            fault = Fault(self.mender, program, goals, guards, hopes)
-            # Part of the budget is kept for the other faults.
-            left, others = self.screen.left, min(len({key.subject for key in faults}) - 1, 2)
-            edits = fault.one_edit(left * others / 4) or fault.two_edits(left * (others / 4 + 0.1))
-            causes = self._by_cause(goals)
-            for some in causes if len(causes) > 1 and not edits else []:
-                if edits := fault.part_way(some):
-                    tried.remove(key)  # the rest of them get another turn
-                    break
-            places = []
-            for edit in edits:
-                places.append(self._place(program, edit))
-                program = edited(program, edit)
-            if edits:
-                still = self._failing(program)
-                tests = dict.fromkeys(p.test for p in [*goals, *failing] if p not in still)
-                mends.append(Mend(key, places, program, list(tests)))
-                # A wrong edit of a helper would send the search after faults in its callers.
-                if program not in self.confirmed and self._run_by(still, program, edits):
-                    self.confirmed.add(program)
-                    own = {goal.test for goal in goals} - {probe.test for probe in still}
-                    if own and not self._trial(mends, sorted(own), self.slips, []):
-                        return self._plan() if self.trials.left >= self.trials.whole else []
-        return mends
+            other_subjects = {other.subject for other in faults} - {key.subject}
+            edits, is_partial = self._edits_for(program, goals, len(other_subjects))
+            if not is_partial:  # or else the rest of its goals get another turn
+                tried.add(key)
+            if not edits:
+                continue
+            fixes.append(self._fix(key, goals, program, edits))
+            program = fixes[-1].program
+            if not self._is_safe_to_build_on(fixes, goals, edits):
+                return None
+        return fixes
 
-    def _run_by(self, probes: Iterable[Probe], program: Program, edits: list[Edit]) -> bool:
-        surveys = self.screen.surveys(program, list(probes))
-        return any(0 in survey.lines.get(edit.piece, ()) for survey in surveys for edit in edits)
-
-    def _faults(self, program: Program, tried: set[Key]) -> dict[Key, list[Probe]]:
-        """The failing probes of each fault: helpers before their callers, and wording last."""
-        failing = self._failing(program)
-        lenient = {probe.attempt for probe in failing if probe.allowed}
-        probes = [probe for probe in failing if probe.allowed or probe.attempt not in lenient]
-        broken = {probe.subject for probe in probes if not failing[probe]} - {""}
-        helpers = {}
-        for probe, survey in zip(probes, self.screen.surveys(program, probes), strict=True):
-            used = {self.layout.pieces[n].name for n, lines in survey.lines.items() if 0 in lines}
-            helpers[probe] = used & broken - {probe.subject}
-        faults: dict[Key, list[Probe]] = {}
-        for probe in sorted(probes, key=lambda p: (failing[p], not p.subject, len(helpers[p]))):
+    def _faults(self, program: Program, tried: set[FaultKey]) -> dict[FaultKey, list[Probe]]:
+        """Return the goals of each untried fault: helpers before their callers, and slips last."""
+        keys = self._failing(program)
+        # Where an attempt has two probes, its slip waits until its worse fault is mended.
+        lenient = {probe.attempt for probe in keys if probe.allowed}
+        probes = [probe for probe in keys if probe.allowed or probe.attempt not in lenient]
+        broken = {probe.subject for probe in probes if not keys[probe].is_slip} - {""}
+        broken_helpers = {}
+        for probe, coverage in zip(probes, self.prefilter.coverage(program, probes), strict=True):
+            called = {self.layout.pieces[piece].name for piece in coverage.called}
+            broken_helpers[probe] = (called & broken) - {probe.subject}
+        probes.sort(key=lambda p: (keys[p].is_slip, not p.subject, len(broken_helpers[p])))
+        faults: dict[FaultKey, list[Probe]] = {}
+        for probe in probes:
             # Nothing can be learnt from a caller while its helper is broken.
-            if not any(Key(name, False) in faults for name in helpers[probe]):
-                faults.setdefault(Key(probe.subject, failing[probe]), []).append(probe)
+            if not any(FaultKey(name, False) in faults for name in broken_helpers[probe]):
+                faults.setdefault(keys[probe], []).append(probe)
         return {key: goals for key, goals in faults.items() if key not in tried}
 
-    def _by_cause(self, goals: list[Probe]) -> list[list[Probe]]:
-        causes: dict[str, list[Probe]] = {}
-        for goal in goals:
-            causes.setdefault(self.results[goal.test].follows or goal.test, []).append(goal)
-        return list(causes.values())
-
-    def _place(self, program: Program, edit: Edit) -> Place:
-        file, line = self.layout.pieces[edit.piece].file, self.layout.line_in_file(program, edit)
-        code = self.submission.source(file).split("\n")[line - 1].strip()
-        return Place(file, line, str(edit.advice), True, code)
-
-    def _prove(self, mends: list[Mend]) -> Repair | None:
-        """Run the tests that passed and those that should now. None means: plan again."""
-        program = mends[-1].program
+    def _edits_for(
+        self, program: Program, goals: list[Probe], other_faults: int
+    ) -> tuple[list[Edit], bool]:
+        """Return the edits for one fault, if any are found, and whether they mend only part."""
         failing = self._failing(program)
-        broken = {probe.test for probe, slip in failing.items() if not slip}
-        aimed = [test for mend in mends for test in mend.tests if test not in broken]
-        if not aimed:
+        guards = [probe for probe in self.probes if probe not in failing]
+        others = [probe for probe in failing if probe not in goals and not probe.blind]
+        fault = Fault(self.edit_search, program, goals, guards, others)
+        steps = self.budget.steps
+        reserve = steps * min(other_faults, 2) / 4
+        if edits := fault.one_edit(reserve) or fault.two_edits(reserve + steps / 10):
+            return edits, False
+        by_cause: dict[str, list[Probe]] = {}
+        for goal in goals:
+            by_cause.setdefault(self.results[goal.test].follows or goal.test, []).append(goal)
+        if len(by_cause) > 1:
+            for some_goals in by_cause.values():
+                if edits := fault.partial_edit(some_goals):
+                    return edits, True
+        return [], False
+
+    def _fix(self, key: FaultKey, goals: list[Probe], program: Program, edits: list[Edit]) -> Fix:
+        failed_before = [*goals, *self._failing(program)]
+        places = []
+        for edit in edits:
+            file = self.layout.pieces[edit.piece].file
+            line = self.layout.line_in_file(program, edit)
+            code = self.submission.source(file).split("\n")[line - 1].strip()
+            places.append(Place(file, line, str(edit.advice), proven=True, code=code))
+            program = edited(program, edit)
+        failing = self._failing(program)
+        tests = dict.fromkeys(probe.test for probe in failed_before if probe not in failing)
+        return Fix(key, places, program, list(tests))
+
+    def _is_safe_to_build_on(self, fixes: list[Fix], goals: list[Probe], edits: list[Edit]) -> bool:
+        """Give the latest fix its own tests at once if failing probes call what it edits.
+
+        A wrong edit of a helper would send the search after faults in its callers.
+        """
+        program = fixes[-1].program
+        failing = self._failing(program)
+        if program in self.checked or not self._is_called(program, edits, failing):
+            return True
+        self.checked.add(program)
+        tests = {goal.test for goal in goals} - {probe.test for probe in failing}
+        return not tests or self._run_tests(fixes, sorted(tests), self.slips) is not None
+
+    def _is_called(self, program: Program, edits: list[Edit], probes: Iterable[Probe]) -> bool:
+        pieces = {edit.piece for edit in edits}
+        return any(pieces & each.called for each in self.prefilter.coverage(program, list(probes)))
+
+    # Proving
+
+    def _prove(self, fixes: list[Fix]) -> Repair | None:
+        """Run the tests that passed and those that should now. Return None to plan again."""
+        program = fixes[-1].program
+        failing = self._failing(program)
+        broken = {probe.test for probe, key in failing.items() if not key.is_slip}
+        mended = [test for fix in fixes for test in fix.tests if test not in broken]
+        if not mended:
             return Repair()
         sound = [test for test, result in self.results.items() if result.passed or result.slipped]
-        # A failing test with no probe may have been mended along the way, or may not.
-        unknown = [] if broken else [test for test in self.results if test not in aimed + sound]
+        unknown = []
+        if not broken:  # a failing test with no probe may have been mended along the way
+            unknown = [test for test in self.results if test not in mended + sound]
         slips = self.slips if failing or unknown else set()
-        guesses = [probe.test for probe in self.probes if probe.failed and probe.test in aimed]
-        if guesses and not self._trial(mends, guesses, slips, []):
+        guessed = [probe.test for probe in self.probes if probe.refused and probe.test in mended]
+        if guessed and not self._run_tests(fixes, guessed, slips):  # the likeliest to fail
             return None
-        if not (sheet := self._trial(mends, aimed + sound, slips, unknown)):
+        sheet = self._run_tests(fixes, mended + sound, slips, unknown)
+        if not sheet:
             return None
         passed = [result.id for result in sheet.results if result.passed]
-        mended = any(not self.results[test].passed for test in passed)
-        return Repair(mends, passed, self.layout.files(program)) if mended else Repair()
+        if all(self.results[test].passed for test in passed):
+            return Repair()
+        return Repair(fixes, passed, self.layout.changed_files(program))
 
-    def _trial(
-        self, mends: list[Mend], tests: list[str], slips: set[Slip], others: list[str]
+    def _run_tests(
+        self, fixes: list[Fix], tests: list[str], slips: set[Slip], optional: Iterable[str] = ()
     ) -> ScoreSheet | None:
-        """The sheet, if `tests` pass but for those slips. `others` are run too, and may fail."""
-        changed = self.layout.files(mends[-1].program)
-        sheet, evidence = self.trials.run(changed, tests + others, not (slips or others))
-        judged = [result for result in sheet.results if result.id not in others]
-        wrong = [result.id for result in judged if self._is_worse(result, slips)]
-        if not (wrong or sheet.faults):
+        """Return the sheet if `tests` pass but for those slips. The `optional` ones may fail."""
+        if self.budget.seconds_left <= 0:
+            return None
+        optional = list(optional)
+        files = self.layout.changed_files(fixes[-1].program)
+        sheet, evidence = self.prover.run(files, tests + optional, not (slips or optional))
+        required = [result for result in sheet.results if result.id not in optional]
+        failed = [result.id for result in required if self._is_worse(result, slips)]
+        if not (failed or sheet.faults):
             return sheet
-        self._learn(mends, {test: evidence[test] for test in wrong[:3] if test in evidence})
+        self._learn(fixes, {test: evidence[test] for test in failed[:3] if test in evidence})
         return None
 
     def _is_worse(self, result: Result, slips: set[Slip]) -> bool:
-        """A test that passed must pass again. It may not even take over the charge for a slip."""
+        """Return whether a test fails, has a new slip, or has taken over the charge for one."""
         may_slip = result.slipped and not self.results[result.id].passed
         return not (result.passed or may_slip) or bool(set(result.slips) - slips)
 
-    def _learn(self, mends: list[Mend], evidence: Mapping[str, Evidence]) -> None:
-        """What the real tests objected to joins the probes, so that no later plan repeats it."""
-        program = mends[-1].program
-        for probe in self._admit(program, self._probes(evidence), evidence):
-            earlier = [p for p in self.probes if p.blind and p.requests == probe.requests]
-            for twin in earlier:
-                twin.failed |= probe.failed
-            if not (probe.blind and earlier):
-                self.probes = [*(p for p in self.probes if p not in earlier), probe]
-        blamed = next((mend for mend in mends if set(mend.tests) & set(evidence)), mends[-1])
+    def _learn(self, fixes: list[Fix], evidence: Mapping[str, Evidence]) -> None:
+        """Add what the real tests objected to to the probes, so that no later plan repeats it."""
+        program = fixes[-1].program
+        for probe in self._usable_probes(program, evidence):
+            twins = [old for old in self.probes if old.blind and old.requests == probe.requests]
+            if twins and probe.blind:
+                for twin in twins:
+                    twin.refused |= probe.refused
+            else:
+                self.probes = [old for old in self.probes if old not in twins] + [probe]
+        blamed = next((fix for fix in fixes if set(fix.tests) & set(evidence)), fixes[-1])
         if not any(probe.test in evidence for probe in self._failing(program)):
-            self.mender.refuted.add(blamed.program)
+            self.edit_search.refuted.add(blamed.program)
         self.misses[blamed.key] += 1
-        # Enough is kept to prove the others.
-        if self.misses[blamed.key] == MOST_MISSES or self.trials.left < 2 * self.trials.whole:
+        # Enough is kept to prove the other fixes.
+        if self.misses[blamed.key] == MOST_MISSES or not self.budget.covers_proofs(2):
             self.abandoned.add(blamed.key)

@@ -53,7 +53,7 @@ class Rerun:
         """Trace an attempt's events. Tests that share an attempt share its rerun."""
         recording = attempt.recording
         assert recording
-        traced_replies = 1 if isinstance(attempt, Call) else MOST_REPLIES
+        traced_replies = 1 if is_one_reply(attempt) else MOST_REPLIES
         first_reply = max(recording.replies - traced_replies, 0)
         if recording.replies not in attempt.traces:
             files = any(wanted.aspect is Aspect.FILE for wanted in attempt.expectations)
@@ -180,8 +180,8 @@ class Rerun:
         if not isinstance(call, Call) or call.driven or not (returned and returned.frames):
             return []
         # By position, since the student may have given the parameter another name.
-        positional = list(call.before)[: len(call.args)]
-        key = str(positional.index(name)) if name in positional else name
+        position = call.position_of(name)
+        key = name if position is None else str(position)
         if key not in self.trace.arguments:
             return []
         if change := self.trace.arguments[key]:
@@ -228,6 +228,11 @@ class Rerun:
         if returned := self.trace.returned:
             return [Clue("The last line to run was {}", Event(returned.frames, returned.step))]
         return []
+
+
+def is_one_reply(attempt: Attempt) -> bool:
+    """Return whether an attempt is a call or a whole test, of which earlier replies are no part."""
+    return isinstance(attempt, Call) or hasattr(attempt, "screening")
 
 
 def _writing(mismatch: Mismatch, events: list[Event]) -> list[Clue]:

@@ -15,17 +15,18 @@ from autograder.student.attempt import Attempt
 from autograder.submission.submission import Submission
 from autograder.tracing.trace import Trace
 from autograder.tracing.trace_window import TraceWindow, record_window
-from autograder.writing import write_whole
+from autograder.writing import replace_file
 
 ASSETS = Path(__file__).with_name("page_assets")
 MOST_MESSAGE = 6000  # characters
 MOST_SCREEN = 60_000  # characters
 
 
-def write_trace(attempt: Attempt, failure: Failure | None, path: Path) -> None:
-    """Run the attempt again and write its page. Its session must still be open.
+def write_trace(attempt: Attempt, failure: Failure | None, path: Path) -> list[Path]:
+    """Run the attempt again and write its page. Return the copy kept of a person's file, if any.
 
-    The page opens where `failure` shows, or else at a slip, or else at the start.
+    The attempt's session must still be open. The page opens where `failure` shows, or else at a
+    slip, or else at the start.
     """
     data = json.dumps(_page_data(attempt, failure), separators=(",", ":"))
     script = _asset("page.js")
@@ -36,7 +37,7 @@ def write_trace(attempt: Attempt, failure: Failure | None, path: Path) -> None:
         hash=script_hash,  # the page's security policy lets only this script run
         data=data.replace("<", "\\u003c"),  # or a "</script>" of the student's would end it
     )
-    write_whole(path, page)
+    return replace_file(path, page)
 
 
 def _asset(name: str) -> str:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from autograder.feedback.failure import Failure
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.attempt import Attempt
-from autograder.student.calls import Call
 from autograder.student.runs import Conversation
-from autograder.tracing.evidence import Rerun
+from autograder.tracing.evidence import Rerun, is_one_reply
 from autograder.tracing.trace import Trace, record_trace
 
 MOST_STEPS = 50_000  # that are followed in one call, or between two lines of a conversation
@@ -39,10 +38,10 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     """Return where the part worth watching starts, among the replies of the attempt's process."""
     assert attempt.recording
     replies = attempt.recording.replies
-    if not isinstance(attempt, Call):
+    if not is_one_reply(attempt):
         wanted = MOST_REPLIES
-    elif failure or attempt.slips:
-        wanted = 1  # the call at fault
+    elif failure or attempt.slips or hasattr(attempt, "screening"):
+        wanted = 1  # the call at fault, or a whole test
     else:
         wanted = attempt.series or replies  # all the moves of a game, or all the calls of a test
     return max(replies - wanted, 0)

@@ -40,5 +40,5 @@ if __name__ == "__main__":
             ("expect_file", "d.txt", "d", 16),
         ]:
             failure = failure_of(getattr(student.run(typed=["1"]), check), *wanted)
-            add_evidence(failure, student.session)
+            add_evidence(failure)
             assert [place.line for place in failure.places] == [line], failure.message

@@ -12,6 +12,7 @@ from autograder.grading.investigation import Investigation
 from autograder.sandbox.interpreters import shared_starter
 from autograder.student.session import Session
 from autograder.tracing import evidence
+from autograder.tracing.annotate import FROM_PROVIDED_CODE
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -28,6 +29,10 @@ def told(source, check, name="checkpoint-a"):
         Investigation(student.session, []).look_into(raised.value)
     lines = source.split("\n")
     return raised.value, [lines[place.line - 1].strip() for place in raised.value.places]
+
+
+def variables_in(failure):
+    return re.findall(r"`([\w.]+)", failure.variables)
 
 
 def is_racko(student):
@@ -58,27 +63,27 @@ def test_a_crash_shows_the_variables_on_its_line_alone(either_way):
     )
     failure, lines = told(source, is_racko)
     assert lines == ["return rack[slot - LAST]"]
-    assert "  `rack` has 3 items: [1, 2, 3]\n  `slot = 5`\n  `LAST = 1`" in failure.message
-    assert "other" not in failure.message
+    assert variables_in(failure) == ["rack", "slot", "LAST"]
 
 
 @pytest.mark.parametrize(
     "body",
     ["try:\n        return rack[9]\n    except IndexError:\n        pass", "if not rack: return 1"],
+    ids=["it raised", "one line"],
 )
-def test_a_return_that_gave_nothing_is_not_said_to_have(body):
+def test_a_return_that_gave_nothing_is_not_said_to_have(body, snapshot):
     failure, _ = told(f"def check_racko(rack):\n    {body}\n", is_racko)
-    assert "It returned" not in failure.message
+    assert failure.places[-1].says == snapshot
 
 
 def test_a_crash_after_the_last_watched_step_still_shows_its_variables():
     source = (
         "def check_racko(rack):\n    for slot in range(30_000):\n        pass\n    rack[slot]\n"
     )
-    assert "`slot = 29999`" in told(source, is_racko)[0].message
+    assert "`slot = 29999`" in told(source, is_racko)[0].variables
 
 
-def test_describing_a_variable_runs_no_code_of_the_students():
+def test_describing_a_variable_runs_no_code_of_the_students(snapshot):
     source = """
 class Pile:
     def __init__(self):
@@ -91,8 +96,8 @@ def check_racko(rack):
     return Pile().top(Pile())
 """
     failure, _ = told(source, is_racko)
-    assert "  `self.cards` has 1 item: [4]\n  `spare = Pile(cards=[4])`" in failure.message
-    assert "`i" not in failure.message  # only some Pythons still have it
+    assert variables_in(failure) == ["self.cards", "spare"]  # only some Pythons still have `i`
+    assert failure.variables == snapshot
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -200,7 +205,7 @@ def test_a_slip_names_its_print(name, code):
 def test_a_line_of_provided_code_is_not_named():
     _, assignment, source = example("drawn_card_lost")
     [result] = grade_source(assignment, source, only=("then taken back",)).results
-    assert "provided code" in result.message
+    assert FROM_PROVIDED_CODE in result.message
     assert not [place for place in result.places if "print" in place.code]
 
 
@@ -216,9 +221,8 @@ def test_nothing_is_claimed_of_a_change_that_came_after_the_last_watched_step(mo
     source = (
         "def check_racko(rack):\n    rack.pop()\n    for i in range(99): pass\n    rack += [8]\n"
     )
-    failure, lines = told(source, lambda s: s.call("check_racko", [1]).expect_unchanged("rack"))
-    assert "rack.pop()" not in lines
-    assert "No line changed" not in failure.message
+    _, lines = told(source, lambda s: s.call("check_racko", [1]).expect_unchanged("rack"))
+    assert not {"rack.pop()", "def check_racko(rack):"} & set(lines)
 
 
 @pytest.mark.once

@@ -35,7 +35,7 @@ def trace(visit, tmp_path):
         with student_of(source, name) as student:
             with pytest.raises(Failure) as raised:
                 check(student)
-            add_evidence(raised.value, student.session)
+            add_evidence(raised.value)
             write_trace(raised.value.attempt, raised.value, tmp_path / "trace.html")
         assert (tmp_path / "trace.html").stat().st_size < 1_000_000
         return visit(tmp_path / "trace.html")

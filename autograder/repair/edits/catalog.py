@@ -81,7 +81,8 @@ def _node_edits(site: Site, ran: set[int]) -> Iterator[Edit]:
         start, end = site.source.span(node)
         # In place of a one-line statement, a line break starts a further statement.
         may_split = node is statement and node.lineno == node.end_lineno
-        for kind in _kinds_for(type(node)):
+        node_type: type = type(node)
+        for kind in _kinds_for(node_type):
             for cost, advice, text in kind(node, site):
                 if may_split:
                     text = text.replace("\n", site.separator_at(statement))

@@ -50,6 +50,8 @@ def add_or_subtract_one(node: ast.expr, site: Site) -> Iterator[Change]:
         cost = 1.6  # a teacher mends a position where it is worked out, not where it is used
     elif _is_index(node, site):
         cost = 1.75
+    elif isinstance(site.parent[node], ast.Return) and isinstance(node, ast.Name):
+        cost = 3  # this corrects the result afterwards, so a mistake in working it out comes first
     elif _is_result(node, site) or "len(" in text:
         cost = 2.5
     else:

@@ -6,7 +6,10 @@ import math
 import pytest
 from helpers import ROOT
 
+from autograder.repair.advice import Advice
+from autograder.repair.edits import catalog
 from autograder.repair.edits.catalog import edits_of
+from autograder.repair.edits.kinds import Kinds
 from autograder.repair.edits.site import Context
 
 STYLES = sorted(ROOT.glob("tests/*/*/*_style.py"))
@@ -78,3 +81,35 @@ def test_nearly_every_edit_is_python_and_names_a_real_line(path):
             except SyntaxError:
                 valid.append(False)
     assert sum(valid) > 0.95 * len(valid) > 50
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "advice"),
+    [
+        ("print(a)", "return a", Advice.PRINTED),
+        ("g(a)", "return g(a)", Advice.RETURN),
+        ("return a", "print(a)", Advice.UNPRINTED),
+        ("return a.pop()", "return a[-1]", Advice.TAKING),
+        ("return a(b)", "return a[b]", Advice.SQUARE),
+        ("return a & b", "return a and b", Advice.CONDITION),
+        ("return '{a}'", "return f'{a}'", Advice.UNFILLED),
+    ],
+)
+def test_the_advice_fits_the_edit(wrong, right, advice):
+    source = f"def f(a, b):\n    {wrong}\n"
+    edits = edits_of(0, source, Context.of(ast.parse(source)), {1, 2}, math.inf)
+    given = {source[: e.start] + e.text + source[e.end :]: e.advice for e in edits}
+    assert given[f"def f(a, b):\n    {right}\n"] is advice
+
+
+def test_a_new_kind_is_one_function(monkeypatch):
+    kinds = Kinds()
+    monkeypatch.setattr(catalog, "ALL_KINDS", [kinds])
+    monkeypatch.setattr(catalog, "_kinds_for", catalog._kinds_for.__wrapped__)
+
+    @kinds.of_node(ast.Set)
+    def make_a_list(node, site):
+        yield 2, "Check the brackets.", f"[{site.text(node)[1:-1]}]"
+
+    [(text, edit)] = results("a = 1\nb = {1, 2}\n").items()
+    assert (text, edit.line, edit.advice) == ("a = 1\nb = [1, 2]\n", 2, "Check the brackets.")

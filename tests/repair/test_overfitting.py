@@ -1,0 +1,79 @@
+"""No edit is offered that passes the tests without mending anything."""
+
+import pytest
+from helpers import edited, grade_source, reference
+from repair.labs import (
+    SOLUTION,
+    course_in,
+    graded,
+    proven,
+)
+
+from autograder.repair.overfitting import drops_the_work
+from autograder.results.views.words import causes_of
+
+A = reference("checkpoint-a")
+
+
+def searched(source, *only):
+    return grade_source("checkpoint-a", source, only=only, search=True)
+
+
+def first_code(sheet):
+    return causes_of(sheet.results)[0].places[0].code
+
+
+@pytest.mark.once
+def test_a_new_crash_is_no_error_exit():
+    source = edited(A, 'sys.exit("The answer must be yes or no.")', "return ask_yes_or_no()")
+    source = "def slot(a):\n    return a - 1\n" + source
+    assert first_code(searched(source, "9", "13")) == "return ask_yes_or_no()"
+
+
+def test_skipping_the_line_that_crashed_mends_nothing(tmp_path):
+    tests = "def test_it(student):\n    student.run().expect_finished()\n"
+    start = "\n\ndef main():\n    n = 1\n    if n == 1:\n        open('none')\n\n\nmain()\n"
+    assert set(proven(graded(course_in(tmp_path, tests), SOLUTION + start))) <= {26}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "drops"),
+    [
+        ("def f():\n    return int(open('a').read())", "def f():\n    return 1", True),
+        ("def f(a):\n    g(a)\n    return False", "def f(a):\n    g(a)\n    return True", True),
+        ("def f(a):\n    g(a)\n    return h(a)", "def f(a):\n    g(a)\n    return []", True),
+        (
+            "def f(a):\n    if a:\n        return 1\n    else:\n        return 0",
+            "def f(a):\n    if a:\n        return 0\n    else:\n        return 0",
+            True,
+        ),
+        ("def f(a, b):\n    return a + b", "def f(a, b):\n    return a", True),
+        ("def f(a):\n    a.sort()", "def f(a):\n    pass", True),
+        ("def f():\n    return 2", "def f():\n    return 1", False),
+        ("def f():\n    print('Hi')", "def f():\n    return 'Hi'", False),
+        ("def f(a):\n    if a:\n        return 1", "def f(a):\n    if a:\n        return 2", False),
+        ("def f(a):\n    g(a)\n    return 0", "def f(a):\n    h(a)\n    return 0", False),
+        ("def f(a):\n    a.sort()\n    return a", "def f(a):\n    a.sort()\n    return None", True),
+        ("def f(a):\n    return b", "def f(b):\n    return b", False),
+    ],
+)
+def test_a_function_must_still_do_its_work(before, after, drops):
+    assert drops_the_work((before,), (after,)) is drops
+
+
+def test_a_constant_is_not_offered_for_a_file_that_is_missing(tmp_path):
+    tests = "def test_it(student):\n    student.call('total', 'a.csv').expect_returned(1)\n"
+    source = "def total(numbers):\n    return int(open('data/' + numbers).readline())\n"
+    assert proven(graded(course_in(tmp_path, tests), source)) == []
+
+
+def test_the_lines_in_the_wrong_order_are_preferred_to_a_correction_of_the_result(tmp_path):
+    tests = (
+        "def test_it(student):\n    student.call('total', 105).expect_returned(1)\n"
+        "    student.call('total', 300).expect_returned(12)\n"
+    )
+    source = (
+        "def total(numbers):\n    steps = 0\n    size = 100\n    while size < numbers:\n"
+        "        size = 100 * 1.1 ** steps\n        steps += 1\n    return steps\n"
+    )
+    assert proven(graded(course_in(tmp_path, tests), source)) == [6]
