@@ -12,6 +12,13 @@ class KitError(Exception):
 class MachineFault(KitError):
     """The machine was too slow or too full to grade on. It says nothing of the submission."""
 
+    # How many this process has met. Some cost only a hint, and are passed over without a word.
+    count = 0
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        MachineFault.count += 1
+
 
 class Ungradable(Exception):
     """A submission that can't be found or loaded.

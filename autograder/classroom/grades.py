@@ -9,6 +9,7 @@ from autograder.classroom.downloads.export import Entry
 from autograder.classroom.losses import Loss, losses_of
 from autograder.classroom.regrade_cache import RegradeCache, key_of
 from autograder.course.assignment import Assignment
+from autograder.errors import MachineFault
 from autograder.grading.grade import grade_each, list_tests
 from autograder.results.sheet import Result, ScoreSheet, total
 from autograder.results.views import terminal, words
@@ -131,13 +132,17 @@ def _grade_batch(
     """Grade submissions, caching each at once. A grade's id is its submission's key."""
     replay = f"racko-kit replay {assignment.name} {assignment.settings.file}"
     grades: list[Grade] = []
+    accidents = MachineFault.count
 
     def keep(sheet: ScoreSheet) -> None:
+        nonlocal accidents
         key, _ = batch[len(grades)]
         grade = grade_of(key, sheet, replay)
         grades.append(grade)
-        if not grade.faults:
+        # An accident after the tests leaves the score right, but may cost the feedback a line.
+        if not grade.faults and MachineFault.count == accidents:
             cache.put(key, grade)
+        accidents = MachineFault.count
 
     grade_each(assignment, [submission for _, submission in batch], finished=keep)
     return grades

@@ -1,5 +1,7 @@
 """A score that isn't the student's is neither given nor stored."""
 
+import contextlib
+
 import pytest
 
 from autograder.classroom import grades
@@ -10,6 +12,7 @@ from autograder.classroom.marks import StudentMarks
 from autograder.classroom.regrade_cache import RegradeCache
 from autograder.classroom.summary import ClassSummary
 from autograder.course.assignment import Course
+from autograder.errors import MachineFault
 from autograder.results.sheet import Result, ScoreSheet
 from autograder.submission.submission import Submission
 
@@ -42,3 +45,18 @@ def test_only_a_sound_sheet_is_a_score(tmp_path, course, monkeypatch, trouble, t
     assert summary(StudentMarks()).columns()["Notes"][0].startswith(note)
     assert len(summary(StudentMarks()).unscored) == bool(trouble)
     assert summary(StudentMarks(override=4)).unscored == []
+
+
+def test_feedback_that_an_accident_cut_short_is_not_stored(tmp_path, course, monkeypatch):
+    def grade_each(assignment, submissions, finished):
+        with contextlib.suppress(MachineFault):
+            raise MachineFault("The search for the faulty line was killed.")
+        finished(ScoreSheet("tiny", "Tiny", [Result("a", "1", "A", 5, score=3)]))
+
+    monkeypatch.setattr(grades, "grade_each", grade_each)
+    monkeypatch.setattr(grades, "on_all_cores", lambda work, batches, *_: map(work, batches))
+    tiny = Course.at(course).assignment("tiny")
+    entry = Entry("s", [Person("Ann")], submission=Submission("tiny.py", {"tiny.py": b""}))
+    for _ in range(2):
+        [(_, grade)] = grades.grade_all(tiny, [entry], 5, 1, RegradeCache(tmp_path, tiny))
+    assert (grade.score, grade.reused) == (3, False)
