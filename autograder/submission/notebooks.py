@@ -5,6 +5,8 @@ import re
 from bisect import bisect
 from dataclasses import dataclass
 
+from autograder.course.source_scan import scan
+
 # A line that only a notebook can run.
 COMMAND = re.compile(
     r"\s*([%!?]|\w+\s*=\s*[%!]|[\w.]+\?\??\s*$|pip3? install |get_ipython\(\)"
@@ -12,8 +14,6 @@ COMMAND = re.compile(
 )
 # The start of a cell in another language, such as %%bash.
 NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|(write)?file .*\.py\b)")
-# What opens or closes a string, comment or bracket.
-TOKEN = re.compile(r"""\\.?|\"\"\"|'''|["'#()\[\]{}]""")
 
 
 class CellLine(int):
@@ -66,24 +66,25 @@ def read_notebook(name: str, text: str) -> Notebook | None:
 def _without_commands(lines: list[str]) -> list[str]:
     """Return a cell's lines with IPython's and Colab's commands blanked out."""
     # A command starts a statement. Inside brackets or quotes, % and ! are Python's own.
-    kept, depth, quote, continued = [], 0, "", False
+    kept = []
+    depth = 0
+    open_quote = ""  # of a string that goes on from the line before
+    continued = False
     for line in lines:
-        if not (depth or quote or continued) and COMMAND.match(line):
-            indent = line[: len(line) - len(line.lstrip())]
-            timed = re.match(r"\s*%time\s+(.*)", line)
-            line = indent + timed[1] if timed else indent + "pass" if indent else ""
+        if not (depth or open_quote or continued) and COMMAND.match(line):
+            line = _in_place_of_command(line)
         kept.append(line)
-        continued = False
-        for token in TOKEN.findall(line):
-            continued = token == "\\"
-            if quote:
-                quote = "" if token.startswith(quote) else quote
-            elif token == "#":
-                break
-            elif token[0] in "\"'":
-                quote = token
-            else:
-                depth = max(0, depth + (token in "([{") - (token in ")]}"))
-        if len(quote) == 1 and not continued:
-            quote = ""
+        text = f"{open_quote}{line}\n"
+        tokens, code = scan(text)
+        open_quote = tokens[-1].quote if tokens and tokens[-1].end == len(text) else ""
+        continued = code.endswith("\\\n")
+        depth = max(0, depth + sum(map(code.count, "([{")) - sum(map(code.count, ")]}")))
     return kept
+
+
+def _in_place_of_command(line: str) -> str:
+    """Return the Python that a command times, or else a line that does nothing."""
+    indent = line[: len(line) - len(line.lstrip())]
+    if timed := re.match(r"\s*%time\s+(.*)", line):
+        return indent + timed[1]
+    return f"{indent}pass" if indent else ""
