@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Table
 
 from autograder.course.assignment import Assignment
 from autograder.course.privacy import has_private_name
@@ -102,10 +103,20 @@ def cases_toml(entries: dict[str, Entry], text: str) -> str:
         for key in keys:
             value = getattr(entry, key)
             if value and value != table.get(key):
-                table[key] = value
+                _set_key(table, key, value)
             elif not value and table.get(key):
                 del table[key]
     return tomlkit.dumps(document)
+
+
+def _set_key(table: Any, key: str, value: object) -> None:
+    """Set a key. A new one goes above any closing comments, which are about the next table."""
+    closing = []
+    while isinstance(table, Table) and table.value.body and table.value.body[-1][0] is None:
+        closing.append(table.value.body.pop())
+    table[key] = value
+    for _, comment_or_blank in reversed(closing):
+        table.add(comment_or_blank)
 
 
 def instructions(assignment: Assignment, entries: dict[str, Entry], program: str) -> str:
