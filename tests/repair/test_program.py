@@ -52,3 +52,8 @@ def test_the_pieces_add_up_to_the_file(lab):
     assert "".join(layout.program) == source
     starts = [(piece.name, piece.lines_above + 1) for piece in layout.pieces]
     assert starts == [("", 1), ("a", 3), ("", 5), ("B", 6)]
+
+
+def test_a_future_import_applies_to_every_piece(lab):
+    source = "from __future__ import annotations\n" + edited(MINUS, "(numbers)", "(numbers: Nil)")
+    assert proven(graded(lab, source)) == [8]

@@ -18,7 +18,7 @@ class EditedProgram(Program):
     """Runs `codes` in place of the files on disk. As an importer, it serves the other modules.
 
     `files` has the file that each piece is part of, and `skipped_pieces` those left out of an
-    import. A piece's code has its number as its file's name.
+    import. `future_import` applies to every piece, whose code has its number as a file name.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class EditedProgram(Program):
             while name:
                 self._stale.add(name)
                 name = name.rpartition(".")[0]
-        self._flags = compile(future_import, "", "exec", dont_inherit=True).co_flags
+        self._flags = _flags_of(future_import) & ~_flags_of("")
         self._compiled_pieces: dict[tuple[int, str], CodeType | None] = {}
 
     def compile_piece(self, number: int, text: str) -> CodeType | None:
@@ -117,6 +117,10 @@ class EditedProgram(Program):
 
     def _path_of(self, name: str) -> str:
         return os.path.join(sys.path[0], self._files.get(name, self.file))
+
+
+def _flags_of(source: str) -> int:
+    return compile(source, "", "exec", dont_inherit=True).co_flags
 
 
 def _module_name(file: str) -> str:
