@@ -53,6 +53,8 @@ for line in sys.stdin:
 
 
 class NewInterpreter(Seat):
+    """A seat that starts Python afresh for each game. Its name is its strategy's path."""
+
     def begin(self, seed: int) -> None:
         command = [sys.executable, "-S", "-c", PLAYER, self.name, str(seed)]
         self.process: Any = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -67,6 +69,7 @@ class NewInterpreter(Seat):
 
 
 def play_baseline(folder: Path, deals: int) -> None:
+    """Play every pairing with new interpreters, and save the wins beside `folder`."""
     wins: Counter[str] = Counter()
     for pair in combinations(sorted(folder.iterdir()), 2):
         seats = [NewInterpreter(str(path)) for path in pair]
@@ -78,6 +81,7 @@ def play_baseline(folder: Path, deals: int) -> None:
 
 
 def play_kit(folder: Path, deals: int) -> tuple[Cost, dict[str, int]]:
+    """Return the cost of `tournament`, and each entry's wins."""
     out = folder.with_name("out")
     cost = measured([KIT, "tournament", ASSIGNMENT.name, folder, "--out", out, "--deals", deals])
     with (out / "standings.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -35,18 +35,21 @@ RECIPE_RUNS = 3  # before each run of the class, and again after it
 
 
 def programs(count: int) -> list[str]:
-    """Of every 50: 25 right, 21 with a planted bug, 2 with two, a syntax error, a template.
+    """Return a class's programs.
 
-    Each 50 has the same faults, so that classes of different sizes are equally hard to grade.
+    Of every 50, 25 are right, 21 have a bug, 2 have two, one a syntax error, and one is the
+    template. Each 50 has the same faults, so that classes of any size are equally hard to grade.
     """
-    chance, source = random.Random(0), ASSIGNMENT.reference.read_text(encoding="utf-8")
+    chance = random.Random(0)
+    source = ASSIGNMENT.reference.read_text(encoding="utf-8")
     asked_for = {line for block in solution_blocks(source, ASSIGNMENT.reference) for line in block}
     used = grade(ASSIGNMENT, ASSIGNMENT.reference, Scope(observe=True)).used
 
     def bugs(text: str) -> list[str]:
         return [b.source for b in plant_bugs(text) if b.line in asked_for and b.function in used]
 
-    single, made = bugs(source), []
+    single = bugs(source)
+    made = []
     for number in range(count):
         chance.seed(number % 50)
         kind = number * 21 % 50  # so that a small class is mixed too
@@ -62,7 +65,7 @@ def programs(count: int) -> list[str]:
 
 
 def write_export(folder: Path, texts: list[str]) -> Path:
-    """As Gradescope lays one out. Returns the zip, which is beside `folder`."""
+    """Write a class as Gradescope exports one, and return its zip, beside `folder`."""
     listings = []
     for number, text in enumerate(texts, 1):
         (folder / f"submission_{number}").mkdir(parents=True)
@@ -73,7 +76,7 @@ def write_export(folder: Path, texts: list[str]) -> Path:
 
 
 def as_a_class(export: Path) -> tuple[Cost, dict[str, float]]:
-    """The results go beside the export, so a second call is a regrade."""
+    """Return the cost of `class`, and each score. A second call is a regrade."""
     out = export.with_suffix(".out")
     cost = measured([KIT, "class", ASSIGNMENT.name, export, "--out", out])
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -81,7 +84,10 @@ def as_a_class(export: Path) -> tuple[Cost, dict[str, float]]:
 
 
 def in_turn(folder: Path, numbers: range) -> tuple[Cost, dict[str, float]]:
-    cost, scores, results = Cost(), {}, folder.with_name("results.json")
+    """Return the cost of `grade` on each of these students, and each score."""
+    cost = Cost()
+    scores = {}
+    results = folder.with_name("results.json")
     for student in (folder / f"submission_{number}" for number in numbers):
         cost += measured([KIT, "grade", ASSIGNMENT.name, student, "--json", results], fine=(0, 1))
         scores[student.name] = json.loads(results.read_bytes())["score"]
@@ -90,6 +96,8 @@ def in_turn(folder: Path, numbers: range) -> tuple[Cost, dict[str, float]]:
 
 @contextlib.contextmanager
 def in_a_browser() -> Iterator[Any]:
+    """Yield a page of Chromium."""
+    # Imported here, so that the timings that need no browser run without Playwright.
     from playwright.sync_api import sync_playwright
 
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -100,24 +108,29 @@ def in_a_browser() -> Iterator[Any]:
 
 
 def seconds_to_search(report: Path) -> float:
-    """From opening the file until a search, which reads all the code too, has found its student."""
+    """Return the time to open a report and search it, which reads all the code too."""
     with in_a_browser() as page:
         start = time.perf_counter()
         page.goto(report.as_uri())
         page.fill("#search", "Student 2")
-        found, seconds = page.locator(".student bdi").all_inner_texts(), time.perf_counter() - start
+        found = page.locator(".student bdi").all_inner_texts()
+        seconds = time.perf_counter() - start
     if found != ["Student 002"]:
         sys.exit(f"The search found {found}.")
     return seconds
 
 
 def mixed_class(scratch: Path, size: int, sample: int) -> None:
-    export, sample = write_export(scratch / "mixed", programs(size)), min(sample, size)
+    """Time a class with mistakes in it twice, beside `grade` on a sample of it."""
+    export = write_export(scratch / "mixed", programs(size))
+    sample = min(sample, size)
     # A machine's speed drifts, so each comparison is run half before and half after.
     theirs, expected = in_turn(scratch / "mixed", range(1, sample + 1, 2))
-    (first, scores), (second, again) = as_a_class(export), as_a_class(export)
+    first, scores = as_a_class(export)
+    second, again = as_a_class(export)
     rest, more = in_turn(scratch / "mixed", range(2, sample + 1, 2))
-    theirs, expected = theirs + rest, expected | more
+    theirs += rest
+    expected |= more
     if again != scores or any(scores[name] != score for name, score in expected.items()):
         sys.exit("The scores differ.")
     report = export.with_suffix(".out") / "report.html"
@@ -130,18 +143,23 @@ def mixed_class(scratch: Path, size: int, sample: int) -> None:
 
 
 def correct_class(scratch: Path, size: int, rounds: int) -> None:
+    """Time a class of correct programs beside the usual recipe."""
     source = ASSIGNMENT.reference.read_text(encoding="utf-8")
     export = write_export(scratch / "right", [f"{source}\nAUTHOR = {n}\n" for n in range(size)])
-    cases, results = cases_of(ASSIGNMENT), scratch / "recipe.json"
+    cases = cases_of(ASSIGNMENT)
+    results = scratch / "recipe.json"
     (scratch / "cases.json").write_text(json.dumps(cases))
     recipe = [sys.executable, Path(__file__).with_name("usual_recipe.py"), scratch / "cases.json"]
     recipe += [scratch / "right" / "submission_1", results]
     print(f"{size} distinct correct students")
-    after, ratios = [measured(recipe).wall for _ in range(RECIPE_RUNS + 1)][1:], []
+    measured(recipe)  # to warm the caches
+    after = [measured(recipe).wall for _ in range(RECIPE_RUNS)]
+    ratios = []
     for _ in range(rounds):
         shutil.rmtree(export.with_suffix(".out"), ignore_errors=True)
         ours, scores = as_a_class(export)
-        before, after = after, [measured(recipe).wall for _ in range(RECIPE_RUNS)]
+        before = after
+        after = [measured(recipe).wall for _ in range(RECIPE_RUNS)]
         passed = json.loads(results.read_text())["score"] == sum(map(len, cases.values()))
         if not passed or set(scores.values()) != {100}:
             sys.exit("A correct program lost points, so the comparison means nothing.")

@@ -55,7 +55,7 @@ def read_marks_file(
     """Read a marks file. Raises KitError for another assignment's, or a row that fits several."""
     table = _read_table(path)
     history_at = _version_column(table, assignment)
-    places = {column: _place_of(column, table) for column in columns}
+    places = _places(columns, table)
     file = MarksFile(path, warnings=table.warnings)
     nobodys = []
     for index, (row, fitting) in enumerate(zip(table.rows, owners(table, entries), strict=True)):
@@ -109,15 +109,20 @@ def _version_column(table: Table, assignment: str) -> int | None:
     return None
 
 
-def _place_of(column: Column, table: Table) -> int | None:
-    """Return a column's place, even if the points in its heading are left out or out of date."""
-    place = table.column(column.heading, column.title, column.title + "s")
-    if place is not None:
-        return place
-    for place, heading in enumerate(table.headings):
-        if plain(re.sub(r"\([\d.,]+\)\s*$", "", heading)) == column.key:
-            return place
-    return None
+def _places(columns: list[Column], table: Table) -> dict[Column, int]:
+    """Return each column's place, even if its heading is plural, or has no points or old ones."""
+    bare = [plain(re.sub(r"\([\d.,]+\)\s*$", "", heading)) for heading in table.headings]
+    keys = {column.key for column in columns}
+    places = {}
+    for column in columns:
+        plural = column.key + "s"
+        if (exact := table.column(column.heading)) is not None:
+            places[column] = exact
+        elif column.key in bare:
+            places[column] = bare.index(column.key)
+        elif plural in bare and plural not in keys:  # Comments may be a part to mark
+            places[column] = bare.index(plural)
+    return places
 
 
 def _cell(row: list[str], place: int | None) -> str:

@@ -117,6 +117,12 @@ def test_a_row_with_only_a_submission_is_the_whole_groups(run):
     assert styles(run({"m": "Submission,Style\ns2,5"})) == [None, 5, 5, None]
 
 
+def test_comments_is_a_part_to_mark_if_there_is_one_and_otherwise_the_comment(run):
+    [first, *_] = run({"a": "ID,Comments\n7,4"}, parts=[StaffPart("Comments", 5)]).students(DUE)
+    assert (first.parts, first.comment) == ({"Comments": 4}, "")
+    assert run({"b": "ID,Comments\n7,Good"}).students(DUE)[0].comment == "Good"
+
+
 def test_a_blank_file_is_read_back_without_a_word(run):
     applied = run({"m": run({}).blank_file()})
     assert (styles(applied), applied.warnings) == ([None] * 4, [])

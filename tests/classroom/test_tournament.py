@@ -182,6 +182,19 @@ def test_a_killed_game_is_played_again(tmp_path, course, write, rows, monkeypatc
     assert [(row["Games"], row["Forfeits"]) for row in table] == [("2", "0")] * 2
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches others only by a fork")
+def test_a_forfeit_after_the_guard_refused_something_is_held(
+    tmp_path, course, write, rows, monkeypatch
+):
+    monkeypatch.setattr(session.Session, "refusals", lambda self: ["It was refused."])
+    export = write(tmp_path / "class", {"a.py": CRASH, "b.py": "def pick():\n    return 1"})
+    done = kit_here("tournament", "tiny", export, "--out", tmp_path, "--deals", 1, cwd=course)
+    assert (done.returncode, "a.py is held" in done.stderr) == (2, True)
+    assert {(row["Rank"], row["Forfeits"]) for row in rows(tmp_path / "standings.csv")} == {
+        ("", "0")
+    }
+
+
 @pytest.mark.once
 def test_a_broken_referee_is_loud(play, rows):
     entries = {**dict(list(ENTRIES.items())[:2]), "text.py": "def pick():\n    return 'one'"}

@@ -5,7 +5,7 @@ let fieldsMade = 0;
 // Return a labelled box for one submission's cell in the column with this key.
 function field(submission, key, label) {
   const column = COLUMNS.get(key);
-  const isComment = key.startsWith("comment");
+  const isComment = !column.limits && key.startsWith("comment");
   const box = make(isComment ? "textarea" : "input");
   Object.assign(box, {name: key, autocomplete: "off"});
   box.setAttribute("aria-label", `${label}: ${submission.label}`);
@@ -16,7 +16,7 @@ function field(submission, key, label) {
   box.setAttribute("aria-describedby", problem.id);
   // A box can't grow on paper, so its text is printed in its place.
   const onPaper = make("p.paper");
-  const whole = make(isComment ? "div.field.wide" : "div.field", make("label", label, box), onPaper, problem);
+  const whole = make("div.field", make("label", label, box), onPaper, problem);
 
   whole.refresh = () => {
     const value = markOf(submission, column);
