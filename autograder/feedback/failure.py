@@ -25,6 +25,7 @@ class Failure(Explanation, AssertionError):
 
     def __init__(self, message: str, mistake: str = "", symptom: str = "", case: str = "") -> None:
         super().__init__(message)
+        self.args = (message,)  # `copy` needs this, even if the message came as a keyword.
         self.mistake = mistake
         self.symptom = symptom or mistake
         self.case = case

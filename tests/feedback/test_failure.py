@@ -25,7 +25,7 @@ def test_advice_is_given_once_with_its_place():
 
 
 def test_a_copy_is_added_to_alone():
-    shared = Failure("Wrong", "Mistake", case="game")
+    shared = Failure(message="Wrong", mistake="Mistake", case="game")
     twin = shared.copy()
     twin.advise("More", Place("a.py", 3))
     assert (twin.symptom, twin.case, twin.message) == ("Mistake", "game", "Wrong\nMore")
