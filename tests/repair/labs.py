@@ -1,6 +1,6 @@
 """A small lab to search, and short ways to ask what the search found."""
 
-from helpers import edited
+from helpers import edited, grade_source, reference
 
 from autograder.course.assignment import Course
 from autograder.grading.faulty_line import point_to_faults
@@ -65,6 +65,7 @@ def test_count_down(student):
 
 
 MINUS = edited(SOLUTION, "+= number", "-= number")
+RACKO = reference("checkpoint-a")
 
 
 def course_in(folder, tests=TESTS, settings="", files=None, seconds=0.2):
@@ -87,6 +88,11 @@ def graded(assignment, source, **scope):
     assert not sheet.faults
     assert not [warning for warning in sheet.warnings if "search" in warning]
     return sheet
+
+
+def searched(source, *only):
+    """The sheet of some tests of Checkpoint A, with the search on."""
+    return grade_source("checkpoint-a", source, only=only, search=True)
 
 
 def proven(sheet):

@@ -1,23 +1,19 @@
 """What a student is told of a fix: where it is, once, and never what it is."""
 
 import pytest
-from helpers import edited, grade_source, reference
+from helpers import edited
 from repair.labs import (
     MINUS,
+    RACKO,
     SOLUTION,
     course_in,
     graded,
     proven,
+    searched,
 )
 
 from autograder.repair.advice import Advice
 from autograder.results.views.words import causes_of
-
-A = reference("checkpoint-a")
-
-
-def searched(source, *only):
-    return grade_source("checkpoint-a", source, only=only, search=True)
 
 
 def test_the_line_comes_first_and_the_change_is_never_shown(lab, snapshot):
@@ -53,7 +49,7 @@ def test_two_edits_of_a_line_name_it_once(lab, snapshot):
 
 
 def test_every_debugging_print_is_listed_for_removal(snapshot):
-    source = edited(A, "    return pile[-1]", "    print(pile)\n    return pile[-1]")
+    source = edited(RACKO, "    return pile[-1]", "    print(pile)\n    return pile[-1]")
     source = edited(source, "    return pile.pop()", "    print(pile)\n    return pile.pop()")
     [cause] = causes_of(searched(source, "1", "2").results)
     assert [place.says for place in cause.places if place.proven] == [Advice.STRAY] * 2

@@ -1,22 +1,18 @@
 """No edit is offered that passes the tests without mending anything."""
 
 import pytest
-from helpers import edited, grade_source, reference
+from helpers import edited
 from repair.labs import (
+    RACKO,
     SOLUTION,
     course_in,
     graded,
     proven,
+    searched,
 )
 
 from autograder.repair.overfitting import drops_the_work
 from autograder.results.views.words import causes_of
-
-A = reference("checkpoint-a")
-
-
-def searched(source, *only):
-    return grade_source("checkpoint-a", source, only=only, search=True)
 
 
 def first_code(sheet):
@@ -25,7 +21,7 @@ def first_code(sheet):
 
 @pytest.mark.once
 def test_a_new_crash_is_no_error_exit():
-    source = edited(A, 'sys.exit("The answer must be yes or no.")', "return ask_yes_or_no()")
+    source = edited(RACKO, 'sys.exit("The answer must be yes or no.")', "return ask_yes_or_no()")
     source = "def slot(a):\n    return a - 1\n" + source
     assert first_code(searched(source, "9", "13")) == "return ask_yes_or_no()"
 

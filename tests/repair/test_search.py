@@ -4,6 +4,7 @@ import pytest
 from helpers import edited, grade_source, once, reference
 from repair.labs import (
     MINUS,
+    RACKO,
     SOLUTION,
     TEMPLATE,
     TESTS,
@@ -12,18 +13,13 @@ from repair.labs import (
     lines_for,
     proven,
     repair_of,
+    searched,
 )
 
 from autograder.repair import search
 from autograder.repair.advice import Advice
 from autograder.repair.prefilter import Prefilter
 from autograder.results.views.words import causes_of
-
-A = reference("checkpoint-a")
-
-
-def searched(source, *only):
-    return grade_source("checkpoint-a", source, only=only, search=True)
 
 
 def test_slips_of_each_kind(lab):
@@ -69,13 +65,13 @@ def test_a_turn_of_racko(old, new):
 
 
 def test_a_fault_that_refuses_every_answer_is_found():
-    sheet = searched(edited(A, ".lower()", ".lower"), "9", "13")
+    sheet = searched(edited(RACKO, ".lower()", ".lower"), "9", "13")
     assert causes_of(sheet.results)[0].places[0].says == Advice.BRACKETS.value
 
 
 def test_no_edit_is_offered_for_a_file_that_is_out_of_reach():
     source = edited(
-        A, "    return pile[-1]", '    print(open("/my/note.txt"))\n    return pile[-1]'
+        RACKO, "    return pile[-1]", '    print(open("/my/note.txt"))\n    return pile[-1]'
     )
     assert proven(searched(source, "1")) == []
 
