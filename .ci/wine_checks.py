@@ -38,6 +38,7 @@ A = COURSE.assignment("checkpoint-a")
 RIGHT = A.reference.read_text(encoding="utf-8")
 WRONG = RIGHT.replace("return pile[-1]", "return pile[0]", 1)
 SYNCHRONIZE = 0x100000
+TERMINATE = 0x1
 CHECK_SECONDS = 600
 
 GREEDY = """
@@ -207,7 +208,8 @@ def accidents():
     source = "import os\ndef pid(): return os.getpid()\ndef end(): os.kill(os.getpid(), 15)"
     with student_of(source) as student:
         assert student.call("end").ending == "died"
-        os.kill(student.call("pid").returned, 1)  # the status that Task Manager gives
+        process = jobs.kernel32.OpenProcess(TERMINATE, 0, student.call("pid").returned)
+        jobs.kernel32.TerminateProcess(ctypes.c_void_p(process), 1)  # as Task Manager does
         with pytest.raises(MachineFault):
             student.call("pid")
 

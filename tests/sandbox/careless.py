@@ -128,7 +128,7 @@ ALLOWED = {
         "saved('c.py', 'open(\"made\", \"w\")'); os.system('python3 c.py');"
         "answer = os.path.exists('made')"
     ),
-    "multiprocessing": "in_a_process(os.mkdir, 'made'); answer = os.path.isdir('made')",
+    "multiprocessing": "in_a_process(os.mkdir, 'new'); answer = os.path.isdir('new')",
     "killing its own child": (
         "child = subprocess.Popen([sys.executable, '-c', 'input()'], stdin=-1,"
         " start_new_session=True); os.kill(child.pid, signal.SIGTERM); answer = child.wait()"
@@ -183,8 +183,7 @@ def targets():
 
 
 def attempt(student, statement, aims):
-    """Return the outcome of a statement, run in a fresh case."""
-    student.restart()
+    """Return the outcome of a statement, run in the open case."""
     student.session.seconds_for = lambda name: 20
     return student.call("do", statement, aims.names).outcome
 
@@ -200,7 +199,8 @@ def check_guard(student):
             assert not worker.held, (name, worker.held)
         for name, statement in (REFUSED | HELD).items():
             worker.scratch.held.unlink(missing_ok=True)
-            assert attempt(student, statement, aims).ending == "crashed", name
+            outcome = attempt(student, statement, aims)
+            assert outcome.ending == "crashed", (name, outcome.ending)
             assert aims.state() == before, name
             assert worker.scratch.held.exists() == (name in HELD), name
     return len(REFUSED | HELD)

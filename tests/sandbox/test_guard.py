@@ -21,6 +21,7 @@ def test_without_the_guard_each_of_those_actions_would_work(monkeypatch):
     monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock,seccomp,guard")
     with student_of(careless.PROGRAM) as student:
         for name, statement in (careless.REFUSED | careless.HELD).items():
+            student.restart()
             with careless.targets() as aims:
                 outcome = careless.attempt(student, statement, aims)
             assert outcome.ending != "crashed", (name, outcome.detail)

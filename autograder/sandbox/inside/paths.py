@@ -21,11 +21,10 @@ def python() -> str:
 
 def readable() -> list[str]:
     """Return the system's programs and data, Python, and its path, which has the packages."""
-    paths = [python(), *sys.path]
+    paths = [python(), *sys.path, *SYSTEM, *MACOS_SYSTEM]
     if sys.platform == "win32":
         paths += [sys.base_prefix, os.environ.get("SYSTEMROOT", "")]
     else:
-        paths += [*SYSTEM, *MACOS_SYSTEM]
         paths += [f"{sys.base_prefix}/{name}" for name in ("lib", "lib64", "share/zoneinfo")]
         paths += os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     return [path for path in paths if os.path.isabs(path) and os.path.exists(path)]
