@@ -4,7 +4,7 @@ import pytest
 from helpers import assignment, student_of
 from sandbox import careless
 
-from autograder.sandbox.inside.guard.programs import _without_isolation
+from autograder.sandbox.inside.guard.programs import _windows_words, _without_isolation
 
 
 @pytest.mark.once
@@ -65,3 +65,9 @@ def test_where_the_kernel_confines_programs_they_may_run(monkeypatch):
 )
 def test_a_child_loses_only_the_options_that_would_skip_the_guard(given, kept):
     assert _without_isolation(given.split()) == kept.split()
+
+
+def test_options_are_seen_through_windows_quotes():
+    line = r'"C:\My Python\python.exe" "-S" "-c" "print(\"a  b\")" \"x\" ""'
+    words = [r'"C:\My Python\python.exe"', "-S", "-c", r'"print(\"a  b\")"', r"\"x\"", '""']
+    assert _windows_words(line) == words

@@ -30,6 +30,7 @@ PLAIN_OPTIONS = r"(?s)-([bBdEiIOPqRsSuv]+)(.*)"
 # A line for a shell that is only words: no pipe, redirection, variable or pattern.
 PLAIN_SHELL_LINE = r"""(?:"[^"$`%]*"|'[^']*'|[^"'|&;<>$`%^*?()\n])*"""
 WINDOWS_WORD = r'(?s)(?:\\"|"(?:\\.|[^"\\])*"|\S)+'  # with its quotes left on
+NEEDLESS_QUOTES = r'^"([^\s"\\]+)"$'  # multiprocessing puts them on every option
 WINDOWS_SHELL = r'(?is).*\bcmd(?:\.exe)?"? /c "(.*)"'
 
 
@@ -69,7 +70,7 @@ class ProgramGuard:
                 if shell := re.fullmatch(WINDOWS_SHELL, line):
                     arguments = self._arguments_for_shell(shell[1])
                 else:
-                    words = re.findall(WINDOWS_WORD, line)
+                    words = _windows_words(line)
                     arguments = self._arguments(program or words[0], words[1:])
                 line = " ".join([f'"{self._python}"', *arguments])
                 *before, environment, folder, startup = rest
@@ -126,7 +127,7 @@ class ProgramGuard:
         if not re.fullmatch(PLAIN_SHELL_LINE, line):
             self._refuse(f"give a shell `{line:.60}`")
         if sys.platform == "win32":
-            words = re.findall(WINDOWS_WORD, line)
+            words = _windows_words(line)
         else:
             import shlex  # rarely needed
 
@@ -187,6 +188,12 @@ def _system(command: Any) -> int:
     if sys.platform == "win32":
         return status
     return status << 8 if status >= 0 else -status  # as os.wait gives it
+
+
+def _windows_words(line: str) -> list[str]:
+    """Return the words of a Windows command line, with only those quotes that they need."""
+    words = re.findall(WINDOWS_WORD, line)
+    return [re.sub(NEEDLESS_QUOTES, r"\1", word) for word in words]
 
 
 def _without_isolation(arguments: list[str]) -> list[str]:
