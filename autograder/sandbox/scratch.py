@@ -7,6 +7,7 @@ import shutil
 import socket
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from autograder.errors import MachineFault
@@ -21,6 +22,8 @@ USER_TRIES = 20
 UNTOUCHED = 1_000_000_000  # the time on every file, so that a change within one tick still shows
 FILE_OVERHEAD = 8192  # bytes of the disk limit that each given file brings, besides its size
 LEAST_FREE_BYTES = 5_000_000  # a disk with less is full, as one file may be that large
+PLENTY_BYTES = 1_000_000_000  # a disk with this much to spare is trusted for PLENTY_SECONDS
+PLENTY_SECONDS = 0.25
 DISK_IS_FULL = "The grading machine's disk is full."
 
 
@@ -84,6 +87,7 @@ class Scratch:
         self.compiled = self.home / "compiled"  # for this and the next, see protocol.Setup
         self.held = self.home / "held"
         self._mounts: list[str] = []
+        self._has_plenty_until = 0.0
         if self.user.id:
             self.home.chmod(0o711)
         try:
@@ -121,12 +125,16 @@ class Scratch:
         `write_failed` says that the case crashed on a full disk. Its code could have made that
         up, or have written past its own limit, so this looks for itself.
         """
+        if time.monotonic() < self._has_plenty_until and not write_failed:
+            return
         try:
             total, _, free = shutil.disk_usage(self.home)
         except OSError as error:
             raise MachineFault("The kit's temporary folder was deleted while in use.") from error
         if not total:  # some file systems don't say
             free = sys.maxsize
+        if free > self.disk_bytes + PLENTY_BYTES:
+            self._has_plenty_until = time.monotonic() + PLENTY_SECONDS
         if free >= LEAST_FREE_BYTES and not write_failed:
             return
         used = meter.disk_used([str(self.folder), str(self.temp)], [], self.disk_bytes)

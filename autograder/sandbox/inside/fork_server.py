@@ -4,10 +4,11 @@ The starter warms up, and forks a server for each submission. A server confines 
 forks each case, measures it, and leaves none of it behind.
 """
 
+# Not `socket`: each further compiled module that it loads makes every fork slower.
+import _socket
 import contextlib
 import gc
 import os
-import socket
 import struct
 import sys
 from signal import SIGKILL
@@ -33,8 +34,7 @@ from autograder.sandbox.inside.start import BROKEN, Sandbox, detach_from_judge
 from autograder.sandbox.inside.timeout import SignalClock
 from autograder.sandbox.inside.warm_up import warm_up
 
-ONE_DESCRIPTOR = socket.CMSG_SPACE(4)
-CLOSE_ON_EXEC = int(socket.MSG_CMSG_CLOEXEC)
+ONE_DESCRIPTOR = _socket.CMSG_SPACE(4)
 MAX_SETUP_BYTES = 65_536
 MAX_CONTROL_BYTES = 2000
 
@@ -43,7 +43,7 @@ def main() -> NoReturn:
     """Be the starter: fork a server for each setup that the judge sends."""
     incoming, outgoing = detach_from_judge()
     os.close(outgoing)
-    orders = socket.socket(fileno=incoming)
+    orders = _socket.socket(fileno=incoming)
     runtime = Runtime()
     clock = SignalClock()
     modules_at_warm_up = 0
@@ -74,10 +74,10 @@ class Server:
         channel = Channel()
         self._sandbox = Sandbox(setup, channel, control)
         self._confinement = self._sandbox.confinement
-        self._control = socket.socket(fileno=control)
+        self._control = _socket.socket(fileno=control)
         # A read then gives up when it is time to measure the case again.
         interval = struct.pack("ll", 0, int(meter.INTERVAL_SECONDS * 1e6))
-        self._control.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, interval)
+        self._control.setsockopt(_socket.SOL_SOCKET, _socket.SO_RCVTIMEO, interval)
         with contextlib.suppress(OSError):  # a process that leaves its case's group stays our child
             syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
         preload(setup["libraries"])
@@ -138,7 +138,7 @@ class Server:
 
     def _be_the_case(self, channel: int) -> NoReturn:
         try:
-            os.close(self._control.detach())
+            self._control.close()
             os.setpgid(0, 0)
             self._case.channel.connect(channel, channel)
             self._sandbox.enter(self._case.console)
@@ -193,10 +193,10 @@ class Server:
                     _kill(int(name))
 
 
-def _receive(connection: socket.socket, most: int) -> tuple[bytes, int]:
+def _receive(connection: _socket.socket, most: int) -> tuple[bytes, int]:
     """Return a message, and the descriptor that came with it or 0. Both are empty at the end."""
     try:
-        message, passed, _, _ = connection.recvmsg(most, ONE_DESCRIPTOR, CLOSE_ON_EXEC)
+        message, passed, _, _ = connection.recvmsg(most, ONE_DESCRIPTOR, _socket.MSG_CMSG_CLOEXEC)
     except BlockingIOError:
         raise
     except OSError:

@@ -19,8 +19,6 @@ from autograder.sandbox.inside.protocol import encode
 
 if sys.platform == "win32":
     import _winapi
-else:
-    import _posixsubprocess
 
 CHILD_SITE = os.path.join(os.path.dirname(__file__), "child")  # has sitecustomize.py
 PYTHON = r"(?i)(py|python[\d.]*)w?(\.exe)?"
@@ -82,6 +80,8 @@ class ProgramGuard:
     else:
 
         def _wrap_fork_exec(self) -> None:
+            import _posixsubprocess  # only now, as each compiled module makes every fork slower
+
             real: Any = _posixsubprocess.fork_exec
 
             def fork_exec(words: Any, programs: Any, *rest: Any) -> Any:
