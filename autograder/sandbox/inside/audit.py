@@ -32,8 +32,9 @@ SEALED_EVENTS = (*FILE_EVENTS, *PROCESS_EVENTS, "socket.__new__", "ctypes.dlopen
 SIGNAL_EVENTS = (
     *PROCESS_EVENTS,
     *("signal.pthread_kill", "signal.raise_signal", "_winapi.OpenProcess", "ctypes.dlsym"),
-    *("resource.setrlimit", "resource.prlimit"),
+    "resource.prlimit",
 )
+RLIMIT_CPU = 0
 
 
 def make_hook(tables: list[Checks]) -> Callable[[str, tuple[Any, ...]], None]:
@@ -81,10 +82,16 @@ def announce_signals(channel: Channel) -> Checks:
                 with contextlib.suppress(ValueError):  # only the main thread may
                     signal.signal(signal.SIGINT, signal.default_int_handler)
 
+    def announce_cpu_limit(kind: int, limits: object) -> None:
+        if kind == RLIMIT_CPU:  # the kit itself sets another, when there is no memory to spare
+            announce()
+
     for name in ("raise_signal", "pidfd_send_signal"):
         if hasattr(signal, name):
             _add_audit_event(name)
-    return dict.fromkeys(SIGNAL_EVENTS, announce)
+    checks: Checks = dict.fromkeys(SIGNAL_EVENTS, announce)
+    checks["resource.setrlimit"] = announce_cpu_limit
+    return checks
 
 
 def _add_audit_event(name: str) -> None:
