@@ -9,7 +9,7 @@ from autograder.authoring.template_stubs import stubbed
 from autograder.course.markers import BEGIN, END, INSTEAD, edge_in, first_marker
 from autograder.course.text import decode, parse
 from autograder.errors import KitError
-from autograder.submission.notebooks import read_notebook
+from autograder.submission.notebooks import notebook_of, read_cells
 
 Cell = dict[str, Any]
 
@@ -24,9 +24,7 @@ def notebook_code(path: Path, is_solution: bool) -> str:
     cells = _load(path.read_bytes(), path)["cells"]
     if is_solution:
         cells = [_with_markers(cell) for cell in cells]
-    notebook = read_notebook(path.name, json.dumps({"cells": cells}))
-    assert notebook
-    return notebook.code
+    return notebook_of(path.name, read_cells(json.dumps({"cells": cells})) or []).code
 
 
 def notebook_text(content: bytes, name: str) -> str:
@@ -54,7 +52,7 @@ def without_outputs(content: bytes, name: str) -> bytes:
 
 def _load(content: bytes, name: Path | str) -> dict[str, Any]:
     text = decode(content)
-    if not read_notebook(str(name), text):
+    if read_cells(text) is None:
         raise KitError(f"{name} is a damaged notebook. Open it and save it again.")
     notebook: dict[str, Any] = json.loads(text)
     return notebook

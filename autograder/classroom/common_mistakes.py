@@ -29,6 +29,7 @@ class Slide:
     title: str
     explanation: str
     lines: list[tuple[int, str]] = field(default_factory=list)  # of code, with their numbers
+    labels: dict[int, str] = field(default_factory=dict)  # in place of a notebook's numbers
     places: list[Place] = field(default_factory=list)
 
 
@@ -109,7 +110,10 @@ class _SlideMaker:
             slide.places = [Place("", place.line, disguise.message(place.says), place.proven)]
         marked = slide.places[0].line if slide.places else 0
         numbers = _excerpt(code, marked or _line_of_function(code, loss.subject))
+        labels = entry.submission.line_labels(file)
         for number in self._without_solution(code, numbers, marked):
+            if number in labels:
+                slide.labels[number] = labels[number]
             text = disguise.code(code[number - 1])[:MAX_COLUMNS]
             slide.lines.append((number, printable(text)))
         return slide

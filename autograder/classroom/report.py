@@ -81,7 +81,7 @@ def _person(student: int, final: FinalScore) -> dict[str, Any]:
     }
 
 
-def _files(submission: Submission, provided: Container[str]) -> list[dict[str, str]]:
+def _files(submission: Submission, provided: Container[str]) -> list[dict[str, Any]]:
     """Return the student's own files, with the program first."""
     files = []
     for name in sorted(submission.files, key=lambda name: (name != submission.main, name)):
@@ -91,7 +91,8 @@ def _files(submission: Submission, provided: Container[str]) -> list[dict[str, s
         if "\0" in text:
             text = "(This is not a text file.)"
         limit = MAX_PROGRAM if name.endswith(".py") else MAX_DATA
-        files.append({"name": name, "text": _cut(text, limit)})
+        labels = submission.line_labels(name)
+        files.append({"name": name, "text": _cut(text, limit), "labels": labels})
     return files
 
 

@@ -104,6 +104,11 @@ def _grade_all(
             evidence = suite.grade(session, scope)
             if scope.searches and assignment.settings.find_faulty_line:
                 point_to_faults(suite, session, evidence)
+            if scope.explain and session.workers and session.submission.notebooks:
+                # Imported only now, since few submissions are notebooks.
+                from autograder.grading.cell_faults import explain_cells
+
+                explain_cells(session)
         return session.sheet
 
     def work(suite: Suite) -> list[ScoreSheet]:

@@ -154,9 +154,11 @@ class Session:
 
     def _keep_written_answers(self) -> None:
         """Have for_staff.py read them from the text, so that a file that can't run keeps them."""
+        answers = dict(self.submission.answers)
         if reader := self.assignment.module("for_staff"):
-            for heading, text in reader.answers(self.submission.source()).items():
-                self.sheet.answers.setdefault(heading, text[:MAX_ANSWER])
+            answers.update(reader.answers(self.submission.source()))
+        for heading, text in answers.items():
+            self.sheet.answers.setdefault(heading, text[:MAX_ANSWER])
 
     def _give_up(self, problem: Ungradable) -> None:
         self.sheet.problem = str(problem)

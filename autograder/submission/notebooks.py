@@ -1,19 +1,50 @@
-"""Read the code cells of a Jupyter or Colab notebook as one Python file."""
+"""Read a Jupyter or Colab notebook: its cells, and their code as one Python file."""
 
 import json
 import re
 from bisect import bisect
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from autograder.course.source_scan import scan
+from autograder.submission.ipython_syntax import as_python, commented_out, syntax_error
 
-# A line that only a notebook can run.
-COMMAND = re.compile(
-    r"\s*([%!?]|\w+\s*=\s*[%!]|[\w.]+\?\??\s*$|pip3? install |get_ipython\(\)"
-    r"|(from|import) google\.colab|drive\.mount\(|files\.(upload|download)\().*"
-)
-# The start of a cell in another language, such as %%bash.
-NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|(write)?file .*\.py\b)")
+HEADING = "# The code cells of a notebook."  # it also keeps a coding comment off line 2
+IMPORT = re.compile(r"(import|from \S+ import) [\w.,* ]+(#.*)?$")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell, less its output."""
+
+    kind: str  # "code", "markdown" or "raw"
+    text: str
+    nbgrader: dict[str, Any] = field(default_factory=dict)  # that tool's metadata
+
+    @property
+    def is_test(self) -> bool:
+        """Whether it is one of nbgrader's test cells."""
+        is_graded = self.nbgrader.get("grade") and not self.nbgrader.get("solution")
+        return self.kind == "code" and bool(is_graded)
+
+    @property
+    def is_marked_by_hand(self) -> bool:
+        """Whether it is an answer or a task that a person marks."""
+        is_answer = self.nbgrader.get("grade") and self.nbgrader.get("solution")
+        return bool(is_answer or self.nbgrader.get("task"))
+
+    @property
+    def grade_id(self) -> str:
+        """The name that nbgrader's metadata gives it, if any."""
+        return str(self.nbgrader.get("grade_id", ""))
+
+
+class Unreadable(NamedTuple):
+    """A code cell with a syntax error, which is left out."""
+
+    number: int
+    code: str
+    error: SyntaxError
 
 
 class CellLine(int):
@@ -27,64 +58,74 @@ class CellLine(int):
 
 @dataclass(frozen=True)
 class Notebook:
-    """A notebook's code cells joined into one file, with the way back to each cell."""
+    """A notebook's code as one file for inside/cells.py, with the way back to each cell.
+
+    Cells are numbered from 1, counting those of every kind.
+    """
 
     name: str
+    cells: list[Cell]
     code: str
-    starts: list[int]  # each cell's first line in `code`; one with no code has the next one's
+    starts: dict[int, int]  # by the number of each code cell: its first line in `code`
+    unreadable: list[Unreadable]
 
     def where(self, line: int) -> str:
         """Return the place of a line of `code`, as "game.ipynb, cell 3, line 2"."""
-        return "{}, cell {}, line {}".format(self.name, *self._cell_and_line(line))
+        return "{}, cell {}, line {}".format(self.name, *self.cell_and_line(line))
 
     def line(self, number: int) -> CellLine:
         """Return the number of a line of `code`, in a form that names its cell."""
         line = CellLine(number)
-        line.words = "{1} of cell {0}".format(*self._cell_and_line(number))
+        line.words = "{1} of cell {0}".format(*self.cell_and_line(number))
         return line
 
-    def _cell_and_line(self, line: int) -> tuple[int, int]:
-        cell = bisect(self.starts, line) or 1
-        return cell, line - self.starts[cell - 1] + 1
+    def cell_and_line(self, line: int) -> tuple[int, int]:
+        """Return the cell that a line of `code` is in, and its number there."""
+        cells = list(self.starts.items()) or [(1, 1)]
+        cell, start = cells[max(bisect(cells, line, key=lambda pair: pair[1]) - 1, 0)]
+        return cell, max(line - start + 1, 1)
+
+    def labels(self) -> dict[int, str]:
+        """Return for each line of `code` its cell and line, as "3:2", or "" between cells."""
+        labels = dict.fromkeys(range(1, self.code.count("\n") + 2), "")
+        for cell, start in self.starts.items():
+            for offset in range(self.cells[cell - 1].text.count("\n") + 1):
+                labels[start + offset] = f"{cell}:{offset + 1}"
+        return labels
 
 
-def read_notebook(name: str, text: str) -> Notebook | None:
-    """Return the notebook in an .ipynb file's text, or None if that is damaged."""
-    lines: list[str] = []
-    starts: list[int] = []
+def read_cells(text: str) -> list[Cell] | None:
+    """Return the cells in an .ipynb file's text, or None if that is damaged."""
+    cells = []
     try:
-        for number, cell in enumerate(json.loads(text)["cells"], 1):
-            source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
-            if source.strip() and not NOT_PYTHON.match(source):
-                starts += [len(lines) + 1] * (number - len(starts))
-                lines += [*_without_commands(re.split(r"\r\n?|\n", source)), ""]
-    except (ValueError, KeyError, TypeError, RecursionError):
+        for cell in json.loads(text)["cells"]:
+            source = re.sub(r"\r\n?", "\n", "".join(cell.get("source", "")))
+            source = source.encode(errors="replace").decode().replace("\0", "\ufffd")
+            nbgrader = dict((cell.get("metadata") or {}).get("nbgrader") or {})
+            cells.append(Cell(cell["cell_type"], source, nbgrader))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
-    return Notebook(name, "\n".join(lines).encode(errors="replace").decode(), starts or [1])
+    return cells
 
 
-def _without_commands(lines: list[str]) -> list[str]:
-    """Return a cell's lines with IPython's and Colab's commands blanked out."""
-    # A command starts a statement. Inside brackets or quotes, % and ! are Python's own.
-    kept = []
-    depth = 0
-    open_quote = ""  # of a string that goes on from the line before
-    continued = False
-    for line in lines:
-        if not (depth or open_quote or continued) and COMMAND.match(line):
-            line = _in_place_of_command(line)
-        kept.append(line)
-        text = f"{open_quote}{line}\n"
-        tokens, code = scan(text)
-        open_quote = tokens[-1].quote if tokens and tokens[-1].end == len(text) else ""
-        continued = code.endswith("\\\n")
-        depth = max(0, depth + sum(map(code.count, "([{")) - sum(map(code.count, ")]}")))
-    return kept
-
-
-def _in_place_of_command(line: str) -> str:
-    """Return the Python that a command times, or else a line that does nothing."""
-    indent = line[: len(line) - len(line.lstrip())]
-    if timed := re.match(r"\s*%time\s+(.*)", line):
-        return indent + timed[1]
-    return f"{indent}pass" if indent else ""
+def notebook_of(name: str, cells: list[Cell], programs: Collection[str] = ()) -> Notebook:
+    """Return the notebook with these cells. `programs` are the files that are to be handed in."""
+    lines = [HEADING]
+    starts = {}
+    unreadable = []
+    for number, cell in enumerate(cells, 1):
+        if cell.kind != "code" or not cell.text.strip():
+            continue
+        code = as_python(cell.text, programs)
+        own_lines = code.split("\n")
+        if cell.is_test:
+            # The assignment has the test itself, and a copy that ran first could spoil it.
+            own_lines = [line if IMPORT.match(line) else f"# {line}" for line in own_lines]
+            code = "\n".join(own_lines)
+        if error := syntax_error(code):
+            unreadable.append(Unreadable(number, code, error))
+            own_lines = commented_out(own_lines)
+        lines += ["", f"# In[{number}]:"]
+        starts[number] = len(lines) + 1
+        lines += own_lines
+    return Notebook(name, cells, "\n".join(lines) + "\n", starts, unreadable)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from autograder.course.assignment import Assignment
 from autograder.course.text import decode, decode_python, is_guessed_python, read_text
 from autograder.errors import Ungradable
-from autograder.submission.notebooks import Notebook, read_notebook
+from autograder.submission.notebooks import Cell, Notebook, notebook_of, read_cells
 from autograder.submission.uploads import MAX_FILE_BYTES, Upload, past_limit, points_outside
 
 MAX_NOTEBOOK_BYTES = 10_000_000  # its pictures and other output are no part of the code
@@ -23,7 +23,7 @@ SIGNATURES = [
     (rb"PK\x03\x04", "a zip"),
     (rb"\{\\rtf", "a rich text (RTF) file"),
     (rb"\x89PNG|\xff\xd8\xff", "a picture"),
-    (rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"', NOTEBOOK),
+    (rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat\w*|metadata)"\s*:', NOTEBOOK),
     (rb"\s*<(!DOCTYPE|html)", "a web page"),
 ]
 
@@ -31,7 +31,8 @@ SIGNATURES = [
 class SourceReader:
     """Reads one upload's files as Python: each only once, and up to MAX_READ_BYTES in all."""
 
-    def __init__(self) -> None:
+    def __init__(self, programs: list[str]) -> None:
+        self.programs = programs  # the files that are to be handed in
         self.notebooks: dict[Upload, Notebook] = {}
         self.guessed: set[Upload] = set()  # those whose encoding had to be assumed
         self._texts: dict[Upload, str] = {}
@@ -51,7 +52,8 @@ class SourceReader:
         text = self.text(upload)
         if file_type == NOTEBOOK and upload not in self.notebooks:
             raise _wrong_file(wanted, f"{upload.path} is a damaged notebook")
-        if file_type == NOTEBOOK and not text.strip():
+        # Another of the notebooks to hand in may have only written answers.
+        if file_type == NOTEBOOK and not self.notebooks[upload].starts and not self.programs[1:]:
             raise _wrong_file(wanted, f"{upload.path} is a notebook with no code")
         if "\0" in text:
             raise _wrong_file(wanted, f"{upload.path} is not text")
@@ -63,12 +65,13 @@ class SourceReader:
         self._bytes_left -= len(data)
         if self._bytes_left < 0:
             raise past_limit(f"The upload has over the limit of {MAX_READ_BYTES:,} bytes of code.")
-        if is_notebook and (notebook := read_notebook(upload.path.name, decode(data))):
-            if len(notebook.code) > MAX_FILE_BYTES:
+        cells = read_cells(decode(data)) if is_notebook else None
+        if cells is not None:
+            if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_FILE_BYTES:
                 limit = f"{MAX_FILE_BYTES // 1000:,} kB"
                 raise past_limit(f"The code in {upload.path} is larger than the limit of {limit}.")
-            self.notebooks[upload] = notebook
-            return notebook.code
+            self.notebooks[upload] = notebook_of(upload.path.name, cells, self.programs)
+            return self.notebooks[upload].code
         if is_guessed_python(data):
             self.guessed.add(upload)
         return decode_python(data)
@@ -100,7 +103,8 @@ class FileChooser:
     def other(self, name: str, program: Upload | None) -> Upload | None:
         """Return a further file to hand in: the one beside the program, or else wherever it is."""
         for upload in self.files:
-            if program and upload.path == program.path.parent / name:
+            is_beside = program and upload.path == program.path.parent / name
+            if is_beside and (not name.endswith(".py") or self._edited([upload])):
                 return upload
         others = [upload for upload in self.files if upload is not program]
         alike = [upload for upload in others if _is_spelling(upload.path.name, name)]
@@ -148,7 +152,9 @@ class FileChooser:
             imports |= imported(self.reader.text(upload))
         choices = [upload for upload in choices if upload.path.stem not in imports] or choices
         choices = [upload for upload in choices if self._defines_a_function(upload)] or choices
-        return [upload for upload in choices if _file_type(upload) != NOTEBOOK] or choices
+        choices = [upload for upload in choices if _file_type(upload) != NOTEBOOK] or choices
+        own_name = PurePosixPath(self.wanted).with_suffix(".ipynb").name
+        return [upload for upload in choices if upload.path.name == own_name] or choices
 
     def _has_programs_name(self, upload: Upload) -> bool:
         """Return whether a file is named like Python, and not like a file with another job."""
@@ -171,12 +177,21 @@ class FileChooser:
 
     def _edited(self, uploads: Iterable[Upload]) -> list[Upload]:
         """Return the uploads, less any of the handout's files that came back unchanged."""
-        handed_out = {read_text(path) for path in self.assignment.template.parent.glob("*.py")}
-        return [upload for upload in uploads if self.reader.text(upload) not in handed_out]
+        folder = self.assignment.template.parent
+        handed_out = {read_text(path) for path in folder.glob("*.py")}
+        for path in folder.glob("*.ipynb"):
+            handed_out.add(_all_text(read_cells(read_text(path)) or []))
+        return [upload for upload in uploads if self._written(upload) not in handed_out]
+
+    def _written(self, upload: Upload) -> str:
+        """Return all that a person can have typed into a Python file or a notebook."""
+        code = self.reader.text(upload)
+        notebook = self.reader.notebooks.get(upload)
+        return _all_text(notebook.cells) if notebook else code
 
     def _only(self, choices: list[Upload], wanted: str) -> Upload:
         """Return the first choice. Raises Ungradable unless they all hold the same."""
-        content = self.reader.text if wanted.endswith(".py") else Upload.read
+        content = self._written if wanted.endswith(".py") else Upload.read
         if any(content(other) != content(choices[0]) for other in choices[1:]):
             problem = f"Several files could be your {wanted}: {_listed(choices)}."
             raise Ungradable(f"{problem} Hand in one, named {wanted}.", "Several files handed in")
@@ -187,6 +202,10 @@ def imported(text: str) -> set[str]:
     """Return every word of the import statements. It works on code with syntax errors too."""
     lines = re.findall(r"(?:^|[;:])[ \t]*(?:from|import)[ \t].*", text, re.MULTILINE)
     return set(re.findall(r"\w+", " ".join(lines)))
+
+
+def _all_text(cells: list[Cell]) -> str:
+    return "\n".join(cell.text for cell in cells)
 
 
 def _is_spelling(name: str, wanted: str) -> bool:

@@ -11,9 +11,11 @@ from pathlib import Path, PurePosixPath
 from autograder.course.assignment import Assignment
 from autograder.course.text import LEGACY_ENCODING, as_run
 from autograder.errors import KitError, Ungradable
-from autograder.submission.notebooks import Notebook
+from autograder.submission.inside.cells import NOTEBOOK_CODE
+from autograder.submission.notebooks import Notebook, read_cells
 from autograder.submission.selection import FileChooser, SourceReader, imported
 from autograder.submission.uploads import Upload, list_beside, list_uploads, past_limit, upload_of
+from autograder.submission.written_answers import written_answers
 
 MAX_TOTAL_BYTES = 2_000_000
 # What could be a file's name: the end of a string, from its opening quote or last slash.
@@ -30,6 +32,7 @@ class Submission:
     unused: list[str] = field(default_factory=list)  # arrived too; named from the program's folder
     missing: list[str] = field(default_factory=list)  # asked for, so the template's stands in
     notebooks: dict[str, Notebook] = field(default_factory=dict)  # by the file that each became
+    answers: dict[str, str] = field(default_factory=dict)  # in them, for a person to mark
 
     def source(self, name: str | None = None) -> str:
         """Return the text of a file, by default the main one, or "" if there is no such file."""
@@ -44,6 +47,11 @@ class Submission:
         """Return a line's number, fit for a message: a notebook's names its cell too."""
         notebook = self.notebooks.get(file)
         return notebook.line(number) if notebook else number
+
+    def line_labels(self, file: str) -> dict[int, str]:
+        """Return what a listing shows in place of a notebook's line numbers."""
+        notebook = self.notebooks.get(file)
+        return notebook.labels() if notebook else {}
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -72,7 +80,8 @@ class Submission:
     def _parse(self, file: str, compile_first: bool = False) -> ast.Module:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if compile_first:  # the compiler refuses nesting that would crash ast.parse
+            # The compiler refuses nesting that would crash ast.parse. Cells have been through it.
+            if compile_first and file not in self.notebooks:
                 compile(self.source(file), file, "exec")
             tree = ast.parse(self.source(file))
         if notebook := self.notebooks.get(file):
@@ -108,7 +117,7 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
         uploads, program = path, None
     else:
         uploads, program = _uploads_at(path, assignment.settings.files)
-    reader = SourceReader()
+    reader = SourceReader(assignment.settings.files)
     chosen = _choose_files(FileChooser(assignment, uploads, reader), program)
     submission = Submission(assignment.settings.file, _provided_files(assignment))
     for name, upload in chosen.items():
@@ -127,6 +136,7 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
                 submission.notes.append(note)
         else:
             submission.files[name] = upload.read()
+    _add_written_answers(submission, assignment)
     others = _other_uploads(uploads, chosen)
     _add_dependencies(submission, list(chosen), others, reader)
     submission.unused.extend(name for name in others if name not in submission.files)
@@ -179,6 +189,14 @@ def _add_python(submission: Submission, name: str, upload: Upload, reader: Sourc
         )
 
 
+def _add_written_answers(submission: Submission, assignment: Assignment) -> None:
+    for file, notebook in submission.notebooks.items():
+        name = file.removesuffix(".py") + ".ipynb"
+        if name in assignment.settings.handout:
+            handed_out = read_cells(assignment.template_file(name)) or []
+            submission.answers.update(written_answers(notebook.cells, handed_out))
+
+
 def _note_on_choice(
     submission: Submission, name: str, upload: Upload, uploads: list[Upload]
 ) -> str:
@@ -186,6 +204,8 @@ def _note_on_choice(
     right_name = PurePosixPath(name).name
     if name in submission.notebooks:
         return f"Graded the code cells of {upload.path}, from top to bottom."
+    if NOTEBOOK_CODE.search(submission.source(name)):
+        return f"Graded {upload.path} as a notebook that was saved as a Python file."
     if upload.path.name != right_name:
         return f"Graded {upload.path}. The file should be named {right_name}."
     namesakes = [other for other in uploads if other.path.name == name and not other.leads_outside]

@@ -250,21 +250,24 @@ def test_what_arrived_and_was_not_used_is_listed(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["racko.ipynb", "Copy of Lab 8.ipynb", "racko.py"])
-def test_a_notebook_is_its_code_cells_less_commands(name, tmp_path):
-    cells = [
-        "# My work",
-        "!pip install x\n%matplotlib inline\nfiles = !ls\nlen?\nif True:\n    !ls",
-        "%%bash\nls -l",
-        "from google.colab import drive\ndrive.mount('/content')",
-        "%%time\nA = (7\n  % 4\n  != 2)\nB = '''\n!it's\n'''  # (\n%time C = 7 \\\n % 4\n%cd ..",
-    ]
-    found, names = find_submission(A, upload(tmp_path, {name: notebook(*cells)})), {}
-    exec(found.source(), names)
-    assert (names["A"], names["B"], names["C"]) == (True, "\n!it's\n", 3)
-    line = found.source().split("\n").index("  % 4") + 1
-    assert found.where("racko.py", line) == f"{name}, cell 5, line 3"
-    assert f"line {found.line('racko.py', line)}" == "line 3 of cell 5"
+def test_a_notebooks_lines_are_named_by_their_cells(name, tmp_path):
+    cells = ["# My work", "!pip install x \\\n  y", "\n%%time\nA = (7\n  % 4)"]
+    found = find_submission(A, upload(tmp_path, {name: notebook(*cells)}))
+    line = found.source().split("\n").index("  % 4)") + 1
+    assert found.where("racko.py", line) == f"{name}, cell 3, line 4"
+    assert f"line {found.line('racko.py', line)}" == "line 4 of cell 3"
+    assert found.line_labels("racko.py")[line] == "3:4"
     assert found.where("other.py", 4) == "other.py, line 4"
+
+
+def test_a_notebook_is_graded_and_not_the_copy_beside_it(tmp_path):
+    files = {"racko.ipynb": notebook("A = 1"), "racko-Copy1.ipynb": notebook("A = 2")}
+    assert "A = 1" in find_submission(A, upload(tmp_path, files)).source()
+
+
+def test_a_notebook_may_start_with_any_of_its_keys(tmp_path):
+    text = b'{"nbformat_minor": 5, ' + notebook("A = 1")[1:]
+    assert find_submission(A, upload(tmp_path, {"racko.ipynb": text})).notebooks
 
 
 def test_every_line_that_a_message_names_in_a_notebook_has_its_cell(tmp_path):

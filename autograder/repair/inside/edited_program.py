@@ -1,5 +1,6 @@
 """The student's modules, made of pieces that are compiled apart, so an edit costs only its own."""
 
+import ast
 import os
 import re
 import sys
@@ -10,6 +11,7 @@ from typing import Any
 
 from autograder.sandbox.inside.program import Program
 from autograder.sandbox.inside.stack import FOLDER
+from autograder.submission.inside import cells
 
 CATCH_ALL = r"(?m)^(\s*except)\s*(?:BaseException\b|(?=:))"
 
@@ -40,6 +42,8 @@ class EditedProgram(Program):
                 name = name.rpartition(".")[0]
         self._flags = _flags_of(future_import) & ~_flags_of("")
         self._compiled_pieces: dict[tuple[int, str], CodeType | None] = {}
+        notebooks = {file: _input_names_if_notebook(file) for file in set(files)}
+        self._input_names_by_piece = [notebooks[file] for file in files]
 
     def compile_piece(self, number: int, text: str) -> CodeType | None:
         """Return the code of a piece with this text, or None if it doesn't compile."""
@@ -49,7 +53,7 @@ class EditedProgram(Program):
                 re.sub(CATCH_ALL, r"\1 (Exception, SystemExit)", text) if "except" in text else text
             )
             try:
-                code = compile(safe, f"{FOLDER}{number}", "exec", self._flags, dont_inherit=True)
+                code = self._compile_text(number, safe)
             except (SyntaxError, ValueError, RecursionError):
                 code = None
             self._compiled_pieces[number, text] = code
@@ -105,6 +109,12 @@ class EditedProgram(Program):
             if code and number not in skipped:
                 exec(code, namespace)
 
+    def _compile_text(self, number: int, text: str) -> CodeType:
+        source: str | ast.Module = text
+        if input_names := self._input_names_by_piece[number]:
+            source = ast.Module(cells.as_cells(ast.parse(text).body, text, input_names), [])
+        return compile(source, f"{FOLDER}{number}", "exec", self._flags, dont_inherit=True)
+
     def _run_main_as(self, name: str, skipped: list[int]) -> ModuleType:
         module = ModuleType(name)
         module.__package__ = name.rpartition(".")[0]
@@ -117,6 +127,18 @@ class EditedProgram(Program):
 
     def _path_of(self, name: str) -> str:
         return os.path.join(sys.path[0], self._files.get(name, self.file))
+
+
+def _input_names_if_notebook(file: str) -> set[str]:
+    """Return what `as_cells` needs for the pieces of a notebook, or nothing for any other file."""
+    try:
+        with open(file, encoding="utf-8") as handle:
+            source = handle.read()
+    except OSError:
+        return set()
+    if not cells.is_notebook(source):
+        return set()
+    return cells.names_that_need_input(ast.parse(source).body)
 
 
 def _flags_of(source: str) -> int:

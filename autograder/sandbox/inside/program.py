@@ -15,6 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.sandbox.inside.stack import FOLDER
+from autograder.submission.inside import cells
 
 BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 # Harmless modules that are slow to import. One interpreter imports them for many cases.
@@ -66,7 +67,7 @@ class Program:
         key = tuple(skipped)
         if key not in self.compiled:
             kept = [statement for statement in self.tree.body if statement.lineno not in key]
-            self.compiled[key] = self._compile(kept)
+            self.compiled[key] = self._compile(kept, self._input_names())
         return self.compiled[key]
 
     def outline(self) -> list[list[Any]]:
@@ -80,7 +81,7 @@ class Program:
         """Return the top-level imports."""
         if self._imports is None:
             self._imports = [
-                (_packages_named(node), self._compile([node]))
+                (_packages_named(node), self._compile([node], set()))
                 for node in self.tree.body
                 if isinstance(node, ast.Import | ast.ImportFrom)
             ]
@@ -131,7 +132,15 @@ class Program:
         sys.modules.pop("__main__", None)
         gc.collect()  # __del__ methods run
 
-    def _compile(self, statements: list[ast.stmt]) -> CodeType:
+    def _input_names(self) -> set[str]:
+        if cells.is_notebook(self._source or ""):
+            return cells.names_that_need_input(self.tree.body)
+        return set()
+
+    def _compile(self, statements: list[ast.stmt], input_names: set[str]) -> CodeType:
+        assert self._source is not None
+        if cells.is_notebook(self._source):
+            statements = cells.as_cells(statements, self._source, input_names)
         module = ast.Module(statements, type_ignores=[])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -162,6 +171,9 @@ def mark_helper_modules(folder: str) -> None:
     def source_to_code(loader: Any, data: Any, path: Any, *args: Any, **options: Any) -> Any:
         if path.startswith(folder + os.sep):
             path = FOLDER + path[len(folder) + 1 :]
+            source = data.decode(errors="replace")
+            if cells.is_notebook(source):
+                return cells.compile_file(source, path)
         return original(loader, data, path, *args, **options)
 
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]

@@ -5,6 +5,7 @@ import sys
 from autograder.sandbox.inside.console import Console
 from autograder.sandbox.inside.determinism import Determinism
 from autograder.sandbox.inside.tools import import_tools
+from autograder.submission.inside.cells import provide_cells
 
 
 class Runtime:
@@ -16,6 +17,7 @@ class Runtime:
         self.console = Console()
         sys.breakpointhook = _skip_breakpoint
         sys.dont_write_bytecode = True
+        provide_cells()
         forget_the_kit()
 
 

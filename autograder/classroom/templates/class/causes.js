@@ -11,7 +11,7 @@ function example(slide, ...more) {
   if (!slide?.lines.length) return make("div.pair", left);
   const source = slide.lines.map(([, text]) => text).join("\n");
   const numbers = slide.lines.map(([number]) => number);
-  return make("div.pair", left, listing(source, slide.places, numbers));
+  return make("div.pair", left, listing(source, slide.places, slide.labels, numbers));
 }
 
 function showSlide(index) {

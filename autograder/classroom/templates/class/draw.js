@@ -69,11 +69,12 @@ function coloured(source) {
 }
 
 // Return code with its `places` marked. `numbers` are the lines' own, if they don't count from 1.
-function listing(source, places, numbers) {
+// `labels` has what to show in place of a number, as a notebook's cell and line.
+function listing(source, places, labels, numbers) {
   return make("div.code", coloured(source).map((pieces, index) => {
     const number = numbers ? numbers[index] : index + 1;
     const line = make("div.line", make("span", pieces));
-    line.dataset.number = number;
+    line.dataset.number = labels[number] ?? number;
     const here = places.filter(place => place.line === number);
     if (here.length) {
       line.classList.add(here.some(place => place.proven) ? "proven" : "suspect");

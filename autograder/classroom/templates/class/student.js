@@ -24,8 +24,8 @@ function fillIn(box, submission) {
   const places = submission.losses.flatMap(loss => loss.places);
   const listings = new Map();
   const right = make("div");
-  for (const {name, text} of submission.files) {
-    const code = listing(text.trimEnd(), places.filter(place => place.file === name));
+  for (const {name, text, labels} of submission.files) {
+    const code = listing(text.trimEnd(), places.filter(place => place.file === name), labels);
     code.tabIndex = 0;  // so that the keyboard can scroll it
     listings.set(name, code);
     right.append(make("p.soft", name), code);
@@ -81,7 +81,7 @@ function fields(submission) {
 
 // Return a line for every point lost, then the score. Members who differ each get their own.
 function account(submission, goTo) {
-  const lines = submission.losses.map(loss => testLoss(loss, goTo));
+  const lines = submission.losses.map(loss => testLoss(loss, goTo, submission.files));
   const kinds = new Set(submission.people.map(person => JSON.stringify(person.adjustments)));
   const people = kinds.size === 1 ? submission.people.slice(0, 1) : submission.people;
   for (const person of people) {
@@ -94,7 +94,13 @@ function account(submission, goTo) {
   return lines;
 }
 
-function testLoss(loss, goTo) {
+// Return "line 12", or in a notebook "cell 3, line 2".
+function lineName(place, files) {
+  const label = files.find(file => file.name === place.file)?.labels[place.line];
+  return label ? `cell ${label.replace(":", ", line ")}` : `line ${place.line}`;
+}
+
+function testLoss(loss, goTo, files) {
   const [place] = loss.places;
   const rows = loss.tests.map(test => {
     const title = test.visibility === "visible" ? test.title : `[hidden] ${test.title}`;
@@ -102,7 +108,7 @@ function testLoss(loss, goTo) {
   });
   return lossLine(loss.points,
     make("b", loss.cause), " ",
-    place && button("button.link", `line ${place.line}`, () => goTo(place)),
+    place && button("button.link", lineName(place, files), () => goTo(place)),
     message(loss.message),
     rows.length && make("details.printed", make("summary", counted(rows.length, "test")), make("table", rows)));
 }

@@ -1,0 +1,1 @@
+"""What a notebook needs in the sandbox, in place of Jupyter."""

@@ -1,0 +1,141 @@
+"""Notebooks of many forms of cell end with the same variables in the sandbox as in IPython."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+from drafting import notebook
+
+from autograder.student.session import Session
+from autograder.submission.ipython_syntax import as_python
+from autograder.submission.submission import find_submission
+
+# In each, V becomes a name of its own. `count` is shared, so that order and repeats show.
+FORMS = [
+    "V = 1",
+    "count += 1\nV = count",
+    "def V_f(n):\n    return n + count\nV = V_f(2)",
+    "class V_C:\n    n = 3\nV = V_C.n",
+    "    V = 2\n    count += V",
+    "\n\n\tV = 3\n\tif V:\n\t\tcount += 1",
+    "  # a comment\n  V = 4",
+    "V = 5\r\ncount += 1\r\n",
+    "",
+    "# nothing but a comment?",
+    "V = 6;",
+    ">>> V = 7\n>>> for V_i in range(2):\n...     V += V_i",
+    "In [3]: V = 8\n   ...: count += 1",
+    "!echo it's (open\nV = 9",
+    "!echo a \\\n   b \\\n c\nV = 10",
+    "!!echo a\nV = 11",
+    "for V in range(2):\n    !echo {V}\n    count += 1",
+    "if count:\n    %pwd\nV = 12",
+    "V = !true",
+    "V = %time count + 1",
+    "%time V = 13",
+    "%time V = (14 +\\\n  1)",
+    "%timeit -n1 -r1 V = 15",
+    "%%time\nV = 16\n!echo a\ncount += 1",
+    "\n%%time\n  V = 17",
+    "%%capture\nV = 18\nprint(V)",
+    "%%timeit -n1 -r1\nV = 19",
+    "%%html\n<b>V = 20</b>",
+    "%%sh\nV=21",
+    "%%writefile V.txt\nsome text",
+    "%%writefile V_m.py\nV = 22\n\f%run V_m.py",
+    "%%writefile V.txt\n23\n\fV = open('V.txt').read()",
+    "%load_ext autoreload\n%config Completer.greedy = False\nV = 24",
+    "len?\nV = 25",
+    "??len\nV = 26",
+    "ls",
+    "cd .",
+    "pwd",
+    "time V = 27",
+    "V = (28\n  % 5\n  != 2)",
+    "V = 29 \\\n  % 4",
+    "V = '''\n!not a command\n%nor this?\n'''",
+    "%pwd\nV = 'a = %d' % 30",
+    "V = 31  # why?\n%pwd",
+    "display(count)\nV = 32",
+    "from IPython.display import HTML, display\ndisplay(HTML('<b>'))\nV = 33",
+    "import IPython.display\nIPython.display.clear_output()\nV = 34",
+    "get_ipython().run_line_magic('time', 'V = 35')",
+    "get_ipython().run_cell_magic('time', '', 'V = 36\\ncount += 1')",
+    "V = 37\nthis is my scratch work",
+    "def V(:\n    pass",
+    "V = (38,",
+    "V = '''39",
+    "V = 40\n    count += 1",
+    "V = 41\n1 / 0\nV_after = 1\ndef V_f(): pass",
+    "for V in range(5):\n    count += 6 // (3 - V)",
+    "import no_such_module\nV = 42",
+    "V = never_set",
+    "V = 43\ndel V",
+    "global count\ncount += 1",
+    "from __future__ import division\nV = 44",
+    "async def V_f():\n    return 45\nV = await V_f()",
+    "from math import *\nV = floor(46.5)",
+    "'''A docstring.'''\nV = 'é☃'",
+]
+LAST_CELL = """\
+def variables():
+    own = {name: value for name, value in globals().items() if name.startswith(('cell', 'count'))}
+    return {name: 'callable' if callable(value) else repr(value) for name, value in own.items()}
+"""
+IN_IPYTHON = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+shell.system = shell.system_raw
+found = []
+for cells in json.load(open("notebooks.json")):
+    shell.reset()
+    for cell in cells:
+        shell.run_cell(cell)
+    found.append(shell.user_ns["variables"]())
+json.dump(found, open("variables.json", "w"))
+"""
+
+
+def random_notebooks(seed, count):
+    """Return lists of cells in which each form comes twice. A form feed splits a form's cells."""
+    forms = FORMS * 2
+    random.Random(seed).shuffle(forms)
+    named = [form.replace("V", f"cell{number}") for number, form in enumerate(forms)]
+    return [["count = 1", *"\f".join(named[n::count]).split("\f"), LAST_CELL] for n in range(count)]
+
+
+@pytest.mark.once
+def test_the_variables_end_as_in_ipython(course, tmp_path, monkeypatch):
+    notebooks = random_notebooks(seed=23, count=6)
+    (tmp_path / "notebooks.json").write_text(json.dumps(notebooks))
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    quiet = {"stdin": subprocess.DEVNULL, "capture_output": True}
+    subprocess.run([sys.executable, "-c", IN_IPYTHON], cwd=tmp_path, check=True, **quiet)
+    expected = json.loads((tmp_path / "variables.json").read_text())
+    assert len(FORMS) >= 35
+    assert sum(map(len, expected)) > 100
+    for cells, in_ipython in zip(notebooks, expected, strict=True):
+        course.put("work/half.ipynb", notebook(*cells))
+        submission = find_submission(course.assignment, course.root / "work")
+        with Session(course.assignment, submission) as session:
+            assert session.load(), session.sheet.problem
+            [outcome] = session.worker.call("variables", [{"args": []}], 5)
+        assert outcome.value == in_ipython, cells
+
+
+def test_every_form_keeps_its_number_of_lines():
+    for form in FORMS:
+        assert as_python(form).count("\n") == form.count("\n"), form
+
+
+@pytest.mark.parametrize("code", ["time += 1", "cat = 3", "run (3)", "x = y % z", "x = a != b"])
+def test_python_that_looks_like_a_command_is_left_alone(code):
+    assert as_python(code) == code
+
+
+def test_a_cell_that_writes_the_program_is_the_program():
+    cell = "%%writefile half.py\nhalf = 1"
+    assert as_python(cell, ["half.py"]).split("\n")[1] == "half = 1"
