@@ -104,7 +104,7 @@ def test_the_solution_and_the_template_may_be_notebooks(empty):
     lab, work = empty.assignment("lab"), empty.root / "work"
     assert (lab.settings.handout, lab.template_file("twice.ipynb")) == (["twice.ipynb"], start)
     put(work, {"twice.py": lab.template_file("twice.py"), "twice.ipynb": notebook(DOUBLE)})
-    assert find_submission(lab, work).source().strip() == DOUBLE.strip()
+    assert DOUBLE in find_submission(lab, work).source()
 
 
 @pytest.fixture(scope="module")

@@ -113,7 +113,9 @@ class EditedProgram(Program):
         source: str | ast.Module = text
         if input_names := self._input_names_by_piece[number]:
             source = ast.Module(cells.as_cells(ast.parse(text).body, text, input_names), [])
-        return compile(source, f"{FOLDER}{number}", "exec", self._flags, dont_inherit=True)
+        name = f"{FOLDER}{number}"
+        code: CodeType = compile(source, name, "exec", self._flags, dont_inherit=True)
+        return code
 
     def _run_main_as(self, name: str, skipped: list[int]) -> ModuleType:
         module = ModuleType(name)
