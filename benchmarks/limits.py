@@ -25,14 +25,12 @@ import pytest  # noqa: F401  # here, so that each run doesn't pay for it
 from autograder import cli
 from autograder.course.settings import Limits
 from autograder.grading import faulty_line
-from autograder.ordinary.running import MOST_STEPS
-from autograder.repair import prefilter as screen
+from autograder.repair import prefilter
 from autograder.sandbox.inside import meter, rlimits
 from autograder.sandbox.inside import serialize as values
 from autograder.submission import selection as choice
 from autograder.submission import submission, uploads
-from autograder.tracing import evidence as moments
-from autograder.tracing import trace_window as film
+from autograder.tracing import evidence, trace_window
 
 NOISE = 0.08, 4.0  # seconds and megabytes, by which two runs on the same input can differ
 MOST_RATIO = 20
@@ -194,18 +192,11 @@ ROWS: list[tuple[str, int, Callable[[int], Trial]]] = [
             f"for _ in range({n}): threading.Thread(target=threading.Event().wait).start()"
         ),
     ),
-    (
-        "steps of an ordinary test",
-        MOST_STEPS,
-        lambda n: running(
-            f"return (n for n in range({n}))", f"import lab; assert len(list(lab.work())) == {n}"
-        ),
-    ),
-    ("steps watched in a failing call", moments.MOST_STEPS, miscounts),
-    ("steps searched for the faulty line", screen.MOST_STEPS, miscounts),
+    ("steps watched in a failing call", evidence.MOST_STEPS, miscounts),
+    ("steps searched for the faulty line", prefilter.MOST_STEPS, miscounts),
     (
         "steps traced",
-        film.MOST_STEPS,
+        trace_window.MOST_STEPS,
         lambda n: miscounts(n, "replay", "lab", "upload", "1", "--trace"),
     ),
     ("turns of a conversation", 2500, talks),

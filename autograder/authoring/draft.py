@@ -32,6 +32,10 @@ from autograder.course.text import decode, parse
 from autograder.course.usage import Files
 from autograder.errors import KitError
 
+# A linter that a test starts: `python -m flake8`, as text or as a list.
+RUN_AS_A_MODULE = re.compile(r"""["' ]-m["', ]+(\w+)""")
+# Tests use these without importing them.
+PYTEST_PLUGINS = {"pytest_asyncio": r"mark\.asyncio\b", "pytest_mock": r"\bmocker\b"}
 IN_EVERY_ZIP = {"autograder", "gradescope_utils", "pytest", "_pytest", "pytest_timeout"}
 NAMED_AS_SOLUTION = re.compile("(?<!re)solution|soln", re.IGNORECASE)
 NO_PROGRAM = b'"""Try out your code here. This file isn\'t graded."""\n'
@@ -180,8 +184,11 @@ def _sort_other_solution_files(draft: Draft, named: list[str]) -> None:
 
 def _choose_tests(draft: Draft) -> None:
     """List the test files, and mark as private any helper that is a solution too."""
-    for name in list(draft.package):
-        if name.rpartition("/")[2] in draft.files:
+    for name, content in list(draft.package.items()):
+        is_namesake = name.rpartition("/")[2] in draft.files
+        # Where students hand in tests, the instructor's may have the same name in another folder.
+        is_own_test = find_tests({name: content}) and content not in draft.reference.values()
+        if name in draft.files or (is_namesake and not is_own_test):
             del draft.package[name]  # a sample submission
     for name, source in _python_sources(draft.package).items():
         parse(source, draft.sources.tests.get(name, name))  # to name a syntax error now
@@ -307,6 +314,10 @@ def _add_packages(draft: Draft) -> None:
     """List the installed packages that the solution or the tests import."""
     sources = [*draft.code.values(), *_python_sources(draft.template).values(), *draft.test_code]
     imported = {module for source in sources for module in modules_imported(source)}
+    imported.update(RUN_AS_A_MODULE.findall("\n".join(sources)))
+    for plugin, sign in PYTEST_PLUGINS.items():
+        if any(re.search(sign, source) for source in draft.test_code):
+            imported.add(plugin)
     own = modules_among([*draft.template, *draft.package])
     others = imported - sys.stdlib_module_names - own - IN_EVERY_ZIP
     if others:  # the look-up is slow

@@ -11,6 +11,7 @@ from autograder.authoring.gate import Gate
 from autograder.authoring.goldens import cases_toml, instructions
 from autograder.authoring.stdlib_table import library_files
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
+from autograder.course.graded_files import ordinary_files
 from autograder.course.privacy import files_for_students
 from autograder.course.settings import Settings
 from autograder.course.text import as_run, read_text
@@ -18,6 +19,8 @@ from autograder.course.transcripts import read_entries
 from autograder.course.usage import Files
 from autograder.errors import KitError
 from autograder.grading.grade import list_tests
+from autograder.ordinary.baseline import SHIPPED
+from autograder.ordinary.survey import baseline_of
 from autograder.results.sheet import Result, total
 from autograder.sandbox.packages import installed, package_name
 from autograder.submission.submission import find_submission
@@ -67,6 +70,8 @@ def handout_zip(assignment: Assignment, tests: list[Result]) -> bytes:
         kit |= under(_home(assignment), handout.package)
         kit |= under(f"template/{assignment.settings.folder}", handout.template)
         kit["kit.json"] = _about(assignment, other_points=handout.other_points)
+        if ordinary_files(assignment):
+            kit[SHIPPED] = baseline_of(assignment).for_students().dumps()
         files |= under(KIT_FOLDER, kit)
         files["check.py"] = as_run(SCRIPTS / "check.py")
     return zipped(files)

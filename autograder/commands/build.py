@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.authoring.bundle import is_untouched_zip
 from autograder.authoring.derived import derive
 from autograder.authoring.mentions import unlisted_tests
+from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.zip_check import try_gradescope_zip, try_handout_zip
 from autograder.authoring.zips import Handout, gradescope_zip, handout_of, handout_zip
 from autograder.commands.arguments import Parser
@@ -57,6 +58,8 @@ def _build(assignment: Assignment, out: Path) -> None:
     stated = assignment.settings.reference_points
     best = f"at least {stated:g}" if stated else f"{most:g}"
     say(f"The reference gets {best}/{most:g} and the template {earned:g}.")
+    for remark in remarks_on_tests(assignment):
+        say(remark)
     _report_handout(assignment, handout, tests)
 
     # A zip shows for itself whether a person changed it, so the course's ledger is left alone.

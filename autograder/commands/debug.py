@@ -9,11 +9,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from autograder.course.assignment import ENGINE, Assignment
+from autograder.course.graded_files import public_data
 from autograder.feedback.failure import Failure
 from autograder.results.views.terminal import WIDTH, say, wrapped
 from autograder.sandbox.case import Recording
 from autograder.sandbox.inside.protocol import DebugSetup, Opening
 from autograder.sandbox.packages import package_folders
+from autograder.sandbox.pytest_libraries import pytest_folders
 from autograder.sandbox.temporary import temporary_folder
 from autograder.student.attempt import Attempt
 from autograder.student.runs import Conversation
@@ -46,14 +48,16 @@ def debug(attempt: Attempt, failure: Failure | None, folder: Path) -> None:
     say("To look inside, put print(...) or breakpoint() in your code.")
     say("=" * WIDTH)
     with temporary_folder() as home:
-        _write_files(submission.files, home / "work")  # a copy, as a test may write files
+        # A copy, as a test may write files.
+        _write_files(public_data(session.assignment) | submission.files, home / "work")
+        packages = package_folders(tuple(session.assignment.settings.packages))
         _write_requests(recording, session.worker.skipped, home / "requests")
         modules = [name for name in submission.files if name.endswith(".py")]
         setup: DebugSetup = {
             "main": submission.main,
             "folder": str(home / "work"),
             "limits": asdict(replace(session.limits, sealed=False)),
-            "packages": package_folders(tuple(session.assignment.settings.packages)),
+            "packages": packages + pytest_folders(session.assignment),
             "sources": {name: submission.source(name) for name in modules},
             "requests": str(home / "requests"),
             "since": 0 if isinstance(attempt, Conversation) else first_reply(attempt, failure),

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.authoring.draft import Draft, course_files, folders_of, make_draft
+from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.trial import Trial, try_draft
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Course
@@ -53,6 +54,8 @@ def run(options: Namespace) -> int:
         raise KitError(f"Can't use {error.filename}: {error.strerror}. Nothing was made.") from None
     replace_files(course.root, course_files(draft))
     _report_scores(draft, trial)
+    for remark in remarks_on_tests(course.assignment(name)):
+        say(remark)
     _report_handout(draft)
     for warning in trial.solution.warnings:
         say(f"Warning: {warning}", sys.stderr)

@@ -41,18 +41,24 @@ def visibility(stated: str | None, file: str, settings: Settings, is_ordinary: b
     return stated
 
 
-def files_for_visible_tests(files: Files, settings: Settings, hidden: Collection[str]) -> Files:
-    """Return an assignment's files without its hidden tests and whatever only those use.
+def files_for_stage(
+    files: Files,
+    settings: Settings,
+    later: Collection[str],
+    shown: Collection[str],
+    unused: set[str],
+) -> Files:
+    """Return the files for a sandbox whose output students see, at once or after a date.
 
-    `hidden` holds pytest's ids of the hidden tests. Every line keeps its number. A private file
-    is there only if it holds a visible test, or such a test names it.
+    `shown` are the visibilities that it runs, `later` has pytest's ids of all other tests, and
+    `unused` are test files that never run there. Every line keeps its number.
     """
+    if list(shown) == ["visible"]:
+        return files_for_students(files, settings, later)
     graph = _graph(files, settings)
+    graph.shown = shown
     private = {name for name in files if is_private(name, settings)}
-    hidden_files = {name for name in graph.test_files if is_hidden_file(name, settings)}
-    # One of a hidden file's tests may say that it is visible.
-    withheld = {name for name in hidden_files if not graph.has_visible_decorator(name)}
-    return graph.without(hidden, withheld, on_demand=private - (graph.test_files - withheld))
+    return graph.without(later, unused, on_demand=private - graph.test_files)
 
 
 def files_for_students(files: Files, settings: Settings, hidden: Collection[str]) -> Files:

@@ -50,6 +50,7 @@ class UsageGraph:
     """The files of an assignment's folder, and what uses what."""
 
     def __init__(self, files: Files, test_files: set[str], always_used: Collection[str]) -> None:
+        self.shown: Collection[str] = ["visible"]  # any other @visibility cuts a test
         self.files = files
         self.test_files = test_files
         self.always_used = {*always_used, "settings.toml"}
@@ -64,10 +65,6 @@ class UsageGraph:
         for node in self.nodes:
             for name in node.defines:
                 self.definitions.setdefault(name, []).append(node)
-
-    def has_visible_decorator(self, file: str) -> bool:
-        """Return whether any test in a file is marked @visibility("visible")."""
-        return any(_stated_visibility(node) == "visible" for node in self.code[file].walk())
 
     def without(
         self, tests: Collection[str], withheld: set[str], on_demand: Collection[str] = ()
@@ -130,7 +127,9 @@ class UsageGraph:
         """Return the nodes of these tests, and of those whose decorator hides them."""
         ids = {test.partition("[")[0] for test in tests}
         found = {node for node in self.nodes if node.test_id in ids}
-        marked = {node for node in self.nodes if _stated_visibility(node) not in (None, "visible")}
+        marked = {
+            node for node in self.nodes if _stated_visibility(node) not in (None, *self.shown)
+        }
         inherited = {node.test_id.rpartition("::")[2] for node in marked}
         for test in ids - {node.test_id for node in found}:
             file = test.partition("::")[0]

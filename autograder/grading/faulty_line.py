@@ -38,7 +38,8 @@ def point_to_faults(
         return Repair(why_not_searched=TOO_LARGE)
 
     def grade(copy: Session, tests: tuple[str, ...], until_failure: bool) -> dict[str, Evidence]:
-        return suite.grade(copy, Scope(only=tests, until_failure=until_failure, explain=False))
+        scope = Scope(only=tests, until_failure=until_failure, explain=False, witness=False)
+        return suite.grade(copy, scope)
 
     # Whatever goes wrong, the score stands.
     try:

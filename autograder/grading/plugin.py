@@ -3,26 +3,24 @@
 import contextlib
 import inspect
 import os
+import sys
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import pytest
 import pytest_timeout
 
 from autograder.course.assignment import Assignment
+from autograder.course.graded_files import ordinary_files
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.grading import decorators
 from autograder.grading.timer import Timer
 from autograder.grading.verdicts import GradedTest, TestRun, located
-from autograder.ordinary.discovery import is_ordinary
 from autograder.student.student import Student
-
-if TYPE_CHECKING:
-    from autograder.ordinary.plugin import Ordinary
 
 T = TypeVar("T")
 
@@ -41,14 +39,7 @@ def with_tests(
     """Start pytest on these files, and return what `work` makes of their tests."""
     answers: list[T] = []
     plugin = Plugin(assignment, lambda tests: answers.append(work(tests)))
-    options, unused = _pytest_options(assignment), set(UNUSED_PLUGINS.split())
-    if ordinary := [file for file in files if is_ordinary(file, assignment)]:
-        from autograder.ordinary.plugin import Ordinary
-
-        plugin.ordinary = Ordinary(assignment, ordinary, plugin.imported)
-        unused = unused - {"capture"} | {"tmpdir"}
-        options += ["--capture=no"]  # but capsys works
-    options += [f"-pno:{name}" for name in sorted(unused)]
+    options = _pytest_options(assignment) + [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
     with _without_pytest_variables(), assignment.course.modules.in_use():
         status = pytest.main([*options, *map(str, files)], [pytest_timeout, plugin, Timer()])
     if plugin.error:
@@ -64,11 +55,11 @@ class Plugin:
     """Has pytest collect the tests once, and hands them to `work`, which may run them often."""
 
     student: Student
-    ordinary: "Ordinary | None" = None
 
     def __init__(self, assignment: Assignment, work: Callable[[list[GradedTest]], None]) -> None:
         self.assignment = assignment
         self.work = work
+        self._mixed_files = ordinary_files(assignment)  # only their `student` tests run here
         self.error: BaseException | None = None  # kept from pytest, which would swallow it
         self._raised: BaseException | None = None  # by the test that is running
         self._needs_no_setup: set[pytest.Function] = set()
@@ -83,28 +74,16 @@ class Plugin:
             self.error = self.error or located(error, self.assignment)
             return ModuleType("broken")
 
-    def pytest_configure(self, config: pytest.Config) -> None:
-        if self.ordinary:
-            config.pluginmanager.register(self.ordinary)
-
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
         """Collect a folder as a plain one. As a Package, it would be imported a second time."""
         return pytest.Dir.from_parent(parent, path=path)
-
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
-        """Collect a doctest file, which pytest would pass over."""
-        if self.ordinary and file_path in self.ordinary.files and file_path.suffix != ".py":
-            return self.pytest_pycollect_makemodule(file_path, parent)
-        return None
 
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector
     ) -> pytest.Module:
         """Import a test file as part of its course, so that it can import its neighbours."""
         module = pytest.Module.from_parent(parent, path=module_path)
-        if (ordinary := self.ordinary) and module_path in ordinary.files:
-            module.obj = self.imported(lambda: ordinary.module(module_path))
-        else:
+        with self._student_modules_mocked(module_path):
             module.obj = self.imported(lambda: self.assignment.module(module_path.stem))
         marks = getattr(module.obj, "pytestmark", [])
         for mark in marks if isinstance(marks, list) else [marks]:
@@ -143,6 +122,19 @@ class Plugin:
         if report.skipped and not self.error:
             self.error = KitError(f"{report.nodeid} skips itself, so its tests would be dropped.")
 
+    @contextlib.contextmanager
+    def _student_modules_mocked(self, file: Path) -> Iterator[None]:
+        """Let a file that also holds ordinary tests import the student's modules, as mocks."""
+        if file not in self._mixed_files:
+            yield
+            return
+        from unittest.mock import MagicMock  # slow to import, and seldom needed
+
+        with pytest.MonkeyPatch.context() as patch:
+            for name in self.assignment.settings.files:
+                patch.setitem(sys.modules, name.removesuffix(".py").replace("/", "."), MagicMock())
+            yield
+
     # Running
 
     @pytest.fixture(name="student")
@@ -153,6 +145,7 @@ class Plugin:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         """Do `work`, in place of pytest's one pass over the tests."""
         items = [item for item in session.items if isinstance(item, pytest.Function)]
+        items = [i for i in items if i.path not in self._mixed_files or "student" in i.fixturenames]
         self._needs_no_setup = set(filter(_needs_no_setup, items))
         try:
             if not self.error:
@@ -163,7 +156,7 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Function) -> bool | None:
-        """Call a test directly if it needs no setup. pytest's three phases cost a class a tenth."""
+        """Call a test directly if it needs no setup. This saves a class a few percent."""
         if item not in self._needs_no_setup:
             return None
         try:
@@ -198,15 +191,8 @@ class Plugin:
         self.student = student
         self._raised = None
         decorators.forget_values(item.function)
-
-        def protocol() -> BaseException | None:
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-            return self._raised
-
-        if self.ordinary and self.ordinary.has(item):
-            error = self.ordinary.run(item, student, protocol)
-        else:
-            error = protocol()
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+        error = self._raised
         score = decorators.partial_score(item.function, max_score)
         # Part marks stand beside a verdict. Full marks don't, and nor do any of a broken test.
         if error and (score == max_score or not isinstance(error, AssertionError)):

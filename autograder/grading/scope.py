@@ -15,6 +15,7 @@ class Scope:
     explain: bool = True  # look into each failure, with hints and reruns
     observe: bool = False  # note the functions that run, which is too slow for a real score
     search: bool = True  # when explaining, look for the line at fault
+    witness: bool = True  # confirm the passes of ordinary tests from outside
     alerts: bool = False  # also look for what runs here but would fail on Gradescope
 
     @property

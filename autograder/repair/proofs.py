@@ -4,21 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.repair.budget import Budget
-from autograder.repair.probes import Evidence, failed_attempt
+from autograder.repair.probes import Evidence
 from autograder.results.sheet import ScoreSheet
-from autograder.sandbox.inside.protocol import Ending
-from autograder.student.calls import Call
 from autograder.student.session import Session
 
 # Grades a session on the tests with these ids, and with True stops at the first lost point.
 Grader = Callable[[Session, tuple[str, ...], bool], Mapping[str, Evidence]]
 
-LOADING_PROCESSES = 3  # before a grading's first test
-MUFFLED = """
-
-def {0}(*args, _own={0}, **keywords):
-    return None if repr(args) in {1!r} else _own(*args, **keywords)
-"""
+LOADING_PROCESSES = 3
 
 
 class Prover:
@@ -52,30 +45,6 @@ class Prover:
         if copy.sheet.interrupted:
             self.budget.processes = 0
         return copy.sheet, evidence
-
-    def learn_expectations(self, evidence: Mapping[str, Evidence]) -> None:
-        """An ordinary test whose call crashes never says what it expected of that call.
-
-        So run it once more, on a copy in which just that call does nothing.
-        """
-        failing = {test: failed_attempt(seen) for test, seen in evidence.items()}
-        calls = {
-            test: call
-            for test, call in failing.items()
-            if isinstance(call, Call) and type(call) is not Call and not call.expectations
-            if call.ending is not Ending.RETURNED
-        }
-        files: dict[str, str] = {}
-        for file in self.assignment.settings.files if calls else []:
-            for name in dict.fromkeys(call.subject for call in calls.values()):
-                text = files.get(file, self.submission.source(file))
-                if f"\ndef {name}(" in f"\n{text}":
-                    given = [repr(tuple(c.args)) for c in calls.values() if c.subject == name]
-                    files[file] = text + MUFFLED.format(name, given)
-        for test, seen in self.run(files, [*calls], False)[1].items() if files else ():
-            if test in calls:
-                twins = [each for each in seen.attempts if each.what == calls[test].what]
-                calls[test].expectations += twins[0].expectations if twins else []
 
 
 def count_processes(evidence: Mapping[str, Evidence]) -> int:

@@ -94,7 +94,6 @@ class Search:
             return Repair(why_not_searched=UNWRITTEN)
         if not any(piece.is_editable for piece in self.layout.pieces):
             return Repair(why_not_searched=NO_OWN_CODE)
-        self.prover.learn_expectations(failures)
         if not self._probes_of(failures):
             return Repair(why_not_searched=NOT_REPLAYABLE)
         with contextlib.closing(self.prefilter):

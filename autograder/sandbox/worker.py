@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.data_files import data_named_in
+from autograder.course.graded_files import public_data
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import MAX_TEXT, Ending, LoadRequest, Observation, Opening
 from autograder.sandbox.interpreters import can_fork
@@ -35,7 +35,7 @@ class Worker:
         self.seed = 0  # for the next case
         self.spent = 0.0  # the student's own time, in all scored cases
         self.last_used = 0.0
-        files = data_named_in(submission.files, assignment) | submission.files
+        files = public_data(assignment) | submission.files
         self.scratch = Scratch(files, self.limits.disk_mb)
         setup = partial(make_setup, assignment, submission, self.scratch)
         self._supervisor = Supervisor(self.scratch, setup, submission.source())

@@ -3,6 +3,7 @@
 from contextlib import closing
 from typing import NamedTuple
 
+from autograder.course.graded_files import has_only_ordinary_tests
 from autograder.errors import Ungradable
 from autograder.feedback.broken_source import first_call
 from autograder.feedback.endings import explain_ending
@@ -50,14 +51,15 @@ def load(worker: Worker) -> list[str]:
     if not worker.assignment.settings.run_only:
         starters = [each.lines.start for each in skippable if each.kind == "main"]
         worker.skipped = starters[:MAX_SKIPPED]
-    crash = _skip_until_it_loads(worker, skippable)
-
     submission, notes = worker.submission, []
-    if crash:
-        notes.append(f"{crash}\nThe tests of your functions leave that line out.")
-    elif worker.skipped:
-        first = submission.line(submission.main, min(worker.skipped))
-        notes.append(GUARD.format(file=submission.main, line=first))
+    # Ordinary tests import it themselves, perhaps with their own mocks in place.
+    if not has_only_ordinary_tests(worker.assignment):
+        crash = _skip_until_it_loads(worker, skippable)
+        if crash:
+            notes.append(f"{crash}\nThe tests of your functions leave that line out.")
+        elif worker.skipped:
+            first = submission.line(submission.main, min(worker.skipped))
+            notes.append(GUARD.format(file=submission.main, line=first))
     if line := first_call(submission.source(), "breakpoint"):
         notes.append(PAUSE.format(where=submission.where(submission.main, line)))
     return notes

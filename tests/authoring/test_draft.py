@@ -99,3 +99,9 @@ def test_a_script_with_functions_needs_no_guard_unless_a_test_calls_one(test, ru
     script = {"twice.py": "def ask(): return input()\nprint(ask())"}
     draft = draft_of(tmp_path, script, {"t.py": f"def test_it(student): {test}"})
     assert draft.run_only == run_only
+
+
+def test_students_tests_and_the_instructors_may_share_a_name(tmp_path):
+    put(tmp_path, {"key/twice.py": DOUBLE, "key/test_a.py": TEST, "tests/test_a.py": TEST + "# 2"})
+    draft = make_draft("lab", [tmp_path / "key"], [tmp_path / "tests"], [])
+    assert (sorted(draft.files), draft.tests) == (["test_a.py", "twice.py"], ["tests/test_a.py"])

@@ -5,8 +5,8 @@ import ast
 import pytest
 
 from autograder.course.privacy import (
+    files_for_stage,
     files_for_students,
-    files_for_visible_tests,
     is_private,
     visibility,
 )
@@ -117,7 +117,6 @@ def two_tests(shown, late):
     return f"def test_shown(): {shown}\n@visibility('hidden')\ndef test_late(): {late}\n"
 
 
-@pytest.mark.parametrize("function", [files_for_students, files_for_visible_tests])
 @pytest.mark.parametrize(
     ("shown", "late"),
     [
@@ -129,9 +128,9 @@ def two_tests(shown, late):
         ("glob('data/*.in'), 'a.out'", "os.path.join(HERE, 'data', 'case{}.in'.format(1))"),
     ],
 )
-def test_data_goes_with_the_tests_that_name_it_most_closely(function, shown, late):
+def test_data_goes_with_the_tests_that_name_it_most_closely(shown, late):
     data = dict.fromkeys(["data/a.in", "data/a.out", "data/case1.in", "data/case1.out"], "")
-    kept = kept_by(function, {"t.py": two_tests(shown, late), **data})
+    kept = kept_by(files_for_students, {"t.py": two_tests(shown, late), **data})
     assert list(kept) == ["t.py", "data/a.in", "data/a.out"]
 
 
@@ -149,15 +148,19 @@ def test_a_name_is_looked_up_where_python_would_look():
     assert kept["t.py"].count("\n") == files["t.py"].count("\n")
 
 
-def test_a_private_file_is_beside_visible_tests_only_if_they_need_it():
+def for_published_tests(files, settings, hidden):
+    return files_for_stage(files, settings, hidden, ["visible", "after_published"], set())
+
+
+def test_a_private_file_is_beside_later_tests_only_if_they_need_it():
     files = {
         "t.py": "import model\ndef test_a(): open('secret.csv'), glob('*.txt')",
         "test_hidden.py": "def test_b(): ...",
         **dict.fromkeys(["model.py", "other.py", "secret.csv", "hidden.txt"], ""),
     }
     settings = {"tests": ["t.py", "test_hidden.py"], "private": ["model.py", "other.py"]}
-    kept = kept_by(files_for_visible_tests, files, **settings)
-    assert list(kept) == ["t.py", "model.py", "secret.csv"]
+    kept = kept_by(for_published_tests, files, **settings)
+    assert list(kept) == ["t.py", "test_hidden.py", "model.py", "secret.csv"]
     assert kept_by(files_for_students, files, **settings) == {}
 
 

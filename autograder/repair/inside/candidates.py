@@ -4,13 +4,11 @@ Nothing seen here is a verdict. It only saves the judge from giving the real tes
 can't pass them. The other half is repair/prefilter.py.
 """
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
-from autograder.ordinary.inside import live
 from autograder.repair.inside.edited_program import EditedProgram
 from autograder.repair.inside.file_guard import FileGuard
 from autograder.repair.inside.steps import CoverageCounter, StepCounter
@@ -129,19 +127,10 @@ class ReplayCase(Case):
         self.module = None
         self.allowance = 0
         self.program.forget_imports()
-        self._forget_the_test()
         self.guard.restore()
         sys.argv = [self.program.file]
         if probe["seed"] is not None:
             self.determinism.reseed(probe["seed"])
-
-    def _forget_the_test(self) -> None:
-        """Undo what an ordinary test has patched, and drop the objects that it held."""
-        while live._ends:
-            changes = live._ends.pop().changes
-            changes.apply(tuple(("restore", *patched) for patched in changes.originals))
-            changes.apply(tuple(("real_module", name) for name in changes.modules))
-            os.chdir(str(self.folder))
 
     def _time_out(self) -> NoReturn:
         self.stop(Ending.TIMEOUT)

@@ -36,6 +36,8 @@ SIGNAL_EVENTS = (
 )
 RLIMIT_CPU = 0
 
+_is_unsealed = False
+
 
 def make_hook(tables: list[Checks]) -> Callable[[str, tuple[Any, ...]], None]:
     """Return a hook for sys.addaudithook, which runs an event's checks in the tables' order."""
@@ -57,7 +59,7 @@ def seal(has_packages: bool) -> Checks:
 
     def refuse(*args: object) -> None:
         # A library such as NumPy loads shared code and asks about the system as it is imported.
-        if not (has_packages and any(modules_being_imported())):
+        if not (_is_unsealed or (has_packages and any(modules_being_imported()))):
             raise PermissionError("this assignment allows no writing of files or other programs")
 
     def refuse_writing(path: object, mode: object, flags: int) -> None:
@@ -67,6 +69,12 @@ def seal(has_packages: bool) -> Checks:
     checks: Checks = dict.fromkeys(SEALED_EVENTS, refuse)
     checks["open"] = refuse_writing
     return checks
+
+
+def unseal() -> None:
+    """Lift the seal from a case that runs ordinary tests, as those need files of their own."""
+    global _is_unsealed
+    _is_unsealed = True
 
 
 def announce_signals(channel: Channel) -> Checks:

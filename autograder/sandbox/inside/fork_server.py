@@ -55,7 +55,9 @@ def main() -> NoReturn:
         _reap_children(wait=False)
         setup: Setup = decode(order.decode())
         preload(sorted(PRELOADED.intersection(setup["libraries"])))
-        if len(sys.modules) != modules_at_warm_up:
+        _preload_from(setup["packages"], setup["shared_libraries"])
+        # A warm-up ends as a program does, which would shut `threading` down for good.
+        if len(sys.modules) != modules_at_warm_up and "threading" not in sys.modules:
             warm_up(runtime, clock)
             modules_at_warm_up = len(sys.modules)
         gc.freeze()
@@ -64,6 +66,13 @@ def main() -> NoReturn:
             os.setsid()
             Server(setup, control, runtime, clock).serve()
         os.close(control)
+
+
+def _preload_from(folders: list[str], libraries: list[str]) -> None:
+    usual = sys.path[:]
+    sys.path[:] = usual[1:] + folders  # the first entry leads to the kit
+    preload(libraries)
+    sys.path[:] = usual
 
 
 class Server:

@@ -49,6 +49,7 @@ class Setup(TypedDict):
     hidden: list[str]  # folders that hold answers
     without: list[str]  # layers of confinement to leave out
     libraries: list[str]  # modules to import once for all cases
+    shared_libraries: list[str]  # the same, but once for all submissions, where there is fork
     helpers: list[str]  # the student's modules that have the name of a library's
     compile_first: bool  # whether the program is short enough to compile outside a case
     multiprocessing: bool  # whether the program needs /dev/shm for its locks

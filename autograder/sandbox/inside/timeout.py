@@ -63,7 +63,8 @@ class Clock:
         """End the case if its time is up, blaming the frames that were there at half time too."""
         computed = (process_time() - self._cpu_at_start) / self._seconds
         waited = (self.idle - self._idle_at_start) / idle_limit(self._seconds)
-        share_used = max(computed, waited)
+        # Not max(), which an ordinary test may have patched to see whether the student uses it.
+        share_used = computed if computed > waited else waited
         if not self.running:
             return
         earlier = self._frames_at_half_time

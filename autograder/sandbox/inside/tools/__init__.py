@@ -13,7 +13,10 @@ TOOLS = {
     "compiled": "autograder.sandbox.inside.tools.compile_helpers",
     "trace": "autograder.tracing.inside.tracer",
     "candidates": "autograder.repair.inside.candidates",
-    "live": "autograder.ordinary.inside.live",
+    "pytest": "autograder.ordinary.inside.runner",
+    "witness": "autograder.ordinary.inside.witness",
+    "program": "autograder.ordinary.inside.program",
+    "screening": "autograder.ordinary.inside.screening",
 }
 
 

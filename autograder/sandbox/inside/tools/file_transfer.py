@@ -1,5 +1,6 @@
-"""Move files into and out of a folder: a case's, or the one that an ordinary test works in."""
+"""Move files into and out of a folder: a case's, or one of the two that the witness shares."""
 
+import builtins
 import contextlib
 from io import FileIO  # not `open`, which the student's code or a test may have replaced
 from os import lstat, makedirs, remove, rmdir, scandir, utime  # before any test patches them
@@ -7,6 +8,9 @@ from typing import Any
 
 from autograder.sandbox.inside.case import Case
 from autograder.sandbox.inside.protocol import Ending
+
+# An ordinary test may patch any built-in, and this module has to work meanwhile.
+globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_FILES = 2000
 MAX_SHARED = 10_000_000  # bytes in one message of an ordinary test

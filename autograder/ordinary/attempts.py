@@ -1,0 +1,48 @@
+"""An ordinary test as an Attempt, which is what diagnoses, traces and the search work on."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from autograder.ordinary.reports import Step
+from autograder.sandbox.inside.protocol import Ending
+from autograder.sandbox.outcome import Outcome
+from autograder.student.calls import Call
+from autograder.student.context import Context
+
+
+class TestAttempt(Call):
+    """The whole test, until `become` narrows it to the call at fault. A rerun runs it all."""
+
+    def __init__(self, context: Context, subject: str, outcome: Outcome) -> None:
+        what = f"The test of {subject}" if subject else "The test"
+        super().__init__(context, subject, (), [], outcome, what)
+        self.series = 1  # the tests before it only set the scene
+        self.screening: dict[str, Any] | None = None  # the request that tries an edited program
+
+    def become(self, step: Step) -> None:
+        """Stand for one call that the test made."""
+        self.subject = step.subject
+        self.args = tuple(step.args)
+        self.keywords = step.keywords
+        self.what = step.as_code()
+        self.driven = not step.is_function  # so no diagnosis looks for it at the top of the file
+        self.outcome = replace(self.outcome, pieces=[step.printed])
+        if self.ending is Ending.RETURNED:
+            self.outcome = replace(self.outcome, value=step.value, args=step.after)
+
+    def blame_printing(self, expected: str) -> None:
+        """Point to the first line that it printed wrongly, and to the first wrong word there."""
+        wanted = (line for line in expected.split("\n") if line.strip())
+        for number, line in enumerate(self.printed.split("\n"), 1):
+            right = next(wanted, "") if line.strip() else line
+            if line != right:
+                pairs = zip_longest(line.split(), right.split(), fillvalue="")
+                self.blamed_line = number
+                self.blamed_word = next((word for word, other in pairs if word != other), "")
+                return
+
+    def _names(self) -> list[str]:
+        named = [] if self.driven else self.context.assignment.parameters.get(self.subject, [])
+        numbered = [f"argument {number + 1}" for number in range(len(self.args))]
+        return [*named, *numbered[len(named) :]]

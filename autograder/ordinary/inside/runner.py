@@ -1,0 +1,247 @@
+"""Run real pytest beside the student's code, one test for each request of the judge's.
+
+The first request has the files, and is answered once pytest has collected them. Each later one
+names a test by its `key`. A reply's `seen["test"]` is the report. Student code shares this
+process, so the judge trusts a pass only as far as the witness confirms it.
+"""
+
+import os
+import sys
+from types import FrameType, SimpleNamespace
+from typing import Any, NoReturn
+
+from autograder.ordinary.inside import items
+from autograder.ordinary.inside.doctests import doctest_module
+from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind
+from autograder.ordinary.inside.recorder import Recorder
+from autograder.ordinary.inside.streams import Streams
+from autograder.ordinary.inside.workspace import Workspace, hide_other_packages, use_this_python
+from autograder.sandbox.inside import stack
+from autograder.sandbox.inside.protocol import Ending
+
+UNUSED_PLUGINS = "cacheprovider debugging doctest faulthandler junitxml pastebin stepwise"
+OPTIONS = ["-q", "--assert=plain", "--capture=no", "--disable-plugin-autoload"]
+OPTIONS += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
+
+
+def serve(case: Any, body: dict[str, Any]) -> NoReturn:
+    """Collect the tests in `body`, and run them on request until the judge ends the process."""
+    Runner(case, body, Importer(Workspace(case.folder), body["program"])).main()
+
+
+class Runner:
+    """A pytest plugin that takes over the loop over tests."""
+
+    def __init__(self, case: Any, body: dict[str, Any], importer: Importer) -> None:
+        self.case = case
+        self.body = body
+        self.importer = importer
+        self.workspace = importer.workspace
+        self.streams = Streams()
+        self.lenient = LenientImports(importer, body["packages"])
+        self.recorder = Recorder(importer.modules) if body["record"] else None
+        self._items: dict[str, Any] = {}
+        self._collection_errors: dict[str, BaseException] = {}  # by file; "" stands for all
+        self._error: BaseException | None = None  # the first of the test that is running
+        self._is_skipped = False
+        self._is_broken = False
+        self._dropped: list[str] = []  # classes that pytest passed over
+
+    def main(self) -> NoReturn:
+        """Set the process up, and hand it over to pytest."""
+        hide_other_packages(self.body["libraries"])
+        import pytest
+
+        self.workspace.fill(self.body["layout"])
+        use_this_python()
+        arguments = self._arguments()
+        if self.case.observer or self.case.console.overhear:
+            self.streams.echo_prints(sys.stdout, lambda: bool(self.case.console.overhear))
+        self.streams.connect()
+        self.importer.wants_whole_program = self.streams.are_patched
+        self.importer.instrument = self.recorder.rewrite if self.recorder else None
+        self.importer.install()
+        if self.body["lenient"]:
+            self.lenient.start()
+        self.case.start(self.body["seconds"])
+        self.begin()
+        try:
+            pytest.main(arguments, [self])
+            error = self.importer.last_error or RuntimeError(self.streams.stderr.take().strip())
+        except BaseException as raised:
+            error = raised
+        self._collection_errors[""] = error  # pytest gave up before it came to the tests
+        self._serve_tests()
+
+    def begin(self) -> None:
+        """Do anything that must come just before pytest starts."""
+
+    def run_test(self, item: Any, request: dict[str, Any]) -> None:
+        """Run one test with its fixtures."""
+        if request.get("cut_short"):
+            sys.setprofile(_refuse_student_code)
+        try:
+            following = self._items.get(request["next"])
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        finally:
+            if request.get("cut_short"):
+                sys.setprofile(None)
+
+    def reply(self, report: dict[str, Any], error: BaseException | None) -> None:
+        """Send a report. If student code crashed, the reply says so as for any other call."""
+        reply = {"ending": Ending.RETURNED}
+        if error is not None:
+            report["error"] = items.describe_error(error, self.importer)
+            if stack.frames_of(error) or not report["error"]["is_assertion"]:
+                reply = self.case.run(lambda: _raise(error))
+        if self.recorder:
+            report |= self.recorder.report(error)
+        finished = self.case.finish()
+        seen = {**finished.get("seen", {}), "test": report}
+        self.case.send({**finished, **reply, "seen": seen, "last": self._is_broken})
+        if self._is_broken:
+            self.case.leave()
+
+    def pytest_addoption(self, parser: Any) -> None:
+        # The unittest plugin asks for these two of the debugging plugin's.
+        parser.addoption("--pdb", dest="usepdb", action="store_true")
+        parser.addoption("--trace", action="store_true")
+
+    def pytest_sessionstart(self, session: Any) -> None:
+        # Its dots would land among what the tests print.
+        session.config.pluginmanager.unregister(name="terminalreporter")
+        session.config.addinivalue_line("markers", "timeout: the kit has its own time limit")
+
+    def pytest_collect_file(self, file_path: Any, parent: Any) -> Any:
+        import pytest
+
+        if file_path.suffix == ".py" or not parent.session.isinitpath(file_path):
+            return None
+        module = pytest.Module.from_parent(parent, path=file_path)
+        text = file_path.read_text(encoding="utf-8-sig", errors="replace")
+        module.obj = doctest_module(text, file_path.name)
+        return module
+
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
+        if name.startswith("Test") and _is_dropped_class(obj):
+            self._dropped.append(f"{collector.nodeid}::{name}")
+        if name.startswith("test") and "gradescope_utils" in type(obj).__module__:
+            raise TypeError(f"a decorator on {name} needs its (parentheses)")  # or it is dropped
+        return [] if error_behind(obj) else None
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            error = call.excinfo.value
+            if isinstance(error, node.CollectError):
+                error = error.__cause__ or error
+            file = node.nodeid.partition("::")[0]
+            self._collection_errors.setdefault(file if file in self.body["tests"] else "", error)
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped:
+            error = RuntimeError(
+                f"{report.longrepr[2]} (in {report.nodeid}), which drops its tests"
+            )
+            self._collection_errors.setdefault(report.nodeid.partition("::")[0], error)
+
+    def pytest_runtestloop(self, session: Any) -> NoReturn:
+        self._items = items.by_key(session.items)
+        self._serve_tests()
+
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+        """Keep the exception itself, and spare pytest the slow work of describing it."""
+        import pytest
+
+        outcome = "passed"
+        if call.excinfo:
+            outcome = "skipped" if call.excinfo.errisinstance(pytest.skip.Exception) else "failed"
+            if self._error is None:
+                self._error = call.excinfo.value
+        reason = call.excinfo and (str(item.path), 0, call.excinfo.typename)
+        return pytest.TestReport(item.nodeid, item.location, {}, outcome, reason, call.when)  # type: ignore[arg-type]
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.skipped or hasattr(report, "wasxfail"):
+            self._is_skipped = True
+
+    def _arguments(self) -> list[str]:
+        source = self.workspace.source
+        settings = os.path.join(source, "pytest.ini")
+        if not os.path.isfile(settings):  # so that pytest looks for none further up
+            settings = os.path.join(self.workspace.base, "pytest.ini")
+            open(settings, "w").close()
+        options = ["-c", settings, f"--rootdir={source}", f"--confcutdir={source}"]
+        options += [f"-p{name}" for name in self.body["plugins"]]
+        for test in self.body["tests"]:  # a helper may lie in any folder above a test
+            while test := os.path.dirname(test):
+                sys.path.append(os.path.join(source, test))
+        return [*OPTIONS, *options, *self.body["tests"]]
+
+    def _serve_tests(self) -> NoReturn:
+        self.lenient.stop()
+        report: dict[str, Any] = {"left_out": sorted(self.importer.left_out)}
+        if self.body["describe"]:
+            report["tests"] = [items.describe_item(*pair) for pair in self._items.items()]
+            report["dropped"] = self._dropped
+        self.reply(report, next(iter(self._collection_errors.values()), None))
+        while True:
+            self._answer(self.case.channel.receive()["body"])
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        self.streams.reset()
+        self.case.console.reset([], spare_reads=0)
+        self._error = self.lenient.used = None
+        self._is_skipped = False
+        self.case.start(request["seconds"])
+        if self.recorder:
+            self.recorder.reset()
+            # If a limit stops the test, the process's last words tell what it had called.
+            self.case.observing = SimpleNamespace(stop=self._recorded_so_far)
+        item = self._items.get(request["key"])
+        report: dict[str, Any] = {"is_collected": item is not None}
+        if item is None:
+            file = request["key"].partition("::")[0]
+            error = self._collection_errors.get(file, self._collection_errors.get(""))
+        else:
+            error = self._error_of(item, request)
+            report["score"], report["leaderboard"] = items.take_results(item)
+        report["passed"] = item is not None and error is None and not self._is_skipped
+        report["skipped"] = self._is_skipped
+        report["said"] = self.workspace.without_paths(self.streams.stdout.said)
+        report["left_out"] = sorted(self.importer.left_out)
+        self.reply(report, error)
+
+    def _error_of(self, item: Any, request: dict[str, Any]) -> BaseException | None:
+        """Run a test, and return what made it fail."""
+        try:
+            self.run_test(item, request)
+        except BaseException as error:  # pytest lets KeyboardInterrupt through, and can't go on
+            self._is_broken = True
+            return error
+        missing = [error_behind(value) for value in items.globals_used(item)]
+        if isinstance(self._error, NameError):
+            missing.append(self.lenient.star_error)
+        for cause in (self.lenient.used, *missing, self._error):
+            if cause is not None:
+                return cause
+        return None
+
+    def _recorded_so_far(self) -> dict[str, Any]:
+        assert self.recorder
+        return {"test": self.recorder.report(None)}
+
+
+def _is_dropped_class(item: Any) -> bool:
+    """Return whether pytest passes over a class of tests, as it does one with an __init__."""
+    if type(item) is not type or hasattr(item, "assertEqual"):
+        return False
+    return "__init__" in vars(item) and any(name.startswith("test") for name in vars(item))
+
+
+def _refuse_student_code(frame: FrameType, event: str, arg: Any) -> None:
+    if stack.is_students(frame.f_code):
+        raise TimeoutError("this test was stopped")
+
+
+def _raise(error: BaseException) -> NoReturn:
+    raise error

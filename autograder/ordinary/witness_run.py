@@ -1,0 +1,91 @@
+"""Run tests again with the student's code in another process, and pass messages between the two.
+
+The judge only relays. inside/peer.py has what the messages mean.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.ordinary.layout import Layout
+from autograder.ordinary.pytest_run import PytestRun, send
+from autograder.ordinary.reports import Report
+from autograder.sandbox.case import Case
+from autograder.sandbox.inside.protocol import Ending
+from autograder.sandbox.outcome import Outcome
+from autograder.student.session import Session
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one test may cost under the witness."""
+
+    messages: int
+    size: int  # in bytes, of all its messages
+    seconds_per_message: float  # of CPU, beyond the test's own limit
+
+
+# The reference must be cheap. A student's style may take a hundred times the callbacks.
+FOR_THE_REFERENCE = Budget(messages=2000, size=1_000_000, seconds_per_message=0)
+FOR_STUDENTS = Budget(messages=300_000, size=100_000_000, seconds_per_message=0.002)
+
+
+class WitnessRun(PytestRun):
+    """`trusted` has the tests in which the student's objects may compare with plain data."""
+
+    tool = "witness"
+
+    def __init__(self, session: Session, layout: Layout, collect_seconds: float) -> None:
+        super().__init__(session, layout, collect_seconds)
+        self.budget = FOR_STUDENTS
+        self.trusted: set[str] = set()
+        self._program: Case | None = None
+
+    def close(self) -> None:
+        super().close()
+        if self._program:
+            self._program.close()
+
+    def _start(self) -> Report:
+        self.close()
+        submission = self.session.submission
+        self._program = self.session.new_case()
+        self._case = self.session.new_case()
+        setup = self._setup(self.layout.for_program(submission))
+        ready = send(self._program, "program", setup, self.collect_seconds)
+        if ready.last:
+            return Report(ready)
+        return self._ask(self._setup(self.layout.for_witness(submission)), self.collect_seconds)
+
+    def _run_test(self, request: dict[str, Any], seconds: float) -> Report:
+        return self._ask(request | {"trusts_operators": request["key"] in self.trusted}, seconds)
+
+    def _ask(self, body: dict[str, Any], seconds: float) -> Report:
+        """Send the tests a request, and relay until they answer it or the budget is spent."""
+        assert self._case
+        assert self._program
+        outcome = send(self._case, self.tool, body | {"seconds": seconds}, seconds)
+        asked, answering = self._case, self._program
+        messages = size = 0
+        cpu = 0.0
+        while outcome.ending is Ending.WAITING:
+            messages += 1
+            cpu += outcome.cpu
+            seconds_left = seconds + messages * self.budget.seconds_per_message - cpu
+            if seconds_left < 0 or messages > 2 * self.budget.messages or size > self.budget.size:
+                return self._give_up(Outcome(Ending.TIMEOUT), "it takes too long there")
+            try:
+                outcome = send(answering, self.tool, {"message": outcome.seen.get("peer")}, seconds)
+            except RecursionError:
+                return self._give_up(Outcome(Ending.DIED), "its data is nested too deeply")
+            size += len(answering.recording.sent[-1].line)
+            asked, answering = answering, asked
+        if asked is self._program or outcome.last:  # only the tests' end may report
+            return self._give_up(outcome, "")
+        return Report(outcome)
+
+    def _give_up(self, outcome: Outcome, reason: str) -> Report:
+        self.close()
+        ending = outcome.ending if outcome.last or reason else Ending.DIED
+        report = Report(Outcome(ending, last=True, frames=outcome.frames, seconds=outcome.seconds))
+        report.refusal = reason
+        return report

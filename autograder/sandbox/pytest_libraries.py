@@ -1,0 +1,67 @@
+"""Find pytest and the libraries that it needs, for sandboxes that run ordinary tests."""
+
+import compileall
+import importlib.util
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from functools import cache
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.graded_files import ordinary_files
+from autograder.sandbox.packages import package_folders
+
+LIBRARIES = ["pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"]
+LIBRARIES += ["gradescope_utils", "colorama", "exceptiongroup", "tomli", "typing_extensions"]
+# What a run of pytest imports. Where there is fork, one process does that for a whole class.
+PYTEST_MODULES = ["pytest", "unittest.mock", "doctest", "pkgutil", "runpy", "pickle", "getpass"]
+PYTEST_MODULES += [
+    f"_pytest.{name}" for name in ("helpconfig", "setuponly", "setupplan", "unittest")
+]
+PYTEST_MODULES += [f"_pytest.{name}" for name in ("threadexception", "unraisableexception")]
+PYTEST_MODULES += ["_pytest._argcomplete", "gradescope_utils.autograder_utils.decorators"]
+
+
+def pytest_folders(assignment: Assignment) -> list[str]:
+    """Return the folders that a sandbox needs for pytest, beyond those of `packages`."""
+    if not ordinary_files(assignment):
+        return []
+    allowed = package_folders(tuple(assignment.settings.packages))
+    return [folder for folder in _library_folders() if folder not in allowed]
+
+
+@cache
+def _library_folders() -> list[str]:
+    folders = []
+    for name in LIBRARIES:
+        spec = importlib.util.find_spec(name)
+        if spec and spec.origin:
+            folders.append(os.path.dirname(spec.origin.removesuffix(os.sep + "__init__.py")))
+    unique = dict.fromkeys(folders)
+    return [_unpacked(Path(each)) if os.path.isfile(each) else each for each in unique]
+
+
+def _unpacked(archive: Path) -> str:
+    """Return a folder with the contents of a zip's packages.zip, compiled once for all runs."""
+    name = f"packages-{archive.stat().st_size}"
+    folder = archive.with_name("__pycache__") / name
+    if folder.is_dir():
+        return str(folder)
+    try:
+        folder.parent.mkdir(exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=folder.parent))
+    except OSError:  # a folder that can't be written only costs time
+        draft = folder = Path(tempfile.mkdtemp(prefix="racko-kit-"))
+    draft.chmod(0o755)  # student code may run as another user
+    with zipfile.ZipFile(archive) as packages:
+        unused = re.compile(r"pygments/lexers/(?!_|python|diff)")
+        packages.extractall(draft, [each for each in packages.namelist() if not unused.match(each)])
+    compileall.compile_dir(draft, quiet=2, rx=re.compile(r"pygments.(styles|formatters).[a-s]"))
+    try:
+        draft.rename(folder)
+    except OSError:  # another command was quicker
+        shutil.rmtree(draft, ignore_errors=True)
+    return str(folder)

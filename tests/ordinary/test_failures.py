@@ -1,0 +1,156 @@
+"""What a student is told. The wording is in the snapshots."""
+
+import pytest
+from helpers import failures
+
+RIGHT = """\
+def add(a, b):
+    return a + b
+
+def push(items, item):
+    items.append(item)
+
+def greet():
+    print("Hello")
+    print("Goodbye")
+
+def first(items):
+    return items[0]
+
+class Tally:
+    def __init__(self):
+        self.count = 0
+
+    def __eq__(self, other):
+        return self.count == other.count
+
+    def bump(self, by):
+        if by < 0:
+            raise ValueError("negative")
+        self.count += by
+"""
+WRONG = (
+    RIGHT.replace("a + b", "a * b")
+    .replace("items.append(item)", "items = items + [item]")
+    .replace("Goodbye", "Bye")
+    .replace("items[0]", "items[1]")
+    .replace("by < 0", "by < -5")
+    .replace("+= by", "= by")
+)
+TESTS = """
+    import unittest
+    import pytest
+    from calc import Tally, add, first, greet, push
+
+    class Sums(unittest.TestCase):
+        def test_add(self):
+            self.assertEqual(add(2, 2), 4)
+            self.assertEqual(5, add(2, 3), "Add them.")
+
+    def test_push():
+        items = [1]
+        push(items, 2)
+        assert items == [1, 2]
+
+    def test_greet(capsys):
+        greet()
+        assert capsys.readouterr().out == "Hello\\nGoodbye\\n"
+
+    def test_first():
+        assert first([7]) == 7
+
+    def test_count():
+        tally = Tally()
+        tally.bump(1)
+        tally.bump(2)
+        assert tally.count == 3
+
+    def test_raises():
+        with pytest.raises(ValueError):
+            Tally().bump(-1)
+    """
+CHECKS = [
+    "assert 5 > add(2, 3)",
+    "assert add(2, 3) in (4, 5)",
+    "assert isinstance(add(2, 3), (str, Tally))",
+    "assert not add(1, -1)",
+    "assert add(2, 3) == pytest.approx(5)",
+    "assert [add(2, 3)] == [add(3, 2) - 1]",
+    "total = add(2, 3); expected = 5; assert expected == total",
+    "one, two = Tally(), Tally(); two.bump(1); assert one == two",
+    "add(2, 3).upper()",
+    "pytest.fail('Try harder.')",
+    "unittest.TestCase().assertRaises(TypeError, add, 'a', 2)",
+]
+
+
+@pytest.mark.once
+def test_messages_have_the_calls_both_values_and_the_line(lab, snapshot):
+    [sheet] = lab(RIGHT, TESTS).grade(WRONG)
+    assert [result.subject for result in sheet.results] == [
+        *("add", "push", "greet", "first", "bump", "bump")
+    ]
+    assert [result.places[0].line for result in sheet.results[:4]] == [2, 5, 9, 12]
+    assert sheet.results[1].mistake == "List not changed in place"
+    assert failures(sheet) == snapshot
+
+
+@pytest.mark.once
+def test_each_kind_of_check(lab, snapshot):
+    tests = "import pytest, unittest\nfrom calc import *\n"
+    tests += "".join(f"def test_{n}(): {line}\n" for n, line in enumerate(CHECKS))
+    [sheet] = lab(RIGHT, tests).grade(WRONG)
+    told = [result.explanation for result in sheet.results]
+    assert sheet.score == 0
+    assert "\n".join(line for each in told for line in [each.headline, *each.details]) == snapshot
+
+
+def test_failures_of_one_function_are_one_thing_to_fix(lab):
+    tests = """
+        import calc, pytest
+        @pytest.mark.parametrize("n, items", [(n, []) for n in range(1, 4)])
+        def test_it(n, items): assert calc.add(n, 9) == n + 9
+        """
+    first, *others = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "a - b"))[0].results
+    assert [(r.title, r.follows) for r in others] == [(f"test_it: {n}", first.id) for n in (2, 3)]
+
+
+def test_an_unwritten_function_and_other_parameters_are_named(lab):
+    tests = "import calc\ndef test_it(): assert calc.add(1, 2) == 3\n"
+    sheets = lab(RIGHT, tests).grade("def add(a, b):\n    pass\n", "def add(a):\n    return a\n")
+    assert [sheet.results[0].mistake for sheet in sheets] == ["Not written yet", "Other parameters"]
+
+
+def test_a_program_that_crashes_shows_its_own_line(lab):
+    tests = """
+        import subprocess
+        def test_it():
+            assert subprocess.run(["python", "calc.py"], capture_output=True).stdout
+        """
+    source = "if __name__ == '__main__':\n    print({})\n"
+    [sheet] = lab(source.format(1), tests).grade(source.format("1 / 0"))
+    assert "calc.py, line 2" in failures(sheet)
+
+
+@pytest.mark.once
+def test_a_doctest_file_earns_the_share_of_its_examples_that_pass(lab, snapshot):
+    examples = """
+        >>> from calc import *
+        >>> add(2, 2)
+        4
+        >>> add(2, 3)
+        5
+        >>> push([], 1)
+        >>> greet()
+        Hello
+        Goodbye
+        >>> Tally().count
+        0
+        """
+    slip = RIGHT.replace("a + b", "a * b")
+    crash = RIGHT.replace("print", "pint")
+    noisy = RIGHT.replace("items.append(item)", "print(item)")
+    sheets = lab(RIGHT, examples, "it.txt").grade(RIGHT + "print(1)", slip, crash, noisy, "")
+    assert [sheet.score for sheet in sheets] == [1, 0.75, 0.75, 0.99, 0]
+    assert "\n".join(failures(sheets[n]) for n in (1, 3, 4)) == snapshot
+    assert sheets[2].results[0].places[0].line == 8
