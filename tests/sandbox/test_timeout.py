@@ -125,3 +125,17 @@ def test_runs_that_the_kit_failed_do_not_count_towards_the_limit(tmp_path, whole
         )
     assert submit(6).earlier_scores == [55]
     assert submission_count(2, submit(6)) == (None, "This is submission 2 of the 2 allowed.")
+
+
+def test_a_timer_that_runs_ahead_on_a_busy_machine_kills_nothing_early():
+    source = """
+import signal, time
+def hurried():
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+    start = time.process_time()
+    while time.process_time() - start < 0.5: pass
+def one_long_call(): sum(range(10**13))
+"""
+    with student_of(source, seconds=0.7) as student:
+        assert student.call("hurried").ending is Ending.RETURNED
+        assert student.call("one_long_call").ending is Ending.TIMEOUT

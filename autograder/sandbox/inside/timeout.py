@@ -96,9 +96,8 @@ class SignalClock(Clock):
     def start(self, seconds: float) -> None:
         setitimer(ITIMER_PROF, seconds / 10, seconds / 10)
         setitimer(ITIMER_REAL, TICK, TICK)
-        # No handler runs during one long built-in call. This timer's signal has none, so it kills.
-        setitimer(ITIMER_VIRTUAL, seconds * 1.25 + 0.05)
         super().start(seconds)
+        self._set_fatal_timer(seconds)
 
     def stop(self) -> None:
         super().stop()
@@ -113,7 +112,14 @@ class SignalClock(Clock):
 
     def _on_cpu_timer(self, number: int, frame: FrameType | None) -> None:
         if self.running:
+            # The timers only sample, and on a busy machine they run ahead of the true CPU time.
+            self._set_fatal_timer(self._seconds - (process_time() - self._cpu_at_start))
             self.check(frame)
+
+    def _set_fatal_timer(self, seconds_left: float) -> None:
+        """Have the process killed soon after its time is up, unless a handler runs first."""
+        # No handler runs during one long built-in call. This timer's signal has none, so it kills.
+        setitimer(ITIMER_VIRTUAL, max(seconds_left, 0) + self._seconds / 4 + 0.05)
 
     def _on_tick(self, number: int, frame: FrameType | None) -> None:
         if self.running:
