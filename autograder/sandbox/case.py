@@ -190,7 +190,7 @@ class Case:
             self.has_exited = True
         if outcome.last:
             self.close()
-        if not self._limits.sealed and outcome.ending is not Ending.DISK:  # sealed code can't write
+        if outcome.ending is not Ending.DISK:
             self._supervisor.scratch.check_space(outcome.detail.startswith(DISK_FULL_MESSAGES))
         if not self._opening["observe"]:
             self._charge(min(outcome.spent, patience))

@@ -13,6 +13,7 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.course.graded_files import ordinary_files
 from autograder.sandbox.packages import package_folders
+from autograder.sandbox.temporary import TemporaryFolder
 
 LIBRARIES = ["pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"]
 LIBRARIES += ["gradescope_utils", "colorama", "exceptiongroup", "tomli", "typing_extensions"]
@@ -54,7 +55,8 @@ def _unpacked(archive: Path) -> str:
         folder.parent.mkdir(exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=folder.parent))
     except OSError:  # a folder that can't be written only costs time
-        draft = folder = Path(tempfile.mkdtemp(prefix="racko-kit-"))
+        folder = TemporaryFolder().path  # which a later command sweeps away
+        draft = folder
     draft.chmod(0o755)  # student code may run as another user
     with zipfile.ZipFile(archive) as packages:
         unused = re.compile(r"pygments/lexers/(?!_|python|diff)")

@@ -136,6 +136,8 @@ class FileGuard:
         if action != SQLITE_ATTACH:
             return SQLITE_OK
         if file is None:  # it is a parameter, which SQLite doesn't show us
+            if not self._rules["programs"]:  # then the kernel keeps it from the user's files
+                return SQLITE_OK
             hold_score(self._rules, "attach a database whose name it couldn't see")
             return SQLITE_DENY
         try:

@@ -21,15 +21,15 @@ TOOLS = {
 
 
 class Observer(Protocol):
-    """Made as `Observer(case, **options)`. It may slow the code, since no rerun is scored."""
+    """Watches a rerun, which is never scored. Made as `Observer(case, **options)`."""
 
     def start(self) -> None:
-        """Student code is about to run."""
+        """Begin watching, as student code is about to run."""
 
     def stop(self) -> dict[str, Any]:
-        """It has ended, or waits for a line. Returns what was seen since `start`."""
+        """Return what was seen since `start`. The code has ended, or waits for a line."""
 
 
 def import_tools() -> dict[str, ModuleType]:
-    """All of them now, since the kit's folder is out of reach later."""
+    """Import every tool now, since the kit's folder is out of reach later."""
     return {name: importlib.import_module(module) for name, module in TOOLS.items()}
