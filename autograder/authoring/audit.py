@@ -68,7 +68,7 @@ def survivors(assignment: Assignment, bugs: list[Bug]) -> list[Bug]:
 
 def _grade_bugs(assignment: Assignment, to_beat: float, bugs: list[Bug]) -> Audit:
     mutants = (submission_of(assignment, {_file_of(bug, assignment): bug.source}) for bug in bugs)
-    scope = Scope(until_failure=to_beat == math.inf, search=False)
+    scope = Scope(until_failure=to_beat == math.inf, search=False, witness=False)
     found = Audit(len(bugs), len(bugs), [], [])
     for bug, sheet in zip(bugs, grade_each(assignment, mutants, scope), strict=True):
         if sheet.faults:

@@ -28,7 +28,7 @@ TRIAL_SECONDS = 30  # for one call of the solution
 HEADROOM = 4  # a student's call may take this many times as long as all of the solution's
 FEWEST_SECONDS = 2
 MOST_SECONDS = 120
-ONLY_SCORES = Scope(explain=False)
+ONLY_SCORES = Scope(explain=False, witness=False)
 
 
 @dataclass

@@ -4,6 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 
+import tomlkit
+
 from autograder import __version__
 from autograder.authoring.bundle import bundled_packages, zipped
 from autograder.authoring.folders import files_in, under
@@ -14,7 +16,7 @@ from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
 from autograder.course.graded_files import ordinary_files
 from autograder.course.privacy import files_for_students
 from autograder.course.settings import Settings
-from autograder.course.text import as_run, read_text
+from autograder.course.text import as_run, decode, read_text
 from autograder.course.transcripts import read_entries
 from autograder.course.usage import Files
 from autograder.errors import KitError
@@ -109,7 +111,17 @@ def _public_files(assignment: Assignment, tests: list[Result]) -> Files:
         if not (assignment.package / name).is_file():  # a misspelling would hand the real one out
             raise KitError(f"`private` lists {name}, but {assignment.package} has no such file.")
     hidden = [test.id for test in tests if not test.visible]
-    return files_for_students(files_in(assignment.package), assignment.settings, hidden)
+    files = files_for_students(files_in(assignment.package), assignment.settings, hidden)
+    files["settings.toml"] = _without_staff_notes(files["settings.toml"])
+    return files
+
+
+def _without_staff_notes(settings: bytes) -> bytes:
+    """Return a settings.toml less its comments and its guides for markers."""
+    table = tomlkit.parse(decode(settings)).unwrap()
+    for part in table.get("staff_marks", []):
+        part.pop("guide", None)
+    return tomlkit.dumps(table).encode()
 
 
 def _tests_if_any(assignment: Assignment) -> list[Result]:

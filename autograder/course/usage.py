@@ -8,42 +8,17 @@ import ast
 import copy
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
-from autograder.course.file_patterns import best_match, patterns_in, spells_out
-from autograder.course.source_index import Definition
-from autograder.course.text import decode, decode_python, parse
+from autograder.course.file_patterns import best_match, spells_out
+from autograder.course.text import decode_python
+from autograder.course.usage_nodes import Node, file_node, module_name, stated_visibility
 
 Files = dict[str, bytes]
 
 # pytest or the kit finds these by name, so they are needed though no code mentions them.
-FOUND_FILE = re.compile(r"(.*/)?(conftest|__init__)\.py|practice_.*\.py|settings\.toml")
-FOUND_FUNCTION = re.compile(r"test|set_?up|tear_?down|pytest_|__", re.IGNORECASE)
+FOUND_FILE = re.compile(r"(.*/)?(conftest|__init__)\.py|practice_.*\.py")
 KIT_MODULES = {"hints.py", "game.py", "replays.py", "for_staff.py"}
-ADDING_METHODS = {"append", "extend", "insert", "add", "update"}
 IN_PLACE_OF_A_CUT = "pass  # only on Gradescope"
-
-
-@dataclass(eq=False)
-class Node:
-    """A Python or doctest file, a statement in one, or one name of an import statement."""
-
-    file: str
-    statement: ast.stmt | None = None  # None for a whole file
-    test_id: str = ""  # as pytest would name it
-    defines: set[str] = field(default_factory=set)  # empty if it runs whether used or not
-    variables: set[str] = field(default_factory=set)  # the names that it uses in its own file
-    attributes: set[str] = field(default_factory=set)  # those that may be in any file
-    imports: set[str] = field(default_factory=set)  # the words of its import statements
-    patterns: set[str] = field(default_factory=set)  # for the names of the files that it may use
-    children: list["Node"] = field(default_factory=list)
-
-    def walk(self) -> Iterator["Node"]:
-        """Yield this node and all that are inside it."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
 
 
 class UsageGraph:
@@ -57,9 +32,9 @@ class UsageGraph:
         self.code: dict[str, Node] = {}
         for name, content in files.items():
             if name.endswith(".py") or name in test_files:
-                is_found = name in test_files or name in always_used or FOUND_FILE.fullmatch(name)
                 is_whole = name in always_used or name in KIT_MODULES
-                self.code[name] = _file_node(name, content, bool(is_found), is_whole)
+                is_found = is_whole or name in test_files or FOUND_FILE.fullmatch(name)
+                self.code[name] = file_node(name, content, bool(is_found), is_whole)
         self.nodes = [node for file in self.code.values() for node in file.walk()]
         self.definitions: dict[str, list[Node]] = {}
         for node in self.nodes:
@@ -72,7 +47,7 @@ class UsageGraph:
         """Return the files less some tests, some files, and whatever only those use.
 
         Tests whose decorator hides them are always cut. A file of `on_demand` stays only if
-        the code that stays names it.
+        the code that stays may name it.
         """
         kept = self._kept(tests, withheld, on_demand)
         kept_patterns = {pattern for node in kept for pattern in node.patterns}
@@ -87,15 +62,16 @@ class UsageGraph:
             elif name in self.always_used:
                 result[name] = content
             else:
-                if name in on_demand and not spells_out(name, kept_patterns):
+                match = best_match(name, kept_patterns)
+                if name in on_demand and not match.letters:
                     continue
-                if not best_match(name, cut_patterns).beats(best_match(name, kept_patterns)):
+                if not best_match(name, cut_patterns).beats(match):
                     result[name] = content
         return result
 
     def files_that_need(self, tests: Collection[str], withheld: set[str]) -> set[str]:
         """Return the files whose remaining code imports or names one of the withheld files."""
-        modules = {_module_name(name) for name in withheld if name.endswith(".py")}
+        modules = {module_name(name) for name in withheld if name.endswith(".py")}
         dependants = set()
         for node in self._kept(tests, withheld, ()):
             if node.imports & modules or any(spells_out(name, node.patterns) for name in withheld):
@@ -107,6 +83,7 @@ class UsageGraph:
     ) -> set[Node]:
         """Return the nodes that stay."""
         cut = self._nodes_of_tests(tests)
+        cut |= self._emptied_by(cut)
         cut |= {file for name, file in self.code.items() if name in withheld}
         optional = self._reached_from(cut)
         optional |= {file for name, file in self.code.items() if name in on_demand}
@@ -127,9 +104,7 @@ class UsageGraph:
         """Return the nodes of these tests, and of those whose decorator hides them."""
         ids = {test.partition("[")[0] for test in tests}
         found = {node for node in self.nodes if node.test_id in ids}
-        marked = {
-            node for node in self.nodes if _stated_visibility(node) not in (None, *self.shown)
-        }
+        marked = {node for node in self.nodes if stated_visibility(node) not in (None, *self.shown)}
         inherited = {node.test_id.rpartition("::")[2] for node in marked}
         for test in ids - {node.test_id for node in found}:
             file = test.partition("::")[0]
@@ -137,6 +112,23 @@ class UsageGraph:
             if file in self.code and test.rpartition("::")[2] not in inherited:
                 found.add(self.code[file])
         return found | marked
+
+    def _emptied_by(self, cut: set[Node]) -> set[Node]:
+        """Return the classes and files that lose their last test, and that nothing else uses."""
+        mentioned = {name for node in self.nodes for name in node.variables | node.imports}
+        emptied: set[Node] = set()
+        for node in reversed(self.nodes):  # a class before its file
+            if isinstance(node.statement, ast.ClassDef):
+                name = node.statement.name
+                # It may inherit tests from any other base.
+                can_go = all(ast.unparse(b).endswith("TestCase") for b in node.statement.bases)
+            else:
+                name = module_name(node.file)
+                can_go = node.statement is None and node.file in self.test_files
+            tests = {child for child in node.children if _may_hold_tests(child)}
+            if can_go and tests and tests <= cut | emptied and name not in mentioned:
+                emptied.add(node)
+        return emptied
 
     def _reached_from(self, start: Iterable[Node]) -> set[Node]:
         """Return all that these nodes use, however indirectly."""
@@ -155,156 +147,15 @@ class UsageGraph:
         starred = self.code[node.file].variables
         for name in node.variables:
             for other in self.definitions.get(name, []):
-                in_scope = other.file == node.file or _module_name(other.file) in starred
+                in_scope = other.file == node.file or module_name(other.file) in starred
                 if other.statement and in_scope:
                     yield other
 
 
-def _module_name(file: str) -> str:
-    path = PurePosixPath(file)
-    return path.parent.name if path.stem == "__init__" else path.stem
-
-
-def _file_node(name: str, content: bytes, is_found: bool, is_whole: bool) -> Node:
-    """Return the node of a file. Its `variables` are the modules that it imports * from."""
-    node = Node(name)
-    if not name.endswith(".py"):
-        text = decode(content)
-        node.attributes = set(re.findall(r"\w+", text))
-        node.imports = set(re.findall(r"(?:from|import) +(\w+)", text))
-        node.patterns = set(re.findall(r"[\w./*-]+", text))
-        return node
-    if not is_found and name not in KIT_MODULES:
-        node.defines = {_module_name(name)}
-    source = decode_python(content)
-    tree = parse(source, name)
-    for statement in ast.walk(tree):
-        if isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*":
-            node.variables.update((statement.module or "").split("."))
-    node.children = list(_statement_nodes(tree.body, name, name, source.split("\n")))
-    if is_whole:
-        for inner in list(node.walk())[1:]:
-            inner.defines = set()
-    return node
-
-
-def _statement_nodes(
-    body: list[ast.stmt], file: str, owner: str, lines: list[str]
-) -> Iterator[Node]:
-    """Yield a node for each statement. A class and its setUp have nodes inside them."""
-    for statement in body:
-        has_own_lines = not _shares_a_line(statement, lines)
-        if isinstance(statement, ast.Import | ast.ImportFrom) and has_own_lines:
-            for alias in statement.names:
-                node = Node(file, statement, imports=_imported(statement, [alias]))
-                if alias.name != "*":
-                    node.defines = {alias.asname or alias.name.partition(".")[0]}
-                yield node
-            continue
-        node = Node(file, statement)
-        if has_own_lines:
-            node.defines = _names_defined(statement)
-        header: ast.stmt = statement
-        if isinstance(statement, Definition):
-            node.test_id = f"{owner}::{statement.name}"
-            is_setup = re.match("set_?up", statement.name, re.IGNORECASE)
-            if isinstance(statement, ast.ClassDef) or is_setup:
-                node.children = list(_statement_nodes(statement.body, file, node.test_id, lines))
-                header = copy.copy(statement)
-                header.body = []
-        _note_uses(node, header)
-        yield node
-
-
-def _note_uses(node: Node, code: ast.stmt) -> None:
-    """Fill in the names and the files that a node's code uses."""
-    assigned = set()
-    for each in ast.walk(code):
-        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
-            assigned.add(each.id)
-        elif isinstance(each, ast.Name):
-            node.variables.add(each.id)
-        elif isinstance(each, ast.Attribute):
-            node.attributes.add(each.attr)
-        elif isinstance(each, ast.arg):
-            node.attributes.add(each.arg)  # it may ask for a fixture
-        elif isinstance(each, ast.Global):
-            node.attributes.update(each.names)
-        elif isinstance(each, ast.Import | ast.ImportFrom):
-            node.imports |= _imported(each, each.names)
-        elif isinstance(each, ast.Constant) and isinstance(each.value, str):
-            # getattr, mock.patch and subprocess take names as text.
-            node.attributes.update(re.findall(r"(\w+)\.py\b", each.value))
-            if re.fullmatch(r"[\w.]+", each.value):
-                node.attributes.update(each.value.split("."))
-    if isinstance(code, ast.FunctionDef | ast.AsyncFunctionDef):
-        outside = [*code.decorator_list, code.args]
-        in_header = {n.id for part in outside for n in ast.walk(part) if isinstance(n, ast.Name)}
-        node.variables -= assigned - in_header  # its local variables
-    node.patterns = patterns_in(code)
-
-
-def _imported(statement: ast.Import | ast.ImportFrom, aliases: list[ast.alias]) -> set[str]:
-    """Return every word of the dotted names that an import statement asks for."""
-    dotted = [alias.name for alias in aliases]
-    if isinstance(statement, ast.ImportFrom) and statement.module:
-        dotted.append(statement.module)
-    return {word for name in dotted for word in name.split(".")}
-
-
-def _shares_a_line(statement: ast.stmt, lines: list[str]) -> bool:
-    # The parser counts columns in bytes.
-    before = lines[statement.lineno - 1].encode()[: statement.col_offset]
-    after = lines[(statement.end_lineno or 0) - 1].encode()[statement.end_col_offset :]
-    return bool(before.strip()) or after.strip().startswith(b";")
-
-
-def _names_defined(statement: ast.stmt) -> set[str]:
-    """Return the names that a statement defines, or none if it matters even when unused."""
-    if isinstance(statement, Definition):
-        if FOUND_FUNCTION.match(statement.name):
-            return set()
-        code = ast.unparse(statement)
-        if re.search("autouse|def test|TestCase", code):
-            return set()
-        return {statement.name, *re.findall(r"fixture\(.*\bname='(\w+)'", code)}
-    names = _variables_filled(statement)
-    return set() if "" in names else names
-
-
-def _variables_filled(statement: ast.stmt) -> set[str]:
-    """Return the variables that a statement sets or adds to, with "" if it does anything else."""
-    match statement:
-        case ast.Assign(targets=targets):
-            stored = [each for target in targets for each in getattr(target, "elts", [target])]
-            return {getattr(each, "attr", "") or _variable(each) for each in stored}
-        case ast.AnnAssign(target=target) | ast.AugAssign(target=target):
-            return {_variable(target)}
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=method))):
-            return {_variable(owner) if method in ADDING_METHODS else ""}
-        case ast.For() | ast.With() | ast.If():
-            inside = [*statement.body, *getattr(statement, "orelse", [])]
-            return {name for each in inside for name in _variables_filled(each)}
-    return {""}
-
-
-def _variable(target: ast.expr) -> str:
-    """Return "cases" for `cases`, `self.cases` or `cases[key]`, and "" for `sys.path`."""
-    match target:
-        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="self" | "cls"), attr=name):
-            return name
-        case ast.Subscript(value=owner):
-            return _variable(owner)
-    return ""
-
-
-def _stated_visibility(node: Node) -> str | None:
-    """Return the word in a definition's @visibility decorator, if it has one."""
-    for decorator in getattr(node.statement, "decorator_list", []):
-        stated = re.search(r"visibility\((?:\w+=)?'(\w+)'\)", ast.unparse(decorator))
-        if stated:
-            return stated[1]
-    return None
+def _may_hold_tests(node: Node) -> bool:
+    if isinstance(node.statement, ast.ClassDef):
+        return True
+    return node.test_id.rpartition("::")[2].startswith("test")
 
 
 def _source_with_only(kept: set[Node], file: Node, content: bytes) -> bytes:

@@ -1,10 +1,12 @@
 """Plant a secret word in solutions, hidden tests and hidden data, and look for it afterwards."""
 
+import json
 import random
 import re
 
 import pytest
-from drafting import DECORATORS, notebook, put
+from drafting import DECORATORS, new_lab, notebook, put, unzipped
+from helpers import kit_here, once
 
 from autograder.authoring.draft import course_files, make_draft
 from autograder.authoring.folders import fill_folder
@@ -49,6 +51,22 @@ HIDDEN_ANSWERS = [
     ("import glob", "open(glob.glob('late/*')[0]).read()", {"late/1.txt": SECRET}),
     ("", "open('data/Hidden.csv').read()", {"data/Hidden.csv": SECRET}),
 ]
+
+# It reports all that it can read, in the answer that each test will show.
+SNOOP = """
+import os
+def everything():
+    texts = []
+    for top in (".", os.path.dirname(__file__)):
+        for folder, _, names in os.walk(top):
+            for name in names:
+                with open(os.path.join(folder, name), errors="replace") as file:
+                    texts += [word for word in file.read().split() if "plugh"[::-1] in word[::-1]]
+    return " ".join(word for word in texts if "::" not in word)
+def first(): return everything()
+def second(): return everything()
+def third(): return everything()
+"""
 
 
 def block(rng, edges, lines, indent=""):
@@ -152,3 +170,30 @@ def test_a_marker_that_cannot_be_cut_stops_the_command(tmp_path):
         files["tests/test_lab.py"] += marked
         with pytest.raises(KitError, match="would get test_lab.py"):
             handout_without_grading(tmp_path / str(seed), files, arguments)
+
+
+@pytest.mark.parametrize("seed", [once(seed) for seed in (1, 12)])
+def test_no_zip_visible_result_or_slide_has_the_secret(seed, tmp_path):
+    lab = new_lab(tmp_path, *planted(seed))
+    assert kit_here("build", "lab", cwd=tmp_path).returncode == 0
+    assert leaks(unzipped((tmp_path / "lab-handout.zip").read_bytes())) == []
+    assert leaks(unzipped((tmp_path / "lab-gradescope.zip").read_bytes()))
+
+    only_hidden = "def first(): return 'one'\ndef second(): return 'two'\ndef third(): return ''"
+    programs = {"amy": SNOOP, "ben": only_hidden, "cy": lab.template_file("lab.py")}
+    for name, source in programs.items():
+        put(tmp_path, {f"class/{name}/lab.py": source})
+        kit_here("grade", "lab", f"class/{name}", "--json", "results.json", cwd=tmp_path)
+        results = json.loads((tmp_path / "results.json").read_text())
+        if name == "ben":
+            assert SECRET in json.dumps(results)
+        results["tests"] = [test for test in results["tests"] if test["visibility"] == "visible"]
+        assert len(results["tests"]) == 2
+        assert SECRET not in json.dumps(results), name
+
+    assert kit_here("class", "lab", "class", "--out", "out", cwd=tmp_path).returncode == 0
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    slides = [mistake["slide"] for mistake in data["mistakes"]]
+    assert any(slides)
+    assert SECRET not in json.dumps(slides)

@@ -6,7 +6,7 @@ import pytest
 from drafting import unzipped
 from helpers import assignment
 
-from autograder.authoring.zips import gradescope_zip, handout_zip
+from autograder.authoring.zips import gradescope_zip, handout_of, handout_zip
 from autograder.course.assignment import Course
 from autograder.errors import KitError
 from autograder.grading.grade import list_tests
@@ -45,3 +45,11 @@ def test_a_private_name_in_the_templates_folder_stops_it(key, course):
     course.configure(f'{key} = ["hidden_cases.txt"]')
     with pytest.raises(KitError, match="would get hidden_cases.txt"):
         handout_zip(Course.at(course.root).assignment("halves"), [])
+
+
+def test_the_handouts_settings_have_no_notes_for_staff(course):
+    course.configure('# LEAK\n[[staff_marks]]\ntitle = "Why"\nguide = "LEAK"\n')
+    halves = Course.at(course.root).assignment("halves")
+    settings = handout_of(halves, list_tests(halves)).package["settings.toml"]
+    assert b"LEAK" not in settings
+    assert b'title = "Why"' in settings

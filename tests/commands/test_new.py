@@ -229,15 +229,22 @@ def check(case):
     assert double(int(open(f"cases/{{case}}.in").read())) == int(open(f"cases/{{case}}.out").read())
 def test_first():
     check(1)
-@visibility("hidden")
+@visibility("after_published")
 def test_second():
+    check(2)
+@visibility("hidden")
+def test_third():
     check(2)
 """
     data = {"cases/1.in": "1", "cases/1.out": "2", "cases/2.in": "4321", "cases/2.out": "8642"}
     files = {"twice.py": DOUBLE, "t.py": tests, **data}
     lab = new_lab(tmp_path, files, "--solution twice.py --tests t.py cases")
     assert lab.settings.private == ["cases/2.in", "cases/2.out"]
-    assert [result.visibility for result in list_tests(lab)] == ["visible", "hidden"]
+    assert [result.visibility for result in list_tests(lab)] == [
+        "visible",
+        "after_published",
+        "hidden",
+    ]
     assert "can read: cases/1.in, cases/1.out." in kit_here("build", "lab", cwd=tmp_path).stdout
     assert grade(lab, lab.reference).passed
 

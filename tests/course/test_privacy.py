@@ -195,3 +195,19 @@ def test_the_programs_own_name_hides_nothing(program, name, private):
 def test_an_ordinary_test_marked_hidden_stays_hidden(stated, file, is_ordinary, shown):
     settings = Settings("T", "t", "lab.py", tests=[file])
     assert visibility(stated, file, settings, is_ordinary) == shown
+
+
+def test_a_class_or_file_with_only_hidden_tests_goes_whole():
+    late = """
+class Late(unittest.TestCase):
+    "LEAK"
+    def setUp(self): shop.load("LEAK.txt")
+    @visibility("hidden")
+    def test_late(self): ...
+"""
+    inherits = "class More(Base):\n    @visibility('hidden')\n    def test_late(self): ...\n"
+    files = {"t.py": inherits + late, "u.py": "prepare('LEAK')" + late, "LEAK.txt": ""}
+    kept = kept_by(files_for_students, files, tests=["t.py", "u.py"])
+    assert list(kept) == ["t.py"]
+    assert kept["t.py"].startswith("class More")
+    assert "LEAK" not in kept["t.py"]
