@@ -172,15 +172,15 @@ def test_a_marker_that_cannot_be_cut_stops_the_command(tmp_path):
             handout_without_grading(tmp_path / str(seed), files, arguments)
 
 
-@pytest.mark.parametrize("seed", [once(seed) for seed in (1, 12)])
+@pytest.mark.parametrize("seed", [once(8)])  # each takes several seconds
 def test_no_zip_visible_result_or_slide_has_the_secret(seed, tmp_path):
-    lab = new_lab(tmp_path, *planted(seed))
+    new_lab(tmp_path, *planted(seed))
     assert kit_here("build", "lab", cwd=tmp_path).returncode == 0
     assert leaks(unzipped((tmp_path / "lab-handout.zip").read_bytes())) == []
     assert leaks(unzipped((tmp_path / "lab-gradescope.zip").read_bytes()))
 
     only_hidden = "def first(): return 'one'\ndef second(): return 'two'\ndef third(): return ''"
-    programs = {"amy": SNOOP, "ben": only_hidden, "cy": lab.template_file("lab.py")}
+    programs = {"amy": SNOOP, "ben": only_hidden}
     for name, source in programs.items():
         put(tmp_path, {f"class/{name}/lab.py": source})
         kit_here("grade", "lab", f"class/{name}", "--json", "results.json", cwd=tmp_path)

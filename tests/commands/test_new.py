@@ -8,7 +8,7 @@ from drafting import DECORATORS, DOUBLE, TEST, new_lab, notebook, put, run_new, 
 from helpers import kit_here
 
 from autograder.authoring.audit import possible_bugs, survivors
-from autograder.authoring.zips import handout_zip
+from autograder.authoring.zips import handout_of, handout_zip
 from autograder.cli import main
 from autograder.course.assignment import Course
 from autograder.course.mutants import plant_bugs
@@ -245,7 +245,7 @@ def test_third():
         "after_published",
         "hidden",
     ]
-    assert "can read: cases/1.in, cases/1.out." in kit_here("build", "lab", cwd=tmp_path).stdout
+    assert sorted(handout_of(lab, list_tests(lab)).package)[:-2] == ["cases/1.in", "cases/1.out"]
     assert grade(lab, lab.reference).passed
 
 

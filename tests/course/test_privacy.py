@@ -154,7 +154,7 @@ def for_published_tests(files, settings, hidden):
 
 def test_a_private_file_is_beside_later_tests_only_if_they_need_it():
     files = {
-        "t.py": "import model\ndef test_a(): open('secret.csv'), glob('*.txt')",
+        "t.py": "import model\ndef test_a(): open('secret.csv'), glob('*.json')",
         "test_hidden.py": "def test_b(): ...",
         **dict.fromkeys(["model.py", "other.py", "secret.csv", "hidden.txt"], ""),
     }
