@@ -8,6 +8,7 @@ Example:
             raise Failure("Use a for loop here.")
 """
 
+from autograder.course.generated import GeneratedCase
 from autograder.course.modules import template_module
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.source_index import (
@@ -24,6 +25,7 @@ from autograder.feedback.formatting import last_lines, plain, shortened, shown
 from autograder.results.sheet import Place
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.calls import Call
+from autograder.student.generated_cases import check_case
 from autograder.student.hints import hint
 from autograder.student.match.games import GameResult, Step, play_deals, play_game
 from autograder.student.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
@@ -44,6 +46,9 @@ __all__ = [
     "Transcript",
     "hint",
     "template_module",
+    # For generated cases
+    "GeneratedCase",
+    "check_case",
     # For messages
     "Place",
     "last_lines",

@@ -30,7 +30,8 @@ COMMANDS = {
     "class": ("whole_class", "grade a whole class"),
     "tournament": ("tournament", "play every entry against every other"),
     "init": ("init", "make an editable copy of the course material"),
-    "new": ("new", "make an assignment from a solution and tests that you have"),
+    "cases": ("cases", "ask which inputs are fair, and write test cases from the reference"),
+    "new": ("new", "make an assignment from a solution, with your tests or some examples"),
 }
 
 

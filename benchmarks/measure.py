@@ -26,11 +26,13 @@ class Cost:
         return f"{self.wall:7.1f} s, {self.cpu:7.1f} s of CPU, largest {self.megabytes:.0f} MB"
 
 
-def measured(command: Sequence[object], fine: tuple[int, ...] = (0,)) -> Cost:
+def measured(
+    command: Sequence[object], fine: tuple[int, ...] = (0,), cwd: Path | None = None
+) -> Cost:
     """Ends the benchmark unless the exit status is one of `fine`."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as said:
-        process = subprocess.Popen(list(map(str, command)), stdout=said, stderr=said)
+        process = subprocess.Popen(list(map(str, command)), stdout=said, stderr=said, cwd=cwd)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in fine:

@@ -1,4 +1,4 @@
-"""Keep current the files that follow from others: templates, goldens, doctests and `tests`."""
+"""Keep current the files that follow from others: templates, goldens, results and `tests`."""
 
 import ast
 import subprocess
@@ -10,10 +10,13 @@ from typing import Any
 import tomlkit
 
 from autograder.authoring.doctests import TITLE, doctest_files, doctest_name, documented, module_of
+from autograder.authoring.generation.case_file import generated_toml
+from autograder.authoring.generation.generate import with_current_results
 from autograder.authoring.goldens import Case, golden_files
 from autograder.authoring.mentions import unlisted_tests
 from autograder.authoring.template_stubs import docstring_of
 from autograder.course.assignment import BUILT_IN, Assignment
+from autograder.course.generated import FILE, read_generated
 from autograder.course.markers import derive_template
 from autograder.course.source_edits import Source
 from autograder.course.text import parse, read_text
@@ -43,6 +46,7 @@ def derive(assignment: Assignment, added: Case | None = None) -> Derived:
     _add_list_of_tests(derived, assignment, new_doctests + unlisted_tests(assignment))
     derived.texts |= golden_files(assignment, added)
     derived.merged.add(assignment.sample_io / "cases.toml")
+    _add_generated_cases(derived, assignment)
     return derived
 
 
@@ -110,6 +114,15 @@ def _references(assignment: Assignment) -> dict[str, Path]:
         if not path.is_file():
             raise KitError(f"{path} is missing. Write the reference solution first.")
     return {name: path for name, path in references.items() if name.endswith(".py")}
+
+
+def _add_generated_cases(derived: Derived, assignment: Assignment) -> None:
+    before = read_generated(assignment.sample_io)
+    if before.case:
+        path = assignment.sample_io / FILE
+        current = with_current_results(assignment, before)
+        derived.texts[path] = generated_toml(current, before, read_text(path))
+        derived.merged.add(path)
 
 
 def _add_templates(derived: Derived, assignment: Assignment) -> None:

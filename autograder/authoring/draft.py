@@ -67,6 +67,7 @@ class Draft:
     reference: Files
     template: Files
     package: Files  # the tests, with their helpers and data
+    sample_io: Files = field(default_factory=dict)
     program: str = "main.py"  # the course provides it if all the work is in packages
     files: list[str] = field(default_factory=list)  # to hand in
     handout: list[str] = field(default_factory=list)
@@ -98,8 +99,17 @@ class Draft:
         return [decode(self.package[name]) for name in names]
 
 
-def make_draft(name: str, solution: list[Path], tests: list[Path], template: list[Path]) -> Draft:
-    """Return the draft that the files of `new`'s options make. Nothing is run or written."""
+def make_draft(
+    name: str,
+    solution: list[Path],
+    tests: list[Path],
+    template: list[Path],
+    generates: bool = False,
+) -> Draft:
+    """Return the draft that the files of `new`'s options make. Nothing is run or written.
+
+    If it `generates` cases, the solution's doctests are left for that, and are no tests.
+    """
     sources = gather(solution, tests, template)
     draft = Draft(
         name,
@@ -112,7 +122,7 @@ def make_draft(name: str, solution: list[Path], tests: list[Path], template: lis
     _choose_programs(draft, named)
     _sort_other_solution_files(draft, named)
     _choose_tests(draft)
-    _add_doctests(draft)
+    _add_doctests(draft, of_solution=not generates)
     _add_templates(draft)
     _withhold_answers(draft)
     _add_provided(draft)
@@ -135,7 +145,7 @@ def course_files(draft: Draft) -> Files:
     files = under(reference, {name: solved[name] for name in (draft.program, *draft.files)})
     files |= under(template, {**draft.template, "README.md": _readme(draft).encode()})
     files |= under(package, {**draft.package, "settings.toml": _settings(draft).encode()})
-    return files
+    return files | under(f"sample_io/{draft.name}", draft.sample_io)
 
 
 def _choose_programs(draft: Draft, named: list[str]) -> None:
@@ -212,7 +222,7 @@ def _looks_like_a_solution(draft: Draft, name: str, content: bytes) -> bool:
     return False
 
 
-def _add_doctests(draft: Draft) -> None:
+def _add_doctests(draft: Draft, of_solution: bool) -> None:
     """Add the examples in docstrings: those of --tests, or for want of any test the solution's."""
     helpers = _python_sources(draft.package)
     users = [*helpers.values(), *draft.code.values()]
@@ -222,17 +232,14 @@ def _add_doctests(draft: Draft) -> None:
         is_spare = name not in (*draft.tests, *draft.private) and Path(name).stem not in imported
         if is_spare:
             examples |= doctest_files(name, source)
-    if not draft.tests and not examples:
+    if of_solution and not draft.tests and not examples:
         for name, source in draft.code.items():
             examples |= doctest_files(name, source)
     draft.package |= examples
     draft.tests += examples
-    if draft.tests:
-        return
-    if draft.sources.tests:
+    if draft.sources.tests and not draft.tests:
         kinds = "a TestCase, a test_ function or a doctest (>>>)"
         raise KitError(f"--tests names no file with {kinds}.")
-    raise KitError("The solution has no doctests (>>>). Name your tests with --tests FILE.")
 
 
 def _add_templates(draft: Draft) -> None:

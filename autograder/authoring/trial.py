@@ -44,7 +44,7 @@ def try_draft(draft: Draft) -> Trial:
     draft.limits = {"seconds": TRIAL_SECONDS}
     if draft.packages:
         draft.limits |= {"load_seconds": 5 * Limits.load_seconds, "memory_mb": 512}
-    with _staged(draft) as assignment:
+    with staged(draft) as assignment:
         solution, template, spent = _grade_solution_and_template(assignment)
         _check_solution(solution)
         handout = handout_of(assignment, solution.results)
@@ -59,7 +59,7 @@ def try_draft(draft: Draft) -> Trial:
 
 
 @contextlib.contextmanager
-def _staged(draft: Draft) -> Iterator[Assignment]:
+def staged(draft: Draft) -> Iterator[Assignment]:
     """Yield a draft as an assignment in a course of its own. Errors lose that course's path."""
     with temporary_folder() as root:
         fill_folder(root, course_files(draft))
@@ -103,7 +103,7 @@ def _points_for_nothing(draft: Draft, template: ScoreSheet) -> float:
     if not template.score or set(draft.stubs) == set(draft.files):
         return template.score
     blank = dict.fromkeys(draft.files, b"") | stubs_of(draft, list(draft.code))
-    with _staged(replace(draft, template=draft.template | blank)) as assignment:
+    with staged(replace(draft, template=draft.template | blank)) as assignment:
         return min(template.score, grade(assignment, assignment.template, ONLY_SCORES).score)
 
 
@@ -147,7 +147,7 @@ def _scores_with_spoilt(draft: Draft, names: list[str]) -> dict[str, float]:
     # Not deleted, since a loop over a folder would then pass without testing anything.
     spoilt = {name: b"\xff\xfe\xfd" + Path(name).name.encode() for name in names}
     try:
-        with _staged(replace(draft, package=draft.package | spoilt)) as assignment:
+        with staged(replace(draft, package=draft.package | spoilt)) as assignment:
             return _scores(grade(assignment, assignment.reference, ONLY_SCORES))
     except MachineFault:
         raise

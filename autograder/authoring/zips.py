@@ -10,9 +10,11 @@ from autograder import __version__
 from autograder.authoring.bundle import bundled_packages, zipped
 from autograder.authoring.folders import files_in, under
 from autograder.authoring.gate import Gate
+from autograder.authoring.generation.case_file import public_toml, rules_for_students
 from autograder.authoring.goldens import cases_toml, instructions
 from autograder.authoring.stdlib_table import library_files
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
+from autograder.course.generated import FILE, read_generated
 from autograder.course.graded_files import ordinary_files
 from autograder.course.privacy import files_for_students
 from autograder.course.settings import Settings
@@ -49,7 +51,7 @@ class Handout:
 def gradescope_zip(assignment: Assignment) -> bytes:
     """Return the zip to upload to Gradescope. It holds the solution and every test."""
     settings = assignment.settings
-    files = _engine() | _transcripts(assignment, with_hidden=True)
+    files = _engine() | _sample_io(assignment, with_hidden=True)
     for member in assignment.family:
         files |= under(_home(member), files_in(member.package))
     files |= under(f"template/{settings.folder}", _template_files(assignment))
@@ -97,8 +99,8 @@ def handout_of(assignment: Assignment, tests: list[Result]) -> Handout:
     kept_back = [test for test in tests if not test.visible or _file_of(test) not in package]
     return Handout(
         template=gate.passed(template),
-        readme=gate.passed({"README.md": assignment.template_file(settings.readme).encode()}),
-        transcripts=gate.passed(_transcripts(assignment, with_hidden=False)),
+        readme=gate.passed({"README.md": _readme(assignment).encode()}),
+        transcripts=gate.passed(_sample_io(assignment, with_hidden=False)),
         package=gate.passed(package),
         other_packages=gate.passed(other_packages),
         other_points=total([test.max_score for test in kept_back]),
@@ -153,6 +155,26 @@ def _template_files(assignment: Assignment) -> Files:
     settings = assignment.settings
     names = [*settings.files, *settings.provided, *settings.handout]
     return {name: assignment.handed_out(name) for name in names}
+
+
+def _readme(assignment: Assignment) -> str:
+    text = assignment.template_file(assignment.settings.readme)
+    generated = read_generated(assignment.sample_io)
+    if generated.case:
+        text += rules_for_students(generated, assignment.random_calls)
+    return text
+
+
+def _sample_io(assignment: Assignment, with_hidden: bool) -> Files:
+    """Return the transcripts and the generated cases."""
+    files = _transcripts(assignment, with_hidden)
+    generated = read_generated(assignment.sample_io)
+    name = f"sample_io/{assignment.name}/{FILE}"
+    if with_hidden and generated.case:
+        files[name] = read_text(assignment.sample_io / FILE).encode()
+    elif generated.case or (files and assignment.random_calls):
+        files[name] = public_toml(generated, assignment.random_calls).encode()
+    return files
 
 
 def _transcripts(assignment: Assignment, with_hidden: bool) -> Files:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from autograder.authoring.pool import chunks, on_all_cores
+from autograder.classroom.doubtful_cases import cases_failed_if_otherwise_right
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.losses import Loss, losses_of
 from autograder.classroom.regrade_cache import RegradeCache, key_of
@@ -42,6 +43,7 @@ class Grade:
     score: float = 0
     scores: dict[str, float] = field(default_factory=dict)  # by test
     failed: set[str] = field(default_factory=set)  # tests
+    cases_failed: list[str] | None = None  # generated ones, if the program is otherwise right
     answers: dict[str, str] = field(default_factory=dict)  # written ones, by heading
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # with any, there is no score
@@ -121,6 +123,7 @@ def grade_of(id: str, sheet: ScoreSheet, replay: str) -> Grade:
         grade.scores[test] = total([case.score for case in cases])
         if not all(case.passed for case in cases):
             grade.failed.add(test)
+    grade.cases_failed = cases_failed_if_otherwise_right(sheet)
     if any(result.visibility == "after_due_date" for result in sheet.results):
         grade.early_feedback = _student_feedback(sheet, BEFORE_DUE)
     return grade

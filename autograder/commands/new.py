@@ -6,9 +6,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.authoring.draft import Draft, course_files, folders_of, make_draft
+from autograder.authoring.generation.drafting import add_generated_cases
+from autograder.authoring.generation.summary import summary
 from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.trial import Trial, try_draft
 from autograder.commands.arguments import Parser
+from autograder.commands.cases import add_generating_arguments, requirements
 from autograder.course.assignment import ENGINE, Course
 from autograder.errors import KitError
 from autograder.results.views.terminal import say
@@ -17,7 +20,7 @@ from autograder.writing import recover, replace_files
 
 FILE_OPTIONS = {
     "--solution": "the finished files that a student would hand in",
-    "--tests": "with their helpers and data; default: the solution's doctests",
+    "--tests": "with their helpers and data; default: the solution's doctests, or generated cases",
     "--template": "what students start from; default: the solution, stubbed",
 }
 
@@ -36,6 +39,7 @@ def add_arguments(parser: Parser) -> None:
             metavar="FILE",
             help=meaning,
         )
+    add_generating_arguments(parser)
 
 
 def run(options: Namespace) -> int:
@@ -46,14 +50,22 @@ def run(options: Namespace) -> int:
     for path in (*options.solution, *options.tests, *options.template):
         if course.root.is_relative_to(path.resolve()):
             raise KitError(f"{path} holds the course itself, solutions and all. Name the files.")
+    requires = requirements(options.requires)
+    generates = options.examples is not None or bool(requires or options.inputs)
+    report = None
     try:
-        draft = make_draft(name, options.solution, options.tests, options.template)
+        draft = make_draft(name, options.solution, options.tests, options.template, generates)
         _report_new_names(draft)
+        if generates or not draft.tests:
+            report = add_generated_cases(draft, options.examples or [], requires, options.inputs)
         trial = try_draft(draft)
     except OSError as error:
         raise KitError(f"Can't use {error.filename}: {error.strerror}. Nothing was made.") from None
     replace_files(course.root, course_files(draft))
     _report_scores(draft, trial)
+    if report:
+        say(f"The generated cases are in sample_io/{name}/generated.toml:")
+        say("\n".join(summary(report, name)))
     for remark in remarks_on_tests(course.assignment(name)):
         say(remark)
     _report_handout(draft)

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.classroom import output, times
 from autograder.classroom.applied_marks import APPLIED_MARKS, AppliedMarks
 from autograder.classroom.common_mistakes import CommonMistake, common_mistakes
+from autograder.classroom.doubtful_cases import doubtful_cases
 from autograder.classroom.downloads.export import Export, read_export
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.exposure import add_consent_option, check_exposure
@@ -220,6 +221,7 @@ class ClassRun:
         entries = self.export.entries
         warnings = sorted({warning for _, grade in summary.grades for warning in grade.warnings})
         warnings += output.id_warnings(entries) + applied.warnings
+        warnings += doubtful_cases([grade.cases_failed for grade in summary.scored])
         if applied.has_extensions() and not self.rules.due:
             warnings.append("The extensions among the marks have no effect without --due.")
         if self.assignment.settings.submission_limit:

@@ -9,7 +9,9 @@ from pathlib import Path
 from types import ModuleType
 
 import autograder
+from autograder.course.generated import read_generated
 from autograder.course.modules import Modules
+from autograder.course.random_calls import random_calls
 from autograder.course.settings import Settings, read_settings
 from autograder.course.source_index import index_of
 from autograder.course.text import as_run, parse, read_text
@@ -95,6 +97,13 @@ class Assignment:
     def transcripts(self) -> list[Transcript]:
         """Return every transcript, the hidden ones too."""
         return read_transcripts(self.sample_io, self.settings.output.error_exit_is_refusal)
+
+    @cached_property
+    def random_calls(self) -> list[str]:
+        """Return the functions of `random` that the reference calls."""
+        if not self.reference.is_file():
+            return read_generated(self.sample_io).random_calls
+        return random_calls(parse(read_text(self.reference), self.reference))
 
     @cached_property
     def family(self) -> list["Assignment"]:

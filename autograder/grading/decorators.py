@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autograder.course.assignment import Assignment
+from autograder.course.generated import GeneratedCase
 from autograder.course.privacy import visibility
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
+from autograder.feedback.formatting import shortened
 from autograder.results.sheet import VISIBILITIES, Result, Standing
 
 if TYPE_CHECKING:  # It is slow to import, and ordinary tests need none of it in this process.
@@ -110,9 +112,12 @@ def _blank(item: pytest.Function, shown: str, index: int, count: int) -> Result:
     if parameters := parameters_of(item):
         result.number += f".{index + 1}"
         transcript = parameters.get("transcript")
+        generated = parameters.get("generated_case")
         if isinstance(transcript, Transcript):
             result.title += f": {transcript.title}"
             result.case = transcript.name
+        elif isinstance(generated, GeneratedCase):
+            result.title += f": {shortened(generated.title)}"
         else:
             result.title += f": {item.callspec.id}"
     return result

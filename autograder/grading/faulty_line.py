@@ -8,6 +8,7 @@ from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite
 from autograder.results.causes import join_by_line
 from autograder.results.sheet import Result
+from autograder.student.diagnoses import OTHER_RANDOM_CALLS
 from autograder.student.session import Session
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ def point_to_faults(
     from autograder.repair.findings import write_findings
     from autograder.repair.search import Repair, Search
 
+    if any(result.mistake == OTHER_RANDOM_CALLS for result in results):
+        return Repair(why_not_searched="with other random numbers, a fix would pass only by luck")
     files = session.submission.files
     if sum(len(files[name]) for name in files if name.endswith(".py")) > MOST_BYTES:
         return Repair(why_not_searched=TOO_LARGE)

@@ -14,6 +14,7 @@ import pytest
 import pytest_timeout
 
 from autograder.course.assignment import Assignment
+from autograder.course.generated import read_generated
 from autograder.course.graded_files import ordinary_files
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
@@ -99,18 +100,29 @@ class Plugin:
             raise KitError(f"{collector.path}: a decorator on {name} needs its (parentheses).")
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-        """Run a test that takes `transcript` once for each that is as hidden as itself."""
-        is_ours = "student" in metafunc.fixturenames or not self.assignment.settings.tests
-        if not (is_ours and "transcript" in metafunc.fixturenames):
+        """Run a test that takes `transcript` or `generated_case` once for each, if as hidden."""
+        if "student" not in metafunc.fixturenames and self.assignment.settings.tests:
             return
-        function, file = metafunc.function, metafunc.definition.path
-        hidden = decorators.visibility_of(function, self.assignment, file) != "visible"
-        chosen = [case for case in self.assignment.transcripts if case.hidden == hidden]
-        if not chosen:
-            kind = "hidden" if hidden else "visible"
+        if "transcript" in metafunc.fixturenames:
+            hidden = self._is_hidden(metafunc)
+            transcripts = [each for each in self.assignment.transcripts if each.hidden == hidden]
+            self._parametrize(metafunc, "transcript", {each.name: each for each in transcripts})
+        if "generated_case" in metafunc.fixturenames:
+            hidden = self._is_hidden(metafunc)
+            generated = read_generated(self.assignment.sample_io).graded
+            cases = {case.name: case for case in generated if case.visible != hidden}
+            self._parametrize(metafunc, "generated_case", cases)
+
+    def _is_hidden(self, metafunc: pytest.Metafunc) -> bool:
+        file = metafunc.definition.path
+        return decorators.visibility_of(metafunc.function, self.assignment, file) != "visible"
+
+    def _parametrize(self, metafunc: pytest.Metafunc, name: str, cases: dict[str, Any]) -> None:
+        if not cases:
+            kind = "hidden" if self._is_hidden(metafunc) else "visible"
             folder = self.assignment.sample_io
-            raise KitError(f"{function.__name__} needs a {kind} case in {folder}.")
-        metafunc.parametrize("transcript", chosen, ids=[case.name for case in chosen])
+            raise KitError(f"{metafunc.function.__name__} needs a {kind} case in {folder}.")
+        metafunc.parametrize(name, cases.values(), ids=list(cases))
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         """Keep the first error of collection."""

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from autograder.course.assignment import Assignment
+from autograder.course.random_calls import other_calls, random_calls
 from autograder.course.source_index import SourceIndex, index_of, line_of, own_nodes
 from autograder.feedback.broken_source import first_call
 from autograder.feedback.crashes import as_place
@@ -30,6 +31,7 @@ from autograder.student.provided_blame import ProvidedCodeBlame
 from autograder.submission.submission import Submission
 
 MAX_USELESS_LINES = 2  # that are named in one function
+OTHER_RANDOM_CALLS = "Other random numbers"
 NOT_IN_PLACE = "List not changed in place"
 
 
@@ -78,6 +80,7 @@ class Diagnoser:
     """Diagnoses the failures of one submission."""
 
     def __init__(self, assignment: Assignment, submission: Submission) -> None:
+        self.assignment = assignment
         self.submission = submission
         self.changes = Changes(template_of(assignment), submission)
         self._provided = ProvidedCodeBlame(assignment, self.changes)
@@ -91,6 +94,7 @@ class Diagnoser:
         if not (failure.evidence and failure.mismatch):
             return
         findings = list(line_on_stderr(failure.mismatch, attempt.outcome.stderr))
+        findings += other_random_calls(self.submission.tree, self.assignment)
         if isinstance(attempt, Call) and not attempt.driven:
             index = index_of(self.submission.tree)
             failed = FailedCall(attempt, failure.mismatch, index, self.changes)
@@ -141,6 +145,18 @@ def line_on_stderr(mismatch: Mismatch, stderr: str) -> Iterator[Finding]:
             why = "The tests read only stdout, where print() and input() write by default."
             yield Finding(0, f"This line went to stderr: `{shortened(line.strip())}`. {why}")
             return
+
+
+def other_random_calls(tree: ast.Module, assignment: Assignment) -> Iterator[Finding]:
+    """Find random numbers that are drawn in another way than the reference's."""
+    theirs = random_calls(tree)
+    others = other_calls(theirs, assignment.random_calls) if theirs else []
+    if others:
+        sentence = (
+            f"Your code calls {others[0]}. The test chooses the random numbers, and you get the "
+            f"same ones only from {' and '.join(assignment.random_calls)}. Use that instead."
+        )
+        yield Finding(0, sentence, OTHER_RANDOM_CALLS)
 
 
 def defined_twice(failed: FailedCall) -> Iterator[Finding]:

@@ -35,7 +35,7 @@ def empty(tmp_path, monkeypatch):
     [
         ({}, "lab --solution ../absent.py", "no file or folder"),
         ({}, "../lab --solution ../twice.py", "letters, digits and hyphens"),
-        ({}, "lab --solution ../twice.py", "no doctests"),
+        ({}, "lab --solution ../twice.py", "--examples FILE"),
         ({}, "lab --solution ../twice.py --tests ..", "holds the course itself"),
         ({"t.py": DOUBLE + TEST}, "lab --solution ../t.py --tests ../t.py", "and a test too"),
         ({"a.ipynb": "{"}, "lab --solution ../a.ipynb", "damaged notebook"),

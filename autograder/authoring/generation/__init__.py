@@ -1,0 +1,1 @@
+"""Write test cases from the reference solution. Start reading at generate.py."""

@@ -1,0 +1,128 @@
+"""Make many fair cases for a function or for the whole program, from which a few will be chosen."""
+
+import ast
+from dataclasses import replace
+
+from autograder.authoring.generation.data_files import varied
+from autograder.authoring.generation.domain import Domain, Signature
+from autograder.authoring.generation.oracle import Observation
+from autograder.authoring.generation.properties import Arguments
+from autograder.authoring.generation.survey import Candidate, Survey
+from autograder.authoring.generation.typed_input import Typist
+from autograder.course.generated import PROGRAM, GeneratedCase, parse_call
+from autograder.course.random_calls import random_calls
+from autograder.course.source_index import index_of, names_bound, names_read
+from autograder.course.text import decode
+
+RUNS = 150
+LARGEST_VARIED_FILE = 100_000
+
+
+def function_candidates(survey: Survey, name: str, examples: list[Observation]) -> list[Candidate]:
+    """Return calls of a function on fair inputs."""
+    signature = Signature(survey.oracle.function(name))
+    model = examples[0].case
+
+    def arguments_of(case: GeneratedCase) -> Arguments:
+        _, args, keywords = parse_call(case.call)
+        return signature.bind(args, keywords)
+
+    def as_case(arguments: Arguments) -> GeneratedCase:
+        call = f"{name}({signature.text(arguments)})"
+        return GeneratedCase(call=call, typed=model.typed, files=model.files)
+
+    given = [arguments_of(each.case) for each in examples]
+    code = code_behind(survey, name)
+    domain = Domain(name, signature, given, code, as_case, _file_names(survey, examples))
+    cases = [as_case(arguments) for arguments in domain.fair_inputs(survey)]
+    if len(cases) < RUNS and _has_other_input(survey, name, examples):
+        cases = [survey.chance.choice(cases) for _ in range(RUNS)]
+    typist = Typist(survey, name, examples)
+    found = []
+    for seen in [*examples, *_explored(survey, typist, examples, cases)]:
+        traits = domain.traits(arguments_of(seen.case)) | typist.traits(seen)
+        if seen.case.returns in ("True", "False", "None"):  # so that each trait meets each answer
+            traits |= {f"{trait}, for {seen.case.returns}" for trait in traits}
+        found.append(Candidate(seen, frozenset(traits)))
+    return found
+
+
+def program_candidates(survey: Survey, samples: list[Observation]) -> list[Candidate]:
+    """Return runs of the program, with fair answers and arguments."""
+    typist = Typist(survey, PROGRAM, samples)
+    file_names = _file_names(survey, samples)
+    cases = []
+    for _ in range(RUNS):
+        args = survey.chance.choice(samples).case.args
+        cases.append(GeneratedCase(args=typist.other_arguments(args, file_names)))
+    runs = [*samples, *_explored(survey, typist, samples, cases)]
+    return [Candidate(seen, frozenset(typist.traits(seen))) for seen in runs]
+
+
+def code_behind(survey: Survey, name: str) -> list[ast.AST]:
+    """Return the nodes of a function, of those that it calls, and of the constants they use."""
+    index = index_of(survey.oracle.tree(name))
+    nodes: list[ast.AST] = []
+    for reached in index.reachable(name.rpartition(".")[2]):
+        function = index.functions[reached]
+        body = function.body[1:] if ast.get_docstring(function) else function.body
+        nodes += [node for statement in body for node in _without_messages(statement)]
+    used = {node.id for node in names_read(nodes)}
+    for statement in index.tree.body:
+        if isinstance(statement, ast.Assign) and used & names_bound(statement.targets):
+            nodes += ast.walk(statement)
+    return nodes
+
+
+def _without_messages(root: ast.AST) -> list[ast.AST]:
+    """Return a node and those in it, less any that only word a message or a result."""
+    match root:
+        case ast.Raise() | ast.JoinedStr() | ast.Call(func=ast.Name("print" | "input")):
+            return []
+        case ast.Return(value=ast.Constant()):
+            return []
+    inner = [node for child in ast.iter_child_nodes(root) for node in _without_messages(child)]
+    return [root, *inner]
+
+
+def _explored(
+    survey: Survey, typist: Typist, examples: list[Observation], cases: list[GeneratedCase]
+) -> list[Observation]:
+    """Give each case its files, its seed and its typed lines, and try it on the reference."""
+    is_random = random_calls(survey.oracle.tree(typist.subject))
+    files = _data_files(survey, examples)
+    starts = {}
+    for number, case in enumerate(cases):
+        seed = survey.chance.randrange(1000) if is_random else 0
+        case = replace(case, typed=[], files=varied(files, survey.chance), seed=seed)
+        starts[number if any(each.sites for each in examples) else case.input_text] = case
+    ordinary = typist.completed(list(starts.values()))
+    return ordinary + typist.odd_runs([seen for seen in ordinary if seen.is_usable])
+
+
+def _has_other_input(survey: Survey, name: str, examples: list[Observation]) -> bool:
+    """Return whether a call depends on more than its arguments."""
+    reads = any(each.sites for each in examples)
+    return bool(reads or _data_files(survey, examples) or random_calls(survey.oracle.tree(name)))
+
+
+def _data_files(survey: Survey, examples: list[Observation]) -> dict[str, str]:
+    """Return the text files that the examples come with, or that they and the reference name."""
+    assignment = survey.oracle.assignment
+    case = examples[0].case
+    files = {name: text for each in examples for name, text in each.case.files.items()}
+    mentions = survey.oracle.source(case.subject) + case.input_text
+    for name in assignment.settings.provided:
+        if name in mentions and "/" not in name and not name.endswith(".py"):
+            content = assignment.handed_out(name)
+            if len(content) < LARGEST_VARIED_FILE and b"\0" not in content:
+                files.setdefault(name, decode(content))
+    return files
+
+
+def _file_names(survey: Survey, examples: list[Observation]) -> set[str]:
+    """Return the texts that name a file, and so are not to be varied."""
+    names = set(survey.oracle.assignment.settings.provided)
+    for each in examples:
+        names |= {*each.case.files, *each.case.writes}
+    return names

@@ -1,0 +1,271 @@
+"""Read an instructor's examples. Where there are none, let doctests or type hints stand in."""
+
+import ast
+import doctest
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.generation.oracle import Oracle
+from autograder.authoring.generation.values import is_value, text_of
+from autograder.authoring.template_stubs import is_script
+from autograder.course.generated import PROGRAM, GeneratedCase, Step
+from autograder.course.source_index import Definition, index_of
+from autograder.course.text import read_text
+from autograder.course.transcripts import read_typed
+from autograder.errors import KitError
+
+WHY = "an example"
+COMMAND = re.compile(r"(?:\$ *)?(?:(?:python[\d.]*|py) +)?[\w./\\-]+\.py(?: +(.*))?")
+FILE_NAME = re.compile(r"[\w-]+\.\w+")
+# Two values for each type hint. They differ in all that they needn't share.
+HINTED: dict[str, list[Any]] = {
+    "int": [12, 3],
+    "float": [2.5, 20.25],
+    "str": ["Hello, world", "kayak"],
+    "bool": [True, False],
+    "None": [None, None],
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    """An input that the generator goes by."""
+
+    case: GeneratedCase
+    origin: str = ""  # the file that it came from
+    output: str | None = None  # the .out file beside it
+    is_made_up: bool = False  # from type hints, so that it needn't work
+
+
+class _Variables(ast.NodeTransformer):
+    """Puts plain values in place of the names that examples, or the solution, give them."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, ast.expr] = {}
+
+    def take(self, statement: ast.stmt) -> bool:
+        """Learn from a statement if it gives a name a plain value, and return whether it does."""
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if is_value(ast.unparse(value)):
+                self.values[name] = value
+                return True
+        return False
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.values.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
+
+
+def read_examples(paths: list[Path], solution: ast.Module) -> list[Example]:
+    """Return the examples in the files and folders of --examples."""
+    files = []
+    for path in paths:
+        if not path.exists():
+            raise KitError(f"There is no file or folder {path}. Check the path.")
+        if path.is_dir() and not any(path.glob("*.in")):
+            raise KitError(f"{path} has no .in file. Name a file of calls by itself.")
+        files += sorted(path.glob("*.in")) if path.is_dir() else [path]
+    texts = {path: read_text(path) for path in files if path.suffix.lower() != ".out"}
+    named_by_solution = set(FILE_NAME.findall(ast.unparse(solution)))
+    named = named_by_solution.union(*map(FILE_NAME.findall, texts.values()))
+    examples = []
+    for path, text in texts.items():
+        if path.name in named and path.suffix != ".py":
+            continue  # data, which comes with the examples that name it
+        if path.suffix.lower() == ".in":
+            golden = path.with_suffix(".out")
+            output = read_text(golden) if golden.is_file() else None
+            found = [Example(GeneratedCase(typed=read_typed(path)), str(path), output)]
+        else:
+            lines = text.split("\n")
+            found = [Example(case, str(path)) for case in cases_in(lines, solution, str(path))]
+        for example in found:
+            names = named_by_solution | set(FILE_NAME.findall(example.case.input_text))
+            data = _data_beside(path, names, files)
+            case = replace(example.case, files=data, why=WHY, visible=True)
+            examples.append(replace(example, case=case))
+    if paths and not examples:
+        raise KitError("--examples names no example. Write one call a line, or a .in file.")
+    return examples
+
+
+def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, str]:
+    """Return the text of each named file that is given too, or lies beside the examples."""
+    data = {}
+    for name in sorted(names):
+        for file in [*(each for each in given if each.name == name), path.parent / name]:
+            if file.is_file() and file.suffix != ".py":
+                data.setdefault(name, read_text(file))
+    return data
+
+
+def cases_in(lines: list[str], solution: ast.Module, origin: str) -> list[GeneratedCase]:
+    """Return a case for each call or command in some lines, and one for all the steps."""
+    definitions = index_of(solution).definitions
+    cases = []
+    steps: list[str] = []
+    variables = _Variables()
+    for statement in solution.body:
+        variables.take(statement)
+    for number, line in enumerate(lines, 1):
+        line = line.strip().removeprefix(">>>").strip()
+        command = COMMAND.fullmatch(line)
+        if command:
+            cases.append(GeneratedCase(args=shlex.split(command[1] or "")))
+            continue
+        try:
+            statements = ast.parse(line).body
+        except SyntaxError as error:
+            problem = f"{origin}, line {number}, is not a call such as area(2, 3): {error.msg}."
+            raise KitError(f"{problem} A file of typed input must end in .in.") from None
+        for statement in statements:
+            if variables.take(statement):
+                continue
+            statement = variables.visit(statement)
+            call = _plain_call(statement, definitions)
+            if call:
+                cases.append(GeneratedCase(call=call))
+            elif not isinstance(statement, ast.Import | ast.ImportFrom):
+                steps += _as_steps(statement, definitions)
+    if steps:
+        if "=" not in steps[0].partition("(")[0]:
+            known = ", ".join(definitions) or "no function"
+            raise KitError(f"{origin}: `{steps[0]}` calls nothing of the solution's: {known}.")
+        cases.append(GeneratedCase(steps=[Step(step) for step in steps]))
+    return cases
+
+
+def _plain_call(statement: ast.stmt, definitions: dict[str, Definition]) -> str:
+    """Return the text of a call of a function on plain values, or "" for any other statement."""
+    node: ast.AST = statement
+    # People also write assert f(1) == 2, or print(f(1)).
+    while True:
+        match node:
+            case ast.Expr(inner) | ast.Assert(inner) | ast.Compare(inner):
+                node = inner
+            case ast.UnaryOp(ast.Not(), inner) | ast.Call(ast.Name("print"), [inner]):
+                node = inner
+            case _:
+                break
+    if not isinstance(node, ast.Call):
+        return ""
+    name = ast.unparse(node.func)
+    arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+    is_function = isinstance(definitions.get(name), ast.FunctionDef)
+    if is_function and all(is_value(ast.unparse(argument)) for argument in arguments):
+        return ast.unparse(node)
+    return ""
+
+
+def _as_steps(statement: ast.stmt, definitions: dict[str, Definition]) -> list[str]:
+    """Return a statement as steps, naming the object in one like Account(5).deposit(3)."""
+    text = ast.unparse(statement)
+    for node in ast.walk(statement):
+        match node:
+            case ast.Call(ast.Name(name)) if isinstance(definitions.get(name), ast.ClassDef):
+                making = ast.unparse(node)
+                if text.startswith(making):
+                    rest = text.removeprefix(making)
+                    made = f"{name.lower()} = {making}"
+                    return [made, f"{name.lower()}{rest}"] if rest else [made]
+    return [text]
+
+
+def stand_in_examples(oracle: Oracle) -> list[Example]:
+    """Return examples from the reference's doctests and type hints, and a run of a program."""
+    tree = oracle.tree(PROGRAM)
+    index = index_of(tree)
+    examples = []
+    for node in index.nodes:
+        if isinstance(node, ast.Module | Definition):
+            found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
+            lines = [each.source for each in found]
+            origin = f"the doctests of {getattr(node, 'name', 'the reference')}"
+            for case in cases_in(lines, tree, origin):
+                examples.append(Example(replace(case, why=WHY, visible=True), origin))
+    covered = {example.case.subject for example in examples}
+    for name, definition in index.definitions.items():
+        if name not in covered and name != "main" and not name.startswith("_"):
+            examples += [Example(case, is_made_up=True) for case in _from_hints(definition)]
+    if _starts_by_itself(tree) or (is_script(tree) and not examples):
+        examples.append(Example(GeneratedCase(), is_made_up=True))
+    return examples
+
+
+def _starts_by_itself(tree: ast.Module) -> bool:
+    """Return whether running a file asks for input."""
+    calls = [node for node in index_of(tree).nodes if isinstance(node, ast.Call)]
+    asks = any(ast.unparse(call.func) == "input" for call in calls)
+    return asks and bool(index_of(tree).main_guard or is_script(tree))
+
+
+def _from_hints(definition: Definition) -> Iterator[GeneratedCase]:
+    """Yield calls of a function, or steps with a class, if their parameters have type hints."""
+    if isinstance(definition, ast.FunctionDef):
+        for arguments in _hinted_arguments(definition.args.args):
+            yield GeneratedCase(call=f"{definition.name}({arguments})")
+    elif isinstance(definition, ast.ClassDef):
+        variable = definition.name.lower()
+        making = [f"{variable} = {definition.name}()"]
+        steps = []
+        for method in definition.body:
+            if not isinstance(method, ast.FunctionDef) or method.decorator_list:
+                continue
+            hinted = _hinted_arguments(method.args.args[1:])
+            if method.name == "__init__":
+                making = [f"{variable} = {definition.name}({each})" for each in hinted]
+            elif method.name == "__str__":
+                steps.append(f"str({variable})")
+            elif not method.name.startswith("_"):
+                steps += [f"{variable}.{method.name}({each})" for each in hinted]
+        if making and steps:
+            yield GeneratedCase(steps=[Step(line) for line in [*making, *steps]])
+
+
+def _hinted_arguments(parameters: list[ast.arg]) -> list[str]:
+    """Return two lists of arguments as text, or none if some parameter has no hint that we know."""
+    values = [_hinted_values(parameter.annotation) for parameter in parameters]
+    if not all(values):
+        return []
+    first = ", ".join(text_of(each[0]) for each in values)
+    # Taking them in turn keeps one number from always being the larger.
+    second = [each[(position + 1) % 2] for position, each in enumerate(values)]
+    third = [each[position % 2] for position, each in enumerate(values)]
+    texts = [first, *(", ".join(map(text_of, args)) for args in (second, third))]
+    return list(dict.fromkeys(texts))
+
+
+def _hinted_values(hint: ast.expr | None) -> list[Any]:
+    """Return two values of the type that a hint names, or [] if it is one that we don't know."""
+    match hint:
+        case ast.Name("list" | "tuple" | "set" as kind):
+            return _hinted_values(ast.parse(f"{kind}[int, ...]", mode="eval").body)
+        case ast.Name() | ast.Constant(None):
+            return HINTED.get(ast.unparse(hint), [])
+        case ast.BinOp(left, ast.BitOr(), right):
+            sides = [_hinted_values(left), _hinted_values(right)]
+            return [side[0] for side in sides] if all(sides) else []
+        case ast.Subscript(outer, inner):
+            hints = inner.elts if isinstance(inner, ast.Tuple) else [inner]
+            return _hinted_containers(ast.unparse(outer).rpartition(".")[2].lower(), hints)
+    return []
+
+
+def _hinted_containers(kind: str, hints: list[ast.expr]) -> list[Any]:
+    is_open = ast.unparse(hints[-1]) == "..."
+    parts = [_hinted_values(hint) for hint in (hints[:1] if is_open else hints)]
+    if not all(parts):
+        return []
+    if kind == "optional":
+        return [parts[0][0], None]
+    if kind == "dict":
+        table = dict(zip(parts[0], parts[-1], strict=True))
+        return [table, dict(list(table.items())[:1])]
+    if kind == "tuple" and not is_open:
+        return list(zip(*parts, strict=True))
+    one, other = parts[0]
+    container = {"list": list, "sequence": list, "tuple": tuple, "set": set}.get(kind)
+    return [container([one, other, one]), container([other])] if container else []

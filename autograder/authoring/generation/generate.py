@@ -1,0 +1,186 @@
+"""Write an assignment's generated cases: try the examples, make candidates, and choose a few."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from autograder.authoring.generation.candidates import function_candidates, program_candidates
+from autograder.authoring.generation.domain import in_words, size_of
+from autograder.authoring.generation.examples import Example, stand_in_examples
+from autograder.authoring.generation.objects import Sequences
+from autograder.authoring.generation.oracle import Observation, Oracle
+from autograder.authoring.generation.results import Checks, can_be_stored, changes_arguments
+from autograder.authoring.generation.selection import Selection, steady
+from autograder.authoring.generation.survey import Candidate, Question, Survey
+from autograder.course.assignment import Assignment
+from autograder.course.generated import PROGRAM, Answer, Generated, Rules
+from autograder.course.mutants import Bug
+from autograder.course.transcripts import Dialogue
+from autograder.errors import KitError
+
+MAKERS = "hidden_inputs"  # the module of an assignment that holds its input makers
+CHECK_ARGUMENTS = "Are its lists and dictionaries checked after the call?"
+
+
+@dataclass
+class Report:
+    """The new content of generated.toml, and what the instructor should know about it."""
+
+    generated: Generated
+    unanswered: list[Question]
+    crashes: list[Observation]
+    random_calls: list[str]
+    planted: int = 0
+    survivors: list[Bug] = field(default_factory=list)
+
+
+def generate(
+    assignment: Assignment,
+    before: Generated,
+    examples: list[Example],
+    requires: dict[str, str],
+    ask: Callable[[Question], Answer],
+) -> Report:
+    """Return new cases, with all those of `before` that a person wrote, edited or struck out."""
+    stored = dict(before.rules)
+    for name, condition in requires.items():
+        stored[name] = replace(stored.get(name, Rules()), requires=condition)
+    with Oracle(assignment) as oracle:
+        survey = Survey(oracle, stored, ask, assignment.module(MAKERS))
+        report = Report(
+            Generated(rules=survey.rules),
+            survey.unanswered,
+            survey.crashes,
+            assignment.random_calls,
+        )
+        kept = [Example(case) for case in before.case if case.stamp != case.checksum]
+        known = {example.case.input_text for example in kept}
+        kept += [example for example in examples if example.case.input_text not in known]
+        if all(example.case.stamp for example in kept):
+            kept += stand_in_examples(oracle)
+        for subject, own in _by_subject(kept).items():
+            survey.chance = random.Random(subject)
+            _generate_for(subject, own, survey, report)
+    if not report.generated.case:
+        cure = "Give one or two calls, or a .in file of typed input, with --examples FILE."
+        raise KitError(f"Nothing shows how the solution is used. {cure}")
+    for name in requires.keys() - survey.rules.keys():
+        tested = ", ".join(survey.rules)
+        raise KitError(f"--requires names {name}, which no example calls. They call: {tested}.")
+    return report
+
+
+def with_current_results(assignment: Assignment, before: Generated) -> Generated:
+    """Return the same cases, each with what the reference does now."""
+    current = {}
+    with Oracle(assignment) as oracle:
+        for subject, own in _by_subject([Example(case) for case in before.graded]).items():
+            seen = oracle.observe_examples([example.case for example in own])
+            for example, each in zip(own, seen, strict=True):
+                _check_example(example, each)
+            answers = before.rules.get(subject, Rules()).answers
+            checks = Checks.fitting(seen, answers.get(CHECK_ARGUMENTS) == "yes")
+            current |= {each.case.input_text: checks.expected(each.case) for each in seen}
+    cases = [case if case.struck else current[case.input_text] for case in before.case]
+    return replace(before, case=cases)
+
+
+def _by_subject(examples: list[Example]) -> dict[str, list[Example]]:
+    groups: dict[str, list[Example]] = {}
+    for example in examples:
+        groups.setdefault(example.case.subject, []).append(example)
+    return groups
+
+
+def _generate_for(subject: str, kept: list[Example], survey: Survey, report: Report) -> None:
+    """Add one subject's cases to the report."""
+    oracle = survey.oracle
+    models = []  # the examples that new inputs are made from
+    own = []  # the cases that stay in the file
+    seen = oracle.observe_examples([example.case for example in kept])
+    for example, each in zip(kept, seen, strict=True):
+        # The rest of the lines for one that asks for more are made up.
+        is_open = each.wants_more and not each.is_usable and not example.case.stamp
+        if not (example.is_made_up or example.case.struck or is_open):
+            _check_example(example, each)
+        if not (example.is_made_up or is_open):
+            own.append(each)
+        if not example.case.stamp and (each.is_usable or is_open):
+            models.append(each)
+
+    candidates = _candidates(subject, models, survey)
+    pool = _usable([each.seen for each in candidates], own, survey)
+    if not pool and not own:
+        return
+    checks = _checks(subject, own + pool, survey)
+    traits = {each.seen.case.input_text: each.traits for each in candidates}
+
+    def with_traits(observations: list[Observation]) -> list[Candidate]:
+        return [Candidate(o, traits.get(o.case.input_text, frozenset())) for o in observations]
+
+    pool = steady(oracle, checks, pool)
+    if not pool and not own:
+        raise KitError(f"{subject} gives another result each time, so no case can check it.")
+    selection = Selection(oracle, checks, with_traits(own), with_traits(pool))
+    new = [replace(case, stamp=case.checksum) for case in selection.choose()]
+    cases = [checks.expected(each.case) for each in own] + new
+    report.generated.case.extend(cases)
+    report.planted += selection.planted
+    report.survivors += selection.survivors
+
+
+def _candidates(subject: str, models: list[Observation], survey: Survey) -> list[Candidate]:
+    if not models:
+        return []
+    if models[0].case.steps:
+        return Sequences(survey, [each for each in models if each.case.steps]).candidates()
+    if subject == PROGRAM:
+        return program_candidates(survey, models)
+    return function_candidates(survey, subject, [each for each in models if each.case.call])
+
+
+def _usable(seen: list[Observation], own: list[Observation], survey: Survey) -> list[Observation]:
+    """Return the new inputs that a case can be made of, smallest first. Note any crash."""
+    found = {}
+    for each in sorted(seen, key=lambda each: size_of(each.case.input_text)):
+        if each.ending == "crashed" and not each.wants_more:
+            survey.crashes.append(each)
+        elif each.is_usable and can_be_stored(each.case):
+            found[each.case.input_text] = each
+    for each in own:
+        found.pop(each.case.input_text, None)
+    return list(found.values())
+
+
+def _checks(subject: str, seen: list[Observation], survey: Survey) -> Checks:
+    """Return what to compare, asking whether that takes in what becomes of the arguments."""
+    checks = Checks.fitting(seen)
+    with_lists = [each.case for each in seen if each.case.after]
+    if checks.arguments or not with_lists:
+        return checks
+    changing = [case for case in with_lists if changes_arguments(case)]
+    if changing:
+        after = " and ".join(f"{name} as {text}" for name, text in changing[0].after.items())
+        example = f"{changing[0].call} would have to leave {after}, as the reference does"
+    else:
+        example = f"{with_lists[0].call} would have to leave its arguments as they were"
+    return Checks.fitting(seen, survey.says_yes(Question(subject, CHECK_ARGUMENTS, example)))
+
+
+def _check_example(example: Example, seen: Observation) -> None:
+    """Raise KitError unless the reference works on an input of a person's, and as they expected."""
+    where = example.origin or "a case of generated.toml"
+    if not seen.is_usable:
+        cure = "Mend the reference or the input."
+        raise KitError(f"The reference fails on {where}: {in_words(seen)}. {cure}")
+    if not can_be_stored(seen.case):
+        steps = f"`result = {seen.case.call}`, and then lines that look at `result`"
+        problem = f"{seen.case.call} returns {seen.case.returns}, which a case can't compare"
+        raise KitError(f"In {where}, {problem}. Write {steps}.")
+    if example.output is None:
+        return
+    printed = "".join(seen.case.prints)
+    # People also copy a sample from the terminal, where what they typed stands in line.
+    screen = Dialogue(seen.case.prints, seen.case.typed).screen()
+    if example.output.split() not in (printed.split(), screen.split()):
+        raise KitError(f"The .out file beside {where} is not what the solution prints:\n{printed}")

@@ -1,0 +1,189 @@
+"""Find what a function's examples have in common. Each such property is a question to ask."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, permutations
+from typing import Any
+
+from autograder.authoring.generation.shapes import (
+    Collection,
+    Constants,
+    Number,
+    Record,
+    Shape,
+    Table,
+    Text,
+    can_be_sorted,
+    layout,
+)
+
+Arguments = dict[str, Any]  # by the name of the parameter
+
+
+@dataclass(frozen=True)
+class Property:
+    """Something that inputs may have to keep to. A yes to its question lifts it."""
+
+    question: str
+    holds: Callable[[Arguments], bool]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A parameter, or one kind of thing inside it, such as "an item of scores"."""
+
+    words: str
+    parameter: str
+    shape: Shape
+    path: tuple[Callable[[Any], list[Any]], ...] = ()
+
+    def values(self, arguments: Arguments) -> list[Any]:
+        """Return all that an input has in this place."""
+        if self.parameter not in arguments:
+            return []
+        values = [arguments[self.parameter]]
+        for step in self.path:
+            values = [inner for value in values for inner in step(value)]
+        return values
+
+    def with_inner_places(self) -> Iterator["Place"]:
+        """Yield this place, and all those inside it."""
+        yield self
+        for words, step, shape in self.shape.parts():
+            inner = Place(words.format(self.words), self.parameter, shape, (*self.path, step))
+            yield from inner.with_inner_places()
+
+    def always(self, breach: str, test: Callable[[Any], Any]) -> Property:
+        """Return the property that each value here passes `test`. `breach` says the opposite."""
+        return Property(
+            f"May {self.words} {breach}?", lambda given: all(map(test, self.values(given)))
+        )
+
+
+def shared_properties(
+    places: list[Place], examples: list[Arguments], constants: Constants
+) -> list[Property]:
+    """Return the properties that hold for all the examples."""
+    candidates: list[Property] = []
+    for place in places:
+        match place.shape:
+            case Number():
+                candidates += _of_numbers(place)
+            case Text():
+                candidates += _of_text(place, place.shape, constants)
+            case Collection() | Table():
+                candidates += _of_collections(place)
+    candidates += _between_parameters(places)
+    return [each for each in candidates if all(map(each.holds, examples))]
+
+
+def _of_numbers(place: Place) -> Iterator[Property]:
+    if place.path and all(number > 0 for number in place.shape.examples):
+        yield place.always("be 0 or negative", lambda number: number > 0)
+        return
+    yield place.always("be negative", lambda number: number >= 0)
+    if all(number >= 0 for number in place.shape.examples):
+        yield place.always("be 0", lambda number: number != 0)
+
+
+def _of_text(place: Place, shape: Text, constants: Constants) -> Iterator[Property]:
+    examples = shape.examples
+    if shape.is_label(constants):
+        known = set(examples)
+        if known <= set(constants.texts):
+            known |= {text for text in constants.texts if layout(text) == layout(examples[0])}
+        choices = ", ".join(map(repr, sorted(known)))
+        yield place.always(f"be other text than {choices}", known.__contains__)
+        return
+    pattern = layout(examples[0])
+    if pattern.strip("a ,.!?'") and all(layout(text) == pattern for text in examples):
+        breach = f"be laid out otherwise than {examples[0]!r}"
+        yield place.always(breach, lambda text: layout(text) == pattern)
+        return
+    yield place.always("be empty", len)
+    yield place.always("have capital letters", lambda text: text == text.lower())
+    yield place.always("have small letters", lambda text: text == text.upper())
+    kinds = {layout(character) for character in "".join(examples)}
+    breach = "have kinds of character that the examples lack, such as spaces, digits or signs"
+    yield place.always(breach, lambda text: kinds.issuperset(map(layout, text)))
+
+
+def _of_collections(place: Place) -> Iterator[Property]:
+    shape = place.shape
+    examples = shape.examples
+    length = len(examples[0])
+    looks_fixed = len(examples) > 1 or isinstance(examples[0], tuple)
+    if length and looks_fixed and all(len(each) == length for each in examples) and not place.path:
+        yield place.always(f"have another length than {length}", lambda each: len(each) == length)
+    yield place.always("be empty", len)
+    if not isinstance(shape, Collection):
+        return
+    if isinstance(shape.item, Collection):
+        yield place.always("have rows of different lengths", _is_rectangular)
+        yield place.always("be other than square", _is_square)
+    if isinstance(examples[0], set) or all(len(each) < 2 for each in examples):
+        return
+    if isinstance(shape.item, Number | Text):
+        yield place.always("be out of ascending order", _is_ascending)
+        yield place.always("be out of descending order", lambda each: _is_ascending(each[::-1]))
+    yield place.always("hold the same item twice", _has_no_repeat)
+    if isinstance(shape.item, Record):
+        for key in shape.item.fields:
+            yield place.always(f"hold two items with the same [{key!r}]", _field_never_repeats(key))
+
+
+def _between_parameters(places: list[Place]) -> Iterator[Property]:
+    parameters = [place for place in places if not place.path]
+    numbers = [place for place in parameters if isinstance(place.shape, Number)]
+    lists = [place for place in parameters if isinstance(place.shape, Collection)]
+    for a, b in permutations(numbers, 2):
+        yield _relation(a, b, f"May {a.words} be more than {b.words}?", lambda x, y: x <= y)
+    for a, b in combinations(lists, 2):
+        question = f"May {a.words} and {b.words} differ in length?"
+        yield _relation(a, b, question, lambda x, y: len(x) == len(y))
+    for a in numbers:
+        for b in [place for place in parameters if isinstance(place.shape, Collection | Text)]:
+            size = f"len({b.words})"
+            yield _relation(a, b, f"May {a.words} be more than {size}?", lambda x, y: x <= len(y))
+            if all(0 <= x < max(map(len, b.shape.examples)) for x in a.shape.examples):
+                yield _relation(a, b, f"May {a.words} equal {size}?", lambda x, y: x != len(y))
+    for a, b in searches(places):
+        question = f"May {a.words} be something that is not {b.words}?"
+        yield Property(question, _is_within(a, b))
+
+
+def searches(places: list[Place]) -> Iterator[tuple[Place, Place]]:
+    """Yield each parameter that is a number or text, with each inner place that could hold it."""
+    for sought in places:
+        for among in places:
+            fits = type(sought.shape) is type(among.shape) and sought.parameter != among.parameter
+            if fits and isinstance(sought.shape, Number | Text) and among.path and not sought.path:
+                yield sought, among
+
+
+def _relation(a: Place, b: Place, question: str, test: Callable[[Any, Any], Any]) -> Property:
+    return Property(question, lambda given: all(map(test, a.values(given), b.values(given))))
+
+
+def _is_within(sought: Place, among: Place) -> Callable[[Arguments], bool]:
+    return lambda given: all(value in among.values(given) for value in sought.values(given))
+
+
+def _field_never_repeats(key: Any) -> Callable[[Any], bool]:
+    return lambda records: _has_no_repeat([record[key] for record in records])
+
+
+def _has_no_repeat(items: Any) -> bool:
+    return len(set(map(repr, items))) == len(items)
+
+
+def _is_ascending(items: Any) -> bool:
+    return can_be_sorted(items) and list(items) == sorted(items)
+
+
+def _is_rectangular(rows: Any) -> bool:
+    return len({len(row) for row in rows}) <= 1
+
+
+def _is_square(rows: Any) -> bool:
+    return not _is_rectangular(rows) or all(len(row) == len(rows) for row in rows)

@@ -1,0 +1,77 @@
+"""Decide which parts of the reference's behaviour students are held to."""
+
+import re
+from dataclasses import dataclass, replace
+
+from autograder.authoring.generation.oracle import Observation
+from autograder.authoring.generation.values import is_value, text_of
+from autograder.course.generated import GeneratedCase, Step, parse_call
+
+UNROUNDED = re.compile(r"\d+\.\d{9,}")
+
+
+@dataclass(frozen=True)
+class Checks:
+    """What is compared, in all the cases of one subject."""
+
+    returns: bool
+    prints: bool
+    arguments: bool
+
+    @classmethod
+    def fitting(cls, seen: list[Observation], arguments: bool = False) -> "Checks":
+        """Return the checks for a subject that behaved like this.
+
+        A function that only returns None may return anything, and one that never prints may print.
+        The arguments are checked if `arguments` asks for it, or if they are the only result.
+        """
+        cases = [each.case for each in seen]
+        returns = any(case.returns not in ("", "None") for case in cases)
+        prints = any(case.prints not in ([], [""]) for case in cases)
+        is_in_place = not returns and any(map(changes_arguments, cases))
+        return cls(returns, prints, arguments or is_in_place)
+
+    def expected(self, case: GeneratedCase) -> GeneratedCase:
+        """Return an observed case with only the results that are checked."""
+        if case.steps:
+            return replace(case, steps=[_expected_step(step) for step in case.steps])
+        if not case.call:
+            return case
+        if case.raises:
+            return replace(case, prints=[], writes={})
+        return replace(
+            case,
+            returns=case.returns if self.returns else "",
+            prints=case.prints if self.prints else [],
+            after=case.after if self.arguments else {},
+        )
+
+    def verdict(self, seen: Observation) -> str:
+        """Return a text that is the same for two programs if grading couldn't tell them apart."""
+        case = self.expected(seen.case)
+        screen = [piece.split() for piece in case.prints]
+        finished = seen.ending != "endless"
+        parts = [case.returns, case.raises, case.after, case.steps, case.writes, case.status]
+        text = repr([finished, screen, *parts])
+        return UNROUNDED.sub(lambda number: repr(round(float(number[0]), 8)), text)
+
+
+def _expected_step(step: Step) -> Step:
+    """A method that gives None or an object may give anything."""
+    if step.returns == "None" or (step.returns and not is_value(step.returns)):
+        return replace(step, returns="")
+    return step
+
+
+def changes_arguments(case: GeneratedCase) -> bool:
+    """Return whether an observed call left one of its arguments changed."""
+    if not case.after:
+        return False
+    _, args, keywords = parse_call(case.call)
+    before = {text_of(value) for value in [*args, *keywords.values()]}
+    return not before.issuperset(case.after.values())
+
+
+def can_be_stored(case: GeneratedCase) -> bool:
+    """Return whether all the values in a case's result can be written down and read back."""
+    return all(is_value(text) for text in [case.returns, *case.after.values()] if text)

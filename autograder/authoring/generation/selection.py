@@ -1,0 +1,161 @@
+"""Choose a few of the candidates, which together cover the branches, traits and planted bugs."""
+
+import ast
+import re
+from dataclasses import dataclass, field, replace
+
+from autograder.authoring.generation.domain import size_of
+from autograder.authoring.generation.instrument import describe_branch
+from autograder.authoring.generation.oracle import Observation, Oracle
+from autograder.authoring.generation.results import Checks
+from autograder.authoring.generation.survey import Candidate
+from autograder.course.generated import GeneratedCase
+from autograder.course.mutants import Bug, plant_bugs
+from autograder.course.source_index import index_of
+
+MOST_FOR_TRAITS = 18  # cases in all, after which none is added for a trait
+FEWEST = 16
+MOST_MUTANTS = 200
+WORD = re.compile(r"[^\W\d_]+")
+
+
+@dataclass
+class Selection:
+    """The cases chosen for one subject, on top of those that a person wrote or edited."""
+
+    oracle: Oracle
+    checks: Checks
+    kept: list[Candidate]
+    pool: list[Candidate]  # smallest first
+    chosen: list[tuple[Candidate, str]] = field(default_factory=list)  # each with its reason
+    planted: int = 0
+    survivors: list[Bug] = field(default_factory=list)
+
+    @property
+    def all(self) -> list[Candidate]:
+        """Return the kept and the chosen candidates."""
+        return self.kept + [candidate for candidate, _ in self.chosen]
+
+    def choose(self) -> list[GeneratedCase]:
+        """Return the new cases, smallest first."""
+        self._cover_branches()
+        self._cover_traits()
+        self._catch_mutants()
+        self._fill_up()
+        cases = []
+        for candidate, why in self.chosen:
+            cases.append(replace(self.checks.expected(candidate.seen.case), why=why))
+        cases.sort(key=lambda case: size_of(case.input_text))
+        return self._with_some_visible(cases)
+
+    def _add(self, candidate: Candidate, why: str) -> None:
+        self.chosen.append((candidate, why))
+        self.pool.remove(candidate)
+
+    def _cover_branches(self) -> None:
+        reached = {branch for candidate in self.all for branch in candidate.seen.branches}
+        for candidate in list(self.pool):
+            new = candidate.seen.branches - reached
+            if new:
+                self._add(candidate, describe_branch(max(new)))
+                reached |= new
+
+    def _cover_traits(self) -> None:
+        """Add, again and again, the candidate with the most traits that no case has yet."""
+        covered = {trait for candidate in self.all for trait in candidate.traits}
+        while self.pool and len(self.all) < MOST_FOR_TRAITS:
+            best = max(self.pool, key=lambda candidate: len(candidate.traits - covered))
+            new = best.traits - covered
+            if not new:
+                return
+            rarest = min(sorted(new), key=lambda trait: sum(trait in c.traits for c in self.pool))
+            self._add(best, rarest)
+            covered |= new
+
+    def _catch_mutants(self) -> None:
+        """Add the smallest candidate that catches each planted bug that no case has caught."""
+        for bug in self._mutants():
+            self.planted += 1
+            if self._first_to_catch(bug, self.all):
+                continue
+            catcher = self._first_to_catch(bug, self.pool)
+            if catcher:
+                self._add(catcher, f"catches {bug.change} on line {bug.line}")
+            else:
+                self.survivors.append(bug)
+
+    def _mutants(self) -> list[Bug]:
+        """Return the planted bugs in the functions that some candidate runs."""
+        subject = self.all[0].seen.case.subject
+        index = index_of(self.oracle.tree(subject))
+        lines = {abs(branch) for each in self.all + self.pool for branch in each.seen.branches}
+        running = {index.function_at(line) for line in lines}
+        bugs = []
+        for bug in plant_bugs(self.oracle.source(subject)):
+            function = index.function_at(bug.line)
+            if function is None or function in running:
+                bugs.append(bug)
+        step = len(bugs) // MOST_MUTANTS + 1
+        return bugs[::step]
+
+    def _first_to_catch(self, bug: Bug, candidates: list[Candidate]) -> Candidate | None:
+        try:
+            seen = self.oracle.observe([each.seen.case for each in candidates], bug.source)
+        except SyntaxError:
+            return candidates[0]
+        for candidate, theirs in zip(candidates, seen, strict=True):
+            if self.checks.verdict(theirs) != self.checks.verdict(candidate.seen):
+                return candidate
+        return None
+
+    def _fill_up(self) -> None:
+        """Add some of every size, since faults that the reference can't have need luck to find."""
+        missing = FEWEST - len(self.all)
+        if missing > 0:
+            step = max(len(self.pool) // missing, 1)
+            for candidate in self.pool[::-1][::step][:missing]:
+                self._add(candidate, "a random input")
+
+    def _with_some_visible(self, cases: list[GeneratedCase]) -> list[GeneratedCase]:
+        """Make visible the first case to show each of the reference's own words or exceptions.
+
+        Students could not otherwise know them. At least one case is visible.
+        """
+        subject = self.all[0].seen.case.subject
+        nodes = index_of(self.oracle.tree(subject)).nodes
+        texts = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        own_words = set(WORD.findall(" ".join(text for text in texts if isinstance(text, str))))
+        visible = [each.seen.case for each in self.kept if each.seen.case.visible]
+        shown = {word for case in visible for word in _words_shown(case, own_words)}
+        result = []
+        for case in cases:
+            new = _words_shown(case, own_words) - shown
+            result.append(replace(case, visible=bool(new)))
+            shown |= new
+        if result and not visible and not any(case.visible for case in result):
+            middle = len(result) // 2
+            result[middle] = replace(result[middle], visible=True)
+        return result
+
+
+def _words_shown(case: GeneratedCase, own_words: set[str]) -> set[str]:
+    """Return the exceptions in a case's result, and the words that didn't come from its input."""
+    texts = [case.returns, *case.prints, *case.writes.values()]
+    exceptions = {case.raises}
+    for step in case.steps:
+        texts += [step.returns, step.prints]
+        exceptions.add(step.raises)
+    words = set(WORD.findall(" ".join(texts))) - set(WORD.findall(case.input_text))
+    return (words & own_words) | (exceptions - {""})
+
+
+def steady(oracle: Oracle, checks: Checks, seen: list[Observation]) -> list[Observation]:
+    """Return those observations that come out the same again, even if floats round otherwise."""
+    cases = [each.case for each in seen]
+    above = oracle.observe(cases, nudge=1)
+    below = oracle.observe(cases, nudge=-1)
+    found = []
+    for each, *others in zip(seen, above, below, strict=True):
+        if all(checks.verdict(other) == checks.verdict(each) for other in others):
+            found.append(each)
+    return found

@@ -1,0 +1,352 @@
+"""Work out the shape of some example values, and make random values of that shape."""
+
+import ast
+import random
+import re
+import string
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+LENGTHS = [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 12]
+TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+WORDS = ["a", "I", "to", "cat", "sky", "noon", "level", "queue", "Apple", "rhythm", "Iowa", "zebra"]
+
+
+@dataclass(frozen=True)
+class Constants:
+    """The numbers and short texts in some code, which are likely to be its boundaries."""
+
+    numbers: list[float]
+    texts: list[str]
+
+    @classmethod
+    def among(cls, nodes: list[ast.AST]) -> "Constants":
+        values: list[Any] = []
+        for node in nodes:
+            match node:
+                case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+                    values.append(-number)
+                case ast.Constant(value):
+                    values.append(value)
+        numbers = [value for value in values if type(value) in (int, float) and abs(value) < 1e9]
+        texts = [value for value in values if isinstance(value, str) and 0 < len(value) <= 26]
+        return cls(sorted(set(numbers)), sorted(set(texts)))
+
+
+class Draw:
+    """The chances behind one input. Its parts share a style, so that they often fit together."""
+
+    def __init__(self, chance: random.Random, constants: Constants) -> None:
+        self.chance = chance
+        self.constants = constants
+        self.positive = chance.random() < 0.6
+        self.small = chance.random() < 0.5
+        self.order = chance.choice([0, 0, 0, 1, 1, 1, -1])
+        self.distinct = chance.random() < 0.5
+        self.known_labels = chance.random() < 0.6
+        self.same_lengths = chance.random() < 0.4
+        self.made: list[Any] = []  # the numbers and texts so far
+        self.lengths: list[int] = []
+
+    def sometimes(self, share: float) -> bool:
+        """Return True this share of the time."""
+        return self.chance.random() < share
+
+    def keep(self, value: Any) -> Any:
+        """Note a value, so that another part of the input may repeat it, and return it."""
+        self.made.append(value)
+        return value
+
+
+Part = tuple[
+    str, Callable[[Any], list[Any]], "Shape"
+]  # words with {}, how to get them, their shape
+
+
+@dataclass
+class Shape:
+    """Values like the examples. This one only repeats them, as suits None or a date."""
+
+    examples: list[Any]
+
+    def make(self, draw: Draw) -> Any:
+        """Return a random value of this shape."""
+        return draw.chance.choice(self.examples)
+
+    def parts(self) -> Iterator[Part]:
+        """Yield the kinds of thing that a value holds."""
+        yield from ()
+
+
+class Truth(Shape):
+    """True or False."""
+
+    def make(self, draw: Draw) -> bool:
+        return draw.sometimes(0.5)
+
+
+class Number(Shape):
+    """Whole numbers or floats, no larger than the examples or the reference's own numbers."""
+
+    def make(self, draw: Draw) -> Any:
+        number = self._near_something(draw) if draw.sometimes(0.45) else self._anywhere(draw)
+        if draw.positive and number <= 0:
+            number = self._anywhere(draw)
+        if type(draw.chance.choice(self.examples)) is int:
+            return draw.keep(round(number))
+        return draw.keep(float(round(number, self._decimals())))
+
+    def _near_something(self, draw: Draw) -> float:
+        """Return a number at or beside one that the input or the reference already has."""
+        made = [value for value in draw.made if type(value) in (int, float)]
+        groups = [made, made, made, draw.lengths, draw.constants.numbers, draw.constants.numbers]
+        number: float = draw.chance.choice(draw.chance.choice(groups) or self.examples)
+        largest = max(map(abs, self.examples))
+        if number and draw.sometimes(0.15) and abs(number) * 2 <= largest:
+            number *= draw.chance.randint(2, int(largest / abs(number)))
+        step = draw.chance.choice([1, 10 ** -self._decimals()])
+        return float(number + step * draw.chance.choice([0, 0, 0, 1, -1]))
+
+    def _anywhere(self, draw: Draw) -> float:
+        top = 6 if draw.small else max(12, *map(abs, self.examples))
+        if draw.sometimes(0.15):
+            top = max([top, *draw.constants.numbers])
+        if self._decimals() and max(map(abs, self.examples)) <= 1:
+            top = 1  # a rate or a probability
+        bottom = 10 ** -self._decimals() if draw.positive else -top / 2
+        return draw.chance.uniform(bottom, top)
+
+    def _decimals(self) -> int:
+        floats = [repr(value) for value in self.examples if type(value) is float]
+        return min(max((len(text.partition(".")[2]) for text in floats), default=0), 4)
+
+
+class Text(Shape):
+    """Text that is made of the examples' words, the reference's, and a few of our own."""
+
+    def make(self, draw: Draw) -> str:
+        example: str = draw.chance.choice(self.examples)
+        made = [value for value in draw.made if type(value) is str]
+        alike = [text for text in made if layout(text) == layout(example)]
+        constants = draw.constants.texts
+        ways = {"example": 0.3, "made": 2, "constant": 1, "layout": 2, "free": 4}
+        if self.is_label(draw.constants):
+            constants = [text for text in constants if layout(text) == layout(example)]
+            ways.update(example=3, layout=0 if draw.known_labels else 3, free=0)
+        if not alike:
+            del ways["made"]
+        if not constants:
+            del ways["constant"]
+        match draw.chance.choices(list(ways), list(ways.values()))[0]:
+            case "example":
+                text = example
+            case "made":
+                text = draw.chance.choice(alike)
+            case "constant":
+                text = draw.chance.choice(constants)
+            case "layout":
+                text = "".join(self._token_like(token, draw) for token in TOKEN.findall(example))
+            case _:
+                text = self._free(example, draw)
+        return str(draw.keep(text))
+
+    def is_label(self, constants: Constants) -> bool:
+        """Return whether the examples look like choices from a few words, such as "M" and "F"."""
+        if all(text in constants.texts for text in self.examples):
+            return True
+        return len(self.examples) > 2 and len(set(self.examples)) < len(self.examples)
+
+    def _token_like(self, token: str, draw: Draw) -> str:
+        """Return another word or number in place of one. Punctuation stays."""
+        if token.isdecimal():
+            smallest = 10 ** (len(token) - 1) if token[0] != "0" else 0
+            number = draw.chance.randint(smallest, max(int(token), smallest + 8))
+            return str(number).zfill(len(token))
+        if not token.isalpha():
+            return token
+        own = [word for text in self.examples for word in TOKEN.findall(text) if word.isalpha()]
+        word: str = draw.chance.choice(own if draw.sometimes(0.4) else WORDS)
+        if token.isupper():
+            return word.upper()
+        return word.title() if token.istitle() else word.lower()
+
+    def _free(self, example: str, draw: Draw) -> str:
+        """Return text of any length, made of words or of single characters."""
+        length = draw.chance.choice(LENGTHS)
+        if " " in example and draw.sometimes(0.7):
+            model = [draw.chance.choice(example.split() or ["a"]) for _ in range(min(length, 6))]
+            tokens = TOKEN.findall(" ".join(model))
+            return "".join(self._token_like(token, draw) for token in tokens)
+        alphabet = "".join(self.examples) or "ab"
+        if draw.sometimes(0.5):
+            alphabet += "".join(draw.constants.texts) + string.ascii_lowercase[::5] + "yz"
+        if draw.sometimes(0.3):
+            alphabet += alphabet.upper()
+        if draw.sometimes(0.15):
+            alphabet += " 7!" * 3
+        if draw.small:
+            alphabet = "".join(draw.chance.choices(alphabet, k=3))
+        text = "".join(draw.chance.choices(alphabet, k=length))
+        if draw.sometimes(0.15):  # a palindrome, or nearly one
+            text = text[:4] + text[: draw.chance.randint(3, 4)][::-1]
+        return text
+
+
+@cache
+def layout(text: str) -> str:
+    """Return a text with each word as "a" and each number as "0"."""
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", text))
+
+
+@dataclass
+class Collection(Shape):
+    """Lists, tuples or sets of any length."""
+
+    item: Shape
+
+    def make(self, draw: Draw) -> Any:
+        example = draw.chance.choice(self.examples)
+        items: list[Any] = []
+        for _ in range(_length(example, draw)):
+            item = self.item.make(draw)
+            for _ in range(8):
+                if draw.distinct and _shares_a_value(item, items):
+                    item = self.item.make(draw)
+            items.append(item)
+        if draw.order and can_be_sorted(items):
+            items.sort(reverse=draw.order < 0)
+        return type(example)(items)
+
+    def parts(self) -> Iterator[Part]:
+        yield "an item of {}", _in_order, self.item
+
+
+@dataclass
+class Record(Shape):
+    """Tuples or dictionaries whose fields each have a meaning, such as ("Ada", 36)."""
+
+    fields: dict[Any, Shape] = field(default_factory=dict)
+
+    def make(self, draw: Draw) -> Any:
+        values = {key: shape.make(draw) for key, shape in self.fields.items()}
+        kind = type(self.examples[0])
+        return values if kind is dict else kind(values.values())
+
+    def parts(self) -> Iterator[Part]:
+        for key, shape in self.fields.items():
+            yield f"[{key!r}] of {{}}", _field_getter(key), shape
+
+
+@dataclass
+class Table(Shape):
+    """Dictionaries with any number of keys."""
+
+    key: Shape
+    value: Shape
+
+    def make(self, draw: Draw) -> dict[Any, Any]:
+        length = _length(draw.chance.choice(self.examples), draw)
+        return {self.key.make(draw): self.value.make(draw) for _ in range(length)}
+
+    def parts(self) -> Iterator[Part]:
+        yield "a key of {}", list, self.key
+        yield "a value of {}", lambda table: list(table.values()), self.value
+
+
+@dataclass
+class Either(Shape):
+    """Values of several shapes, as in a nested list, or a number that may be None."""
+
+    shapes: list[Shape]
+
+    def make(self, draw: Draw) -> Any:
+        weights = [len(shape.examples) for shape in self.shapes]
+        return draw.chance.choices(self.shapes, weights)[0].make(draw)
+
+
+def shape_of(examples: list[Any], nested: bool = False) -> Shape:
+    """Return the shape of some values. They are `nested` if they were items of other values."""
+    if not examples:  # the items of empty lists
+        return Number([1, 9])
+    groups: dict[str, list[Any]] = {}
+    for value in examples:
+        groups.setdefault(_kind(value), []).append(value)
+    if len(groups) > 1:
+        return Either(examples, [shape_of(group, nested) for group in groups.values()])
+    [kind] = groups
+    if kind in ("sequence", "dict") and _is_record(examples, nested):
+        keys = examples[0] if kind == "dict" else range(len(examples[0]))
+        fields = {key: shape_of([value[key] for value in examples], True) for key in keys}
+        return Record(examples, fields)
+    if kind == "dict":
+        all_keys = [key for table in examples for key in table]
+        values = [value for table in examples for value in table.values()]
+        return Table(examples, shape_of(all_keys, True), shape_of(values, True))
+    if kind in ("sequence", "set"):
+        items = [item for each in examples for item in _in_order(each)]
+        return Collection(examples, shape_of(items, True))
+    return {"number": Number, "str": Text, "bool": Truth}.get(kind, Shape)(examples)
+
+
+def _kind(value: Any) -> str:
+    if type(value) in (int, float):
+        return "number"
+    if type(value) in (list, tuple):
+        return "sequence"
+    return type(value).__name__
+
+
+def _in_order(values: Any) -> list[Any]:
+    """Return a collection's items, a set's in an order that is the same in every run."""
+    return sorted(values, key=repr) if isinstance(values, set) else list(values)
+
+
+def _is_record(examples: list[Any], nested: bool) -> bool:
+    """Return whether these sequences or dictionaries all have the same few fields."""
+    first = examples[0]
+    if isinstance(first, dict):
+        is_mixed = len({_kind(value) for value in first.values()}) > 1
+        same_keys = all(list(each) == list(first) for each in examples)
+        return bool(first) and same_keys and (is_mixed or nested and len(examples) > 1)
+    kinds = {tuple(map(_kind, each)) for each in examples}
+    if len(kinds) > 1 or not 2 <= len(first) <= 5:
+        return False
+    is_mixed = len({_kind(value) for value in first}) > 1
+    if isinstance(first, tuple):
+        return is_mixed or nested
+    return is_mixed and nested and len(examples) > 1
+
+
+def _field_getter(key: Any) -> Callable[[Any], list[Any]]:
+    return lambda record: [record[key]]
+
+
+def _length(example: Any, draw: Draw) -> int:
+    if draw.lengths and draw.same_lengths:
+        length = draw.lengths[-1]
+    elif draw.sometimes(0.2):
+        length = len(example)
+    else:
+        length = draw.chance.choice(LENGTHS)
+    if len(draw.made) > 60:  # nested lists would otherwise multiply
+        length = min(length, 2)
+    draw.lengths.append(length)
+    return length
+
+
+def _shares_a_value(item: Any, items: list[Any]) -> bool:
+    """Return whether an item, or a number in a tuple, is among the items already."""
+    if item in items:
+        return True
+    if not isinstance(item, tuple):
+        return False
+    numbers = [value for value in item if type(value) in (int, float)]
+    return any(value in other for value in numbers for other in items if isinstance(other, tuple))
+
+
+def can_be_sorted(items: Any) -> bool:
+    """Return whether the items are all numbers, or all texts."""
+    kinds = {_kind(item) for item in items}
+    return kinds <= {"number"} or kinds <= {"str"}

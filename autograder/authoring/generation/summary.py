@@ -1,0 +1,54 @@
+"""Tell the instructor what the generated cases cover, and what they leave untested."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from autograder.authoring.generation.domain import in_words, size_of
+from autograder.authoring.generation.generate import Report
+from autograder.feedback.formatting import shortened
+from autograder.results.views.words import counted
+
+MOST_LISTED = 12
+
+
+def summary(report: Report, name: str) -> Iterator[str]:
+    """Yield the lines of the summary for the assignment of this name."""
+    cases = report.generated.graded
+    visible = Counter(case.subject for case in cases if case.visible)
+    for subject, count in Counter(case.subject for case in cases).items():
+        yield f"  {subject}: {counted(count, 'case')}, {visible[subject]} visible"
+    caught = report.planted - len(report.survivors)
+    if report.planted:
+        yield f"They catch {caught} of {counted(report.planted, 'bug')} planted in the reference."
+    survivors = {f"line {bug.line}: {bug.change}": None for bug in report.survivors}
+    yield from _listed("These change nothing on any fair input that was tried:", list(survivors))
+    yield from _listed(
+        "The reference itself fails on these, so no case is like them:", _crashes(report)
+    )
+    if report.unanswered:
+        cure = f"To answer, run `racko-kit cases {name}`"
+        yield f"An unanswered question means no, so these go untested. {cure}:"
+        for question in report.unanswered:
+            yield f"  {question.subject}: {question.text} {shortened(question.example)}"
+    if report.random_calls:
+        calls = ", ".join(report.random_calls)
+        yield f"The reference calls {calls}. To match it, students must make the same calls,"
+        yield "with the same arguments and in the same order. Say which in the README."
+
+
+def _crashes(report: Report) -> list[str]:
+    """Return the smallest input for each subject and kind of crash."""
+    smallest: dict[tuple[str, str], str] = {}
+    for seen in sorted(report.crashes, key=lambda seen: size_of(seen.case.input_text)):
+        kind = seen.case.subject, seen.error.partition(":")[0]
+        smallest.setdefault(kind, in_words(seen))
+    return list(smallest.values())
+
+
+def _listed(heading: str, lines: list[str]) -> Iterator[str]:
+    if lines:
+        yield heading
+    for line in lines[:MOST_LISTED]:
+        yield f"  {line}"
+    if len(lines) > MOST_LISTED:
+        yield f"  and {len(lines) - MOST_LISTED} more"

@@ -1,0 +1,135 @@
+"""Check a submission against one generated case."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from autograder.course.generated import GeneratedCase, Step, parse_call, value_of
+from autograder.course.transcripts import Dialogue
+from autograder.student.attempt import Attempt
+from autograder.student.calls import Call
+from autograder.student.compare_values import same
+from autograder.student.student import Student
+
+STEPS_DRIVER = Path(__file__).with_name("steps_driver.py")
+TOLERANCE = 1e-6  # of the largest float in a result, or of 1
+DECIMAL = re.compile(r"\d+\.\d+")
+UNROUNDED = re.compile(r"\d+\.\d{9,}")
+
+
+def check_case(student: Student, case: GeneratedCase) -> None:
+    """Fail unless the submission does what the reference did in a generated case.
+
+    Example:
+        def test_cases(student, generated_case):
+            check_case(student, generated_case)
+    """
+    if case.files:
+        student.give(case.files)
+    if case.steps:
+        _check_steps(student, case)
+        return
+    attempt = _check_call(student, case) if case.call else _check_run(student, case)
+    for name, text in case.writes.items():
+        attempt.expect_file(name, text)
+
+
+def _check_call(student: Student, case: GeneratedCase) -> Attempt:
+    name, args, keywords = parse_call(case.call)
+    [call] = student.calls(name, [tuple(args)], [case.typed], case.seed, keywords)
+    if case.raises:
+        call.expect_raises(case.raises)
+        return call
+    if case.prints:
+        _expect_screen(call, Dialogue(case.prints, case.typed))
+    _expect_returned(call, case.returns)
+    after = {name: value_of(text) for name, text in case.after.items()}
+    for name, expected in after.items():
+        if same(expected, call.before[name]):
+            call.expect_unchanged(name)
+        elif not same(expected, call.after.get(name), tolerance(expected)):
+            call.expect_after(**{name: expected})
+    return call
+
+
+def _check_run(student: Student, case: GeneratedCase) -> Attempt:
+    run = student.run(case.args, case.typed, case.seed)
+    any_error_will_do = student.assignment.settings.output.error_exit_is_refusal or case.raises
+    refused = bool(case.status and any_error_will_do)
+    _expect_screen(run, Dialogue(case.prints or [""], case.typed, refused, case.status))
+    return run
+
+
+def _check_steps(student: Student, case: GeneratedCase) -> None:
+    """Do all the steps at once. Then do them again as far as the first that went wrong."""
+    lines = [step.do for step in case.steps]
+    trial = student.drive(STEPS_DRIVER, "try_steps", lines, what="; ".join(lines), seed=case.seed)
+    results = trial.returned
+    for index, step in enumerate(case.steps):
+        if _went_right(step, *results[index]):
+            continue
+        student.restart()
+        if case.files:
+            student.give(case.files)
+        what = step.do
+        if index:
+            what = f"After {'; '.join(lines[:index])}: {step.do}"
+        call = student.drive(
+            STEPS_DRIVER, "last_step", lines[: index + 1], what=what, seed=case.seed
+        )
+        if step.raises:
+            call.expect_raises(step.raises)
+            continue
+        if step.prints:
+            _expect_screen(call, Dialogue([step.prints], []))
+        _expect_returned(call, step.returns)
+
+
+def _went_right(step: Step, value: Any, raised: list[str], printed: str) -> bool:
+    """Return True if a step plainly gave what it should."""
+    if step.raises:
+        return step.raises in raised and "NotImplementedError" not in raised
+    if raised or step.prints not in ("", printed):
+        return False
+    if not step.returns:
+        return True
+    expected = value_of(step.returns)
+    return same(expected, value, tolerance(expected))
+
+
+def _expect_returned(call: Call, text: str) -> None:
+    if text:
+        expected = value_of(text)
+        call.expect_returned(expected, within=tolerance(expected))
+    else:
+        call.expect_finished()
+
+
+def tolerance(value: Any) -> float:
+    """Return how far off the numbers in a result may be: nothing, unless it has a float."""
+    if isinstance(value, float) and math.isfinite(value):
+        return float(f"{TOLERANCE * max(1, abs(value)):.0e}")
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return max(map(tolerance, value), default=0)
+    return 0
+
+
+def _expect_screen(attempt: Attempt, expected: Dialogue) -> None:
+    """Check the screen. The last digits of a float that is printed unrounded may differ."""
+    theirs = DECIMAL.findall(attempt.printed)
+
+    def their_digits(number: re.Match[str]) -> str:
+        for other in theirs:
+            unrounded = UNROUNDED.fullmatch(number[0]) or UNROUNDED.fullmatch(other)
+            if unrounded and math.isclose(float(number[0]), float(other), rel_tol=1e-9):
+                theirs.remove(other)
+                return str(other)
+        if number[0] in theirs:
+            theirs.remove(number[0])
+        return number[0]
+
+    pieces = [DECIMAL.sub(their_digits, piece) for piece in expected.pieces]
+    attempt.expect_dialogue(Dialogue(pieces, expected.typed, expected.refused, expected.status))

@@ -1,0 +1,2 @@
+numbers = sorted(map(int, input("Numbers: ").split()))
+print("Spread:", numbers[-1] - numbers[0])
