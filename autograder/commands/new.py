@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.authoring.draft import Draft, course_files, folders_of, make_draft
-from autograder.authoring.generation.drafting import add_generated_cases
+from autograder.authoring.draft_cases import add_generated_cases
 from autograder.authoring.generation.summary import summary
 from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.trial import Trial, try_draft

@@ -15,8 +15,8 @@ from autograder.sandbox.inside.protocol import Observation
 from autograder.sandbox.outcome import Outcome
 from autograder.sandbox.packages import import_name, package_folders
 from autograder.sandbox.worker import Worker
+from autograder.student.forfeits import ForfeitedMoves
 from autograder.student.loading import load
-from autograder.student.match.forfeits import ForfeitedMoves
 from autograder.submission.submission import Submission, find_submission
 
 FULL_TIMEOUTS = 2  # for each function; after that many it gets a tenth of the time

@@ -27,7 +27,7 @@ from autograder.sandbox.inside.protocol import (
 from autograder.sandbox.inside.runtime import Runtime
 from autograder.sandbox.inside.serialize import MAX_ITEMS, Packer, unpack
 from autograder.sandbox.inside.timeout import Clock
-from autograder.sandbox.inside.tools import Observer
+from autograder.sandbox.inside.tool_table import Observer
 
 CASE_ALLOWANCE = 4 * MAX_ITEMS  # items in all of a case's replies, which the judge may keep
 LEAST_ALLOWANCE = 20_000  # items that any reply may hold, besides as many as its request did

@@ -4,7 +4,7 @@ import sys
 
 from autograder.sandbox.inside.console import Console
 from autograder.sandbox.inside.determinism import Determinism
-from autograder.sandbox.inside.tools import import_tools
+from autograder.sandbox.inside.tool_table import import_tools
 from autograder.submission.inside.cells import provide_cells
 
 

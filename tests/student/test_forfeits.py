@@ -1,7 +1,7 @@
 """A test's own words about a forfeit lead back to the move."""
 
 from autograder.api import Failure
-from autograder.student.match.forfeits import ForfeitedMoves
+from autograder.student.forfeits import ForfeitedMoves
 
 
 def test_a_failure_gets_the_first_move_behind_the_fullest_message_that_it_quotes():
