@@ -149,6 +149,9 @@ class Explainer:
         text = re.sub(r" at 0x\w+| id='\d+'", "", "\n".join(lines))
         if not self.error.type:
             return Failure("This test wasn't there when it was run with your file.")
+        if self.error.type == "FixtureLookupError":
+            name = re.findall(r"\w+", text)[:1]
+            return Failure(f"No fixture is called {''.join(name)}. Is a pytest plugin missing?")
         if self.error.is_assertion:
             failure = Failure(f"This check failed: {code}")
             failure.details.append(text)

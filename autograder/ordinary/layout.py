@@ -18,6 +18,8 @@ from autograder.submission.submission import Submission
 
 LARGE_BYTES = 500_000  # a public data file of this size isn't sent, as the sandbox has it
 PYTESTS_OWN = ("conftest.py", "pytest.ini")  # a student's copy has no say
+# Tests with one of these need a pytest that has been started for them alone.
+ASKS_FOR_CONFIG = re.compile(r"pytest_plugins|pytestconfig|\.config\b|scope=.package|setup_module")
 KIT_IMPORT = re.compile(r"^from (autograder\.[\w.]+) import", re.MULTILINE)
 TEMPLATE_MODULE = re.compile(r"""template_module\(\s*__file__,\s*["']([\w./-]+)""")
 
@@ -87,7 +89,14 @@ class Layout:
         for package in installed(tuple(pin for pin in packages if "pytest" in pin)).values():
             plugins += [entry.module for entry in package.entry_points if entry.group == "pytest11"]
         names = [import_name(pin) for pin in packages]
-        return {"tests": self.tests, "plugins": plugins, "packages": names}
+        has_settings = any(PurePosixPath(name).name in PYTESTS_OWN for name in self.files)
+        asks_for_config = any(ASKS_FOR_CONFIG.search(text) for text in self.sources.values())
+        return {
+            "tests": self.tests,
+            "plugins": plugins,
+            "packages": names,
+            "is_configured": bool(plugins) or has_settings or asks_for_config,
+        }
 
     @cached_property
     def _about(self) -> dict[str, Any]:

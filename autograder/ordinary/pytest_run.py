@@ -26,6 +26,7 @@ class PytestRun:
         self.left_out: list[int] = []  # top-level lines of the main file that an import skips
         self.records = False  # whether reports have the calls and the values compared
         self.describes = False  # whether the report on collection lists the tests
+        self.replays = True  # whether earlier tests run again after a restart
         self.stopped: set[str] = set()  # the tests that have ended a process
         self._case: Case | None = None
 
@@ -73,6 +74,8 @@ class PytestRun:
                     if key in self.stopped:  # even failing at once didn't work
                         order.remove(key)
                     self.stopped.add(key)
+                    if not self.replays:
+                        order = [each for each in order if each not in done]
                     break
         self.close()
 

@@ -124,7 +124,7 @@ class Survey:
             raise KitError(explain_collection(self.collection, self.assignment, session.submission))
         listed = self.collection.tests
         self.takes_student = [about for about in listed if about["takes_student"]]
-        listed = [about for about in listed if not about["takes_student"]]
+        listed = [about for about in listed if not (about["takes_student"] or about["is_helper"])]
         self.reports = dict(run.reports([about["key"] for about in listed], lambda _: self.seconds))
         self.skipped = [about["id"] for about in listed if self.reports[about["key"]].skipped]
         self.tests = [self._test(about) for about in listed if about["id"] not in self.skipped]
@@ -152,7 +152,8 @@ class Survey:
         return Layout(self.assignment, files, test_names(self.assignment), self.trims)
 
     def _test(self, about: dict[str, Any]) -> OrdinaryTest:
-        about = {name: value for name, value in about.items() if name != "takes_student"}
+        about = dict(about)
+        del about["takes_student"], about["is_helper"]
         names = about.pop("names")
         fixtures = set(about.pop("fixtures")) - {*about["parameters"], *FIXTURES, "request"}
         test = OrdinaryTest(**about)
@@ -219,6 +220,7 @@ class Survey:
             run = WitnessRun(self.session, layout, self.collect_seconds)
             run.budget = FOR_THE_REFERENCE
             run.trusted = set(keys)
+            run.replays = False  # a restart leads to another pass anyway
             reports = dict(run.reports(keys, lambda _: WITNESS_SECONDS))
             for key, report in reports.items():
                 if report.refusal or not report.passed or report.score != self.reports[key].score:

@@ -17,13 +17,22 @@ from autograder.sandbox.temporary import TemporaryFolder
 
 LIBRARIES = ["pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"]
 LIBRARIES += ["gradescope_utils", "colorama", "exceptiongroup", "tomli", "typing_extensions"]
-# What a run of pytest imports. Where there is fork, one process does that for a whole class.
-PYTEST_MODULES = ["pytest", "unittest.mock", "doctest", "pkgutil", "runpy", "pickle", "getpass"]
-PYTEST_MODULES += [
-    f"_pytest.{name}" for name in ("helpconfig", "setuponly", "setupplan", "unittest")
-]
-PYTEST_MODULES += [f"_pytest.{name}" for name in ("threadexception", "unraisableexception")]
-PYTEST_MODULES += ["_pytest._argcomplete", "gradescope_utils.autograder_utils.decorators"]
+# What every run imports besides pytest, and what it does if the tests have a certain word.
+ALWAYS_IMPORTED = ["pytest", "pkgutil", "runpy", "pickle", "subprocess"]
+IMPORTED_FOR = {
+    b"mock": "unittest.mock",
+    b">>>": "doctest",
+    b"gradescope_utils": "gradescope_utils.autograder_utils.decorators",
+}
+
+
+def shared_libraries(assignment: Assignment) -> list[str]:
+    """Return the modules that one process imports for a whole class, where there is fork."""
+    texts = [file.read_bytes() for file in ordinary_files(assignment)]
+    if not texts:
+        return []
+    tests = b"\n".join(texts)
+    return ALWAYS_IMPORTED + [name for word, name in IMPORTED_FOR.items() if word in tests]
 
 
 def pytest_folders(assignment: Assignment) -> list[str]:

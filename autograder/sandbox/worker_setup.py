@@ -7,12 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from autograder.course.assignment import ENGINE, Assignment
-from autograder.course.graded_files import ordinary_files
 from autograder.sandbox.inside.program import PRELOADED
 from autograder.sandbox.inside.protocol import Setup
 from autograder.sandbox.interpreters import can_fork
 from autograder.sandbox.packages import import_name, package_folders
-from autograder.sandbox.pytest_libraries import PYTEST_MODULES, pytest_folders
+from autograder.sandbox.pytest_libraries import pytest_folders, shared_libraries
 from autograder.sandbox.scratch import Scratch
 from autograder.submission.submission import Submission
 
@@ -54,7 +53,7 @@ def make_setup(assignment: Assignment, submission: Submission, scratch: Scratch)
         "hidden": _hidden_folders(assignment, packages),
         "without": os.environ.get("RACKO_KIT_WITHOUT", "").replace(",", " ").split(),
         "libraries": sorted((imported & preloadable) | _course_libraries(assignment, submission)),
-        "shared_libraries": PYTEST_MODULES if ordinary_files(assignment) else [],
+        "shared_libraries": shared_libraries(assignment),
         "helpers": sorted(helpers),
         "compile_first": len(submission.files[submission.main]) < QUICK_TO_COMPILE,
         "multiprocessing": bool(imported & {"multiprocessing", "concurrent"}),

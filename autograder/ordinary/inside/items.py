@@ -28,17 +28,20 @@ def by_key(items: list[Any]) -> dict[str, Any]:
 def describe_item(key: str, item: Any) -> dict[str, Any]:
     """Return a test's names and decorations."""
     import inspect
+    import re
 
     function = getattr(item, "function", None)
     about = {"key": key, "id": item.nodeid, "names": names_used(item)}
     about["doc"] = (function and inspect.getdoc(function)) or ""
     about["fixtures"] = list(getattr(item, "fixturenames", []))
-    # pytest has no public way to ask whether the tests have a fixture of that name themselves.
-    own = item.session._fixturemanager.getfixturedefs("student", item)
     about["parameters"] = list(item.callspec.params) if hasattr(item, "callspec") else []
-    about["takes_student"] = (
-        "student" in set(about["fixtures"]) - set(about["parameters"]) and not own
-    )
+    unknown = [name for name in about["fixtures"] if not _is_fixture(name, item)]
+    about["takes_student"] = "student" in unknown
+    # unittest's runner passes over a helper such as test_compare(a, b), which pytest can't call.
+    is_imported = function and function.__module__ != item.module.__name__
+    is_test_file = re.search(r"(^|/)test[^/]*::|tests?\.py::", item.nodeid)
+    is_beside_tests = is_imported or not is_test_file
+    about["is_helper"] = bool(unknown and is_beside_tests and not about["takes_student"])
     for name in DECORATIONS:
         value = getattr(function, f"__{name}__", None)
         if value is None and name == "visibility":
@@ -132,6 +135,12 @@ def _missing_name(error: BaseException, importer: Importer) -> list[str]:
             if found and module in importer.modules:
                 return [module, found["name"]]
     return []
+
+
+def _is_fixture(name: str, item: Any) -> bool:
+    """Return whether pytest can fill a test's parameter. It has no public way to ask."""
+    is_given = hasattr(item, "callspec") and name in item.callspec.params
+    return is_given or name == "request" or name in item._fixtureinfo.name2fixturedefs
 
 
 def _layers(item: Any) -> Iterator[Any]:

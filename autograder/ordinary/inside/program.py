@@ -4,7 +4,7 @@ import builtins
 import importlib
 import marshal
 import sys
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
 from autograder.ordinary.inside import proxies
@@ -86,6 +86,9 @@ class ProgramPeer(Peer):
             case ["pickled", digits]:
                 return importlib.import_module("pickle").loads(bytes.fromhex(digits))
         return super().unpack(data)
+
+    def introduce(self, item: Any) -> Any:
+        return getattr(item, "__name__", None) if type(item) is MethodType else None
 
     def meet(self, proxy: Any, remark: Any) -> None:
         if remark:

@@ -13,15 +13,17 @@ from typing import Any, NoReturn
 from autograder.ordinary.inside import items
 from autograder.ordinary.inside.doctests import doctest_module
 from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind
+from autograder.ordinary.inside.pytest_session import prepare_session, run_pytest
 from autograder.ordinary.inside.recorder import Recorder
 from autograder.ordinary.inside.streams import Streams
 from autograder.ordinary.inside.workspace import Workspace, hide_other_packages, use_this_python
 from autograder.sandbox.inside import stack
 from autograder.sandbox.inside.protocol import Ending
 
-UNUSED_PLUGINS = "cacheprovider debugging doctest faulthandler junitxml pastebin stepwise"
-OPTIONS = ["-q", "--assert=plain", "--capture=no", "--disable-plugin-autoload"]
-OPTIONS += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
+
+def prepare() -> None:
+    """Do what every run needs, in the process that forks them all."""
+    prepare_session()
 
 
 def serve(case: Any, body: dict[str, Any]) -> NoReturn:
@@ -50,11 +52,13 @@ class Runner:
     def main(self) -> NoReturn:
         """Set the process up, and hand it over to pytest."""
         hide_other_packages(self.body["libraries"])
-        import pytest
+        import pytest  # noqa: F401  # before a file of the student's can pass for a library
 
         self.workspace.fill(self.body["layout"])
         use_this_python()
-        arguments = self._arguments()
+        for test in self.body["tests"]:  # a helper may lie in any folder above a test
+            while test := os.path.dirname(test):
+                sys.path.append(os.path.join(self.workspace.source, test))
         if self.case.observer or self.case.console.overhear:
             self.streams.echo_prints(sys.stdout, lambda: bool(self.case.console.overhear))
         self.streams.connect()
@@ -66,7 +70,7 @@ class Runner:
         self.case.start(self.body["seconds"])
         self.begin()
         try:
-            pytest.main(arguments, [self])
+            run_pytest(self, self.workspace.source, self.body)
             error = self.importer.last_error or RuntimeError(self.streams.stderr.take().strip())
         except BaseException as raised:
             error = raised
@@ -102,25 +106,19 @@ class Runner:
         if self._is_broken:
             self.case.leave()
 
-    def pytest_addoption(self, parser: Any) -> None:
-        # The unittest plugin asks for these two of the debugging plugin's.
-        parser.addoption("--pdb", dest="usepdb", action="store_true")
-        parser.addoption("--trace", action="store_true")
-
-    def pytest_sessionstart(self, session: Any) -> None:
-        # Its dots would land among what the tests print.
-        session.config.pluginmanager.unregister(name="terminalreporter")
-        session.config.addinivalue_line("markers", "timeout: the kit has its own time limit")
-
     def pytest_collect_file(self, file_path: Any, parent: Any) -> Any:
         import pytest
 
         if file_path.suffix == ".py" or not parent.session.isinitpath(file_path):
             return None
-        module = pytest.Module.from_parent(parent, path=file_path)
-        text = file_path.read_text(encoding="utf-8-sig", errors="replace")
-        module.obj = doctest_module(text, file_path.name)
-        return module
+        return pytest.Module.from_parent(parent, path=file_path)
+
+    def pytest_collectstart(self, collector: Any) -> None:
+        """Give a doctest file the module that it stands for."""
+        name = collector.nodeid
+        if name in self.body["tests"] and not name.endswith(".py"):
+            text = collector.path.read_text(encoding="utf-8-sig", errors="replace")
+            collector.obj = doctest_module(text, collector.path.name)
 
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
         if name.startswith("Test") and _is_dropped_class(obj):
@@ -163,19 +161,6 @@ class Runner:
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.skipped or hasattr(report, "wasxfail"):
             self._is_skipped = True
-
-    def _arguments(self) -> list[str]:
-        source = self.workspace.source
-        settings = os.path.join(source, "pytest.ini")
-        if not os.path.isfile(settings):  # so that pytest looks for none further up
-            settings = os.path.join(self.workspace.base, "pytest.ini")
-            open(settings, "w").close()
-        options = ["-c", settings, f"--rootdir={source}", f"--confcutdir={source}"]
-        options += [f"-p{name}" for name in self.body["plugins"]]
-        for test in self.body["tests"]:  # a helper may lie in any folder above a test
-            while test := os.path.dirname(test):
-                sys.path.append(os.path.join(source, test))
-        return [*OPTIONS, *options, *self.body["tests"]]
 
     def _serve_tests(self) -> NoReturn:
         self.lenient.stop()

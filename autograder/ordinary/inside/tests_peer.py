@@ -53,6 +53,8 @@ class TestsPeer(Peer):
         self._callbacks = 0  # that are under way
         self._to_hand_over: list[str] = []
         self._lent: set[int] = set()  # ids
+        self._method_names: dict[int, str] = {}  # by id of a bound method's proxy
+        self._methods: dict[tuple[int, str], Any] = {}  # by id of their object, and name
         self._honest: set[tuple[type, str]] = set()
         self.actions["vars"] = _public_attributes
 
@@ -66,6 +68,7 @@ class TestsPeer(Peer):
         self.refusal = ""
         self.used_operators = False
         self._trusts_operators = trusts_operators
+        self._methods.clear()
         self._is_new_test = True
 
     def watch(self, owner: Any, name: str) -> None:
@@ -124,6 +127,23 @@ class TestsPeer(Peer):
                 self.refuse(f"{name} of {type(proxy).__name__} answers without looking")
             self._honest.add((type(proxy), name))
         return super().operate(proxy, name, args, keywords)
+
+    def get_attribute(self, proxy: Any, name: str) -> Any:
+        """A method is fetched once in a test, which halves the messages of most tests."""
+        if (id(proxy), name) in self._methods:
+            return self._methods[id(proxy), name]
+        value = super().get_attribute(proxy, name)
+        if self._method_names.get(id(value)) == name:
+            self._methods[id(proxy), name] = value
+        return value
+
+    def set_attribute(self, proxy: Any, name: str, value: Any) -> None:
+        self._methods.clear()
+        super().set_attribute(proxy, name, value)
+
+    def meet(self, proxy: Any, remark: Any) -> None:
+        if remark:
+            self._method_names[id(proxy)] = remark
 
     def news(self) -> dict[str, Any]:
         files = self._folder.news()

@@ -55,7 +55,8 @@ def main() -> NoReturn:
         _reap_children(wait=False)
         setup: Setup = decode(order.decode())
         preload(sorted(PRELOADED.intersection(setup["libraries"])))
-        _preload_from(setup["packages"], setup["shared_libraries"])
+        if setup["shared_libraries"]:
+            _prepare_for_pytest(setup, runtime)
         # A warm-up ends as a program does, which would shut `threading` down for good.
         if len(sys.modules) != modules_at_warm_up and "threading" not in sys.modules:
             warm_up(runtime, clock)
@@ -68,10 +69,11 @@ def main() -> NoReturn:
         os.close(control)
 
 
-def _preload_from(folders: list[str], libraries: list[str]) -> None:
+def _prepare_for_pytest(setup: Setup, runtime: Runtime) -> None:
     usual = sys.path[:]
-    sys.path[:] = usual[1:] + folders  # the first entry leads to the kit
-    preload(libraries)
+    sys.path[:] = usual[1:] + setup["packages"]  # the first entry leads to the kit
+    preload(setup["shared_libraries"])
+    runtime.tools["pytest"].prepare()
     sys.path[:] = usual
 
 
