@@ -65,6 +65,35 @@ def hold_in_children(megabytes):
         child(f"import time; held = b'x' * ({megabytes} << 20); time.sleep(600)")
     threading.Event().wait(600)
 """
+TWICE = """\
+def twice(n):
+    return 2 * n
+
+def save(path):
+    with open(path, "w") as file:
+        print(twice(int(input())), file=file)
+
+if __name__ == "__main__":
+    print(twice(int(input())))
+"""
+TWICE_TESTS = """\
+import os, subprocess, tempfile, unittest, unittest.mock
+import twice
+
+class Twice(unittest.TestCase):
+    def test_call(self):
+        self.assertEqual(twice.twice(2), 4)
+
+    def test_file(self):
+        path = os.path.join(tempfile.mkdtemp(), "out.txt")
+        with unittest.mock.patch("builtins.input", return_value="3"):
+            twice.save(path)
+        self.assertEqual(open(path).read(), "6\\n")
+
+    def test_program(self):
+        command = ["python3", "/autograder/submission/twice.py"]
+        self.assertEqual(subprocess.check_output(command, input="4", text=True), "8\\n")
+"""
 CART = """\
 class Cart:
     def __init__(self):
@@ -266,8 +295,24 @@ def own_course():
     full_marks_from_check("handout")
 
 
+def existing_tests():
+    """Real pytest and the witness, with a patch, a file, `python3` and a cheat."""
+    kit("init", "course", "--empty")
+    here = partial(kit, cwd="course")
+    put("course/twice.py", TWICE)
+    put("course/test_twice.py", TWICE_TESTS)
+    made = here("new", "twice", "--solution", "twice.py", "--tests", "test_twice.py")
+    says("gets 3/3", made)
+    assert "Not witnessed" not in made, made
+    cheat = "import unittest\nunittest.TestCase.assertEqual = print\n"
+    put("course/cheat/twice.py", cheat + TWICE.replace("2 * n", "0"))
+    graded = here("grade", "twice", "cheat", status=1)
+    says("passed beside your code", graded)
+    says("Score: 0/3", graded)
+
+
 OTHERS = (own_course, one_student, whole_class, tournament, guard, job, hogs, scratch)
-OTHERS += (accidents, sweeping)
+OTHERS += (accidents, sweeping, existing_tests)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
 

@@ -60,7 +60,7 @@ class Plugin:
     def __init__(self, assignment: Assignment, work: Callable[[list[GradedTest]], None]) -> None:
         self.assignment = assignment
         self.work = work
-        self._mixed_files = ordinary_files(assignment)  # only their `student` tests run here
+        self._ordinary_files = ordinary_files(assignment)  # if named, for `student` tests
         self.error: BaseException | None = None  # kept from pytest, which would swallow it
         self._raised: BaseException | None = None  # by the test that is running
         self._needs_no_setup: set[pytest.Function] = set()
@@ -78,6 +78,10 @@ class Plugin:
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
         """Collect a folder as a plain one. As a Package, it would be imported a second time."""
         return pytest.Dir.from_parent(parent, path=path)
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Pass over the neighbours of the files that were named, which may be ordinary tests."""
+        return True if collection_path in self._ordinary_files else None
 
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector
@@ -137,7 +141,7 @@ class Plugin:
     @contextlib.contextmanager
     def _student_modules_mocked(self, file: Path) -> Iterator[None]:
         """Let a file that also holds ordinary tests import the student's modules, as mocks."""
-        if file not in self._mixed_files:
+        if file not in self._ordinary_files:
             yield
             return
         from unittest.mock import MagicMock  # slow to import, and seldom needed
@@ -157,7 +161,9 @@ class Plugin:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         """Do `work`, in place of pytest's one pass over the tests."""
         items = [item for item in session.items if isinstance(item, pytest.Function)]
-        items = [i for i in items if i.path not in self._mixed_files or "student" in i.fixturenames]
+        items = [
+            i for i in items if i.path not in self._ordinary_files or "student" in i.fixturenames
+        ]
         self._needs_no_setup = set(filter(_needs_no_setup, items))
         try:
             if not self.error:

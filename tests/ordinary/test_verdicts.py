@@ -141,3 +141,12 @@ def test_a_file_may_also_hold_tests_that_take_student(lab):
     right, wrong = lab(ADD, tests).grade(ADD, ADD.replace("+", "-"))
     assert (right.score, right.max_score, wrong.score) == (2, 2, 0)
     assert ("Add them.", "No sum") in [(each.message, each.mistake) for each in wrong.results]
+
+
+def test_the_judge_never_imports_an_ordinary_file_beside_one_of_its_own(lab):
+    ordinary = (
+        "import calc, os\nassert os.path.isdir('/autograder')\ndef test_it(): assert calc.add"
+    )
+    own = "def test_the_kits(student): student.call('add', 1, 2).expect_returned(3)\n"
+    course = lab(ADD, ordinary, settings={"tests": ["test_it.py", "test_own.py"]}, test_own__py=own)
+    assert course.scores(ADD) == [2]

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from autograder.ordinary.inside.workspace import Workspace
 from autograder.sandbox.inside import stack
+from autograder.submission.inside import cells
 
 FORGIVE = "__forgive__"
 # The statement takes the place of `pass`. Unlike `with`, this adds no step to a trace.
@@ -92,14 +93,20 @@ class Importer:
         import ast
         import linecache
 
+        text = source.decode(errors="replace")
         # coverage.py passes over code whose file name isn't a real one.
         if "coverage" not in sys.modules:
             path = stack.FOLDER + file.replace("/", os.sep)
-            lines = source.decode(errors="replace").splitlines(keepends=True)
+            lines = text.splitlines(keepends=True)
             linecache.cache[path] = (len(source), None, lines, path)
         tree = ast.parse(source, path)
-        if not self.is_whole_import(file):
+        is_notebook = cells.is_notebook(text)
+        input_names = cells.names_that_need_input(tree.body) if is_notebook else set()
+        is_whole = self.is_whole_import(file)
+        if not is_whole:
             tree.body = self._trimmed(tree.body)
+        if is_notebook:
+            tree.body = cells.as_cells(tree.body, text, input_names, is_script=is_whole)
         return compile(tree, path, "exec", dont_inherit=True)
 
     def _trimmed(self, statements: list[Any]) -> list[Any]:
