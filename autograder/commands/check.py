@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
@@ -12,13 +13,11 @@ from autograder.commands.replay import NAME, TRACE, replay
 from autograder.course.assignment import Assignment, Course
 from autograder.course.text import read_text
 from autograder.errors import KitError
-from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
 from autograder.results.sheet import ScoreSheet
 from autograder.results.views import terminal
 from autograder.results.views.words import CHECK, alerts_of, points
-from autograder.student.attempt import Attempt
 
 
 def main(folder: Path) -> int:
@@ -94,16 +93,12 @@ def _watch(
     """Step through one call or game, for --trace or --debug."""
     # Imported here, so that a plain check starts sooner.
     from autograder.commands.debug import allowing_prints, debug
-    from autograder.commands.watch import to_page, watch
+    from autograder.commands.watch import watch
 
-    def show(attempt: Attempt, failure: Failure | None) -> None:
-        if options.trace:
-            to_page(folder / "trace.html")(attempt, failure)
-        if options.debug:
-            debug(attempt, failure, folder)
-
-    if options.debug:
-        if "idlelib" in sys.modules:
-            raise KitError("--debug can't use IDLE's window. Run it in a terminal, or use --trace.")
-        assignment = allowing_prints(assignment)
-    return watch(assignment, path, names, show, practice=True)
+    page = folder / "trace.html" if options.trace else None
+    if not options.debug:
+        return watch(assignment, path, names, practice=True, page=page)
+    if "idlelib" in sys.modules:
+        raise KitError("--debug can't use IDLE's window. Run it in a terminal, or use --trace.")
+    run = partial(debug, folder=folder)
+    return watch(allowing_prints(assignment), path, names, practice=True, page=page, debug=run)

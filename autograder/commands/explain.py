@@ -9,13 +9,12 @@ from pathlib import Path
 
 from autograder.commands.arguments import Parser
 from autograder.commands.replay import TRACE
-from autograder.commands.watch import to_page
+from autograder.commands.watch import choose_attempt, remove_old_page, show_page
 from autograder.grading.faulty_line import point_to_faults
 from autograder.grading.grade import without_faults
 from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite, with_suite
-from autograder.repair.probes import failed_attempt
 from autograder.repair.search import Repair
 from autograder.results.sheet import Place, ScoreSheet
 from autograder.results.views import terminal, words
@@ -87,13 +86,15 @@ def _explain(suite: Suite, session: Session) -> Explained:
 
 def _trace(explained: Explained) -> None:
     """Write the trace page of the first thing to fix in which the student's code ran."""
-    for cause in words.causes_of(explained.sheet.results):
-        evidence = explained.evidence.get(cause.id)
-        if not evidence:
+    page = Path("trace.html")
+    remove_old_page(page)
+    results = explained.sheet.results
+    for cause in words.causes_of(results):
+        if cause.id not in explained.evidence:
             continue
-        slipped = next((attempt for attempt in evidence.attempts if attempt.slips), None)
-        if attempt := failed_attempt(evidence) or slipped:
-            to_page(Path("trace.html"))(attempt, evidence.failure)
+        chosen = choose_attempt(cause, results, explained.evidence)
+        if chosen.attempt:
+            show_page(chosen, page)
             return
     terminal.say("No failing test ran the code, so there is nothing to step through.")
 

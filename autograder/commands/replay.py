@@ -61,11 +61,13 @@ def run(options: Namespace) -> int:
     warnings: list[str] = []
     if options.trace:
         # Imported here, so that a plain replay or check starts sooner.
-        from autograder.commands.watch import to_page, watch
+        from autograder.commands.watch import watch
 
         names = Names(assignment, options.cases)
-        show = to_page(Path("trace.html"))
-        status = watch(assignment, options.path, names, show, practice=False, warn=warnings.extend)
+        page = Path("trace.html")
+        status = watch(
+            assignment, options.path, names, practice=False, page=page, warn=warnings.extend
+        )
     else:
         status = replay(assignment, options.path, options.cases, warnings.extend)
     for warning in dict.fromkeys(warnings):

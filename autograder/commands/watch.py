@@ -4,6 +4,8 @@ import os
 import sys
 import webbrowser
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +13,12 @@ from autograder.commands.names import Names
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
+from autograder.grading.faulty_line import point_to_faults
 from autograder.grading.scope import Scope
+from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite, with_suite
+from autograder.results.causes import followers
+from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result
 from autograder.results.views.terminal import Style, Warn, feedback, ignore, say, wrapped
 from autograder.results.views.words import causes_of
@@ -20,11 +26,13 @@ from autograder.student.attempt import Attempt
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.annotate import add_evidence
-from autograder.tracing.page import write_trace
-from autograder.writing import kept_notices
+from autograder.tracing.page import write_problem, write_trace
+from autograder.tracing.trace_window import runs_any_of
+from autograder.writing import is_unchanged, kept_notices, replace_files
 
-Show = Callable[[Attempt, Failure | None], None]
+Debug = Callable[[Attempt, Failure | None], None]
 
+MOST_CALLS_TRIED = 6  # in looking for a failing one that runs the proven line
 NO_RUN = "This test only reads your file. What follows is a run of it, with nothing typed."
 
 
@@ -40,63 +48,121 @@ def watch(
     assignment: Assignment,
     path: Path,
     names: Names,
-    show: Show,
     practice: bool,
+    page: Path | None = None,
+    debug: Debug | None = None,
     warn: Warn = ignore,
 ) -> int:
-    """Show the first thing to fix among what is named, or among all tests. Return the status."""
+    """Show the first thing to fix among what is named, or among all tests. Return the status.
+
+    It is written to `page` and given to `debug`, for each that is there.
+    """
+    if page:
+        remove_old_page(page)
     if len(names.cases) + len(names.words) > 1:
         raise KitError("Name just one case, function or test number to watch.")
-    style = Style.of(sys.stdout)
     with Session(assignment, path) as session:
         loaded = session.load()
         warn(session.sheet.warnings)
         if not loaded:
-            say(feedback(session.sheet, "", style))
-            _show_crash_at_start(session, show)
-            return 1
-        if names.cases and names.is_own(names.cases[0]):
-            chosen = _replay_case(session, names)
+            say(feedback(session.sheet, "", Style.of(sys.stdout)))
+            chosen = _crash_at_start(session)
+        elif names.cases and names.is_own(names.cases[0]):
+            chosen = _announce(_replay_case(session, names), session, names)
         else:
-            chosen = with_suite(
-                assignment, practice, lambda suite: _run_tests(suite, session, names)
-            )
-        result = chosen.result
-        verdict = f"{style.mark(result.passed)} {result.title}\n{wrapped(result.message, 4)}"
-        say(verdict.rstrip() + "\n")
-        session.restart_budget()
-        if chosen.attempt:
-            if result.passed and not names.cases:
-                say("No test of these fails, so what follows is the first of them.")
-            show(chosen.attempt, chosen.failure)
-        else:
-            say(wrapped(NO_RUN))
-            show(Student(session).converse(), None)
-    return 0 if result.passed else 1
+            searches = bool(page) and assignment.settings.find_faulty_line
+            run = partial(_run_tests, session=session, names=names, searches=searches)
+            chosen = _announce(with_suite(assignment, practice, run), session, names)
+        if page and chosen.attempt:
+            show_page(chosen, page)
+        elif page and session.workers:  # a file was found, but none of it ran
+            _open(page, write_problem(session.sheet, session.submission, page))
+        if debug and chosen.attempt:
+            debug(chosen.attempt, chosen.failure)
+    return 0 if chosen.result.passed else 1
 
 
-def to_page(path: Path) -> Show:
-    """Return a way to show an attempt: write its trace page there, and open it if someone looks."""
-
-    def show(attempt: Attempt, failure: Failure | None) -> None:
-        for notice in kept_notices(write_trace(attempt, failure, path)):
-            say(notice)
-        say(f"To step through it, open {path} in a browser.")
-        has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-        if sys.stdout.isatty() and has_desktop:
-            webbrowser.open(path.resolve().as_uri())
-
-    return show
+def remove_old_page(page: Path) -> None:
+    """Delete the kit's last page, so that a command which writes none leaves no stale one."""
+    if is_unchanged(page.parent, page.name):
+        replace_files(page.parent, {}, remove=[page.name])
 
 
-def _show_crash_at_start(session: Session, show: Show) -> None:
-    """Show a run of a file that can't be loaded, if any line of it ran."""
-    if not session.workers:  # no file was found
-        return
-    run = Student(session).run()
-    is_syntax_error = bool(run.outcome.column)
-    if run.outcome.frames and not is_syntax_error:
-        show(run, Failure(session.sheet.problem))
+def show_page(chosen: Chosen, page: Path) -> None:
+    """Write the trace page of an attempt, and open it."""
+    assert chosen.attempt
+    _open(page, write_trace(chosen.result, chosen.attempt, chosen.failure, page))
+
+
+def choose_attempt(result: Result, results: list[Result], evidence: dict[str, Evidence]) -> Chosen:
+    """Return what to show for a test: the call that it failed on, with the lines proven for it.
+
+    One change may mend several tests. If this test's call never runs the proven line and the
+    call of one that follows from it does, that one is shown.
+    """
+    cause = next((each for each in results if each.id == result.follows), result)
+    proven = [place for place in cause.places if place.proven]
+    chosen = _attempt_of(result, evidence[result.id])
+    if proven:
+        for each in [result, *followers(result, results)][:MOST_CALLS_TRIED]:
+            other = _attempt_of(each, evidence[each.id])
+            can_show = each.traceable and each.secrecy <= result.secrecy
+            if can_show and other.attempt and runs_any_of(proven, other.attempt, other.failure):
+                chosen = other
+                break
+    if proven and chosen.result.id != cause.id:
+        places = proven + chosen.result.places
+        chosen = chosen._replace(result=replace(chosen.result, leads=cause.leads, places=places))
+    return chosen
+
+
+def _attempt_of(result: Result, evidence: Evidence) -> Chosen:
+    """Return the attempt that a test failed or slipped on, or else the one that it is about."""
+    if result.passed and result.slips:  # another test has paid for them
+        result = replace(result, passed=False, charged=result.slips[:1])
+    if evidence.failure:
+        attempt = evidence.failure.attempt
+    else:
+        attempt = next((each for each in evidence.attempts if each.slips), None)
+    if not attempt and result.case and evidence.attempts:
+        attempt = evidence.attempts[0]  # the game itself; a test may check more after it
+    return Chosen(result, attempt or evidence.latest, evidence.failure)
+
+
+def _announce(chosen: Chosen, session: Session, names: Names) -> Chosen:
+    """Print the verdict, and return the choice with a plain run if its test made no attempt."""
+    result = chosen.result
+    mark = Style.of(sys.stdout).mark(result.passed)
+    say(f"{mark} {result.title}\n{wrapped(result.message, 4)}".rstrip() + "\n")
+    session.restart_budget()
+    if not chosen.attempt:
+        say(wrapped(NO_RUN))
+        return Chosen(result, Student(session).converse(), None)
+    if result.passed and not names.cases:
+        say("No test of these fails, so what follows is the first of them.")
+    return chosen
+
+
+def _open(page: Path, kept: list[Path]) -> None:
+    """Say where the page is, and open it if someone is there to look."""
+    for notice in kept_notices(kept):
+        say(notice)
+    say(f"To step through it, open {page} in a browser.")
+    has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+    if sys.stdout.isatty() and has_desktop:
+        webbrowser.open(page.resolve().as_uri())
+
+
+def _crash_at_start(session: Session) -> Chosen:
+    """Return the verdict on a file that can't be loaded, with a run if any line of it ran."""
+    sheet = session.sheet
+    result = Result("", "", sheet.title, 0, explanation=Explanation(sheet.problem))
+    if session.workers:  # a file was found
+        run = Student(session).run()
+        is_syntax_error = bool(run.outcome.column)
+        if run.outcome.frames and not is_syntax_error:
+            return Chosen(result, run, Failure(sheet.problem))
+    return Chosen(result, None, None)
 
 
 def _replay_case(session: Session, names: Names) -> Chosen:
@@ -118,31 +184,38 @@ def _replay_case(session: Session, names: Names) -> Chosen:
         add_evidence(failure)
         result.passed = False
         result.explanation = failure
+        result.places = failure.places
         return Chosen(result, failure.attempt or attempt or student.log.latest(), failure)
-    attempt = attempt or student.log.latest()
-    if attempt and attempt.subject:
-        attempt.what = name  # the page shows all the moves of the game, and not just this one
-    return Chosen(result, attempt, None)
+    result.slips = student.log.slips
+    return _attempt_of(
+        result, Evidence(student.log.attempts, None, attempt or student.log.latest())
+    )
 
 
-def _run_tests(suite: Suite, session: Session, names: Names) -> Chosen:
-    """Run the tests that are named, and choose the first thing to fix, or else the first test."""
+def _run_tests(suite: Suite, session: Session, names: Names, searches: bool) -> Chosen:
+    """Run the tests that are named, and choose the first thing to fix, or else the first test.
+
+    With `searches`, the faulty line is looked for too.
+    """
     only = [blank.id for blank in suite.blanks if blank.case in names.cases] + names.words
     if names.cases and not only:
         return _replay_case(session, names)
-    all_evidence = suite.grade(session, Scope(only=tuple(only)))
+    named = [blank.id for blank in suite.blanks if Scope(only=tuple(only)).includes(blank)]
+    if not named:
+        raise names.unknown()
+    # Which line is proven depends on the other tests, so run those that check.py went by.
+    visible = [blank.id for blank in suite.blanks if searches and blank.visible]
+    others = [test for test in visible if not test.startswith("practice_")]
+    evidence = suite.grade(session, Scope(only=(*named, *others)))
     sheet = session.sheet
     if sheet.interrupted:
         raise KitError(f"{sheet.interrupted} Close other programs, and run this again.")
-    if not sheet.results:
-        raise names.unknown()
-    result = (causes_of(sheet.results) or sheet.results)[0]
-    evidence = all_evidence[result.id]
-    if evidence.failure:
-        attempt = evidence.failure.attempt
-    else:
-        attempt = next((each for each in evidence.attempts if each.slips), None)
-    attempt = attempt or evidence.latest
-    if attempt and not result.traceable:
+    results = [result for result in sheet.results if result.id in named]
+    failed = [result for result in results if not result.passed]
+    if failed and searches:
+        point_to_faults(suite, session, evidence)
+    result = (causes_of(results) or failed or results)[0]
+    if evidence[result.id].latest and not result.traceable:
         raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
-    return Chosen(result, attempt, evidence.failure)
+    session.restart_budget()
+    return choose_attempt(result, sheet.results, evidence)

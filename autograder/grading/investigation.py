@@ -84,7 +84,8 @@ class Investigation:
         explanation = slip.explanation
         if slip.line and not rerun.lines.innermost_own(frames):
             # Its words can't be wrong, so it was led to print another line.
-            explanation.headline = f"{rerun.attempt.what} goes wrong at line {slip.line}."
+            where = f"line {slip.line} of the output"
+            explanation.headline = f"{rerun.attempt.what} goes wrong at {where}."
             explanation.details = [FROM_PROVIDED_CODE]
             if slip.key == PRINTING:
                 row = rerun.attempt.dialogue.screen().split("\n")[slip.line - 1]

@@ -63,7 +63,7 @@ class Difference:
     def in_words(self) -> str:
         """Return its line's number, and what is wrong there."""
         odd = _odd_character(self.got.text, self.wanted.text)
-        return f"line {self.got.line}: {self._fault()}{odd}"
+        return f"line {self.got.line} of the output: {self._fault()}{odd}"
 
     def lines_before(self) -> str:
         """Return the lines of the student's screen that lead up to it."""

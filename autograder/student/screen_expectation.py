@@ -197,7 +197,7 @@ def printing_slip(explanation: Explanation, subject: str, rules: Output, line: i
 def _explain_rewording(rewording: Rewording, what: str, rules: Output) -> Explanation:
     expected = " ".join(line.text for line in rewording.expected)
     actual = " ".join(line.text for line in rewording.actual)
-    where = f"line {rewording.screen_line}:"
+    where = f"line {rewording.screen_line} of the output:"
     if not actual:
         return Explanation(f"{what} leaves out these words at {where} `{expected.strip()}`")
     above = "\n" * (rewording.screen_line - 1)  # so that the difference has the right line number

@@ -99,7 +99,9 @@ class Rerun:
         write = next((write for write, text in printed if word in text), printed[0][0])
         clues = [Clue("That was printed {}", write)]
         name = self._changed_variable(write) if wrong_value else None
-        if name:
+        last_right = self.same_print_before(write)
+        # A change whose result has been shown already, and was right then, is innocent.
+        if name and not (last_right and last_right.changes.get(name) == write.changes[name]):
             change = write.changes[name]
             clue = Clue(f"The `{name}` on the screen was last changed {{}}", change)
             first_print = next(w for w in self.trace.writes if w.frames[-1:] == write.frames[-1:])
@@ -110,6 +112,13 @@ class Rerun:
                 clues.append(clue)
         # The student's own lines come before provided ones.
         return sorted(clues, key=lambda clue: not self.lines.innermost_own(clue.event.frames))
+
+    def same_print_before(self, write: Event) -> Event | None:
+        """Return the previous time that a print ran, called from the same lines."""
+        for earlier in reversed(self.trace.writes):
+            if earlier.step < write.step and earlier.frames == write.frames and not earlier.typed:
+                return earlier
+        return None
 
     def _clues_to_mismatch(self, mismatch: Mismatch) -> list[Clue] | None:
         """Return the clues for a mismatch of this aspect, or None if the aspect doesn't decide."""

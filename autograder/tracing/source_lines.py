@@ -22,6 +22,10 @@ class SourceLines:
         """Return the innermost frame that isn't in code which the course provided."""
         return next((frame for frame in reversed(frames) if self._is_own(frame)), None)
 
+    def outermost_own(self, frames: list[Frame]) -> Frame | None:
+        """Return the outermost frame that isn't in code which the course provided."""
+        return next((frame for frame in frames if self._is_own(frame)), None)
+
     def responsible(self, frames: list[Frame]) -> Frame | None:
         """Return the innermost own frame that does more than its caller told it to."""
         own = [frame for frame in frames if self._is_own(frame)]
@@ -29,14 +33,18 @@ class SourceLines:
             own.pop()
         return own[-1] if own else None
 
+    def statements_around(self, frame: Frame) -> list[ast.stmt]:
+        """Return the statements that hold the frame's line, outermost first."""
+        return index_of(self.submission.tree_of(frame.file)).statements_at(frame.line)
+
     def statement(self, frame: Frame) -> ast.stmt | None:
         """Return the innermost statement that holds the frame's line."""
-        statements = self._statements_around(frame)
+        statements = self.statements_around(frame)
         return statements[-1] if statements else None
 
     def has_own_line(self, frame: Frame) -> bool:
         """Return whether the frame's statement starts a line, unlike the one in `if x: y`."""
-        *outer, statement = self._statements_around(frame)
+        *outer, statement = self.statements_around(frame)
         return not outer or outer[-1].lineno < statement.lineno
 
     def def_line(self, frame: Frame) -> Frame:
@@ -46,11 +54,11 @@ class SourceLines:
 
     def names_read(self, frame: Frame) -> list[str]:
         """Return the variables that the frame's statement reads, such as `slot` and `self.rack`."""
-        return _names_read(self._statements_around(frame)[-1:])
+        return _names_read(self.statements_around(frame)[-1:])
 
     def deciding_names(self, frame: Frame) -> list[str]:
         """Return the variables that the statement computes with, and those of the `if` above it."""
-        *outer, statement = self._statements_around(frame)
+        *outer, statement = self.statements_around(frame)
         deciding: list[ast.stmt] = []
         if outer and isinstance(outer[-1], ast.If):
             deciding.append(outer[-1])
@@ -64,7 +72,7 @@ class SourceLines:
         function = self._function_around(frame)
         if not function or any(isinstance(node, BRANCHING) for node in ast.walk(function)):
             return False
-        nodes = list(ast.walk(self._statements_around(frame)[-1]))
+        nodes = list(ast.walk(self.statements_around(frame)[-1]))
         names = [node.id for node in nodes if isinstance(node, ast.Name)]
         console_calls = names.count("print") + names.count("input")
         if function.name in self.assignment.functions:  # its own tests find its own faults
@@ -81,12 +89,8 @@ class SourceLines:
         return not (isinstance(statement, ast.Expr) and ast.unparse(statement) == "main()")
 
     def _function_around(self, frame: Frame) -> Function | None:
-        functions = [node for node in self._statements_around(frame) if isinstance(node, Function)]
+        functions = [node for node in self.statements_around(frame) if isinstance(node, Function)]
         return functions[-1] if functions else None
-
-    def _statements_around(self, frame: Frame) -> list[ast.stmt]:
-        """Return the statements that hold the frame's line, outermost first."""
-        return index_of(self.submission.tree_of(frame.file)).statements_at(frame.line)
 
 
 def _names_read(statements: list[ast.stmt]) -> list[str]:

@@ -39,14 +39,26 @@ class Event:
 
 
 @dataclass
+class Site:
+    """Where a step is taken, and of what kind it is."""
+
+    file: str
+    line: int
+    function: str
+    event: str  # "line", "return", "exception", "stop" (by the test) or "end"
+
+
+@dataclass
 class Snapshot:
-    """The call stack at one step. `frames` and `result` are positions in `Trace.nodes`."""
+    """The variables at one step. `frames`, `heap` and `result` are positions in `Trace.nodes`."""
 
     step: int
-    event: str  # "line", "return", "exception" or "end"
-    frames: list[int]
+    event: str  # as a Site's. The page adds "ran", for a line that has just run.
+    line: int
+    depth: int  # of the call stack, whose outer frames may be left out
+    frames: list[int]  # outermost first
+    heap: int
     result: int  # what was returned or raised, or -1
-    hidden_calls: int  # outer ones that are left out
 
 
 @dataclass
@@ -56,7 +68,8 @@ class Trace:
     # Of all its replies:
     used: list[str] = field(default_factory=list)  # the student's functions that ran
     writes: list[Event] = field(default_factory=list)  # to the screen, typed lines included
-    lines: list[int] = field(default_factory=list)  # of each step, at the level "snapshots"
+    sites: list[Site] = field(default_factory=list)  # these four only at the level "snapshots"
+    steps: list[int] = field(default_factory=list)  # positions in `sites`
     snapshots: list[Snapshot] = field(default_factory=list)
     nodes: list[list[Any]] = field(default_factory=list)  # described in inside/snapshots.py
     # Of its last reply:
@@ -66,6 +79,11 @@ class Trace:
     arguments: dict[str, Event | None] = field(default_factory=dict)  # the last change to each
     files: dict[str, list[Event]] = field(default_factory=dict)  # no text means opened with "w"
     ran_out: bool = False  # it ran on after the last step that was followed
+
+    def sites_in(self, steps: range) -> list[tuple[int, Site]]:
+        """Return each of these steps that was taken, with its site."""
+        taken = range(max(steps.start, 0), min(steps.stop, len(self.steps)))
+        return [(step, self.sites[self.steps[step]]) for step in taken]
 
 
 def record_trace(
@@ -91,11 +109,16 @@ def read_trace(reports: list[dict[str, Any]]) -> Trace:
         parts: list[Trace] = [_checked(Trace, report) for report in reports]
     except (TypeError, RecursionError):
         return Trace()
+    sites = [site for part in parts for site in part.sites]
+    steps = [step for part in parts for step in part.steps]
+    if not all(0 <= position < len(sites) for position in steps):
+        return Trace()
     return replace(
         parts[-1],
         used=sorted({name for part in parts for name in part.used}),
         writes=[write for part in parts for write in part.writes],
-        lines=[line for part in parts for line in part.lines],
+        sites=sites,
+        steps=steps,
         snapshots=[snapshot for part in parts for snapshot in part.snapshots],
         nodes=[node for part in parts for node in part.nodes],
     )

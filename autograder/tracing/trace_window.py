@@ -1,14 +1,16 @@
-"""Choose the step at which an attempt goes wrong, and take snapshots of the steps around it."""
+"""Take snapshots of the steps around the one at which an attempt goes wrong."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.feedback.failure import Failure
-from autograder.sandbox.inside.protocol import Ending
+from autograder.results.sheet import Place
 from autograder.student.attempt import Attempt
+from autograder.student.calls import Call
 from autograder.student.runs import Conversation
 from autograder.tracing.evidence import Rerun, is_one_reply
-from autograder.tracing.trace import Trace, record_trace
+from autograder.tracing.opening_step import is_endless, opening_step, wrong_print
+from autograder.tracing.trace import Snapshot, Trace, record_trace
 
 MOST_STEPS = 50_000  # that are followed in one call, or between two lines of a conversation
 MOST_SNAPSHOTS = 1500
@@ -17,21 +19,15 @@ MOST_BYTES = 1_500_000  # of nodes. The tracer stops well short of this, unless 
 
 
 @dataclass(frozen=True)
-class WrongStep:
-    """The step that the page opens at, and a sentence on what happens there."""
-
-    step: int
-    sentence: str
-
-
-@dataclass(frozen=True)
 class TraceWindow:
     """The part of a run that the trace page shows."""
 
     trace: Trace
-    wrong: WrongStep | None
-    earlier_screen: str  # as it was when the tracing began
     notes: list[str]  # on what is left out
+    earlier_screen: str = ""  # as it was when the tracing began
+    wrong_index: int | None = None  # of the snapshot that the page opens at
+    wrong_sentence: str = ""  # on what happens there
+    print_step: int | None = None  # at which the first wrong line is printed
 
 
 def first_reply(attempt: Attempt, failure: Failure | None) -> int:
@@ -47,21 +43,54 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     return max(replies - wanted, 0)
 
 
-def record_window(attempt: Attempt, failure: Failure | None) -> TraceWindow:
-    """Rerun an attempt until there are snapshots of the steps around the wrong one."""
+def record_window(attempt: Attempt, failure: Failure | None, places: list[Place]) -> TraceWindow:
+    """Rerun an attempt until there are snapshots around the step of the best of `places`."""
     rerun = _rerun(attempt, failure, range(MOST_SNAPSHOTS))
-    wrong = _wrong_step(rerun, failure)
     trace = rerun.trace
+    wrong = opening_step(rerun, failure, places)
+    if not wrong:
+        return TraceWindow(trace, _notes(rerun, trace), rerun.earlier_screen)
     # Large values use up the tracer's allowance, so try fewer steps until the wrong one is there.
     for size in (MOST_SNAPSHOTS, MOST_SNAPSHOTS // 10, 8):
-        if wrong is None:
-            break
-        soon_after = min(wrong.step + size // 10, len(rerun.trace.lines) - 1)
+        soon_after = min(wrong.step + size // 8, len(rerun.trace.steps) - 1)
         if any(snapshot.step == soon_after for snapshot in trace.snapshots):
             break
         first = max(wrong.step - size * 3 // 4, 0)
         trace = _rerun(attempt, failure, range(first, first + size)).trace
-    return TraceWindow(trace, wrong, rerun.earlier_screen, _notes(rerun, trace))
+    notes = _notes(rerun, trace)
+    printed = wrong_print(rerun, failure)
+    return TraceWindow(
+        trace,
+        notes,
+        rerun.earlier_screen,
+        _show_effect(trace.snapshots, wrong.step),
+        wrong.sentence,
+        printed.step if printed else None,
+    )
+
+
+def runs_any_of(places: list[Place], attempt: Attempt, failure: Failure | None) -> bool:
+    """Return whether the part of an attempt that the page would show runs one of these lines."""
+    ran = {(site.file, site.line) for site in _rerun(attempt, failure, range(0)).trace.sites}
+    return any((place.file, place.line) in ran for place in places)
+
+
+def _show_effect(snapshots: list[Snapshot], step: int) -> int | None:
+    """Return the index of the snapshot that shows what a step did, adding one if need be.
+
+    A snapshot is taken before its line runs, so the line's effect is only seen beside the next.
+    """
+    index = next((index for index, each in enumerate(snapshots) if each.step == step), None)
+    if index is None or index + 1 == len(snapshots):
+        return index
+    before = snapshots[index]
+    after = snapshots[index + 1]
+    if before.event != "line" or (after.step, after.depth) != (step + 1, before.depth):
+        return index
+    if after.event == "line" or after.line != before.line:
+        ran = replace(after, step=step, event="ran", line=before.line, result=-1)
+        snapshots.insert(index + 1, ran)
+    return index + 1
 
 
 def _rerun(attempt: Attempt, failure: Failure | None, window: range) -> Rerun:
@@ -81,72 +110,26 @@ def _rerun(attempt: Attempt, failure: Failure | None, window: range) -> Rerun:
     return Rerun(attempt, trace, outcome, since)
 
 
-def _is_endless(attempt: Attempt) -> bool:
-    return attempt.ending.is_limit or attempt.outcome.error == "RecursionError"
-
-
-def _wrong_step(rerun: Rerun, failure: Failure | None) -> WrongStep | None:
-    """Return the step where the failure shows, or without one where a slip does."""
-    attempt = rerun.attempt
-    trace = rerun.trace
-    if not trace.lines:
-        return None
-    if _is_endless(attempt):
-        named = [place.line for place in failure.places] if failure else []
-        start = _start_of_cycle(trace.lines, named)
-        return WrongStep(start, "From here on, the same lines run again and again.")
-    if not rerun.faithful:
-        return None
-    if failure:
-        clues = rerun.clues_to(failure)
-    else:
-        clues = [clue for slip in attempt.slips for clue in rerun.printing(slip.line, slip.word)]
-    for sentence, event in clues:
-        # Once the steps have run out, a print no longer knows which step it belongs to.
-        if event.step >= 0 and not (trace.ran_out and event.text):
-            return WrongStep(event.step, sentence.replace("{}", "here").replace("`", "") + ".")
-    if not failure:
-        return None
-    if trace.unwound and attempt.ending is Ending.CRASHED:
-        return WrongStep(trace.unwound[0].step, "It crashes here.")
-    if trace.unwound and attempt.ending is Ending.EXITED:
-        return WrongStep(trace.unwound[0].step, "It exits here.")
-    sentence = "This is where the test stopped. Step back to see what led to it."
-    return WrongStep(len(trace.lines) - 1, sentence)
-
-
-def _start_of_cycle(lines: list[int], named: list[int]) -> int:
-    """Return the step from which only the lines of the run's second half come up.
-
-    If one of the `named` lines is among them, return the first such step on that line.
-    """
-    cycle = set(lines[len(lines) // 2 :])
-    start = len(lines)
-    while start > 0 and lines[start - 1] in cycle:
-        start -= 1
-    for line in named:
-        if line in cycle:
-            return lines.index(line, start)
-    return start
-
-
 def _notes(rerun: Rerun, shown: Trace) -> list[str]:
     """Return a sentence on each way in which the page falls short of the graded run."""
     if not shown.snapshots:
         return ["There are no steps to show: no line of yours ran, or the run couldn't be watched."]
     attempt = rerun.attempt
-    steps = len(rerun.trace.lines)
+    steps = len(rerun.trace.steps)
     notes = []
     if isinstance(attempt, Conversation) and rerun.earlier_screen:
         notes.append("The start of this run is left out.")
+    calls_ended = sum(each.depth == 1 and each.event == "return" for each in shown.snapshots[:-1])
+    if isinstance(attempt, Call) and calls_ended:
+        notes.append("The steps are of all the calls that this test makes, one after another.")
     if len(shown.snapshots) < steps:
-        if _is_endless(attempt):
+        if is_endless(attempt):
             whole = "a run that had to be stopped"
         elif shown.ran_out:
             whole = f"its more than {steps - 1:,}"
         else:
             whole = f"its {steps:,}"
         notes.append(f"This page has {len(shown.snapshots):,} steps of {whole}.")
-    if not (rerun.faithful or _is_endless(attempt)):
+    if not (rerun.faithful or is_endless(attempt)):
         notes.append("This run ended otherwise than the graded one did.")
     return notes

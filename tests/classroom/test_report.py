@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from accessibility import serious_faults
 from classroom.made_up import A, student
 from helpers import assignment
 
@@ -181,6 +182,17 @@ def test_the_class_report_on_a_phone_in_the_dark_and_on_paper(report):
     )
 
 
+def test_axe_finds_nothing_serious_in_the_class_report(report):
+    page = report()
+    mark(page, 0, "99")  # which is flagged
+    assert serious_faults(page) == []
+    page.click("#open")
+    page.wait_for_selector(".sum")
+    assert serious_faults(page) == []
+    page.click("#present")
+    assert serious_faults(page) == []
+
+
 def test_marking_is_one_pass(report, tmp_path):
     page = report()
     assert page.locator(".reply .answer").all_inner_texts()[:2] == ["As 0", "As 1"]
@@ -325,8 +337,9 @@ def test_the_tournament_on_a_phone_in_the_dark_and_on_paper(tmp_path, visit):
     (tmp_path / "report.html").write_text(text, encoding="utf-8")
     page = visit(tmp_path / "report.html")
     page.set_viewport_size(PHONE)
-    page.emulate_media(color_scheme="dark")
     page.click("#next")
+    assert serious_faults(page) == []
+    page.emulate_media(color_scheme="dark")
     assert (overflow(page), page.inner_text("#at")) == (0, "Move 1 of 2")
     assert brightness(page) < 40
     cards = [card.bounding_box() for card in page.locator(".card:visible").all()]

@@ -15,7 +15,7 @@ def test_the_replay_command_that_grade_prints_marks_the_first_difference(tmp_pat
     replayed = kit_here("replay", "checkpoint-a", "racko.py", "sample", cwd=tmp_path)
     assert replayed.returncode == 1
     assert "2 | Deck: [8, 3, 2]\n     yours | Discard pile: [8, 3, 2]" in replayed.stdout
-    assert "First difference, line 3: `8` should be `4`" in replayed.stdout
+    assert "First difference, line 3 of the output: `8` should be `4`" in replayed.stdout
 
 
 def test_replay_shows_typed_input_in_line():

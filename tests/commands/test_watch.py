@@ -9,6 +9,12 @@ from examples import example
 from helpers import HALVES, ROOT, assignment, edited, kit, reference, run, unpack_handout
 
 from autograder.commands.replay import replay
+from autograder.commands.watch import choose_attempt
+from autograder.grading.scope import Scope
+from autograder.grading.suite import with_suite
+from autograder.results.sheet import Place
+from autograder.student.session import Session
+from autograder.submission.submission import submission_of
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +32,83 @@ def page_data(folder):
     return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
 
 
+def opening_line(folder):
+    data = page_data(folder)
+    line = data["snapshots"][data["wrongIndex"]]["line"]
+    return data["files"][0]["source"].split("\n")[line - 1].strip()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("rack[slot] = new_card", "rack = rack[:slot] + [new_card] + rack[slot + 1 :]"),
+        ("range(len(rack) - 1)", "range(len(rack) - 2)"),
+    ],
+)
+def test_the_page_opens_on_the_call_and_the_line_that_check_named(handout, old, new):
+    source = edited(reference("checkpoint-a"), old, new)
+    said = check(handout, source).stdout
+    named = int(re.search(r"(?:Look at racko.py, line|Line) (\d+)", said)[1])
+    check(handout, source, *re.search(r"check.py (\S+ --trace)", said)[1].split())
+    assert new in opening_line(handout)
+    assert opening_line(handout) == source.split("\n")[named - 1].strip()
+    assert page_data(handout)["title"] in said
+
+
+def test_a_call_that_never_runs_the_proven_line_gives_way_to_one_that_does(course):
+    source = "def half(number):\n    if number > 9:\n        return 0\n    return 1\n"
+    test = "def test_{0}(student):\n    student.call('half', {0}).expect_returned(7)\n"
+    course.write("test_half.py", test.format(4) + test.format(14))
+
+    def choose(suite):
+        evidence = suite.grade(session, Scope())
+        first, second = session.sheet.results
+        first.places.insert(0, Place("half.py", 3, proven=True))
+        second.follows = first.id
+        return choose_attempt(first, session.sheet.results, evidence)
+
+    with Session(course.assignment, submission_of(course.assignment, source)) as session:
+        chosen = with_suite(course.assignment, False, choose)
+    assert (chosen.attempt.what, chosen.result.places[0].line) == ("half(14)", 3)
+    assert "half(14)" in chosen.result.message
+
+
+def test_a_page_is_never_stale_nor_headed_with_another_call(course):
+    calls = "    student.call('half', 4)\n    student.call('half', 6).expect_returned(3)\n"
+    course.write("test_half.py", f"def test_half(student):\n    'Even numbers'\n{calls}")
+
+    def trace(source, name="1"):
+        course.put("student/half.py", source)
+        return course.kit("replay", "halves", "student", name, "--trace").returncode
+
+    assert trace(HALVES) == 0
+    assert page_data(course.root)["title"] == "Even numbers"
+    assert trace(edited(HALVES, "// 2", "// (2")) == 1
+    page = page_data(course.root)
+    assert (page["snapshots"], page["named"]["line"]) == ([], 3)
+    assert "// (2" in page["summary"]
+    assert trace(HALVES, "no_such_test") == 2
+    assert not (course.root / "trace.html").exists()
+
+
+@pytest.mark.once
+def test_a_game_that_passes_is_shown_and_not_the_call_that_its_test_makes_after_it(handout):
+    assert check(handout, reference("checkpoint-a"), "card-not-in-rack", "--trace").returncode == 0
+    assert page_data(handout)["title"].startswith("python racko.py")
+
+
+@pytest.mark.once
+def test_provided_dataclasses_show_their_fields_and_a_test_that_stops_is_no_crash(tmp_path):
+    source = edited(reference("gin"), "values()) < set_points", "values()) < set_points + 99")
+    (tmp_path / "my_gin.py").write_text(source, encoding="utf-8")
+    assert kit("replay", "gin", "my_gin.py", "4.1", "--trace", cwd=tmp_path).returncode == 1
+    page = page_data(tmp_path)
+    assert ["winner", "points"] in [node[3] for node in page["nodes"] if node[0] == "object"]
+    assert "stop" in [snapshot["event"] for snapshot in page["snapshots"]]
+    assert not re.search("ScriptOver|<Win object>", json.dumps(page))
+
+
 @pytest.mark.once
 def test_the_commands_that_a_failure_gives_work(handout):
     source = example("runs_off_the_end")[2]
@@ -34,7 +117,7 @@ def test_the_commands_that_a_failure_gives_work(handout):
         re.search(rf"python check.py (\S+ --{how})", said)[1] for how in ("trace", "debug")
     )
     assert check(handout, source, *trace.split()).returncode == 1
-    assert page_data(handout)["wrongSentence"] == "It crashes here."
+    assert opening_line(handout) in said
     done = check(handout, source, *debug.split())
     assert done.returncode == 1
     assert f'(most recent call last):\n  File "{handout / "racko.py"}", line' in done.stdout
@@ -61,11 +144,8 @@ def test_debug_and_trace_show_only_the_call_that_fails(handout):
     screen = done.stdout.partition("=====")[2]
     assert re.findall("given .*", screen) == ["given [2, 8, 5]"]
     assert screen.count("(Pdb)") == 1
-    page = page_data(handout)
-    assert (page["title"], page["wrongSentence"]) == (
-        "show_top_card([2, 8, 5])",
-        "It returned here.",
-    )
+    assert page_data(handout)["title"] == "show_top_card([2, 8, 5])"
+    assert opening_line(handout) == "return pile[-1] % 5"
 
 
 @pytest.mark.once
@@ -129,10 +209,7 @@ def test_both_work_on_each_other_assignment(tmp_path, name, case, old, new, show
     done = check(folder, source, case, "--trace", "--debug", file=assignment(name).settings.file)
     assert done.returncode == 1, done.stderr
     assert shows in done.stdout.partition("=====")[2]
-    data = page_data(folder)
-    [wrong] = [each for each in data["snapshots"] if each["step"] == data["wrongStep"]]
-    _, _, line, *_ = data["nodes"][wrong["frames"][-1]]
-    assert "1 / 0" in source.split("\n")[line - 1]
+    assert "1 / 0" in opening_line(folder)
 
 
 @pytest.mark.once

@@ -20,16 +20,22 @@ def difference(actual, expected=GOLDEN, **rules):
     ("actual", "words"),
     [
         ("\n  Rack:[5,12 ]\r\n\nWant   it?\n<yes>\nRack-O!\tYou\nwin", None),
-        (GOLDEN.replace("Rack:", "rack:"), "line 1: `rack` should be `Rack`"),
-        (GOLDEN.replace("12", "1 2"), "line 1: `1` should be `12`"),
-        (GOLDEN.replace("12", "12.0"), "line 1: `12.0` should be `12`"),
-        (GOLDEN.replace("You win", "Youwin"), "line 3: `Youwin` should be `You`"),
-        (GOLDEN.replace(":", ""), "line 1: `:` is missing before `[`"),
-        (GOLDEN.replace("You", "You all"), "line 3: `all` shouldn't be there"),
-        (GOLDEN.replace("!", "."), "line 3: `.` should be `!`"),
-        (GOLDEN.replace(" win", ""), "line 4: it stops here, but it should go on to print `win`"),
-        (GOLDEN + "Bye", "line 4: it prints `Bye` where it should be finished"),
-        (GOLDEN.replace("<yes>", ""), "line 3: it prints `Rack-O` where it should wait for input"),
+        (GOLDEN.replace("Rack:", "rack:"), "line 1 of the output: `rack` should be `Rack`"),
+        (GOLDEN.replace("12", "1 2"), "line 1 of the output: `1` should be `12`"),
+        (GOLDEN.replace("12", "12.0"), "line 1 of the output: `12.0` should be `12`"),
+        (GOLDEN.replace("You win", "Youwin"), "line 3 of the output: `Youwin` should be `You`"),
+        (GOLDEN.replace(":", ""), "line 1 of the output: `:` is missing before `[`"),
+        (GOLDEN.replace("You", "You all"), "line 3 of the output: `all` shouldn't be there"),
+        (GOLDEN.replace("!", "."), "line 3 of the output: `.` should be `!`"),
+        (
+            GOLDEN.replace(" win", ""),
+            "line 4 of the output: it stops here, but it should go on to print `win`",
+        ),
+        (GOLDEN + "Bye", "line 4 of the output: it prints `Bye` where it should be finished"),
+        (
+            GOLDEN.replace("<yes>", ""),
+            "line 3 of the output: it prints `Rack-O` where it should wait for input",
+        ),
     ],
 )
 def test_words_must_match_and_spacing_need_not(actual, words):
@@ -39,7 +45,7 @@ def test_words_must_match_and_spacing_need_not(actual, words):
 def test_exact_matching_minds_spaces_but_still_takes_the_other_wording():
     assert (
         difference(GOLDEN.replace(", ", ","), match="exact")
-        == "line 1: a space is missing before `12`"
+        == "line 1 of the output: a space is missing before `12`"
     )
     other = GOLDEN.replace("Want it", "Take it")
     assert difference(other, match="exact", also_accept={"Take it": "Want it"}) is None

@@ -37,8 +37,8 @@ def test_calls_are_still_noted_after_the_steps_have_run_out():
 def test_snapshots_are_of_the_window_alone():
     trace = trace_of(LONG, "snapshots", 1000, window=[2, 5])
     assert [snapshot.step for snapshot in trace.snapshots] == [2, 3, 4]
-    assert trace.lines[:3] == [4, 5, 4]
-    assert trace.lines[-4:] == [6, 2, 2, 6]
+    lines = [site.line for _, site in trace.sites_in(range(1000))]
+    assert (lines[:3], lines[-4:]) == ([4, 5, 4], [6, 2, 2, 6])
 
 
 def test_the_reports_on_several_replies_are_joined():
@@ -49,9 +49,9 @@ def test_the_reports_on_several_replies_are_joined():
     )
 
 
-@pytest.mark.parametrize("key", ["writes", "returned", "unwound", "arguments", "used"])
+@pytest.mark.parametrize("key", ["writes", "returned", "unwound", "arguments", "used", "steps"])
 @pytest.mark.parametrize(
-    "junk", [7, "text", [[]], [{"frames": [[1, 2, 3]], "step": 1}], {"a": 1}, [{"step": "x"}]]
+    "junk", [7, [7], "text", [[]], [{"frames": [[1, 2, 3]], "step": 1}], {"a": 1}, [{"step": "x"}]]
 )
 def test_a_malformed_report_gives_an_empty_trace(key, junk):
-    assert read_trace([{"lines": [1], key: junk}]) == Trace()
+    assert read_trace([{"ran_out": True, key: junk}]) == Trace()

@@ -122,10 +122,11 @@ class ChangeWatcher:
         if owner is None or container_type(owner):
             return {}
         fields = attributes(owner)
-        if not fields:
+        try:
+            holder = object.__getattribute__(owner, "__dict__")
+        except AttributeError:  # it has __slots__
             return {}
-        holder = object.__getattribute__(owner, "__dict__")
-        named = [name for name in frame.f_code.co_names if name in fields]
+        named = [name for name in frame.f_code.co_names if name in fields and name in holder]
         return {f"self.{name}": self._watch(holder, name) for name in named}
 
 

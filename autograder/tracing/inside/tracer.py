@@ -164,6 +164,8 @@ class Observer:
             self.outermost = frame
             self.latest_lines = []
         self.changes.watch_call(frame, is_outermost)
+        if self.snapshots:
+            self.snapshots.enter(frame)
         self.stack.append(RunningCall(frame, frame.f_lineno, self.step))
         return self._on_step
 
@@ -198,6 +200,8 @@ class Observer:
                     "variables": variables.describe_all(frame),
                     "changes": self.changes.of_attributes(frame),
                 }
+        if self.snapshots:
+            self.snapshots.leave(frame)
         self.stack.pop()
 
     def _on_exception(self, frame: FrameType, error: BaseException) -> None:

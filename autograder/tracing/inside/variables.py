@@ -1,9 +1,18 @@
 """Describe the student's variables briefly, without running any code of theirs."""
 
 import sys
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MemberDescriptorType,
+    ModuleType,
+)
 from typing import Any
 
 from autograder.sandbox.inside.stack import is_students
@@ -11,7 +20,14 @@ from autograder.sandbox.inside.stack import is_students
 MOST_VARIABLES = 40
 MOST_ITEMS = 12
 MOST_CHARACTERS = 70
-BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", dict: "{}", set: "{}", frozenset: "{}"}
+BRACKETS: dict[Any, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    dict: ("{", "}"),
+    set: ("{", "}"),
+    frozenset: ("{", "}"),
+    deque: ("deque([", "])"),
+}
 FUNCTION_TYPES = (FunctionType, BuiltinFunctionType)
 DEFINITION_TYPES = (*FUNCTION_TYPES, type, ModuleType, staticmethod, classmethod, property)
 
@@ -30,18 +46,17 @@ def container_type(value: Any) -> Any:
 
 
 def attributes(value: Any) -> dict[str, Any]:
-    """Return the fields of a named tuple, or of an object whose class is in the submission."""
+    """Return the fields of a named tuple, a dataclass, or an object of the submission's classes."""
     kind = type(value)
     if issubclass(kind, tuple):
         names = getattr(kind, "_fields", None)
         if type(names) is tuple:
             return dict(zip(map(str, names), tuple.__iter__(value), strict=False))
-    if not _is_students_class(kind):
+    if kind in BRACKETS or not (_is_dataclass(kind) or _is_students_class(kind)):
         return {}
-    try:
-        fields = object.__getattribute__(value, "__dict__")
-    except AttributeError:
-        return {}
+    fields = _slots_of(value)
+    with suppress(AttributeError):
+        fields.update(object.__getattribute__(value, "__dict__"))
     return {str(name): item for name, item in fields.items()}
 
 
@@ -119,6 +134,26 @@ def describe_all(frame: FrameType) -> dict[str, dict[str, Any]]:
     }
 
 
+def _slots_of(value: Any) -> dict[str, Any]:
+    """Return those of an object's __slots__ that have been set."""
+    slots = {}
+    for base in reversed(type(value).__mro__):
+        names = vars(base).get("__slots__")
+        if not isinstance(names, tuple | list):
+            continue
+        for name in names:
+            member = vars(base).get(name)
+            if type(member) is MemberDescriptorType:
+                with suppress(AttributeError):
+                    slots[name] = member.__get__(value)
+    return slots
+
+
+def _is_dataclass(kind: type) -> bool:
+    # dataclasses.is_dataclass would run a metaclass's __getattr__.
+    return any("__dataclass_fields__" in vars(base) for base in kind.__mro__)
+
+
 def _is_students_class(kind: type) -> bool:
     for base in kind.__mro__[:-1]:
         for member in vars(base).values():
@@ -145,8 +180,8 @@ def _describe_container(value: Any, depth: int) -> str:
     inside = _join_first(parts, size, depth)
     if base is tuple and size == 1:
         inside += ","
-    brackets = BRACKETS[base]
-    return brackets[0] + inside + brackets[1]
+    opening, closing = BRACKETS[base]
+    return opening + inside + closing
 
 
 def _join_first(parts: Iterator[str], size: int, depth: int) -> str:

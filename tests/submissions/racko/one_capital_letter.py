@@ -1,6 +1,6 @@
 # score: 98
 # touches: play_hand
-# says: line 4: `Rack` should be `rack`
+# says: line 4 of the output: `Rack` should be `rack`
 # says: This costs at most 2 points in all
 def play_hand(rack, deck, discard):
     card = show_top_card(discard)
