@@ -24,6 +24,7 @@ from autograder.writing import replace_file
 ASSETS = Path(__file__).with_name("page_assets")
 SCRIPTS = ["steps.js", "code.js", "heap.js", "variables.js", "screen.js", "page.js"]
 MOST_MESSAGE = 6000  # characters
+MOST_SUMMARY_LINES = 6
 MOST_SCREEN = 60_000  # characters
 NOT_LOADED = "Python can't run this file, so there are no steps to show."
 
@@ -107,7 +108,12 @@ def _title(result: Result, attempt: Attempt, failure: Failure | None) -> str:
 
 def _summary(explanation: Explanation, comparison: str = "") -> str:
     """Return the part of a message that is always in view: what came, and what was expected."""
-    summary = paragraphs(explanation.headline, comparison, *explanation.details)
+    summary = paragraphs(explanation.headline, comparison)
+    for detail in explanation.details:
+        longer = paragraphs(summary, detail)
+        if longer.count("\n") >= MOST_SUMMARY_LINES and not summary.endswith(":"):
+            break
+        summary = longer
     return printable(summary[:MOST_MESSAGE])
 
 

@@ -74,6 +74,24 @@ def test_a_call_that_never_runs_the_proven_line_gives_way_to_one_that_does(cours
     assert "half(14)" in chosen.result.message
 
 
+@pytest.mark.once
+def test_objects_of_a_class_of_the_tests_own_are_drawn_to_their_end(course):
+    test = """
+from half import half
+class Cell:
+    def __init__(self, rest):
+        self.rest = rest
+def test_it():
+    assert half(Cell(Cell(Cell(Cell(Cell(Cell(None))))))) == 3
+"""
+    course.write("test_half.py", test)
+    course.put("reference/halves/half.py", "def half(number):\n    return 3\n")
+    course.put("student/half.py", "def half(number):\n    pass\n")
+    assert course.kit("replay", "halves", "student", "--trace").returncode == 1
+    objects = [node for node in page_data(course.root)["nodes"] if node[0] == "object"]
+    assert [labels for _, _, _, labels, _, _ in objects] == [["rest"]] * 6
+
+
 def test_a_page_is_never_stale_nor_headed_with_another_call(course):
     calls = "    student.call('half', 4)\n    student.call('half', 6).expect_returned(3)\n"
     course.write("test_half.py", f"def test_half(student):\n    'Even numbers'\n{calls}")

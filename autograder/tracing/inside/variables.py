@@ -1,5 +1,6 @@
 """Describe the student's variables briefly, without running any code of theirs."""
 
+import re
 import sys
 from collections import deque
 from collections.abc import Iterator
@@ -30,6 +31,8 @@ BRACKETS: dict[Any, tuple[str, str]] = {
 }
 FUNCTION_TYPES = (FunctionType, BuiltinFunctionType)
 DEFINITION_TYPES = (*FUNCTION_TYPES, type, ModuleType, staticmethod, classmethod, property)
+KITS_MODULE = re.compile(r"autograder\.(?!assignments\.)")
+INSTALLED = re.compile(r"(site|dist)-packages|packages\.zip")
 
 provided_files: set[str] = set()  # the course's own files, as code objects name them
 
@@ -46,13 +49,13 @@ def container_type(value: Any) -> Any:
 
 
 def attributes(value: Any) -> dict[str, Any]:
-    """Return the fields of a named tuple, a dataclass, or an object of the submission's classes."""
+    """Return the fields of a named tuple, or of an object of the student's or the course's."""
     kind = type(value)
     if issubclass(kind, tuple):
         names = getattr(kind, "_fields", None)
         if type(names) is tuple:
             return dict(zip(map(str, names), tuple.__iter__(value), strict=False))
-    if kind in BRACKETS or not (_is_dataclass(kind) or _is_students_class(kind)):
+    if _is_from_a_library(kind):
         return {}
     fields = _slots_of(value)
     with suppress(AttributeError):
@@ -149,18 +152,17 @@ def _slots_of(value: Any) -> dict[str, Any]:
     return slots
 
 
-def _is_dataclass(kind: type) -> bool:
-    # dataclasses.is_dataclass would run a metaclass's __getattr__.
-    return any("__dataclass_fields__" in vars(base) for base in kind.__mro__)
-
-
-def _is_students_class(kind: type) -> bool:
+def _is_from_a_library(kind: type) -> bool:
+    """Return whether a class is Python's, an installed package's or the kit's own."""
     for base in kind.__mro__[:-1]:
         for member in vars(base).values():
             if type(member) is FunctionType and is_students(member.__code__):
-                return True
-    # A class with no methods is known by its module, which no importer made.
-    return getattr(sys.modules.get(kind.__module__), "__spec__", True) is None
+                return False
+    name = str(kind.__module__)
+    if name.partition(".")[0] in sys.stdlib_module_names or KITS_MODULE.match(name):
+        return True
+    file = str(getattr(sys.modules.get(name), "__file__", ""))
+    return bool(INSTALLED.search(file))
 
 
 def _is_definition(value: Any) -> bool:
