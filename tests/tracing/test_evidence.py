@@ -237,5 +237,7 @@ class Till:
     test = "def test_it():\n    it = Till(); it.add(1); it.add(2)\n    assert it.total() == 3\n"
     course.write("test_half.py", "from half import Till\n" + test)
     course.configure("find_faulty_line = false\n")
+    right = source.replace("self.sum = amount", "self.sum = 3")
+    course.put("reference/halves/half.py", right)
     _, results = course.grade(source)
     assert re.findall(r"half.py, line (\d)", results["tests"][0]["output"]) == ["6", "4"]
