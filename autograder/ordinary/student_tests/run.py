@@ -1,0 +1,119 @@
+"""Run a student's test file beside one program after another, each time in a fresh process."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.ordinary.layout import Layout
+from autograder.ordinary.pytest_run import PytestRun
+from autograder.ordinary.reports import Report
+from autograder.ordinary.student_tests.script import TestScript
+from autograder.student.session import Session
+from autograder.submission.submission import Submission
+
+COLLECTION = ""  # stands for a test's key while the file is imported, and plain asserts run
+HEADROOM = 4  # beside a mutant, a test may take this many times as long as beside the reference
+SPARE_SECONDS = 0.3  # and this much more
+
+Seconds = dict[str, float]  # the time limit of each test, by its key
+
+
+@dataclass
+class Failed:
+    """The first test that failed. Student code may have written any of it."""
+
+    key: str
+    report: Report
+
+    @property
+    def function(self) -> str:
+        """The name of the test's function."""
+        return self.key.rpartition("::")[2].partition("#")[0]
+
+
+class ScriptRunner:
+    """Runs one test file. `programs` are sources that take the place of the session's files."""
+
+    def __init__(self, session: Session, script: TestScript) -> None:
+        self.session = session
+        self.script = script
+        self._text = script.for_pytest()
+
+    def survey(self, programs: dict[str, str], records: bool = False) -> Failed | Seconds:
+        """Find the tests and run them. If all pass, return time limits that suit them."""
+        limits = self.session.limits
+        run = self._run(programs, limits.load_seconds + limits.seconds)
+        run.describes = True
+        run.records = records
+        try:
+            report = run.collect()
+            if report.is_stopped or report.error:
+                return Failed(COLLECTION, report)
+            seconds = {COLLECTION: _time_limit(report)}
+            keys = [str(test.get("key")) for test in report.tests if isinstance(test, dict)]
+            for key, report in run.reports(keys, lambda _: self.session.seconds_for("")):
+                failed = Failed(key, report)
+                if report.passed:
+                    seconds[key] = _time_limit(report)
+                elif not report.skipped and not self._is_helper(failed):
+                    return failed
+            return seconds
+        finally:
+            run.close()
+
+    def first_failure(self, programs: dict[str, str], seconds: Seconds) -> Failed | None:
+        """Run the tests that a survey found, until one fails."""
+        self.session.check_budget()
+        run = self._run(programs, seconds[COLLECTION])
+        try:
+            report = run.collect()
+            if report.is_stopped or report.error:
+                return Failed(COLLECTION, report)
+            keys = [key for key in seconds if key != COLLECTION]
+            for key, report in run.reports(keys, seconds.__getitem__):
+                if not report.passed and not report.skipped:
+                    return Failed(key, report)
+            return None
+        finally:
+            run.close()
+
+    def _run(self, programs: dict[str, str], collect_seconds: float) -> PytestRun:
+        layout = _ScriptLayout(self.session, self.script.name, self._text, programs)
+        return _SingleRun(self.session, layout, collect_seconds)
+
+    def _is_helper(self, failed: Failed) -> bool:
+        """Return whether pytest took for a test a function that the file calls with arguments."""
+        error = failed.report.error
+        lacks_fixture = error is not None and error.type == "FixtureLookupError"
+        return lacks_fixture and self.script.calls(failed.function)
+
+
+class _ScriptLayout(Layout):
+    """A sandbox with the student's files alone, some of them replaced."""
+
+    def __init__(self, session: Session, name: str, text: str, programs: dict[str, str]) -> None:
+        assignment = session.assignment
+        super().__init__(assignment, {}, [], trims=not assignment.settings.run_only)
+        self.tests = [name]
+        self.sources = {name: text}
+        self.files = {name: text.encode()}
+        self._programs = programs
+
+    def for_pytest(self, submission: Submission) -> dict[str, Any]:
+        request = super().for_pytest(submission)
+        for name, source in self._programs.items():
+            request["layout"]["source"][name] = source.encode().decode("latin-1")
+        return request
+
+
+class _SingleRun(PytestRun):
+    """Collects once, and strictly: a file that can't be imported has failed."""
+
+    _collection: Report | None = None
+
+    def collect(self) -> Report:
+        self._collection = self._collection or self._start()
+        return self._collection
+
+
+def _time_limit(report: Report) -> float:
+    return HEADROOM * report.outcome.spent + SPARE_SECONDS
