@@ -22,6 +22,7 @@ from autograder.course.transcripts import Dialogue, Transcript
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened, shown
+from autograder.ordinary.student_tests.checks import check_bugs_caught, check_tests_pass
 from autograder.results.sheet import Place
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.calls import Call
@@ -49,6 +50,9 @@ __all__ = [
     # For generated cases
     "GeneratedCase",
     "check_case",
+    # For the tests that students write
+    "check_bugs_caught",
+    "check_tests_pass",
     # For messages
     "Place",
     "last_lines",

@@ -99,6 +99,8 @@ MISTAKES = {
     "Required and banned": ("smallest(numbers[1:])", "min(numbers)", "must use recursion"),
     "Several files": ("sum(", "max(", "returned 3, but it should return 5"),
     "Classes": ("+=", "=", "7"),
+    "Style": ("(number)", "( number )", "square.py:1:12: E201"),
+    "Tests that students write": (">=", ">", "is_adult(18)"),
     "Doctests": ("word[0]", "word[-1]", "'AK'"),
 }
 

@@ -14,6 +14,7 @@ from autograder.authoring.generation.case_file import generated_toml
 from autograder.authoring.generation.generate import with_current_results
 from autograder.authoring.goldens import Case, golden_files
 from autograder.authoring.mentions import unlisted_tests
+from autograder.authoring.student_tests import student_test_files
 from autograder.authoring.template_stubs import docstring_of
 from autograder.course.assignment import BUILT_IN, Assignment
 from autograder.course.generated import FILE, read_generated
@@ -47,6 +48,7 @@ def derive(assignment: Assignment, added: Case | None = None) -> Derived:
     derived.texts |= golden_files(assignment, added)
     derived.merged.add(assignment.sample_io / "cases.toml")
     _add_generated_cases(derived, assignment)
+    derived.texts |= student_test_files(assignment)
     return derived
 
 

@@ -76,6 +76,7 @@ class Draft:
     private: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     run_only: bool = False
+    student_tests: str = ""
     stubs: list[str] = field(default_factory=list)  # the templates that the kit made up
     # The trial fills in the rest.
     template_points: float = 0
@@ -105,12 +106,18 @@ def make_draft(
     tests: list[Path],
     template: list[Path],
     generates: bool = False,
+    left_out: Path | None = None,
 ) -> Draft:
     """Return the draft that the files of `new`'s options make. Nothing is run or written.
 
     If it `generates` cases, the solution's doctests are left for that, and are no tests.
+    `left_out` is a file with another role, which may lie in the solution's or the tests' folder.
     """
     sources = gather(solution, tests, template)
+    for paths in (sources.solution, sources.tests):
+        for file, path in list(paths.items()):
+            if left_out and path.resolve() == left_out.resolve():
+                del paths[file]
     draft = Draft(
         name,
         sources,
@@ -376,6 +383,7 @@ def _settings(draft: Draft) -> str:
         "handout": draft.handout,
         "provided": draft.provided,
         "tests": draft.tests,
+        "student_tests": draft.student_tests,
         "private": draft.private,
         "packages": draft.packages,
         "run_only": draft.run_only,

@@ -27,7 +27,7 @@ HIDDEN_COPY = "test_hidden_program.py"  # hidden, since its results would give t
 HEADING = "The bugs that students' tests should catch. `racko-kit record` writes this file."
 
 
-def derived_files(assignment: Assignment) -> dict[Path, str]:
+def student_test_files(assignment: Assignment) -> dict[Path, str]:
     """Return the text of each file that follows from the instructor's version of the tests."""
     name = assignment.settings.student_tests
     if not name:

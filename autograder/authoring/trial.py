@@ -41,9 +41,7 @@ class Trial:
 
 def try_draft(draft: Draft) -> Trial:
     """Complete a draft's settings. Raises KitError if the solution fails or an answer leaks."""
-    draft.limits = {"seconds": TRIAL_SECONDS}
-    if draft.packages:
-        draft.limits |= {"load_seconds": 5 * Limits.load_seconds, "memory_mb": 512}
+    draft.limits = trial_limits(draft)
     with staged(draft) as assignment:
         solution, template, spent = _grade_solution_and_template(assignment)
         _check_solution(solution)
@@ -56,6 +54,14 @@ def try_draft(draft: Draft) -> Trial:
     if not solution.passed:
         draft.reference_points = solution.score
     return Trial(solution, template)
+
+
+def trial_limits(draft: Draft) -> dict[str, float]:
+    """Return the generous limits under which the solution is first run."""
+    limits: dict[str, float] = {"seconds": TRIAL_SECONDS}
+    if draft.packages:
+        limits |= {"load_seconds": 5 * Limits.load_seconds, "memory_mb": 512}
+    return limits
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from autograder.authoring.gate import Gate
 from autograder.authoring.generation.case_file import public_toml, rules_for_students
 from autograder.authoring.goldens import cases_toml, instructions
 from autograder.authoring.stdlib_table import library_files
+from autograder.course import planted_bugs
 from autograder.course.assignment import BUILT_IN, ENGINE, Assignment
 from autograder.course.generated import FILE, read_generated
 from autograder.course.graded_files import ordinary_files
@@ -57,6 +58,9 @@ def gradescope_zip(assignment: Assignment) -> bytes:
     files |= under(f"template/{settings.folder}", _template_files(assignment))
     reference = find_submission(assignment, assignment.reference).files
     files |= under(f"reference/{settings.folder}", reference)
+    if settings.student_tests:
+        bugs = read_text(assignment.sample_io / planted_bugs.FILE)
+        files[f"sample_io/{assignment.name}/{planted_bugs.FILE}"] = bugs.encode()
     files |= _requirements(settings)
     files["kit.json"] = _about(assignment)
     files["on_gradescope.py"] = as_run(SCRIPTS / "on_gradescope.py")

@@ -9,6 +9,7 @@ from autograder.authoring.draft import Draft, course_files, folders_of, make_dra
 from autograder.authoring.draft_cases import add_generated_cases
 from autograder.authoring.generation.summary import summary
 from autograder.authoring.remarks import remarks_on_tests
+from autograder.authoring.draft_student_tests import add_student_tests, program_tests, remarks_on_bugs
 from autograder.authoring.trial import Trial, try_draft
 from autograder.commands.arguments import Parser
 from autograder.commands.cases import add_generating_arguments, requirements
@@ -39,6 +40,12 @@ def add_arguments(parser: Parser) -> None:
             metavar="FILE",
             help=meaning,
         )
+    parser.add_argument(
+        "--student-tests",
+        type=Path,
+        metavar="FILE",
+        help="your version of a test file that students write; it is the default for --tests",
+    )
     add_generating_arguments(parser)
 
 
@@ -53,11 +60,16 @@ def run(options: Namespace) -> int:
     requires = requirements(options.requires)
     generates = options.examples is not None or bool(requires or options.inputs)
     report = None
+    bugs = None
+    own = options.student_tests
     try:
-        draft = make_draft(name, options.solution, options.tests, options.template, generates)
+        with program_tests(options.tests, own) as tests:
+            draft = make_draft(name, options.solution, tests, options.template, generates, own)
         _report_new_names(draft)
         if generates or not draft.tests:
             report = add_generated_cases(draft, options.examples or [], requires, options.inputs)
+        if own:
+            bugs = add_student_tests(draft, own)
         trial = try_draft(draft)
     except OSError as error:
         raise KitError(f"Can't use {error.filename}: {error.strerror}. Nothing was made.") from None
@@ -66,6 +78,8 @@ def run(options: Namespace) -> int:
     if report:
         say(f"The generated cases are in sample_io/{name}/generated.toml:")
         say("\n".join(summary(report, name)))
+    if bugs:
+        say("\n".join(remarks_on_bugs(draft, bugs)))
     for remark in remarks_on_tests(course.assignment(name)):
         say(remark)
     _report_handout(draft)

@@ -151,13 +151,13 @@ class Assignment:
 
     @property
     def prefixes(self) -> dict[str, str]:
-        """Return what tests put before a function's name, for each Python file to hand in.
+        """Return what tests put before a function's name, for each program file to hand in.
 
         That is nothing for the main file, and "cart." for cart.py.
         """
         prefixes = {self.settings.file: ""}
         for file in self.settings.files[1:]:
-            if file.endswith(".py"):
+            if file.endswith(".py") and file != self.settings.student_tests:
                 prefixes[file] = file.removesuffix(".py").replace("/", ".") + "."
         return prefixes
 

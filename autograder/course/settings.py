@@ -98,6 +98,7 @@ class Settings:
     reference_points: float = between(0, 100_000, default=0)
     gradescope_python: Literal["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"] = "3.10"
     find_faulty_line: bool = True
+    student_tests: str = ""
 
     @property
     def files(self) -> list[str]:
@@ -143,6 +144,8 @@ def _check_names(settings: Settings, path: Path) -> None:
         if not REQUIREMENT.fullmatch(name):
             example = '"pandas" or "pandas==2.3.3"'
             raise KitError(f"{path}: `packages` takes names like {example}, not {name!r}.")
+    if settings.student_tests not in ("", *settings.other_files):
+        raise KitError(f"{path}: `student_tests` must be one of `other_files`.")
     for name in settings.other_files:
         if name in settings.provided:
             raise KitError(f"{path}: take {name} out of either `other_files` or `provided`.")

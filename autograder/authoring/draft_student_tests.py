@@ -66,14 +66,18 @@ that each have one bug, and earn points for each copy on which a test fails.
 
 @contextlib.contextmanager
 def program_tests(tests: list[Path], student_tests: Path | None) -> Iterator[list[Path]]:
-    """Yield the files that grade the program: `tests`, or else a copy of `student_tests`."""
-    if tests or not student_tests:
+    """Yield the files that grade the program. `student_tests` is among them only as a copy."""
+    if not student_tests:
+        yield tests
+        return
+    others = [path for path in tests if path.resolve() != student_tests.resolve()]
+    if tests and others == tests:
         yield tests
         return
     with temporary_folder() as folder:
         copy = graded_copy(_source(student_tests), student_tests.name)
         (folder / HIDDEN_COPY).write_bytes(copy.encode())
-        yield [folder / HIDDEN_COPY]
+        yield [*others, folder / HIDDEN_COPY]
 
 
 def add_student_tests(draft: Draft, path: Path) -> PlantedBugs:
@@ -105,7 +109,7 @@ def add_student_tests(draft: Draft, path: Path) -> PlantedBugs:
     return bugs
 
 
-def summary(draft: Draft, bugs: PlantedBugs) -> list[str]:
+def remarks_on_bugs(draft: Draft, bugs: PlantedBugs) -> list[str]:
     """Return the lines that tell the instructor how students' tests will be graded."""
     name = draft.student_tests
     lines = [
