@@ -114,10 +114,16 @@ def test_each_example_passes_its_solution_and_catches_a_mistake(heading, tmp_pat
         (tmp_path / name).write_text(text, encoding="utf-8")
     tests = [name for name in files if name.startswith("test_")]
     solution = [name for name in files if name not in tests]
-    assert main(["new", "lab", "--solution", *solution, *["--tests"] * len(tests), *tests]) == 0
+    command = ["new", "lab", "--solution", *solution]
+    if tests:
+        command += ["--student-tests" if "students write" in heading else "--tests", *tests]
+    assert main(command) == 0
     lab = Course.at(tmp_path).assignment("lab")
     assert (lab.settings.template_points, lab.settings.reference_points) == (0, 0)
     right, wrong, told = MISTAKES[heading]
     mistaken = submission_of(lab, files[solution[0]].replace(right, wrong))
     sheet = grade(lab, mistaken, Scope(search=False))
-    assert told in "".join(result.message for result in sheet.results if not result.passed)
+    lost = [result for result in sheet.results if not result.passed]
+    assert told in "".join(result.message + "".join(result.said) for result in lost)
+    if heading == "Style":
+        assert sheet.score == 3

@@ -7,9 +7,13 @@ from pathlib import Path
 
 from autograder.authoring.draft import Draft, course_files, folders_of, make_draft
 from autograder.authoring.draft_cases import add_generated_cases
+from autograder.authoring.draft_student_tests import (
+    add_student_tests,
+    program_tests,
+    remarks_on_bugs,
+)
 from autograder.authoring.generation.summary import summary
 from autograder.authoring.remarks import remarks_on_tests
-from autograder.authoring.draft_student_tests import add_student_tests, program_tests, remarks_on_bugs
 from autograder.authoring.trial import Trial, try_draft
 from autograder.commands.arguments import Parser
 from autograder.commands.cases import add_generating_arguments, requirements

@@ -35,6 +35,7 @@ def new(folder, *more, tests=INSTRUCTORS):
     kit_here("init", ".", "--empty", cwd=folder)
     (folder / "lab.py").write_text(SOLUTION)
     (folder / "test_lab.py").write_text(tests)
+    (folder / "test_given.py").write_text(IMPORT + "def test_it():\n    assert flip(0)\n")
     command = ["new", "lab", "--solution", "lab.py", "--student-tests", "test_lab.py"]
     return kit_here(*command, *more, cwd=folder)
 
@@ -180,7 +181,6 @@ def test_record_follows_the_reference_and_the_zips_agree(lab, tmp_path):
 
 @pytest.mark.once
 def test_with_other_tests_those_grade_the_program(tmp_path):
-    (tmp_path / "test_given.py").write_text(IMPORT + "def test_it():\n    assert flip(0)\n")
     done = new(tmp_path, "--tests", "test_given.py", tests=IMPORT + FLIP)
     assert "Made lab: 3 tests." in done.stdout, done.stderr
     assert "The solution gets 2/2" in done.stdout
