@@ -94,7 +94,7 @@ def read_examples(paths: list[Path], solution: ast.Module) -> list[Example]:
 
 def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, str]:
     """Return the text of each named file that is given too, or lies beside the examples."""
-    data = {}
+    data: dict[str, str] = {}
     for name in sorted(names):
         for file in [*(each for each in given if each.name == name), path.parent / name]:
             if file.is_file() and file.suffix != ".py":

@@ -72,7 +72,7 @@ def generate(
 
 def with_current_results(assignment: Assignment, before: Generated) -> Generated:
     """Return the same cases, each with what the reference does now."""
-    current = {}
+    current: dict[str, GeneratedCase] = {}
     with Oracle(assignment) as oracle:
         for subject, own in _by_subject([Example(case) for case in before.graded]).items():
             seen = oracle.observe_examples([example.case for example in own])

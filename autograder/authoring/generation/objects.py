@@ -107,7 +107,7 @@ class Sequences:
             if not isinstance(node, ast.Call) or not (called := self._called(node.func)):
                 continue
             name, signature = called
-            arguments = {}
+            arguments: Arguments = {}
             for position, arg in enumerate(node.args):
                 node.args[position] = self._named(arg, signature.name_at(position), arguments)
             for keyword in node.keywords:
@@ -161,7 +161,7 @@ class Sequences:
 
         def as_case(arguments: Arguments) -> GeneratedCase:
             form = next((each for each in forms if each.takes(arguments)), forms[0])
-            lines = []
+            lines: list[str] = []
             for variable, maker in self.makers.items():
                 if maker is form:
                     return _case([*lines, self._line(form, arguments, lines, variable)])

@@ -189,7 +189,7 @@ class Oracle:
         signature = self.function(name).args
         names = [parameter.arg for parameter in signature.posonlyargs + signature.args]
         given = {**dict(zip(names, args, strict=False)), **keywords}
-        changeable = list | dict | set
+        changeable = (list, dict, set)
         return {key: text_of(arg) for key, arg in given.items() if isinstance(arg, changeable)}
 
 
