@@ -13,7 +13,7 @@ from autograder.authoring.generation.results import Checks, can_be_stored, chang
 from autograder.authoring.generation.selection import Selection, steady
 from autograder.authoring.generation.survey import Candidate, Question, Survey
 from autograder.course.assignment import Assignment
-from autograder.course.generated import PROGRAM, Answer, Generated, Rules
+from autograder.course.generated import PROGRAM, Answer, Generated, GeneratedCase, Rules
 from autograder.course.mutants import Bug
 from autograder.course.transcripts import Dialogue
 from autograder.errors import KitError
