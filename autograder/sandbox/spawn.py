@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -36,6 +37,8 @@ class Interpreter:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
+        self._scratch = os.path.dirname(setup["folder"])  # with Windows' file for descriptor 1
+        self._free_at_start = self._free_bytes()
         self._process = new_interpreter(
             "spawned", json.dumps(setup), stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -59,13 +62,17 @@ class Interpreter:
 
     def exceeded_limit(self) -> int:
         """Return OVER_MEMORY or OVER_DISK if the process is over that limit, and otherwise 0."""
-        if sys.platform == "win32" and self._job.over_memory():
-            return OVER_MEMORY
+        if sys.platform == "win32":
+            if self._job.over_memory():
+                return OVER_MEMORY
+            # A folder that we are looking into can't be deleted there, which would fail a correct
+            # program. So we look only once the disk has lost a good part of the limit.
+            if self._free_at_start - self._free_bytes() < self._setup["disk_bytes"] / 2:
+                return 0
         processes = []
         if sys.platform == "linux":
             processes = [self._process.pid, *meter.family(self._process.pid)]
-        scratch = os.path.dirname(self._setup["folder"])  # with Windows' file for descriptor 1
-        return meter.exceeded_limit(processes, [scratch], self._setup)
+        return meter.exceeded_limit(processes, [self._scratch], self._setup)
 
     def await_exit(self) -> int:
         """Return the exit status of a process that has closed its channel."""
@@ -90,6 +97,12 @@ class Interpreter:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.terminate()  # in case there was no job or group to end
         self._process.wait()
+
+    def _free_bytes(self) -> int:
+        try:
+            return shutil.disk_usage(self._scratch).free
+        except OSError:  # the folder has gone, which the judge reports
+            return 0
 
     def _read_all(self) -> None:
         """Queue what the process writes, and an empty chunk at the end."""
