@@ -204,8 +204,7 @@ def _run_tests(suite: Suite, session: Session, names: Names, searches: bool) -> 
     if not named:
         raise names.unknown()
     # Which line is proven depends on the other tests, so run those that check.py went by.
-    visible = [blank.id for blank in suite.blanks if searches and blank.visible]
-    others = [test for test in visible if not test.startswith("practice_")]
+    others = [blank.id for blank in suite.blanks if searches and _is_used_by_search(blank)]
     evidence = suite.grade(session, Scope(only=(*named, *others)))
     sheet = session.sheet
     if sheet.interrupted:
@@ -219,3 +218,9 @@ def _run_tests(suite: Suite, session: Session, names: Names, searches: bool) -> 
         raise KitError(f"Test {result.number} keeps its details secret, so it can't be shown.")
     session.restart_budget()
     return choose_attempt(result, sheet.results, evidence)
+
+
+def _is_used_by_search(test: Result) -> bool:
+    """Return whether check.py has this test, and uses it in looking for the faulty line."""
+    file = test.id.partition("::")[0]
+    return test.visible and "secret" not in file and not file.startswith("practice_")

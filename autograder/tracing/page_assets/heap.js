@@ -1,7 +1,7 @@
 // Draws the lists and objects of a step. Each is drawn once, under all its names, and an arrow
 // leads to it from each object that refers to it.
 
-const LONG_LIST = 20; // items
+const MOST_IN_SMALL_DRAWING = 20; // items
 const tagTexts = new Map(); // by identity
 
 /** Return a name such as "list #2" for what a reference leads to. It is the same in every step. */
@@ -61,8 +61,19 @@ function layOut(entries) {
     roots.push(entry);
     hang(entry, null, []);
   }
-  // Long lists come last, so that they push nothing out of view.
-  return roots.sort((one, other) => (one.length > LONG_LIST) - (other.length > LONG_LIST));
+  // Large drawings come last, so that they push nothing out of view.
+  return [...roots.filter((root) => !isLarge(root)), ...roots.filter(isLarge)];
+}
+
+/** Return whether there are many items in an entry and all that it leads to. */
+function isLarge(root) {
+  const reached = new Set([root]);
+  let items = 0;
+  for (const entry of reached) {
+    items += entry.items.length;
+    for (const target of entry.targets) if (target) reached.add(target);
+  }
+  return items > MOST_IN_SMALL_DRAWING;
 }
 
 /** Return whether an entry is just a part of its holder, as a row is of a grid. */
@@ -101,6 +112,7 @@ function drawTree(entry, view) {
   return chain;
 }
 
+/** Return whether an entry with one child is in a tree, and not in a chain. */
 function isFork(entry, view) {
   const [child] = entry.children;
   return child.type === entry.type && branchesOf(entry, view.entries).length > 1;
@@ -147,6 +159,7 @@ function drawItems(entry, view) {
   return make("div", "items", list, make("small", "", more));
 }
 
+/** Draw what is in one box: a value, a part of its holder, or the dot where an arrow starts. */
 function drawItem(item, target, view) {
   if (!isReference(item)) return item.text;
   if (!target) return `${item.type} …`;
