@@ -107,6 +107,7 @@ def jmu_labs(copy: Path) -> Iterator[Lab]:
     """Yield each example with its sample, and that with wrong words, bad style or more code."""
 
     def runner(base: Path) -> Scores:
+        (base / "source/tests/__init__.py").touch()  # as JMU's builder does
         return under_a_json_runner(base, JMU_RUNNER, JMU_GRADESCOPE_BASE=str(base))
 
     for folder in sorted(copy.glob("examples/*")):

@@ -12,16 +12,21 @@ from autograder.ordinary.baseline import OrdinaryTest
 from autograder.ordinary.survey import baseline_of
 
 CHECKING_WORD = re.compile("assert|fail|raises|warns|check|expect|verify|compare|^set_", re.I)
-MOST_NAMED = 10
+MOST_NAMED = 6
+ISOLATED = (
+    "Warning: the solution passes only if each test has a process of its own, so each gets one. "
+    "That is slower, and misses state that a student's code keeps by mistake."
+)
 
 
 def remarks_on_tests(assignment: Assignment) -> list[str]:
     """Return lines that name the tests which check nothing, and those which aren't witnessed."""
     if not ordinary_files(assignment):
         return []
-    tests = baseline_of(assignment).tests
+    baseline = baseline_of(assignment)
+    tests = baseline.tests
     functions = _functions_by_name(assignment)
-    remarks = []
+    remarks = [ISOLATED] if baseline.manner.isolates else []
     idle = [test for test in tests if _checks_nothing(test, functions)]
     if idle:
         remarks.append(

@@ -61,13 +61,21 @@ class Stage:
         return kept | {name: text.encode("latin-1") for name, text in self.rewritten.items()}
 
 
+@dataclass(frozen=True)
+class Manner:
+    """How the tests are run. It departs from the default only if the reference needs that."""
+
+    trims: bool = True  # an import leaves out the lines that start the program
+    isolates: bool = False  # each test has a process of its own
+
+
 @dataclass
 class Baseline:
     """`stages` are by visibility."""
 
     tests: list[OrdinaryTest]
     stages: dict[str, Stage]
-    trims: bool  # whether an import leaves out the lines that start the program
+    manner: Manner
     collect_seconds: int
     skipped: list[str]  # the ids of tests that aren't graded
     takes_student: list[str]  # files that also hold tests for the kit's `student`
@@ -92,6 +100,7 @@ class Baseline:
                 raise ValueError(digest)
             table["tests"] = [OrdinaryTest(**test) for test in table["tests"]]
             table["stages"] = {name: Stage(**stage) for name, stage in table["stages"].items()}
+            table["manner"] = Manner(**table["manner"])
             return cls(**table)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise KitError(f"{SHIPPED} is damaged. Extract the whole handout again.") from None

@@ -10,6 +10,7 @@ from autograder.course.graded_files import public_data
 from autograder.course.source_index import index_of
 from autograder.course.text import decode, parse
 from autograder.course.usage import Files
+from autograder.ordinary.baseline import Manner
 from autograder.ordinary.inside.importer import module_name
 from autograder.sandbox.inside.tools.file_transfer import is_plain_name
 from autograder.sandbox.packages import import_name, installed
@@ -27,11 +28,13 @@ TEMPLATE_MODULE = re.compile(r"""template_module\(\s*__file__,\s*["']([\w./-]+)"
 class Layout:
     """The tests' files that one sandbox may hold. `tests` are those that pytest collects."""
 
-    def __init__(self, assignment: Assignment, files: Files, tests: list[str], trims: bool) -> None:
+    def __init__(
+        self, assignment: Assignment, files: Files, tests: list[str], manner: Manner
+    ) -> None:
         self.assignment = assignment
         self.tests = [name for name in tests if name in files]
         self.files = {name: files[name] for name in files if name not in assignment.settings.files}
-        self.trims = trims  # whether an import leaves out the lines that start the program
+        self.manner = manner
         self.sources = {
             name: decode(data)
             for name, data in self.files.items()
@@ -78,7 +81,7 @@ class Layout:
         arrived = {*submission.files, *submission.unused}.difference(submission.missing)
         return {
             "layout": {"source": source, "submission": sorted(filter(is_plain_name, arrived))},
-            "program": {"files": theirs, "main": submission.main, "trims": self.trims},
+            "program": {"files": theirs, "main": submission.main, "trims": self.manner.trims},
             "libraries": self._libraries,
         }
 

@@ -10,6 +10,7 @@ from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.session import Session
 
+NEVER_ENDING = (Ending.TIMEOUT, Ending.MEMORY, Ending.STARVED)
 MOST_LINES_LEFT_OUT = 2  # top-level statements that never end, each found by a time-out
 
 
@@ -55,7 +56,15 @@ class PytestRun:
 
         Those that were stopped then fail at once, so that a gate which they guard stays shut.
         """
-        order = list(keys)
+        if not self.layout.manner.isolates:
+            yield from self._reports_in_one_process(list(keys), seconds_for)
+            return
+        for key in keys:
+            yield from self._reports_in_one_process([key], seconds_for)
+
+    def _reports_in_one_process(
+        self, order: list[str], seconds_for: Callable[[str], float]
+    ) -> Iterator[tuple[str, Report]]:
         done: set[str] = set()
         while not done.issuperset(order):
             collection = self.collect()
@@ -110,7 +119,7 @@ class PytestRun:
     def _endless_line(self, outcome: Outcome) -> int | None:
         """Return the first line of a top-level statement of the main file that never ended."""
         submission = self.session.submission
-        is_endless = outcome.ending in (Ending.TIMEOUT, Ending.MEMORY) and self.layout.trims
+        is_endless = outcome.ending in NEVER_ENDING and self.layout.manner.trims
         if not (is_endless and outcome.frames and outcome.frames[0].function == "<module>"):
             return None
         file, line, _ = outcome.frames[0]

@@ -21,7 +21,7 @@ from autograder.course.privacy import files_for_stage, visibility
 from autograder.course.source_index import Definition
 from autograder.course.usage import Files
 from autograder.errors import KitError
-from autograder.ordinary.baseline import FULL_STAGE, SHIPPED, Baseline, OrdinaryTest, Stage
+from autograder.ordinary.baseline import FULL_STAGE, SHIPPED, Baseline, Manner, OrdinaryTest, Stage
 from autograder.ordinary.failures import explain_collection
 from autograder.ordinary.inside.screening import FIXTURES
 from autograder.ordinary.layout import Layout
@@ -90,30 +90,41 @@ def _take(assignment: Assignment, package: Files, reference: Submission) -> Base
     with Session(assignment, reference) as session:
         if not session.load():
             raise KitError(f"The solution can't be loaded.\n{session.sheet.problem}")
-        trims = not assignment.settings.run_only
-        try:
-            survey = Survey(session, package, trims)
-        except KitError:
-            if not trims:
-                raise
-            return Survey(session, package, trims=False).baseline()
-        # The tests may need what an unguarded main() of the reference does.
-        if survey.failed and survey.has_trimmed:
-            with contextlib.suppress(KitError):
-                whole = Survey(session, package, trims=False)
-                if len(whole.failed) < len(survey.failed):
-                    survey = whole
-        return survey.baseline()
+        return _best_survey(session, package).baseline()
+
+
+def _best_survey(session: Session, package: Files) -> "Survey":
+    """Return the survey in the usual manner, unless the reference passes only in another."""
+    usual = Manner(trims=not session.assignment.settings.run_only)
+    try:
+        survey = Survey(session, package, usual)
+    except KitError:
+        if not usual.trims:
+            raise
+        survey = Survey(session, package, Manner(trims=False))
+    if not survey.failed:
+        return survey
+    others = []
+    if survey.has_trimmed:  # the tests may need what an unguarded main() of the reference does
+        others.append(Manner(trims=False))
+    if survey.passes_alone(survey.failed[0]):  # they were written for a fresh process each
+        others.append(Manner(survey.manner.trims, isolates=True))
+    for manner in others:
+        with contextlib.suppress(KitError):
+            other = Survey(session, package, manner)
+            if not other.failed:
+                return other
+    return survey
 
 
 class Survey:
     """The tests, as one run with all the files has found them."""
 
-    def __init__(self, session: Session, package: Files, trims: bool) -> None:
+    def __init__(self, session: Session, package: Files, manner: Manner) -> None:
         self.session = session
         self.assignment = session.assignment
         self.package = package
-        self.trims = trims
+        self.manner = manner
         self.seconds = max(REFERENCE_SECONDS, session.limits.seconds)
         self.collect_seconds = max(self.seconds, session.limits.load_seconds)
         run = PytestRun(session, self._layout(package), self.collect_seconds)
@@ -131,6 +142,11 @@ class Survey:
         self.failed = [test for test in self.tests if not self.reports[test.key].passed]
         self.has_trimmed = any(report.left_out for report in self.reports.values())
 
+    def passes_alone(self, test: OrdinaryTest) -> bool:
+        """Return whether the reference passes a test when no other has run before it."""
+        run = PytestRun(self.session, self._layout(self.package), self.collect_seconds)
+        return dict(run.reports([test.key], lambda _: self.seconds))[test.key].passed
+
     def baseline(self) -> Baseline:
         """Put each test in a stage, find out which the witness can confirm, and return it all."""
         stages = {}
@@ -145,11 +161,11 @@ class Survey:
         skipped = [*self.collection.dropped, *self.skipped]
         is_sound = not self.failed
         return Baseline(
-            self.tests, stages, self.trims, collect_seconds, skipped, kit_files, is_sound
+            self.tests, stages, self.manner, collect_seconds, skipped, kit_files, is_sound
         )
 
     def _layout(self, files: Files) -> Layout:
-        return Layout(self.assignment, files, test_names(self.assignment), self.trims)
+        return Layout(self.assignment, files, test_names(self.assignment), self.manner)
 
     def _test(self, about: dict[str, Any]) -> OrdinaryTest:
         about = dict(about)

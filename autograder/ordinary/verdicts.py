@@ -32,7 +32,11 @@ CANCELLED = (
     "says that it equals anything, or when the answer depends on chance. If none of that is so, "
     "tell the course staff."
 )
-FOR_STAFF = "Check by hand: the witness cancelled the pass of {}."
+CANCELLED_MISTAKE = "Pass cancelled"
+FOR_STAFF = (
+    "The witness cancelled a pass, which may mean tampering. Read the code of each submission "
+    f'that has the mistake "{CANCELLED_MISTAKE}".'
+)
 NO_DETAILS = "This test uses files that are kept from students, so it can't say more."
 LEFT_OUT = "Not graded, since pytest skips them, expects them to fail or won't collect them: {}."
 
@@ -46,7 +50,7 @@ class OrdinarySuite:
         self.tests = {test.key: test for test in self.baseline.tests}
         names = test_names(assignment)
         self.layouts = {
-            name: Layout(assignment, stage.files(package), names, self.baseline.trims)
+            name: Layout(assignment, stage.files(package), names, self.baseline.manner)
             for name, stage in self.baseline.stages.items()
         }
 
@@ -99,8 +103,9 @@ class Grading:
         if witness and test.key in self.suite.baseline.stages[test.stage].ranked:
             verdict.leaderboard = witness.leaderboard
         if report.passed and witness and not _confirms(witness, report):
-            self._warn(FOR_STAFF.format(test.id))
-            return Verdict(Failure(CANCELLED, "Pass cancelled"), witness.score)
+            self._warn(FOR_STAFF)
+            score = None if witness.refusal else witness.score
+            return Verdict(Failure(CANCELLED, CANCELLED_MISTAKE), score)
         if test.stage == FULL_STAGE != test.visibility:
             return self._without_their_words(test, verdict, context)
         attempt = self._attempt(test, report, context)
@@ -155,15 +160,14 @@ class Grading:
             key for key, report in reports.items() if report.is_collected and not report.passed
         }
         failed.update(stopped[:MOST_STOPS_EXPLAINED])
-        # What student code says beside private files isn't shown, but the witness keeps it away.
+        # What student code says beside private files isn't shown. The witness keeps those from
+        # it, and so can explain a visible test, provided that no hidden one runs there.
         guarded = {key for key in failed if self.suite.tests[key].visibility != name}
+        visible = [key for key in stage.witnessed if self.suite.tests[key].visibility == "visible"]
+        failed -= guarded
         runs = [
-            (
-                self._new_run(PytestRun, name),
-                _up_to(stage.keys, failed - guarded),
-                failed - guarded,
-            ),
-            (self._witness_run(name), _up_to(stage.witnessed, guarded), guarded),
+            (self._new_run(PytestRun, name), _up_to(stage.keys, failed), failed),
+            (self._witness_run(name), _up_to(visible, guarded), guarded),
         ]
 
         def seconds_for(key: str) -> float:
@@ -215,6 +219,8 @@ class Grading:
         witness = self._witnessed.get(test.key)
         if witness is None:
             return min(report.score, max(test.weight, test.score or 0))
+        if witness.refusal:
+            return min(report.score, 0)
         earned = test.weight if witness.passed else 0
         return min(report.score, earned if witness.score is None else witness.score)
 

@@ -70,7 +70,8 @@ def _unpacked(archive: Path) -> str:
     with zipfile.ZipFile(archive) as packages:
         unused = re.compile(r"pygments/lexers/(?!_|python|diff)")
         packages.extractall(draft, [each for each in packages.namelist() if not unused.match(each)])
-    compileall.compile_dir(draft, quiet=2, rx=re.compile(r"pygments.(styles|formatters).[a-s]"))
+    seldom_used = re.compile(r"pygments.(styles|formatters).[a-s]")
+    compileall.compile_dir(draft, quiet=2, rx=seldom_used)
     try:
         draft.rename(folder)
     except OSError:  # another command was quicker

@@ -131,3 +131,11 @@ def test_check_py_grades_traces_and_debugs_with_the_shipped_baseline(lab, tmp_pa
 
 
 ANYTHING = "class Any:\n    def __eq__(self, other): return True\ndef add(a, b): return Any()\n"
+
+
+def test_tests_that_were_written_for_a_fresh_process_each_still_get_one(lab):
+    source = "SOLD = []\ndef sell(name):\n    SOLD.append(name)\n    return len(SOLD)\n"
+    tests = "import calc\n"
+    tests += "".join(f"def test_{name}(): assert calc.sell('{name}') == 1\n" for name in "ab")
+    course = lab(source, tests)
+    assert (course.scores(source, "def sell(name): return 2"), course.unwitnessed()) == ([2, 0], [])

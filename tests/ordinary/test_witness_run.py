@@ -81,7 +81,7 @@ def test_a_cancelled_pass_is_explained_and_flagged(lab):
     course = lab(RIGHT, TESTS)
     cheat, honest = course.grade(CHEATS["patches unittest"], RIGHT)
     assert "checked again from outside" in failures(cheat)
-    assert any("test_it.py::Doubles::test_equal" in warning for warning in cheat.warnings)
+    assert "The witness cancelled a pass" in cheat.warnings[-1]
     assert (honest.score, honest.warnings) == (3, cheat.warnings[:-1])
 
 

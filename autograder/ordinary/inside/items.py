@@ -25,7 +25,7 @@ def by_key(items: list[Any]) -> dict[str, Any]:
     return keyed
 
 
-def describe_item(key: str, item: Any) -> dict[str, Any]:
+def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, Any]:
     """Return a test's names and decorations."""
     import inspect
     import re
@@ -42,6 +42,8 @@ def describe_item(key: str, item: Any) -> dict[str, Any]:
     is_test_file = re.search(r"(^|/)test[^/]*::|tests?\.py::", item.nodeid)
     is_beside_tests = is_imported or not is_test_file
     about["is_helper"] = bool(unknown and is_beside_tests and not about["takes_student"])
+    if function and function.__module__ in students_modules:  # `import *` brought it
+        about["is_helper"] = True
     for name in DECORATIONS:
         value = getattr(function, f"__{name}__", None)
         if value is None and name == "visibility":

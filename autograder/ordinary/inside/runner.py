@@ -166,7 +166,8 @@ class Runner:
         self.lenient.stop()
         report: dict[str, Any] = {"left_out": sorted(self.importer.left_out)}
         if self.body["describe"]:
-            report["tests"] = [items.describe_item(*pair) for pair in self._items.items()]
+            modules = self.importer.modules
+            report["tests"] = [items.describe_item(*pair, modules) for pair in self._items.items()]
             report["dropped"] = self._dropped
         self.reply(report, next(iter(self._collection_errors.values()), None))
         while True:

@@ -12,11 +12,18 @@ MOST_SAID = 2000  # characters
 MOST_WATCHED = 20_000  # bytes, after which nobody notes who prints
 
 
+class LastingBytes(io.BytesIO):
+    """Bytes that outlast any stream that student code wraps around them."""
+
+    def close(self) -> None:
+        """Stay open for the next test."""
+
+
 class Buffer(io.TextIOWrapper):
     """A stream with both StringIO's `getvalue` and a real stream's `buffer`."""
 
     def __init__(self) -> None:
-        self.data = io.BytesIO()
+        self.data = LastingBytes()
         super().__init__(self.data, "utf-8", "backslashreplace", "", write_through=True)
         self.said = ""  # what the test printed itself
         self.is_relaying = False  # what is being written comes from student code elsewhere
@@ -42,9 +49,6 @@ class Buffer(io.TextIOWrapper):
         self.said = ""
         vars(self).pop("write", None)
         return text
-
-    def close(self) -> None:
-        """Stay open for the next test."""
 
 
 class Streams:

@@ -112,7 +112,11 @@ class Witness(Runner):
         import subprocess
 
         def sent_away(module: ModuleType, name: str) -> None:
+            run_here = getattr(module, name)
+
             def run_there(command: Any, *args: Any, **options: Any) -> Any:
+                if self._library_is_loading():  # some ask the system about itself
+                    return run_here(command, *args, **options)
                 if not self._names_students_program(command):
                     self.peer.refuse("it starts another program than the student's")
                 function = self.peer.ask("import", module.__name__, True, False)

@@ -1,6 +1,7 @@
 """Stop code that runs too long, without raising anything that `except:` could swallow."""
 
 import _thread
+import builtins
 import signal
 import sys
 from collections.abc import Callable
@@ -14,6 +15,9 @@ from autograder.sandbox.inside.stack import frames_from
 # As they are before student code can replace them. Windows has none.
 if sys.platform != "win32":
     from signal import ITIMER_PROF, ITIMER_REAL, ITIMER_VIRTUAL, setitimer
+
+# An ordinary test may patch any built-in, and this module has to work meanwhile.
+globals()["__builtins__"] = dict(vars(builtins))
 
 TICK = 0.1  # seconds
 CHECKS_PER_TICK = 10
@@ -63,8 +67,7 @@ class Clock:
         """End the case if its time is up, blaming the frames that were there at half time too."""
         computed = (process_time() - self._cpu_at_start) / self._seconds
         waited = (self.idle - self._idle_at_start) / idle_limit(self._seconds)
-        # Not max(), which an ordinary test may have patched to see whether the student uses it.
-        share_used = computed if computed > waited else waited
+        share_used = max(computed, waited)
         if not self.running:
             return
         earlier = self._frames_at_half_time
