@@ -57,7 +57,7 @@ def _function(test: OrdinaryTest) -> str:
 def _blank(test: OrdinaryTest, index: int, count: int) -> Result:
     """Return the result for case `index` of a test's `count`."""
     name = _function(test).rpartition("::")[2]
-    title = (test.doc or name).split("\n")[0]
+    title = (test.doc or name).split("\n")[0].strip()
     if test.weight is not None:
         points = share_of(test.weight, index, count, name)
     elif test.leaderboard_column is not None:

@@ -193,7 +193,7 @@ class Runner:
             report["score"], report["leaderboard"] = items.take_results(item)
         report["passed"] = item is not None and error is None and not self._is_skipped
         report["skipped"] = self._is_skipped
-        report["said"] = self.workspace.without_paths(self.streams.stdout.said)
+        report["said"] = self.workspace.without_paths(self.streams.stdout.said())
         report["left_out"] = sorted(self.importer.left_out)
         self.reply(report, error)
 

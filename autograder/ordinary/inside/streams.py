@@ -25,17 +25,23 @@ class Buffer(io.TextIOWrapper):
     def __init__(self) -> None:
         self.data = LastingBytes()
         super().__init__(self.data, "utf-8", "backslashreplace", "", write_through=True)
-        self.said = ""  # what the test printed itself
         self.is_relaying = False  # what is being written comes from student code elsewhere
+        self._own = ""  # what the test has printed itself
+        self._has_students_text = False
 
     def write(self, text: str) -> int:
         size = super().write(text)
         if self.data.tell() > MOST_WATCHED:  # a flood of debugging prints must stay quick
             vars(self)["write"] = super().write
-        is_students = self.is_relaying or stack.is_students(sys._getframe(1).f_code)
-        if not is_students and len(self.said) < MOST_SAID:
-            self.said += text[:MOST_SAID]
+        if self.is_relaying or stack.is_students(sys._getframe(1).f_code):
+            self._has_students_text = True
+        else:
+            self._own += text
         return size
+
+    def said(self) -> str:
+        """Return what the test has printed itself. A linter may have written that as bytes."""
+        return (self._own if self._has_students_text else self.getvalue())[:MOST_SAID]
 
     def getvalue(self) -> str:
         """Return all that has been written."""
@@ -46,7 +52,8 @@ class Buffer(io.TextIOWrapper):
         text = self.getvalue()
         self.data.seek(0)
         self.data.truncate()
-        self.said = ""
+        self._own = ""
+        self._has_students_text = False
         vars(self).pop("write", None)
         return text
 
