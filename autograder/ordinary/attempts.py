@@ -1,14 +1,17 @@
 """An ordinary test as an Attempt, which is what diagnoses, traces and the search work on."""
 
+import json
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from autograder.ordinary.reports import Step
+from autograder.ordinary.reports import Report, Step
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.calls import Call
 from autograder.student.context import Context
+
+MOST_TRACED_CALLS = 30
 
 
 class TestAttempt(Call):
@@ -19,6 +22,16 @@ class TestAttempt(Call):
         super().__init__(context, subject, (), [], outcome, what)
         self.series = 1  # the tests before it only set the scene
         self.screening: dict[str, Any] | None = None  # the request that tries an edited program
+
+    def focus(self, recorded: Report) -> None:
+        """In a test of many calls, have a trace follow only the last."""
+        if recorded.calls <= MOST_TRACED_CALLS or recorded.is_stopped or not recorded.recording:
+            return
+        *earlier, last = recorded.recording.sent[: recorded.recording.replies]
+        request = json.loads(last.line)
+        request["body"]["trace_from"] = recorded.calls
+        last = replace(last, line=json.dumps(request).encode())
+        self.recording = replace(recorded.recording, sent=[*earlier, last])
 
     def become(self, step: Step) -> None:
         """Stand for one call that the test made."""

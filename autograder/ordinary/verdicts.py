@@ -112,7 +112,9 @@ class Grading:
         if report.said:
             context.log.said.append(report.said)
         if not report.passed:
-            verdict.failure = Explainer(attempt, self._recorded.get(test.key, report)).failure()
+            recorded = self._recorded.get(test.key, report)
+            attempt.focus(recorded)
+            verdict.failure = Explainer(attempt, recorded).failure()
         return verdict
 
     def _run_stage(self, name: str) -> None:

@@ -154,3 +154,16 @@ def test_a_doctest_file_earns_the_share_of_its_examples_that_pass(lab, snapshot)
     assert [sheet.score for sheet in sheets] == [1, 0.75, 0.75, 0.99, 0]
     assert "\n".join(failures(sheets[n]) for n in (1, 3, 4)) == snapshot
     assert sheets[2].results[0].places[0].line == 8
+
+
+@pytest.mark.once
+def test_a_long_test_is_traced_from_its_last_call(lab):
+    tests = """
+        import calc
+        def test_it():
+            for n in range(10_000): calc.first([n])
+            assert calc.add(2, 3) == 5
+        """
+    [sheet] = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "a * b"))
+    assert sheet.results[0].places[0].line == 2
+    assert "`a = 2`" in failures(sheet)

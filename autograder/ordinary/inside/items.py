@@ -42,7 +42,9 @@ def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, 
     is_test_file = re.search(r"(^|/)test[^/]*::|tests?\.py::", item.nodeid)
     is_beside_tests = is_imported or not is_test_file
     about["is_helper"] = bool(unknown and is_beside_tests and not about["takes_student"])
-    if is_imported and function and function.__module__ in students_modules:  # `import *` brought it
+    if (
+        is_imported and function and function.__module__ in students_modules
+    ):  # `import *` brought it
         about["is_helper"] = True
     for name in DECORATIONS:
         value = getattr(function, f"__{name}__", None)

@@ -71,6 +71,7 @@ class Recorder:
         self.steps: deque[Step] = deque(maxlen=MOST_STEPS)
         self.calls = 0
         self.assertions = 0
+        self.before_call: Callable[[int], None] = lambda number: None
         self._nodes: list[Any] = []  # each call in the tests, and each Assertion
         self._latest: Assertion | None = None
         self._is_in_call = False
@@ -245,6 +246,7 @@ class Recorder:
         }
         self.steps.append(Step(node, args, record))
         self.calls += 1
+        self.before_call(self.calls)
         printed_before = len(_screen())
         self._is_in_call = True
         try:

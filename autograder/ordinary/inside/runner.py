@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from autograder.ordinary.inside import items
 from autograder.ordinary.inside.doctests import doctest_module
-from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind
+from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind, module_name
 from autograder.ordinary.inside.pytest_session import prepare_session, run_pytest
 from autograder.ordinary.inside.recorder import Recorder
 from autograder.ordinary.inside.streams import Streams
@@ -41,7 +41,8 @@ class Runner:
         self.workspace = importer.workspace
         self.streams = Streams()
         self.lenient = LenientImports(importer, body["packages"])
-        self.recorder = Recorder(importer.modules) if body["record"] else None
+        namesakes = {module_name(os.path.basename(test)) for test in body["tests"]}
+        self.recorder = Recorder(importer.modules - namesakes) if body["record"] else None
         self._items: dict[str, Any] = {}
         self._collection_errors: dict[str, BaseException] = {}  # by file; "" stands for all
         self._error: BaseException | None = None  # the first of the test that is running
@@ -180,9 +181,7 @@ class Runner:
         self._is_skipped = False
         self.case.start(request["seconds"])
         if self.recorder:
-            self.recorder.reset()
-            # If a limit stops the test, the process's last words tell what it had called.
-            self.case.observing = SimpleNamespace(stop=self._recorded_so_far)
+            self._start_recording(self.recorder, request.get("trace_from", 0))
         item = self._items.get(request["key"])
         report: dict[str, Any] = {"is_collected": item is not None}
         if item is None:
@@ -212,9 +211,21 @@ class Runner:
                 return cause
         return None
 
-    def _recorded_so_far(self) -> dict[str, Any]:
-        assert self.recorder
-        return {"test": self.recorder.report(None)}
+    def _start_recording(self, recorder: Recorder, trace_from: int) -> None:
+        """With a tracer at work, `trace_from` is the number of the first call for it to follow."""
+        recorder.reset()
+        tracer = self.case.observer
+
+        def before_call(number: int) -> None:
+            if tracer and number == trace_from:
+                tracer.stop()
+                tracer.start()
+
+        recorder.before_call = before_call
+        if not tracer:  # if a limit stops the test, the process's last words tell what it called
+            self.case.observing = SimpleNamespace(stop=lambda: {"test": recorder.report(None)})
+        elif trace_from:
+            sys.settrace(None)
 
 
 def _is_dropped_class(item: Any) -> bool:
