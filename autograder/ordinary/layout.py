@@ -21,6 +21,8 @@ LARGE_BYTES = 500_000  # a public data file of this size isn't sent, as the sand
 PYTESTS_OWN = ("conftest.py", "pytest.ini")  # a student's copy has no say
 # Tests with one of these need a pytest that has been started for them alone.
 ASKS_FOR_CONFIG = re.compile(r"pytest_plugins|pytestconfig|\.config\b|scope=.package|setup_module")
+# coverage.py would also measure the sandbox's own code, and then fail to find its source.
+WITHOUT_THE_KIT = b"[run]\nomit = */autograder/*/inside/*\n"
 KIT_IMPORT = re.compile(r"^from (autograder\.[\w.]+) import", re.MULTILINE)
 TEMPLATE_MODULE = re.compile(r"""template_module\(\s*__file__,\s*["']([\w./-]+)""")
 
@@ -41,6 +43,8 @@ class Layout:
             if name.endswith(".py") or name in self.tests
         }
         self.files |= _support_files(assignment, self.sources)
+        if any("coverage" in pin for pin in assignment.settings.packages):
+            self.files.setdefault(".coveragerc", WITHOUT_THE_KIT)
         self._public = public_data(assignment)
         self._libraries = {"folders": len(pytest_folders(assignment)), "names": LIBRARIES}
 
