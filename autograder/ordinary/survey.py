@@ -36,6 +36,8 @@ REFERENCE_SECONDS = 30  # for one test, unless the settings give more
 WITNESS_SECONDS = 0.5  # of CPU, for a test to count as cheap
 HEADROOM = 4  # a student gets this many times as long as the reference took
 INSTANT = 0.04  # seconds, which fit into any time limit
+FAILS = "the solution fails it"
+NEEDS_ONE_PROCESS = "it needs to be in one process with the code"
 
 _taken: dict[str, Baseline] = {}  # by digest, as `new` tries the same files in several folders
 
@@ -228,30 +230,38 @@ class Survey:
     def _try_witness(self, name: str, stage: Stage) -> None:
         """Find the tests that the reference passes there, even when only those are run."""
         layout = self._layout(stage.files(self.package))
-        reasons = {
-            key: "the solution fails it" for key in stage.keys if not self.reports[key].passed
-        }
-        keys = [key for key in stage.keys if key not in reasons]
-        while keys:
+        reasons = {key: FAILS for key in stage.keys if not self.reports[key].passed}
+        while keys := [key for key in stage.keys if key not in reasons]:
             run = WitnessRun(self.session, layout, self.collect_seconds)
             run.budget = FOR_THE_REFERENCE
             run.trusted = set(keys)
             run.replays = False  # a restart leads to another pass anyway
-            reports = dict(run.reports(keys, lambda _: WITNESS_SECONDS))
-            for key, report in reports.items():
-                if report.refusal or not report.passed or report.score != self.reports[key].score:
-                    reasons[key] = report.refusal or "it needs to be in one process with the code"
-            if reasons.keys().isdisjoint(keys):
-                stage.witnessed = keys
-                stage.trusted = [key for key in keys if reports[key].used_operators]
-                stage.ranked = [
-                    k for k in keys if reports[k].leaderboard == self.reports[k].leaderboard
-                ]
+            reports = dict(run.reports(keys, self._witness_seconds))
+            refused = {key: report.refusal for key, report in reports.items() if report.refusal}
+            different = [key for key in keys if not self._is_confirmed(key, reports[key])]
+            if not refused and not different:
+                self._keep_witnessed(stage, reports)
                 break
-            keys = [key for key in keys if key not in reasons]
+            # A refused test may have shut a gate on the others, so those get another try.
+            reasons |= refused or dict.fromkeys(different, NEEDS_ONE_PROCESS)
         for test in self.tests:
             if test.stage == name:
                 test.unwitnessed = reasons.get(test.key, "")
+
+    def _witness_seconds(self, key: str) -> float:
+        own_time = self.reports[key].outcome.cpu  # as when it makes many mocks
+        return WITNESS_SECONDS + min(own_time, WITNESS_SECONDS)
+
+    def _is_confirmed(self, key: str, witness: Report) -> bool:
+        return witness.passed and witness.score == self.reports[key].score
+
+    def _keep_witnessed(self, stage: Stage, reports: dict[str, Report]) -> None:
+        for key, witness in reports.items():
+            stage.witnessed.append(key)
+            if witness.used_operators:
+                stage.trusted.append(key)
+            if witness.leaderboard == self.reports[key].leaderboard:
+                stage.ranked.append(key)
 
 
 def _time_limit(cpu_seconds: float) -> int:
