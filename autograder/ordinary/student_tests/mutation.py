@@ -79,7 +79,7 @@ class MutationTester:
 
 @contextlib.contextmanager
 def mutation_tester(assignment: Assignment, submission: Submission) -> Iterator[MutationTester]:
-    """Yield a tester for a submission's test file, with half as much time again as it has.
+    """Yield a tester for a submission's test file, which gets half of `total_seconds`.
 
     It has its own worker, so that no test can leave the reference for their program to print.
     """

@@ -11,7 +11,7 @@ from autograder.student.session import Session
 from autograder.submission.submission import Submission
 
 COLLECTION = ""  # stands for a test's key while the file is imported, and plain asserts run
-HEADROOM = 4  # beside a mutant, a test may take this many times as long as beside the reference
+HEADROOM = 10  # beside a mutant, a test may take this many times as long as beside the reference
 SPARE_SECONDS = 0.3  # and this much more
 
 Seconds = dict[str, float]  # the time limit of each test, by its key
@@ -54,7 +54,7 @@ class ScriptRunner:
                 failed = Failed(key, report)
                 if report.passed:
                     seconds[key] = _time_limit(report)
-                elif not report.skipped and not self._is_helper(failed):
+                elif _has_failed(report) and not self._is_helper(failed):
                     return failed
             return seconds
         finally:
@@ -70,8 +70,9 @@ class ScriptRunner:
                 return Failed(COLLECTION, report)
             keys = [key for key in seconds if key != COLLECTION]
             for key, report in run.reports(keys, seconds.__getitem__):
-                if not report.passed and not report.skipped:
+                if _has_failed(report):
                     return Failed(key, report)
+                self.session.check_budget()
             return None
         finally:
             run.close()
@@ -84,7 +85,7 @@ class ScriptRunner:
         """Return whether pytest took for a test a function that the file calls with arguments."""
         error = failed.report.error
         lacks_fixture = error is not None and error.type == "FixtureLookupError"
-        return lacks_fixture and self.script.calls(failed.function)
+        return lacks_fixture and not failed.report.is_stopped and self.script.calls(failed.function)
 
 
 class _ScriptLayout(Layout):
@@ -115,5 +116,10 @@ class _SingleRun(PytestRun):
         return self._collection
 
 
+def _has_failed(report: Report) -> bool:
+    return report.is_stopped or not (report.passed or report.skipped)
+
+
 def _time_limit(report: Report) -> float:
-    return HEADROOM * report.outcome.spent + SPARE_SECONDS
+    """Return a limit for a test that took as long as it says, but no longer than it was given."""
+    return HEADROOM * min(report.outcome.spent, report.outcome.seconds) + SPARE_SECONDS

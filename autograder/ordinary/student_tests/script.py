@@ -16,8 +16,6 @@ GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 class TestScript:
     """One test file. Making it raises Failure if Python can't read the text."""
 
-    __test__ = False  # for pytest
-
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         try:

@@ -1,5 +1,6 @@
 """`new --student-tests`, and what students' test files earn."""
 
+import hashlib
 import shutil
 import sys
 import zipfile
@@ -12,6 +13,7 @@ from autograder.course.planted_bugs import read_planted_bugs
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
 from autograder.ordinary.student_tests import checks
+from autograder.ordinary.student_tests.twins import bare
 from autograder.submission.submission import submission_of
 
 # The tests below catch two bugs in `flip`, and two in `drain` that never end.
@@ -110,6 +112,7 @@ def test_weak_tests_earn_their_share_and_learn_only_the_function(lab, either_way
 
 
 SOURCE = "import inspect, lab, hashlib\ntext = inspect.getsource(lab)\n"
+HASH = hashlib.sha1(bare(SOLUTION).encode()).hexdigest()
 EARN_NOTHING = {
     "always fails": ("def test_it():\n    assert False\n", "test_it (test_lab.py, line 2) fails"),
     "no tests": (IMPORT, "has no tests yet"),
@@ -117,7 +120,7 @@ EARN_NOTHING = {
     "own helper": ("from lab import my_helper\n", "only the names"),
     "searches": (SOURCE + "assert 'return not' in text and '.pop()' in text\n", "catch 0 of 4"),
     "spots bugs": (SOURCE + "assert 'pass' not in open('lab.py').read()\n", "fails on another"),
-    "length": (SOURCE + "assert len(text) < 120\n", "fails on another"),
+    "hash": (SOURCE + f"assert hashlib.sha1(text.encode()).hexdigest() == {HASH!r}\n", "another"),
     "code object": (SOURCE + "assert 'pop' in lab.drain.__code__.co_names\n", "catch 0 of 4"),
     "bytecode": (SOURCE + "assert len(lab.flip.__code__.co_code) < 20\n", "fails on another"),
 }
