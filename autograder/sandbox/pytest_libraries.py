@@ -29,7 +29,7 @@ IMPORTED_FOR = {
 def shared_libraries(assignment: Assignment) -> list[str]:
     """Return the modules that one process imports for a whole class, where there is fork."""
     texts = [file.read_bytes() for file in ordinary_files(assignment)]
-    if not texts:
+    if not texts and not assignment.settings.student_tests:
         return []
     tests = b"\n".join(texts)
     return ALWAYS_IMPORTED + [name for word, name in IMPORTED_FOR.items() if word in tests]
@@ -37,7 +37,7 @@ def shared_libraries(assignment: Assignment) -> list[str]:
 
 def pytest_folders(assignment: Assignment) -> list[str]:
     """Return the folders that a sandbox needs for pytest, beyond those of `packages`."""
-    if not ordinary_files(assignment):
+    if not ordinary_files(assignment) and not assignment.settings.student_tests:
         return []
     allowed = package_folders(tuple(assignment.settings.packages))
     return [folder for folder in _library_folders() if folder not in allowed]
