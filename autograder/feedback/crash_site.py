@@ -4,6 +4,8 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
+from autograder.course.assignment import Assignment
+from autograder.course.graded_files import public_data
 from autograder.course.source_index import Function, SourceIndex, index_of
 from autograder.feedback.annotations import hint_nodes
 from autograder.feedback.broken_source import Statement, parse_statement, statement_at
@@ -17,6 +19,13 @@ class CrashSite:
 
     outcome: Outcome
     submission: Submission
+    assignment: Assignment | None = None
+
+    @property
+    def files(self) -> set[str]:
+        """The paths of the files that lie beside the student's code, the tests' data included."""
+        data = public_data(self.assignment) if self.assignment else {}
+        return {*self.submission.files, *data}
 
     @property
     def frame(self) -> Frame:

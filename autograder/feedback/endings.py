@@ -46,7 +46,7 @@ def explain_ending(
 
     match outcome.ending:
         case Ending.CRASHED:
-            failure = _crash(what, CrashSite(outcome, submission), frames)
+            failure = _crash(what, CrashSite(outcome, submission, assignment), frames)
         case Ending.TIMEOUT:
             failure = _timeout(what, outcome, limits, where)
             _advise_on_loops(failure, loops, submission)

@@ -17,6 +17,7 @@ from autograder.sandbox.outcome import Outcome
 
 NUMBER = "(?:int|float)"
 NONE_USED = r"(?:TypeError|AttributeError): .*NoneType"
+FILE_NOT_OPENED = r"FileNotFoundError: .*['/\\]([^'/\\]+)'$"
 MIXED_TYPES = (
     "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
 )
@@ -41,6 +42,17 @@ def _wrong_arguments(site: CrashSite, class_name: str | None, name: str) -> str:
     if class_name and not function.decorator_list and not index.bindings("self", function):
         words += " A method gets its object first, so its first parameter should be `self`."
     return words
+
+
+def _path_that_works(site: CrashSite, exception_line: str) -> str:
+    """Return the right path for a file that wasn't found, if just one file has its name."""
+    match = re.match(FILE_NOT_OPENED, exception_line)
+    if not match:
+        return ""
+    paths = [path for path in site.files if path.rpartition("/")[2] == match[1]]
+    if len(paths) != 1:
+        return ""
+    return f"While it is being graded, that file's path is {paths[0]!r}. Write just that."
 
 
 def _unwritten(site: CrashSite) -> str:
@@ -146,6 +158,8 @@ def explain_exception(site: CrashSite, exception_line: str) -> str:
         for part in site.hints:
             if fault := malformed_hint(part):
                 return f"A type hint here {fault}. Correct the hint, or delete it."
+    if words := _path_that_works(site, exception_line):
+        return words
     for pattern, explanation in (EXPLANATIONS | REFUSALS).items():
         if match := re.match(pattern, exception_line):
             if isinstance(explanation, str):

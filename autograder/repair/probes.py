@@ -195,7 +195,13 @@ class WholeTestProbe(Probe):
         outcome = outcome_of(replies)
         if outcome.ending.is_limit:
             return self.attempt.ending.is_limit
-        return "passed" in outcome.seen and self.passes(replies) == self.passed
+        # It may fail here only for want of something that pytest would have set up.
+        is_other_crash = (
+            outcome.ending is Ending.CRASHED and outcome.error != self.attempt.outcome.error
+        )
+        if is_other_crash or "passed" not in outcome.seen:
+            return False
+        return self.passes(replies) == self.passed
 
     def _measure(self, replies: Replies) -> float:
         outcome = outcome_of(replies)

@@ -108,3 +108,32 @@ def test_an_exception_of_the_students_own_raising_is_told_from_pythons(tmp_path)
         "        raise TypeError('not a list')\n    return sum(numbers)\n"
     )
     assert proven(graded(course_in(tmp_path, tests), source)) == [2]
+
+
+@pytest.mark.once
+def test_ordinary_tests_with_a_conftest_and_data_beside_their_folder(tmp_path):
+    top = "autograder/assignments/lab/"
+    files = {
+        top + "conftest.py": "import pytest\ndef pytest_addoption(parser):\n"
+        "    parser.addoption('--slow', action='store_true')\n"
+        "def pytest_configure(config):\n    pytest.slow = config.getoption('--slow')\n",
+        top + "data/sums.txt": "10",
+        top + "cases/test_sums.py": "import pathlib, pytest\nfrom lab import total\n"
+        "def test_it():\n    assert not pytest.slow\n"
+        "    path = pathlib.Path(__file__).parent / '../data/sums.txt'\n"
+        "    assert total([1, 2, 7]) == int(path.read_text())\n",
+    }
+    lab = course_in(tmp_path, "", 'tests = ["cases/test_sums.py"]', files)
+    assert proven(graded(lab, MINUS)) == [7]
+
+
+@pytest.mark.once
+def test_a_wrong_path_is_told_the_right_one_and_gets_no_edit(tmp_path):
+    tests = "from lab import first\ndef test_first():\n    assert first() == 1\n"
+    right = "def first():\n    return int(open('data/day_1.csv').readline())\n"
+    files = {"reference/lab/lab.py": right, "autograder/assignments/lab/data/day_1.csv": "1\n"}
+    lab = course_in(tmp_path, tests, 'tests = ["test_lab.py"]', files)
+    for folder in ("", "data\\\\", "C:/Users/sam/lab/data/"):
+        sheet = graded(lab, edited(right, "data/", folder))
+        assert "'data/day_1.csv'" in sheet.results[0].message
+        assert proven(sheet) == []

@@ -4,12 +4,14 @@ Nothing here is a verdict: real pytest proves whatever the search finds.
 """
 
 import io
+import os
 import sys
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from autograder.ordinary.inside.doctests import doctest_module
+from autograder.ordinary.inside.pytest_session import OPTIONS
 from autograder.ordinary.inside.recorder import Recorder
 from autograder.sandbox.inside import stack
 from autograder.sandbox.inside.protocol import Ending
@@ -27,6 +29,22 @@ class TestModules:
         self.sources: dict[str, str] = {}
         self._code: dict[str, CodeType] = {}
         self._imported: list[str] = []
+        self._configured: set[str] = set()
+
+    def configure(self) -> None:
+        """Call each conftest.py's pytest_configure once, as tests may rely on what it sets."""
+        for file, source in self.sources.items():
+            is_conftest = os.path.basename(file) == "conftest.py"
+            if is_conftest and "pytest_configure" in source and file not in self._configured:
+                import pytest  # only tests that use it have it
+
+                self._configured.add(file)
+                config = pytest.Config.fromdictargs(
+                    {}, [*OPTIONS, "-c", os.devnull, "--noconftest"]
+                )
+                conftest = self.load(file)
+                config.pluginmanager.register(conftest)  # which adds its options
+                conftest.pytest_configure(config)
 
     def forget(self) -> None:
         """Drop the modules, which hold the last program's functions."""
@@ -77,6 +95,10 @@ def serve(case: Any, body: dict[str, Any]) -> None:
     modules.recorder.reset()
     for name in body["libraries"]:  # before the clock starts
         __import__(name)
+    # A test may find its data by a path that leads through its own folder.
+    for folder in {os.path.dirname(file) for file in modules.sources} - {""}:
+        os.makedirs(folder, exist_ok=True)
+    modules.configure()
     case.loaded()
     failures: list[BaseException] = []
 
