@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.ordinary.baseline import Manner
 from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun
 from autograder.ordinary.reports import Report
@@ -93,7 +94,7 @@ class _ScriptLayout(Layout):
 
     def __init__(self, session: Session, name: str, text: str, programs: dict[str, str]) -> None:
         assignment = session.assignment
-        super().__init__(assignment, {}, [], trims=not assignment.settings.run_only)
+        super().__init__(assignment, {}, [], Manner(trims=not assignment.settings.run_only))
         self.tests = [name]
         self.sources = {name: text}
         self.files = {name: text.encode()}
