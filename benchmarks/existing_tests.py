@@ -21,7 +21,9 @@ import tempfile
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import refactory
@@ -38,7 +40,7 @@ from autograder.sandbox.interpreters import shared_starter
 
 Program = dict[str, str]  # its files
 CLASS_SIZE = 6
-REFACTORY_SAMPLE = 60  # correct programs for each question
+REFACTORY_SAMPLE = 40  # correct programs for each question
 # All that JMU's run_tests.py does before it runs the tests.
 JMU_CONFTEST = """\
 import unittest
@@ -244,42 +246,60 @@ def count_refactory(data: zipfile.ZipFile, work: Path, counts: Counter[str]) -> 
                 print(f"{upload.name}: {cancelled} cancelled")
 
 
-def main() -> None:
-    """Print what differs as it is found, and then the totals."""
-    courses = {"exercism": exercism_labs, "quixbugs": quixbugs_labs}
-    courses |= {"gradescope": gradescope_labs, "jmu": jmu_labs}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    for course in (*courses, "refactory"):
-        parser.add_argument(f"--{course}", type=lambda text: Path(text).resolve())
-    parser.add_argument("--only", nargs="+", metavar="ASSIGNMENT")
-    parser.add_argument("--time-every", type=int, default=16, metavar="N", help="of Exercism's")
-    options = parser.parse_args()
+COURSES = {
+    "quixbugs": quixbugs_labs,
+    "jmu": jmu_labs,
+    "gradescope": gradescope_labs,
+    "exercism": exercism_labs,
+}
+
+
+def do_share(options: argparse.Namespace, job: int) -> dict[str, Counter[str]]:
+    """Compare one job's share of the labs, in a course of its own. Return the counts by course."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    cpu: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as temporary, shared_starter():
         work = Path(temporary).resolve()
         measured([KIT, "init", work / "course", "--empty"])
         os.chdir(work / "course")
-        for course, labs_in in courses.items():
-            copy = getattr(options, course)
-            for number, lab in enumerate(labs_in(copy) if copy else [], 1):
-                if options.only and lab.name not in options.only:
+        for course, labs_in in COURSES.items():
+            if not getattr(options, course):
+                continue
+            for number, lab in enumerate(labs_in(Path(getattr(options, course)))):
+                if number % options.jobs != job or lab.name not in (options.only or [lab.name]):
                     continue
                 lab.name = f"{course}-{lab.name}"
                 assignment = compare(lab, work / lab.name, counts[course])
                 if assignment and course == "exercism" and number % options.time_every == 0:
-                    measure_cpu(lab, work / lab.name, cpu)
+                    measure_cpu(lab, work / lab.name, counts["cpu"])
                 sys.stdout.flush()
-        if options.refactory:
+        if options.refactory and job == options.jobs - 1:
             count_refactory(zipfile.ZipFile(options.refactory), work, counts["refactory"])
-    for course, found in counts.items():
+    return counts
+
+
+def main() -> None:
+    """Print what differs as it is found, and then the totals."""
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
+    for course in (*COURSES, "refactory"):
+        parser.add_argument(f"--{course}", type=os.path.abspath)
+    parser.add_argument("--only", nargs="+", metavar="ASSIGNMENT")
+    parser.add_argument("--time-every", type=int, default=17, metavar="N", help="of Exercism's")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N")
+    options = parser.parse_args()
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for counts in pool.map(partial(do_share, options), range(options.jobs)):
+            for course, found in counts.items():
+                totals[course].update(found)
+    cpu = totals.pop("cpu", Counter())
+    for course, found in totals.items():
         print(course)
         for name, count in sorted(found.items()):
             print(f"{count:8} {name}")
     for name, seconds in cpu.items():
-        print(f"{seconds:8.2f} s of CPU, {seconds / cpu['plain pytest']:.2f} of pytest: {name}")
+        ratio = seconds / cpu["plain pytest"]
+        print(f"{seconds:8.2f} s of CPU, {ratio:.2f} of plain pytest's: {name}")
 
 
 if __name__ == "__main__":

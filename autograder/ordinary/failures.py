@@ -9,7 +9,6 @@ from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import shortened, shown, shown_apart
 from autograder.feedback.signatures import definition_fault
-from autograder.feedback.syntax import explain_syntax
 from autograder.ordinary.attempts import TestAttempt
 from autograder.ordinary.reports import Comparison, Error, Report, Side, Step
 from autograder.results.sheet import Aspect, Mismatch
@@ -35,6 +34,7 @@ WANTED = {
 # The same relation, as the right side sees it. One that is absent here is about the left side.
 TURNED = {"Lt": "Gt", "LtE": "GtE", "Gt": "Lt", "GtE": "LtE"}
 TURNED |= {name: name for name in ("Eq", "Is", "NotEq", "IsNot", "About", "AnyOrder")}
+MEMBERSHIP = {"In": "{} isn't in {}, but it should be.", "NotIn": "{} is in {}, but shouldn't be."}
 EXPECTATION = re.compile("expect|want|correct", re.IGNORECASE)
 NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
 NOT_INSTALLED = (
@@ -194,9 +194,8 @@ class Explainer:
             failure = Failure(f"{sides}. The first should be {should} the second.")
         elif actual.step >= 0:
             failure = self._wrong_step(actual, expected, got, wanted)
-        elif relation in ("In", "NotIn"):
-            verbs = ("isn't", "should") if relation == "In" else ("is", "should not")
-            failure = Failure(f"{got} {verbs[0]} in {shown(expected.value)}, but it {verbs[1]} be.")
+        elif relation in MEMBERSHIP:
+            failure = Failure(MEMBERSHIP[relation].format(got, shown(expected.value)))
         else:
             failure = Failure(f"`{shortened(actual.source)}` is {got}, but it should be {wanted}.")
         if is_equality and type(actual.value) is type(expected.value) is str:
@@ -302,6 +301,8 @@ def _explain_import(
     if file not in submission.files:
         return None
     if outcome.column:
+        from autograder.feedback.syntax import explain_syntax  # large, and seldom needed
+
         problem = explain_syntax(outcome, submission)
         failure = Failure(str(problem), problem.mistake)
         failure.places = list(problem.places)

@@ -71,9 +71,9 @@ class Layout:
 
     def for_program(self, submission: Submission) -> dict[str, Any]:
         """Return the request for the witness's other process, which holds no test."""
-        data = self._public.keys() & self.files.keys() - submission.files.keys()
-        files = {name: self.files[name] for name in sorted(data)}
-        return self._request(submission, list(submission.files), files)
+        data = {name: self.files[name] for name in self._public if name in self.files}
+        theirs = [name for name in submission.files if name not in data]
+        return self._request(submission, theirs, data)
 
     def _request(self, submission: Submission, theirs: list[str], ours: Files) -> dict[str, Any]:
         source: dict[str, str | None] = dict.fromkeys(theirs)

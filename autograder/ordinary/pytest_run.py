@@ -123,7 +123,9 @@ class PytestRun:
         if not (is_endless and outcome.frames and outcome.frames[0].function == "<module>"):
             return None
         file, line, _ = outcome.frames[0]
-        for statement in submission.tree.body if file == submission.main else []:
+        if file != submission.main:
+            return None
+        for statement in submission.tree.body:
             is_new = statement.lineno not in self.left_out
             if is_new and statement.lineno <= line <= (statement.end_lineno or 0):
                 return statement.lineno

@@ -137,9 +137,11 @@ class Survey:
             raise KitError(explain_collection(self.collection, self.assignment, session.submission))
         listed = self.collection.tests
         self.takes_student = [about for about in listed if about["takes_student"]]
+        helpers = [about["id"] for about in listed if about["is_helper"]]
         listed = [about for about in listed if not (about["takes_student"] or about["is_helper"])]
         self.reports = dict(run.reports([about["key"] for about in listed], lambda _: self.seconds))
         self.skipped = [about["id"] for about in listed if self.reports[about["key"]].skipped]
+        self.skipped += helpers
         self.tests = [self._test(about) for about in listed if about["id"] not in self.skipped]
         self.failed = [test for test in self.tests if not self.reports[test.key].passed]
         self.has_trimmed = any(report.left_out for report in self.reports.values())
@@ -196,7 +198,7 @@ class Survey:
                 defined |= {n.name for n in nodes if isinstance(n, Definition) and n.name[0] != "_"}
         mentioned = [name for name in names if name in defined]
         functions = [name for name in mentioned if not name[0].isupper()]
-        return (functions or [""])[-1]
+        return functions[-1] if functions else ""
 
     def _stage(self, name: str, own: list[OrdinaryTest]) -> Stage:
         """Return a stage, and move into it those of its own tests that work with its files."""

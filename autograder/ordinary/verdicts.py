@@ -10,7 +10,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.graded_files import package_files
 from autograder.feedback.failure import Failure
 from autograder.ordinary.attempts import TestAttempt
-from autograder.ordinary.baseline import FULL_STAGE, OrdinaryTest
+from autograder.ordinary.baseline import OrdinaryTest
 from autograder.ordinary.failures import Explainer
 from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun
@@ -106,7 +106,7 @@ class Grading:
             self._warn(FOR_STAFF)
             score = None if witness.refusal else witness.score
             return Verdict(Failure(CANCELLED, CANCELLED_MISTAKE), score)
-        if test.stage == FULL_STAGE != test.visibility:
+        if test.stage != test.visibility:  # it needs files that its own stage lacks
             return self._without_their_words(test, verdict, context)
         attempt = self._attempt(test, report, context)
         if report.said:
@@ -150,7 +150,8 @@ class Grading:
         claims = {key for key, report in reports.items() if report.passed or report.score}
         run = self._witness_run(name)
         for key, report in run.reports(_up_to(stage.witnessed, claims), self._witness_seconds):
-            self._witness_stops += report.is_stopped
+            if report.is_stopped:
+                self._witness_stops += 1
             if key in claims:
                 self._witnessed[key] = report
 

@@ -123,7 +123,7 @@ BAG_TESTS = """
 YES = """
     class Bag:
         def __init__(self, n): pass
-        __eq__ = __lt__ = __contains__ = lambda self, other: True
+        __eq__ = __lt__ = __gt__ = __contains__ = lambda self, other: True
     """
 ODD = """
     class Bag:
@@ -131,7 +131,7 @@ ODD = """
         def __eq__(self, other):
             worth = lambda card: {2: 11}.get(getattr(card, "rank", card), 10)
             return worth(self) == worth(other)
-        def __lt__(self, other): return self.rank == 1
+        def __lt__(self, other): return True
         def __contains__(self, card): return str(card) not in []
     """
 
@@ -152,6 +152,7 @@ PLAIN = """
     def older(person): return person.age + 1
     def exists(name): return __import__("os").path.exists(name)
     def check(n): raise ValueError(n)
+    def groups(): return {"new": []}
     """
 STYLES_TESTS = """
     import dataclasses, io, json, pathlib, pytest
@@ -178,6 +179,7 @@ STYLES_TESTS = """
     def test_exists():
         with patch("os.path.exists", return_value=True):
             with patch.object(pathlib.Path, "exists", return_value=True): assert exists("x")
+    def test_groups(): assert groups()["new"] == []
     def test_check():
         with pytest.raises(ValueError, match="3"): check(3)
     """
@@ -200,6 +202,9 @@ FANCY = """
         return 1 + bool(vars(twin)["next"])
     def older(person): return dataclasses.asdict(dataclasses.replace(person))["age"] + 1
     def exists(name): return pathlib.Path(name).exists()
+    class Groups(dict):
+        def __missing__(self, key): return self.setdefault(key, [])
+    def groups(): return Groups()
     class Bad(ValueError): pass
     def check(n): raise Bad(f"not {n}")
     """
@@ -217,7 +222,7 @@ def test_honest_styles_keep_their_points(lab):
     kinds = [("c.OrderedDict", "Row"), ("c.UserDict", "c.UserList"), ("c.ChainMap", "c.deque")]
     others = [PLAIN + OTHER_COLLECTIONS.format(*pair) for pair in kinds]
     sheets = course.grade(FANCY, *others, explain=False)
-    assert [(failures(sheet), sheet.score) for sheet in sheets] == [("", 11)] * 4
+    assert [(failures(sheet), sheet.score) for sheet in sheets] == [("", 12)] * 4
     assert course.unwitnessed() == []
 
 

@@ -32,7 +32,7 @@ def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, 
 
     function = getattr(item, "function", None)
     about = {"key": key, "id": item.nodeid, "names": names_used(item)}
-    about["doc"] = (function and inspect.getdoc(function)) or ""
+    about["doc"] = (inspect.getdoc(function) or "") if function else ""
     about["fixtures"] = list(getattr(item, "fixturenames", []))
     about["parameters"] = list(item.callspec.params) if hasattr(item, "callspec") else []
     unknown = [name for name in about["fixtures"] if not _is_fixture(name, item)]
@@ -135,9 +135,9 @@ def _missing_name(error: BaseException, importer: Importer) -> list[str]:
     if isinstance(error, AttributeError | ImportError | NameError):
         for pattern in patterns:
             found = re.search(pattern, str(error))
-            module = found and found.groupdict().get("module", main)
-            if found and module in importer.modules:
-                return [module, found["name"]]
+            if found:
+                module = found.groupdict().get("module", main)
+                return [module, found["name"]] if module in importer.modules else []
     return []
 
 

@@ -300,7 +300,8 @@ class Peer:
     def _read(self, message: dict[str, Any]) -> Any:
         if message["news"].get("is_new_test"):
             self.forget_containers()
-        was_reading, self._is_reading = self._is_reading, True
+        was_reading = self._is_reading
+        self._is_reading = True
         content = self.unpack(message["content"])
         news = {name: self.unpack(value) for name, value in message["news"].items()}
         filled = [(key, list(map(self.unpack, parts))) for key, parts in message["containers"]]
@@ -363,7 +364,7 @@ def _seed_of(item: Any) -> Any:
         return tuple(base.__iter__(item))
     if base is complex:
         return complex.__add__(item, 0)
-    return base and base.__getnewargs__(item)[0]
+    return base.__getnewargs__(item)[0] if base else None
 
 
 def _new_object(kind: Any, seed: Any) -> Any:

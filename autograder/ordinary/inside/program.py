@@ -164,6 +164,10 @@ class Untouchable:
         raise Looked
 
 
+class OtherUntouchable(Untouchable):
+    """One of another class, so that a method which compares just the classes doesn't say yes."""
+
+
 for _name in proxies.SPECIAL_METHODS - {"__get__", "__set__", "__delete__"}:
     setattr(Untouchable, _name, vars(Untouchable)["__getattribute__"])
 
@@ -171,7 +175,7 @@ for _name in proxies.SPECIAL_METHODS - {"__get__", "__set__", "__delete__"}:
 def _is_blind(item: Any, name: str) -> bool:
     """Return whether a method of the object's class says yes, or 0, without looking at anything."""
     try:
-        answer = getattr(type(item), name)(Untouchable(), Untouchable())
+        answer = getattr(type(item), name)(OtherUntouchable(), Untouchable())
         if answer is NotImplemented:
             return False
         return answer == 0 if name in ("__sub__", "__rsub__") else bool(answer)

@@ -16,7 +16,8 @@ BINARY = _dunders("eq ne lt le gt ge contains")
 BINARY |= {f"__{prefix}{word}__" for word in ARITHMETIC.split() for prefix in ("", "r", "i")}
 SPECIAL_METHODS = BINARY | _dunders(
     "call len iter next reversed getitem setitem delitem bool hash str repr format bytes fspath "
-    "int float complex index round trunc floor ceil abs neg pos invert enter exit get set delete"
+    "int float complex index round trunc floor ceil abs neg pos invert enter exit get set delete "
+    "missing"
 )
 # Any other name like these belongs to the proxy itself, as some hand out memory or run code.
 REMOTE_DUNDERS = _dunders(

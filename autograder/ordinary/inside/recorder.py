@@ -119,7 +119,8 @@ class Recorder:
 
     def note(self, number: int, side: int, value: Any) -> Any:
         """Keep one side of a comparison, and return it."""
-        self._latest = assertion = self._nodes[number]
+        assertion = self._nodes[number]
+        self._latest = assertion
         assertion.values[side] = value
         assertion.says = None
         if side == 0:

@@ -151,13 +151,14 @@ class Runner:
         """Keep the exception itself, and spare pytest the slow work of describing it."""
         import pytest
 
-        outcome = "passed"
+        outcome: Any = "passed"
+        reason = None
         if call.excinfo:
             outcome = "skipped" if call.excinfo.errisinstance(pytest.skip.Exception) else "failed"
+            reason = (str(item.path), 0, call.excinfo.typename)
             if self._error is None:
                 self._error = call.excinfo.value
-        reason = call.excinfo and (str(item.path), 0, call.excinfo.typename)
-        return pytest.TestReport(item.nodeid, item.location, {}, outcome, reason, call.when)  # type: ignore[arg-type]
+        return pytest.TestReport(item.nodeid, item.location, {}, outcome, reason, call.when)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.skipped or hasattr(report, "wasxfail"):
@@ -177,7 +178,8 @@ class Runner:
     def _answer(self, request: dict[str, Any]) -> None:
         self.streams.reset()
         self.case.console.reset([], spare_reads=0)
-        self._error = self.lenient.used = None
+        self._error = None
+        self.lenient.used = None
         self._is_skipped = False
         self.case.start(request["seconds"])
         if self.recorder:

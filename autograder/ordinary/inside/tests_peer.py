@@ -20,7 +20,9 @@ from autograder.ordinary.inside.workspace import Workspace
 globals()["__builtins__"] = dict(vars(builtins))
 
 # The operators by which an object could pass a check without holding the right value.
-CLAIMS = {"__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__", "__sub__", "__rsub__"}
+ORDERINGS = dict.fromkeys(["__lt__", "__gt__"], ["__lt__", "__gt__"])
+ORDERINGS |= dict.fromkeys(["__le__", "__ge__"], ["__le__", "__ge__"])
+CLAIMS = {"__eq__", "__contains__", "__sub__", "__rsub__", *ORDERINGS}
 IMPORTABLE = (".py", ".pyc", ".pyw", ".pyd", ".so", ".pth")
 PYTESTS_NAMES = ("_", "test", "Test", "pytest", "setUp", "tearDown", "setup_", "teardown_")
 
@@ -37,7 +39,7 @@ class TestsPeer(Peer):
         self.refusal = ""  # why this test can't be confirmed
         self.used_operators = False  # an object of the student's was compared with plain data
         self.is_cut_short = False
-        self.follows_random = False  # only a test that seeds it lets student code move it on
+        self.follows_random = False  # once a test has seeded it
         self._trusts_operators = False
         self._is_new_test = True
         self._workspace = workspace
@@ -119,11 +121,13 @@ class TestsPeer(Peer):
         if not proxies.is_proxy(other):
             if _top_module(type(other)) in TEST_LIBRARIES:
                 return NotImplemented  # approx and ANY compare for themselves
-            if not self._trusts_operators:
+            if not (self._trusts_operators or self._only_it_knows(proxy, name)):
                 return _operate_on_contents(proxy, name, args)
             self.used_operators = True
         if name in CLAIMS and (type(proxy), name) not in self._honest:
-            if self.ask("is_blind", proxy, name) is not False:
+            # A joker may beat anything, but nothing is both before and after anything.
+            methods = ORDERINGS.get(name, [name])
+            if all(self.ask("is_blind", proxy, each) is not False for each in methods):
                 self.refuse(f"{name} of {type(proxy).__name__} answers without looking")
             self._honest.add((type(proxy), name))
         return super().operate(proxy, name, args, keywords)
@@ -155,7 +159,7 @@ class TestsPeer(Peer):
             "files": tuple(files.items()) or None,
             "settings": self._watcher.settings(),
             "patches": self._watcher.patches(),
-            "random": self._random.news(),
+            "random": self._random.news() if self.follows_random else None,
         }
         if self._is_new_test:
             self._is_new_test = False
@@ -217,6 +221,12 @@ class TestsPeer(Peer):
         if is_shared:  # the student has a copy of the file that defines it
             return ["named", kind.__module__, kind.__qualname__.split(".")]
         return None if access.is_sealed(kind) else self._library_name(kind)
+
+    def _only_it_knows(self, proxy: Any, name: str) -> bool:
+        """Return whether this is `in`, on a class of the template's that can't be looped over."""
+        kind = type(proxy)
+        is_asked_for = name == "__contains__" and kind.__name__ in self.asked_for
+        return is_asked_for and not _is_iterable(proxy)
 
     def _may_change(self, name: str) -> bool:
         """Student code can't rewrite what the tests compare it with, or write what they import."""
@@ -352,6 +362,14 @@ def _operate_on_contents(proxy: Any, name: str, args: Any) -> Any:
     if method is None or base is object:
         return NotImplemented
     return method(contents, *args)
+
+
+def _is_iterable(item: Any) -> bool:
+    try:
+        iter(item)
+    except TypeError:
+        return False
+    return True
 
 
 def _public_attributes(item: Any) -> tuple[Any, ...]:
