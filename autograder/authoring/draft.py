@@ -22,6 +22,7 @@ from autograder.authoring.mentions import (
     modules_imported,
 )
 from autograder.authoring.notebooks import without_outputs
+from autograder.authoring.source_notebooks.unpack import unpack_notebooks
 from autograder.authoring.template_stubs import is_script, stub_files
 from autograder.course.file_patterns import best_match, fits
 from autograder.course.markers import derive_template
@@ -31,6 +32,7 @@ from autograder.course.source_index import Definition, index_of
 from autograder.course.text import decode, parse
 from autograder.course.usage import Files
 from autograder.errors import KitError
+from autograder.submission.inside.stand_ins import PACKAGES as STAND_INS
 
 # A linter that a test starts: `python -m flake8`, as text or as a list.
 RUN_AS_A_MODULE = re.compile(r"""["' ]-m["', ]+(\w+)""")
@@ -75,6 +77,7 @@ class Draft:
     tests: list[str] = field(default_factory=list)
     private: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
+    staff_marks: list[dict[str, Any]] = field(default_factory=list)
     run_only: bool = False
     student_tests: str = ""
     stubs: list[str] = field(default_factory=list)  # the templates that the kit made up
@@ -87,6 +90,12 @@ class Draft:
     @property
     def title(self) -> str:
         return self.name[0].upper() + self.name[1:].replace("-", " ")
+
+    @property
+    def handed_in(self) -> list[str]:
+        """The files to hand in, with a notebook's name where students work in one."""
+        notebooks = {name.replace(".ipynb", ".py"): name for name in self.handout}
+        return [notebooks.get(name, name) for name in self.files]
 
     @property
     def code(self) -> dict[str, str]:
@@ -118,12 +127,14 @@ def make_draft(
         for file, path in list(paths.items()):
             if left_out and path.resolve() == left_out.resolve():
                 del paths[file]
+    notebooks = unpack_notebooks(sources, name)
     draft = Draft(
         name,
         sources,
-        reference=read_files(sources.solution, is_solution=True),
-        template=read_files(sources.template),
-        package=read_files(sources.tests),
+        reference=read_files(sources.solution, is_solution=True) | notebooks.reference,
+        template=read_files(sources.template) | notebooks.template,
+        package=read_files(sources.tests) | notebooks.tests,
+        staff_marks=notebooks.staff_marks,
     )
     named = [file for file, path in sources.solution.items() if path in solution]
     _choose_programs(draft, named)
@@ -333,7 +344,7 @@ def _add_packages(draft: Draft) -> None:
         if any(re.search(sign, source) for source in draft.test_code):
             imported.add(plugin)
     own = modules_among([*draft.template, *draft.package])
-    others = imported - sys.stdlib_module_names - own - IN_EVERY_ZIP
+    others = imported - sys.stdlib_module_names - own - IN_EVERY_ZIP - set(STAND_INS)
     if others:  # the look-up is slow
         installed = importlib.metadata.packages_distributions()
         draft.packages = sorted({installed[module][0] for module in others if module in installed})
@@ -364,8 +375,7 @@ def _is_only_run(draft: Draft) -> bool:
 def _readme(draft: Draft) -> str:
     text = decode(draft.template.get("README.md", b"")).rstrip() + "\n"
     if not text.strip():
-        notebooks = {name.replace(".ipynb", ".py"): name for name in draft.handout}
-        files = " and ".join(f"`{notebooks.get(name, name)}`" for name in draft.files)
+        files = " and ".join(f"`{name}`" for name in draft.handed_in)
         them = "them" if len(draft.files) > 1 else "that"
         text = README.format(title=draft.title, files=files, them=them)
     if draft.has_check:
@@ -390,6 +400,7 @@ def _settings(draft: Draft) -> str:
         "template_points": draft.template_points,
         "reference_points": draft.reference_points,
         "limits": draft.limits,
+        "staff_marks": draft.staff_marks,
     }
     return tomlkit.dumps({key: value for key, value in settings.items() if value})
 

@@ -107,7 +107,7 @@ def _check_place(course: Course, name: str) -> None:
 
 def _report_new_names(draft: Draft) -> None:
     for name, path in [*draft.sources.solution.items(), *draft.sources.template.items()]:
-        if name.endswith(".py") and path.name != name.rpartition("/")[2]:
+        if name.endswith(".py") and path.stem != Path(name).stem:
             say(f"Taking {path} as {name}, the file that students hand in.")
 
 
@@ -118,10 +118,14 @@ def _report_scores(draft: Draft, trial: Trial) -> None:
     hidden = [result for result in trial.solution.results if not result.visible]
     if hidden:
         tests += f", {len(hidden)} hidden"
-    say(f"Made {draft.name}: {tests}. Students hand in {', '.join(draft.files)}.")
+    say(f"Made {draft.name}: {tests}. Students hand in {', '.join(draft.handed_in)}.")
     say(f"  The solution gets {trial.solution.score:g}/{most:g}: {reference}/")
     say(f"  The template gets {trial.template.score:g}/{most:g}: {template}/")
     say(f"  The tests and settings.toml: {package}/")
+    if draft.staff_marks:
+        questions = counted(len(draft.staff_marks), "written question")
+        more = sum(part["points"] for part in draft.staff_marks)
+        say(f"  For a person to mark: {questions}, worth {more:g} more.")
     if not trial.solution.passed:
         say("Some test gives even the solution only part marks, so `reference_points` allows that.")
     titles = [f'"{result.title}"' for result in trial.template.results if result.score]

@@ -2,13 +2,16 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
+from autograder.course.assignment import Assignment
 from autograder.course.source_index import block_nodes, names_bound, names_read
 from autograder.errors import MachineFault
 from autograder.feedback.endings import explain_ending
+from autograder.feedback.signatures import is_unwritten
 from autograder.feedback.syntax import explain_syntax
 from autograder.results.sheet import Place, Result
 from autograder.sandbox.inside.protocol import Ending
@@ -24,6 +27,7 @@ MOST_CRASHES = 20  # that are looked into
 MISSING = ("Function missing", "Name missing")
 # Found by pattern, since these cells may not be Python.
 DEFINED = re.compile(r"^ *(?:def|class) +(\w+)|^(\w+) *=(?!=)", re.MULTILINE)
+COPIED = re.compile(r"^\w+ = (\w+)$", re.MULTILINE)
 FENCE = re.compile(r"^```.*", re.MULTILINE)
 NOT_CODE = (
     "{name} is in cell {cell}, which is a {kind} cell, so it never runs. "
@@ -61,7 +65,7 @@ def explain_cells(session: Session) -> None:
         faults += _in_unreadable_cells(notebook)
         faults += _in_text_cells(notebook)
         faults += _after_crashes(crashes, file, submission)
-        faults += _set_again(file, submission)
+        faults += _set_again(file, submission, _reused_names(file, session.assignment))
     for result in session.sheet.results:
         fault = next((each for each in faults if _is_about(result, each.name)), None)
         if fault and not result.passed:
@@ -142,7 +146,16 @@ def _after_crashes(
                 yield CellFault(name, f"{says} ({crash.error}).", "Cell crashed", Place(file, line))
 
 
-def _set_again(file: str, submission: Submission) -> Iterator[CellFault]:
+def _reused_names(file: str, assignment: Assignment) -> set[str]:
+    """Return the names that the template itself sets more than once, or keeps a copy of."""
+    if file not in assignment.prefixes:
+        return set()
+    template = assignment.template_file(file)
+    counts = Counter(_defined_in(template))
+    return {name for name in counts if counts[name] > 1} | set(COPIED.findall(template))
+
+
+def _set_again(file: str, submission: Submission, reused: set[str]) -> Iterator[CellFault]:
     """Yield each name that a later cell sets afresh. `total += 1` only goes on with it."""
     notebook = submission.notebooks[file]
     latest: dict[str, ast.stmt] = {}
@@ -150,17 +163,27 @@ def _set_again(file: str, submission: Submission) -> Iterator[CellFault]:
     for statement in submission.tree_of(file).body:
         if isinstance(statement, ast.Import | ast.ImportFrom | ast.AugAssign):
             continue
-        for name in sorted(names_bound(block_nodes([statement]))):
+        for name in sorted(names_bound(block_nodes([statement])) - reused):
             earlier = latest.get(name, statement)
             latest[name] = statement
             first, _ = notebook.cell_and_line(earlier.lineno)
             last, _ = notebook.cell_and_line(statement.lineno)
-            if first != last and not _builds_on(statement, name):
+            if first != last and not (_is_placeholder(earlier) or _builds_on(statement, name)):
                 says = SET_AGAIN.format(name=name, first=first, last=last)
                 place = Place(file, int(statement.lineno))
                 lines = range(earlier.lineno, (earlier.end_lineno or 0) + 1)
                 faults[name] = CellFault(name, says, "Set again in a later cell", place, lines)
     yield from faults.values()
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    """Return whether a statement is still a template's stub, which is nobody's answer."""
+    match statement:
+        case ast.FunctionDef():
+            return is_unwritten(statement)
+        case ast.Assign(value=ast.Constant(value)):
+            return value is None or value is ...
+    return False
 
 
 def _builds_on(statement: ast.stmt, name: str) -> bool:

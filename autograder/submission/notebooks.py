@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from autograder.submission.inside.cells import HEADING
 from autograder.submission.ipython_syntax import as_python, commented_out, syntax_error
 
-HEADING = "# The code cells of a notebook."  # it also keeps a coding comment off line 2
 IMPORT = re.compile(r"(import|from \S+ import) [\w.,* ]+(#.*)?$")
 
 
@@ -120,7 +120,7 @@ def notebook_of(name: str, cells: list[Cell], programs: Collection[str] = ()) ->
         own_lines = code.split("\n")
         if cell.is_test:
             # The assignment has the test itself, and a copy that ran first could spoil it.
-            own_lines = [line if IMPORT.match(line) else f"# {line}" for line in own_lines]
+            own_lines = [line if IMPORT.match(line) else f"# {line}".rstrip() for line in own_lines]
             code = "\n".join(own_lines)
         if error := syntax_error(code):
             unreadable.append(Unreadable(number, code, error))

@@ -114,8 +114,7 @@ def test_a_later_cell_that_overwrites_an_answer_is_named(ordinary):
     assert "cell 3, line" not in failure.message
 
 
-def test_the_search_finds_a_line_among_cells_that_crash(tmp_path):
-    graded = grader(tmp_path, IMPORTS + KITS_OWN)
+def test_the_search_finds_a_line_among_cells_that_crash(graded):
     wrong = "%pwd\ndef half(n):\n    display(n)\n    return n * 2"
     failure = only_failure(graded("oops", DOUBLE, "1 / 0\nx = 1", TOTAL, wrong, search=True))
     assert failure.places[0].proven

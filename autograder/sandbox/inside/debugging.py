@@ -6,6 +6,7 @@ import json
 import linecache
 import os
 import pdb
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -29,8 +30,10 @@ from autograder.sandbox.inside.serialize import unpack
 from autograder.sandbox.inside.spawned import memory_check
 from autograder.sandbox.inside.start import move_to
 from autograder.sandbox.inside.timeout import ThreadClock
+from autograder.submission.inside.cells import place_in_notebook
 
 PDB_HELP = "Stopped at breakpoint(). Type: p NAME to see a value, n next line, c go on, q quit."
+TRACEBACK_LINE = re.compile(r'File "(?P<file>.+)", line (?P<line>\d+)')
 STOPS = {
     Ending.WAITING: "It waits for input here, and this is as far as the test had got.",
     Ending.MISSING: "Your file has no function of that name.",
@@ -92,7 +95,14 @@ class Terminal:
         if text:
             if self._mid_line:
                 self.write("\n")
-            self.write(text + "\n")
+            self.write(TRACEBACK_LINE.sub(_with_cell, text) + "\n")
+
+
+def _with_cell(place: re.Match[str]) -> str:
+    """Return the place in a traceback, with its cell if it is in a notebook."""
+    source = "".join(linecache.getlines(os.path.normpath(place["file"])))
+    cell = place_in_notebook(source, int(place["line"]))
+    return f"{place[0]} ({cell})" if cell else place[0]
 
 
 class PatientClock(ThreadClock):

@@ -15,7 +15,9 @@ from typing import Any
 
 from autograder.submission.inside.stand_ins import install_stand_ins
 
-CELL_MARKER = re.compile(r"# In\[[ \d]*\]:$", re.MULTILINE)
+# The first line of a file that the kit made. It also keeps a coding comment off line 2.
+HEADING = "# The code cells of a notebook."
+CELL_MARKER = re.compile(r"# In\[([ \d]*)\]:$")
 # Colab's export marks no cells, but has one of these if it needs the stand-ins.
 NOTEBOOK_CODE = re.compile(r"^[ \t]*(get_ipython\(\)\.|(from|import) google\.colab)", re.MULTILINE)
 # The module's name for `Cells.raise_crash`, which the judge calls like any function.
@@ -75,6 +77,15 @@ def names_that_need_input(statements: list[ast.stmt]) -> set[str]:
             del waiting[statement]
             names |= _names_set_by(statement)
     return names
+
+
+def place_in_notebook(source: str, line: int) -> str:
+    """Return "cell 3, line 2" for a line of a file that the kit made of a notebook, or else ""."""
+    above = [marker for marker in _marker_lines(source) if marker < line]
+    if not source.startswith(HEADING) or not above:
+        return ""
+    cell = CELL_MARKER.findall(source.split("\n")[above[-1] - 1])[0]
+    return f"cell {cell}, line {line - above[-1]}"
 
 
 def provide_cells() -> None:
