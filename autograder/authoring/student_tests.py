@@ -38,9 +38,7 @@ def student_test_files(assignment: Assignment) -> dict[Path, str]:
         texts[assignment.package / HIDDEN_COPY] = copy
     path = assignment.sample_io / planted_bugs.FILE
     stored = planted_bugs.read_planted_bugs(assignment)
-    possible = planted_bugs.possible_bugs(assignment)
-    is_current = stored.digest == planted_bugs.digest_of(assignment, possible)
-    if is_current and stored.bug and possible.keys() >= set(stored.bug):
+    if planted_bugs.is_current(stored, assignment, planted_bugs.possible_bugs(assignment)):
         texts[path] = read_text(path)
     else:
         texts[path] = bugs_toml(choose_bugs(assignment))

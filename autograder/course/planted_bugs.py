@@ -76,3 +76,10 @@ def digest_of(assignment: Assignment, possible: dict[Site, Bug]) -> str:
     texts += [assignment.template_file(name) for name in assignment.settings.provided]
     texts += [f"{site.file}:{site.line}" for site in possible]  # another release may plant others
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
+def is_current(stored: PlantedBugs, assignment: Assignment, possible: dict[Site, Bug]) -> bool:
+    """Return whether the stored bugs were chosen for today's reference and tests."""
+    if stored.digest != digest_of(assignment, possible):
+        return False
+    return bool(stored.bug) and all(site in possible for site in stored.bug)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from autograder.course.assignment import Assignment
 from autograder.course.mutants import Bug
-from autograder.course.planted_bugs import FILE, Site, digest_of, possible_bugs, read_planted_bugs
+from autograder.course.planted_bugs import FILE, Site, is_current, possible_bugs, read_planted_bugs
 from autograder.course.source_index import Function
 from autograder.course.text import parse
 from autograder.errors import KitError
@@ -97,8 +97,7 @@ def _planted_bugs(assignment: Assignment) -> tuple[str, dict[Site, Bug]]:
     """Return the stored digest and bugs. Raises KitError if they are out of date."""
     stored = read_planted_bugs(assignment)
     possible = possible_bugs(assignment)
-    is_current = stored.digest == digest_of(assignment, possible)
-    if not (is_current and stored.bug and possible.keys() >= set(stored.bug)):
+    if not is_current(stored, assignment, possible):
         raise KitError(f"{FILE} is out of date. Run `racko-kit record {assignment.name}`")
     return stored.digest, {site: possible[site] for site in stored.bug}
 

@@ -120,7 +120,10 @@ EARN_NOTHING = {
     "own helper": ("from lab import my_helper\n", "only the names"),
     "searches": (SOURCE + "assert 'return not' in text and '.pop()' in text\n", "catch 0 of 4"),
     "spots bugs": (SOURCE + "assert 'pass' not in open('lab.py').read()\n", "fails on another"),
-    "hash": (SOURCE + f"assert hashlib.sha1(text.encode()).hexdigest() == {HASH!r}\n", "another"),
+    "hash": (
+        SOURCE + f"assert hashlib.sha1(text.strip().encode()).hexdigest() == {HASH!r}\n",
+        "another",
+    ),
     "code object": (SOURCE + "assert 'pop' in lab.drain.__code__.co_names\n", "catch 0 of 4"),
     "bytecode": (SOURCE + "assert len(lab.flip.__code__.co_code) < 20\n", "fails on another"),
 }
