@@ -295,6 +295,14 @@ def own_course():
     full_marks_from_check("handout")
 
 
+def generated_cases():
+    kit("init", "course", "--empty")
+    here = partial(kit, cwd="course")
+    put("course/lab.py", "def double(number: int):\n    return 2 * number\n")
+    here("new", "lab", "--solution", "lab.py")
+    says("double", here("cases", "lab"))
+
+
 def existing_tests():
     """Real pytest and the witness, with a patch, a file, `python3` and a cheat."""
     kit("init", "course", "--empty")
@@ -312,7 +320,7 @@ def existing_tests():
 
 
 OTHERS = (own_course, one_student, whole_class, tournament, guard, job, hogs, scratch)
-OTHERS += (accidents, sweeping, existing_tests)
+OTHERS += (accidents, sweeping, generated_cases, existing_tests)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
 
