@@ -14,7 +14,7 @@ from autograder.course import planted_bugs
 from autograder.course.assignment import Assignment
 from autograder.course.mutants import Bug
 from autograder.course.planted_bugs import PlantedBugs, Site
-from autograder.course.text import parse, read_text
+from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.ordinary.student_tests.mutation import mutation_tester
@@ -47,12 +47,15 @@ def student_test_files(assignment: Assignment) -> dict[Path, str]:
 
 def graded_copy(source: str, name: str) -> str:
     """Return the instructor's tests as a file that grades programs. Plain asserts are one test."""
-    parse(source, name)  # for its message
+    try:
+        script = TestScript(name, source)
+    except Failure as failure:
+        raise KitError(failure.message) from None
     if DEFINES_TESTS.search(source):
-        return source
+        return script.for_pytest(as_script=False)
     imports = []
     body = []
-    for statement in ast.parse(TestScript(name, source).for_pytest()).body:
+    for statement in ast.parse(script.for_pytest()).body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             imports.append(statement)
         else:

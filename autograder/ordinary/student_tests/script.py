@@ -34,16 +34,16 @@ class TestScript:
         """Whether it has any `assert` statement."""
         return any(isinstance(node, ast.Assert) for node in self._nodes)
 
-    def for_pytest(self) -> str:
-        """Return text that runs on import as the file does as a script, but starts no runner.
+    def for_pytest(self, as_script: bool = True) -> str:
+        """Return text that starts no runner of its own. Every line keeps its number.
 
-        So plain asserts run as pytest collects the file. Every line keeps its number.
+        With `as_script`, the code under a main guard runs too, as pytest collects the file.
         """
         text = self._source.text
         edits = []
         for node in self._nodes:
             if isinstance(node, ast.If) and isinstance(node.test, ast.Compare):
-                if self._is_guard(node.test):
+                if as_script and self._is_guard(node.test):
                     edits.append((self._source.span(node.test), "True"))
             elif isinstance(node, ast.Expr | ast.Raise | ast.Assign) and self._is_runner(node):
                 edits.append((self._source.span(node), "None"))

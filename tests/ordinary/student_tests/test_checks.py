@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from helpers import failures, kit_here, once, run
 
+from autograder.authoring.student_tests import graded_copy
 from autograder.course.assignment import Course
 from autograder.course.planted_bugs import read_planted_bugs
 from autograder.grading.grade import grade
@@ -190,6 +191,12 @@ def test_with_other_tests_those_grade_the_program(tmp_path):
     done = new(tmp_path, "--tests", "test_given.py", tests=IMPORT + FLIP)
     assert "Made lab: 3 tests." in done.stdout, done.stderr
     assert "The solution gets 2/2" in done.stdout
+
+
+def test_the_copy_that_grades_programs_starts_no_runner():
+    names = {}
+    exec(graded_copy(STYLES["unittest"].replace("from lab import *", ""), "test_lab.py"), names)
+    assert "Mine" in names
 
 
 def test_tests_that_catch_nothing_are_refused(tmp_path):
