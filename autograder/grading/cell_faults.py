@@ -24,6 +24,7 @@ from autograder.submission.submission import Submission
 
 MOST_NOTES = 3  # of each kind
 MOST_CRASHES = 20  # that are looked into
+MAX_TEXT_CELL = 20_000  # characters, in one that may be misplaced code
 MISSING = ("Function missing", "Name missing")
 # Found by pattern, since these cells may not be Python.
 DEFINED = re.compile(r"^ *(?:def|class) +(\w+)|^(\w+) *=(?!=)", re.MULTILINE)
@@ -119,7 +120,7 @@ def _in_unreadable_cells(notebook: Notebook) -> Iterator[CellFault]:
 def _in_text_cells(notebook: Notebook) -> Iterator[CellFault]:
     """Yield what is defined in a Markdown or raw cell that holds nothing but code."""
     for number, cell in enumerate(notebook.cells, 1):
-        if cell.kind == "code" or not DEFINED.search(cell.text):
+        if cell.kind == "code" or len(cell.text) > MAX_TEXT_CELL or not DEFINED.search(cell.text):
             continue
         code = as_python(FENCE.sub("", cell.text))
         if not syntax_error(code):

@@ -17,6 +17,7 @@ from autograder.submission.inside.cells import as_cells
 FIRST_PROMPT = re.compile(r">>>|In \[\d+\]:")
 PROMPT = re.compile(r"^(>>>|In \[\d+\]:| *\.{3,}:|\.\.\.)( |$)")
 CELL_MAGIC = re.compile(r"%%(?P<name>\w+) *(?P<arguments>.*)")
+MAX_CELL_MAGICS = 4  # one above the other, as with %%time and %%capture
 # Alone in a cell, these work without their %.
 AUTOMAGIC = re.compile(r"(pip|conda|cd|ls|pwd|cat|cp|mv|rm|mkdir|matplotlib|run|time|whos?)( |$)")
 # These three are matched at the start of a statement, with the text in quotes masked.
@@ -25,10 +26,11 @@ ASSIGNED_COMMAND = re.compile(r"[^=]+= *(?=!(?!=)|%\w)")
 TIMED = re.compile(r"(?P<target>[^=]+= *)?%time +(?=\S)")
 
 
-def as_python(cell: str, programs: Collection[str] = ()) -> str:
+def as_python(cell: str, programs: Collection[str] = (), depth: int = 0) -> str:
     """Return a cell as Python with as many lines. A mistake in the cell stays as it is.
 
     A cell that writes one of the `programs` with %%writefile is taken as that program's code.
+    `depth` counts the %% lines that this text is under.
     """
     lines = textwrap.dedent(cell).split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
@@ -36,8 +38,9 @@ def as_python(cell: str, programs: Collection[str] = ()) -> str:
         return cell
     first = filled[0]
     lines = _without_margin(lines, lines[first])
-    if magic := CELL_MAGIC.match(lines[first]):
-        return "\n" * first + _cell_magic(magic, lines[first + 1 :], programs)
+    magic = CELL_MAGIC.match(lines[first])
+    if magic and depth < MAX_CELL_MAGICS:
+        return "\n" * first + _cell_magic(magic, lines[first + 1 :], programs, depth)
     if len(filled) == 1 and _is_automagic(lines[first]):
         lines[first] = "%" + lines[first]
     return "\n".join(_python_lines(lines))
@@ -74,7 +77,9 @@ def _without_margin(lines: list[str], first: str) -> list[str]:
     return [line.removeprefix(_indent_of(first)) for line in lines]
 
 
-def _cell_magic(magic: re.Match[str], body: list[str], programs: Collection[str]) -> str:
+def _cell_magic(
+    magic: re.Match[str], body: list[str], programs: Collection[str], depth: int
+) -> str:
     """Return a cell that starts with %%, as Python."""
     name = magic["name"]
     arguments = magic["arguments"].strip()
@@ -84,7 +89,7 @@ def _cell_magic(magic: re.Match[str], body: list[str], programs: Collection[str]
         heading = f"{arguments} = get_ipython().captured  {heading}"
     is_program = writes_file and arguments.removeprefix("-a ") in programs
     if body and (is_program or name in ("time", "capture", "prun")):
-        return heading + "\n" + as_python("\n".join(body), programs)
+        return heading + "\n" + as_python("\n".join(body), programs, depth + 1)
     if writes_file:
         text = "\n".join(body).removesuffix("\n") + "\n"
         heading = f"get_ipython().run_cell_magic({name!r}, {arguments!r}, {text!r})"

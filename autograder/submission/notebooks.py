@@ -5,6 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.submission.inside.cells import HEADING
@@ -81,9 +82,13 @@ class Notebook:
 
     def cell_and_line(self, line: int) -> tuple[int, int]:
         """Return the cell that a line of `code` is in, and its number there."""
-        cells = list(self.starts.items()) or [(1, 1)]
+        cells = self._cells_and_starts
         cell, start = cells[max(bisect(cells, line, key=lambda pair: pair[1]) - 1, 0)]
         return cell, max(line - start + 1, 1)
+
+    @cached_property
+    def _cells_and_starts(self) -> list[tuple[int, int]]:
+        return list(self.starts.items()) or [(1, 1)]
 
     def labels(self) -> dict[int, str]:
         """Return for each line of `code` its cell and line, as "3:2", or "" between cells."""

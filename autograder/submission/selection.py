@@ -12,6 +12,7 @@ from autograder.submission.notebooks import Cell, Notebook, notebook_of, read_ce
 from autograder.submission.uploads import MAX_FILE_BYTES, Upload, past_limit, points_outside
 
 MAX_NOTEBOOK_BYTES = 10_000_000  # its pictures and other output are no part of the code
+MAX_CELLS = 1000
 MAX_READ_BYTES = 20_000_000  # while looking for the right files
 MAX_LISTED = 9  # files that a message names
 NOT_THE_PROGRAM = re.compile(r"(check|conftest|setup|__init__|test_.*|.*_test)\.py")
@@ -67,6 +68,8 @@ class SourceReader:
             raise past_limit(f"The upload has over the limit of {MAX_READ_BYTES:,} bytes of code.")
         cells = read_cells(decode(data)) if is_notebook else None
         if cells is not None:
+            if len(cells) > MAX_CELLS:
+                raise past_limit(f"{upload.path} has over the limit of {MAX_CELLS:,} cells.")
             if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_FILE_BYTES:
                 limit = f"{MAX_FILE_BYTES // 1000:,} kB"
                 raise past_limit(f"The code in {upload.path} is larger than the limit of {limit}.")

@@ -138,3 +138,8 @@ def test_in_a_run_only_the_cells_that_depend_on_input_can_crash_it(tmp_path):
     assert graded("oops", DOUBLE, "n = int(input())", "print(double(n))", "oops").passed
     failure = only_failure(graded(DOUBLE, "n = input()", "print(double(n) + 1)"))
     assert "lab.ipynb, cell 3, line 1" in failure.message
+
+
+def test_an_answer_below_the_templates_stub_is_not_said_to_overwrite_it(ordinary):
+    failure = only_failure(ordinary(DOUBLE, HALF, "total = None", "total = 41"))
+    assert "again" not in failure.message

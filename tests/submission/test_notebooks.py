@@ -9,7 +9,9 @@ import pytest
 from drafting import notebook
 
 from autograder.student.session import Session
+from autograder.submission.inside.cells import place_in_notebook
 from autograder.submission.ipython_syntax import as_python
+from autograder.submission.notebooks import Cell, notebook_of
 from autograder.submission.submission import find_submission
 
 # In each, V becomes a name of its own. `count` is shared, so that order and repeats show.
@@ -139,3 +141,14 @@ def test_python_that_looks_like_a_command_is_left_alone(code):
 def test_a_cell_that_writes_the_program_is_the_program():
     cell = "%%writefile half.py\nhalf = 1"
     assert as_python(cell, ["half.py"]).split("\n")[1] == "half = 1"
+
+
+def test_any_number_of_cell_magics_is_read():
+    assert as_python("%%time\n" * 2000 + "x = 1").endswith("\nx = 1")
+
+
+def test_a_line_of_the_file_can_be_traced_to_its_cell_without_the_notebook():
+    code = notebook_of("a.ipynb", [Cell("markdown", "Hi"), Cell("code", "x = 1\ny = 2")]).code
+    line = code.split("\n").index("y = 2") + 1
+    assert place_in_notebook(code, line) == "cell 2, line 2"
+    assert place_in_notebook("# In[7]:\ny = 2", 2) == ""  # an export, which has its own lines

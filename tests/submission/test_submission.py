@@ -106,6 +106,10 @@ REFUSED = {
     "word": ({"racko.docx": zipped({"word/document.xml": ""})}, "racko.docx (a Word file)"),
     "rich text": ({"racko.py": rb"{\rtf1\ansi def"}, "rich text"),
     "notebook": ({"racko.ipynb": b'{\n "cells": []}'}, "racko.ipynb is a notebook with no code"),
+    "many cells": (
+        {"racko.ipynb": json.dumps({"cells": [{"cell_type": "raw"}] * 1001}).encode()},
+        "limit of 1,000 cells",
+    ),
     "damaged notebook": ({"racko.ipynb": b'{"cells": [7]}'}, "racko.ipynb is a damaged notebook"),
     "a thousand candidates": (
         {"a.zip": zipped({f"v{n}.py": b"#" * 40_000 for n in range(1000)})},
