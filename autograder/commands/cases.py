@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.derived import Derived, derive, write_derived
-from autograder.authoring.generation import test_file
+from autograder.authoring.generation import graded_test
 from autograder.authoring.generation.case_file import commented_cases, generated_toml
 from autograder.authoring.generation.examples import read_examples
 from autograder.authoring.generation.generate import MAKERS, generate
@@ -14,7 +14,7 @@ from autograder.authoring.generation.survey import Question
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.generated import FILE, Answer, Generated, Rules, read_generated
-from autograder.course.text import parse, read_text
+from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.grading.grade import check_reference, list_tests
 from autograder.results.sheet import total
@@ -75,8 +75,8 @@ def run(options: Namespace) -> int:
     if root.is_relative_to(ENGINE):
         raise KitError("The installed course can't be changed. Make your own: racko-kit init DIR")
     requires = requirements(options.requires)
-    solution = parse(read_text(assignment.reference), assignment.reference)
-    examples = read_examples(options.examples or [], solution)
+    code = {file: read_text(assignment.reference.parent / file) for file in assignment.prefixes}
+    examples = read_examples(options.examples or [], code)
     copies = recover(root)
     if options.inputs:
         makers = {assignment.package / f"{MAKERS}.py": read_text(options.inputs)}
@@ -89,13 +89,13 @@ def run(options: Namespace) -> int:
         assignment, _starting_point(before, text, options.again), examples, requires, ask
     )
 
-    tests = assignment.package / test_file.NAME
+    tests = assignment.package / graded_test.NAME
     texts = {path: generated_toml(report.generated, before, text)}
     if tests.exists():
-        texts[tests] = test_file.graded_test(report.generated, 100, read_text(tests))
+        texts[tests] = graded_test.source(report.generated, 100, read_text(tests))
     else:  # worth as much as the written tests
         points = total([test.max_score for test in list_tests(assignment)])
-        texts[tests] = test_file.graded_test(report.generated, points)
+        texts[tests] = graded_test.source(report.generated, points)
     copies += write_derived(root, Derived(texts, merged=set(texts)))
     copies += write_derived(root, derive(assignment))  # which lists the new test file
     sheet = check_reference(assignment.course.assignment(assignment.name))

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.authoring.draft import Draft, course_files, folders_of, make_draft
-from autograder.authoring.draft_cases import add_generated_cases
+from autograder.authoring.draft_cases import add_generated_cases, add_transcripts
 from autograder.authoring.draft_student_tests import (
     add_student_tests,
     program_tests,
@@ -70,6 +70,7 @@ def run(options: Namespace) -> int:
         with program_tests(options.tests, own) as tests:
             draft = make_draft(name, options.solution, tests, options.template, generates, own)
         _report_new_names(draft)
+        add_transcripts(draft, options.examples or [])
         if generates or not draft.tests:
             report = add_generated_cases(draft, options.examples or [], requires, options.inputs)
         if own:

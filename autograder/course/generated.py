@@ -9,6 +9,7 @@ import datetime
 import decimal
 import fractions
 import math
+import re
 import shlex
 import zlib
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ VALUE_NAMES = {
     "deque": collections.deque,
     "inf": math.inf,
 }
+DRAWING = re.compile(r"(?m)(?:^[^\w\n]+\n){2,}")
 
 Answer = Literal["yes", "no", "unanswered"]
 
@@ -73,6 +75,7 @@ class GeneratedCase:
     seed: int = 0
     # The result
     returns: str = ""
+    any_order: bool = False  # of the items in the list that it returns
     raises: str = ""
     after: dict[str, str] = field(default_factory=dict)
     prints: list[str] = field(default_factory=list)  # split at each line that is typed
@@ -176,6 +179,18 @@ def _check_readable(case: GeneratedCase) -> None:
 def value_of(text: str) -> Any:
     """Return the value that a text stands for. The file is the course's own, as its tests are."""
     return eval(text, dict(VALUE_NAMES))
+
+
+def in_fixed_order(value: Any) -> Any:
+    """Return a list or tuple with its items sorted, whatever their types. Other values stay."""
+    if type(value) in (list, tuple):
+        return type(value)(sorted(value, key=lambda item: (len(repr(item)), repr(item))))
+    return value
+
+
+def drawings(printed: str) -> list[str]:
+    """Return each run of lines with no letter or digit. There, spaces and line breaks count."""
+    return DRAWING.findall("".join(f"{line.rstrip()}\n" for line in printed.splitlines()))
 
 
 def parse_call(text: str) -> ParsedCall:

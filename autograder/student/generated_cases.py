@@ -5,7 +5,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from autograder.course.generated import GeneratedCase, Step, parse_call, value_of
+from autograder.course.generated import (
+    GeneratedCase,
+    Step,
+    drawings,
+    in_fixed_order,
+    parse_call,
+    value_of,
+)
 from autograder.course.transcripts import Dialogue
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
@@ -14,6 +21,7 @@ from autograder.student.student import Student
 
 STEPS_DRIVER = Path(__file__).with_name("steps_driver.py")
 TOLERANCE = 1e-6  # of the largest float in a result, or of 1
+MOST_LINES_SHOWN = 20
 DECIMAL = re.compile(r"\d+\.\d+")
 UNROUNDED = re.compile(r"\d+\.\d{9,}")
 
@@ -43,7 +51,10 @@ def _check_call(student: Student, case: GeneratedCase) -> Attempt:
         return call
     if case.prints:
         _expect_screen(call, Dialogue(case.prints, case.typed))
-    _expect_returned(call, case.returns)
+    if case.any_order and _has_same_items(call, case.returns):
+        call.expect_finished()
+    else:
+        _expect_returned(call, case.returns)
     after = {name: value_of(text) for name, text in case.after.items()}
     for name, expected in after.items():
         if same(expected, call.before[name]):
@@ -51,6 +62,14 @@ def _check_call(student: Student, case: GeneratedCase) -> Attempt:
         elif not same(expected, call.after.get(name), tolerance(expected)):
             call.expect_after(**{name: expected})
     return call
+
+
+def _has_same_items(call: Call, text: str) -> bool:
+    """Return whether a call returned the value of this text, but perhaps in another order."""
+    if not text:
+        return False
+    expected = in_fixed_order(value_of(text))
+    return same(expected, in_fixed_order(call.outcome.value), tolerance(expected))
 
 
 def _check_run(student: Student, case: GeneratedCase) -> Attempt:
@@ -117,8 +136,27 @@ def tolerance(value: Any) -> float:
     return 0
 
 
+def _expect_drawings(attempt: Attempt, expected: Dialogue) -> None:
+    """Fail if it printed the right characters, but those of a drawing are in the wrong places."""
+    for wanted, printed in zip(expected.pieces, attempt.dialogue.pieces, strict=False):
+        if "".join(wanted.split()) != "".join(printed.split()):
+            return  # the check of the whole screen says what is wrong
+        theirs = "".join(f"\n{line.rstrip()}" for line in printed.splitlines()) + "\n"
+        for drawing in drawings(wanted):
+            if f"\n{drawing}" not in theirs:
+                problem = f"{attempt.what} has spaces or line breaks in the wrong places."
+                screens = f"It printed:\n{_framed(printed)}\nIt should print:\n{_framed(wanted)}"
+                attempt.fail(f"{problem} {screens}", "Wrong spacing")
+
+
+def _framed(text: str) -> str:
+    """Return text with a bar before each line, so that the spaces which start one show."""
+    return "\n".join(f"  |{line}" for line in text.splitlines()[:MOST_LINES_SHOWN])
+
+
 def _expect_screen(attempt: Attempt, expected: Dialogue) -> None:
     """Check the screen. The last digits of a float that is printed unrounded may differ."""
+    _expect_drawings(attempt, expected)
     theirs = DECIMAL.findall(attempt.printed)
 
     def their_digits(number: re.Match[str]) -> str:

@@ -91,12 +91,14 @@ def _explored(
     """Give each case its files, its seed and its typed lines, and try it on the reference."""
     is_random = random_calls(survey.oracle.tree(typist.subject))
     files = _data_files(survey, examples)
-    starts = {}
-    for number, case in enumerate(cases):
+    starts = []
+    for case in cases:
         seed = survey.chance.randrange(1000) if is_random else 0
-        case = replace(case, typed=[], files=varied(files, survey.chance), seed=seed)
-        starts[number if any(each.sites for each in examples) else case.input_text] = case
-    ordinary = typist.completed(list(starts.values()))
+        other_files = varied(files, typist.constants.numbers, survey.chance)
+        starts.append(replace(case, typed=[], files=other_files, seed=seed))
+    if not any(each.sites for each in examples):  # no typing will tell equal ones apart
+        starts = list({case.input_text: case for case in starts}.values())
+    ordinary = typist.completed(starts)
     return ordinary + typist.odd_runs([seen for seen in ordinary if seen.is_usable])
 
 

@@ -126,6 +126,8 @@ def _shown(case: GeneratedCase) -> str:
         lines += step.prints.splitlines()
         if step.raises or step.returns:
             lines.append(f"(raises {step.raises})" if step.raises else step.returns)
+    if case.any_order:
+        lines.append("(in any order)")
     lines += [f"({name} is now {text})" for name, text in case.after.items()]
     for name, text in case.writes.items():
         lines += [f"(it has written this in {name})", *text.splitlines()[:10]]

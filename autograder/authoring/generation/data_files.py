@@ -3,40 +3,49 @@
 import random
 import re
 
-from autograder.authoring.generation.shapes import layout
+from autograder.authoring.generation.patterns import layout
 
 NOT_BY_LINE = (".json", ".xml", ".html", ".toml", ".yaml", ".yml")
 MOST_LINES = 8
 
 
-def varied(files: dict[str, str], chance: random.Random) -> dict[str, str]:
-    """Return the files with only some of their lines, and with other numbers in them."""
+def varied(files: dict[str, str], boundaries: list[float], chance: random.Random) -> dict[str, str]:
+    """Return the files with only some of their lines, and with other numbers in them.
+
+    The `boundaries` are the reference's own numbers, which are often among those.
+    """
     result = {}
     for name, text in files.items():
         if name.endswith(NOT_BY_LINE) or not text.strip():
             result[name] = text
         else:
-            result[name] = "".join(f"{line}\n" for line in _other_lines(text.splitlines(), chance))
+            lines = _other_lines(text.splitlines(), boundaries, chance)
+            result[name] = "".join(f"{line}\n" for line in lines)
     return result
 
 
-def _other_lines(lines: list[str], chance: random.Random) -> list[str]:
+def _other_lines(lines: list[str], boundaries: list[float], chance: random.Random) -> list[str]:
     """Keep a heading, and the order of lines that are sorted. No line is repeated."""
     heading = []
     if len(lines) > 1 and "0" in layout(lines[1]) and "0" not in layout(lines[0]):
         heading, lines = lines[:1], lines[1:]
     chosen = chance.sample(lines, chance.randint(1, min(len(lines), MOST_LINES)))
-    if len(lines) > 2 and lines == sorted(lines):
-        return heading + sorted(chosen)
     numbers = [re.findall(r"\d+", line) for line in lines]
-    return heading + [_with_other_numbers(line, numbers, chance) for line in chosen]
+    chosen = [_with_other_numbers(line, numbers, boundaries, chance) for line in chosen]
+    if len(lines) > 2 and lines == sorted(lines):
+        chosen.sort()
+    return heading + chosen
 
 
-def _with_other_numbers(line: str, numbers: list[list[str]], chance: random.Random) -> str:
+def _with_other_numbers(
+    line: str, numbers: list[list[str]], boundaries: list[float], chance: random.Random
+) -> str:
     """Return a line whose numbers each stay within the range of their column."""
     parts = re.split(r"(\d+)", line)
     for column, digits in enumerate(parts[1::2]):
         seen = [int(row[column]) for row in numbers if column < len(row)]
-        if chance.random() < 0.5 and not digits.startswith("0"):
-            parts[2 * column + 1] = str(chance.randint(min(seen), max(seen)))
+        choices = [chance.randint(min(seen), max(seen))]
+        choices += [int(each) for each in boundaries if min(seen) <= each <= max(seen)]
+        if chance.random() < 0.6 and not digits.startswith("0"):
+            parts[2 * column + 1] = str(chance.choice(choices))
     return "".join(parts)

@@ -109,6 +109,7 @@ class Domain:
         return [by_text[text] for text in texts]
 
     def _made_by(self, maker: Callable[..., object], survey: Survey) -> Arguments:
+        """Return one input from an instructor's input maker."""
         where = f"The input maker for {self.name}"
         try:
             args = maker(survey.chance)
@@ -147,7 +148,7 @@ class Domain:
     def _by_questions(self, survey: Survey) -> list[Arguments]:
         """Return inputs that keep to all that the examples share, but for what a yes has lifted."""
         constants = Constants.among(self.code)
-        kept = shared_properties(self.places, self.examples, constants)
+        kept = shared_properties(self.places, self.examples, self.code)
         drawn = [self._draw(survey, constants) for _ in range(DRAWS)]
         drawn.sort(key=lambda arguments: size_of(repr(list(arguments.values()))))
         breaches = [_broken(kept, arguments) for arguments in drawn]
@@ -167,7 +168,7 @@ class Domain:
     def _is_lifted(self, shared: Property, breaking: list[Arguments], survey: Survey) -> bool:
         """Ask about a property, unless the reference itself needs it."""
         seen = survey.oracle.observe([self.as_case(each) for each in breaking[:TRIES]])
-        usable = [each for each in seen if each.is_usable]
+        usable = [each for each in seen if each.is_usable or each.wants_more]
         if not usable:
             survey.crashes.append(seen[0])
             return survey.says_yes(Question(self.name, shared.question, ""), default="no")
@@ -228,6 +229,8 @@ def in_words(seen: Observation) -> str:
     last = case.steps[-1] if case.steps else case
     if seen.ending == "endless":
         return f"{case.title} doesn't end soon"
+    if seen.wants_more and not seen.is_usable:
+        return f"{case.title} asks for more input"
     if seen.error or last.raises:
         return f"{case.title} raises {seen.error or last.raises}"
     if last.returns not in ("", "None"):

@@ -14,7 +14,7 @@ from autograder.authoring.generation.values import is_value, text_of
 from autograder.authoring.template_stubs import is_script
 from autograder.course.generated import PROGRAM, GeneratedCase, Step
 from autograder.course.source_index import Definition, index_of
-from autograder.course.text import read_text
+from autograder.course.text import parse, read_text
 from autograder.course.transcripts import read_typed
 from autograder.errors import KitError
 
@@ -44,12 +44,15 @@ class Example:
 class _Variables(ast.NodeTransformer):
     """Puts plain values in place of the names that examples, or the solution, give them."""
 
-    def __init__(self) -> None:
+    def __init__(self, definitions: dict[str, Definition]) -> None:
+        self.definitions = definitions
         self.values: dict[str, ast.expr] = {}
 
     def take(self, statement: ast.stmt) -> bool:
         """Learn from a statement if it gives a name a plain value, and return whether it does."""
         match statement:
+            case ast.Assign(value=ast.Call(ast.Name(name))) if name in self.definitions:
+                return False  # the solution's own Fraction, say, and not Python's
             case ast.Assign([ast.Name(name)], value) if is_value(ast.unparse(value)):
                 self.values[name] = value
                 return True
@@ -59,8 +62,11 @@ class _Variables(ast.NodeTransformer):
         return self.values.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
 
 
-def read_examples(paths: list[Path], solution: ast.Module) -> list[Example]:
-    """Return the examples in the files and folders of --examples."""
+def read_examples(paths: list[Path], code: dict[str, str]) -> list[Example]:
+    """Return the examples of --examples. `code` has the solution's files, the main one first."""
+    trees = {file: parse(source, file) for file, source in code.items()}
+    solution = next(iter(trees.values()))
+    functions = _function_names(trees)
     files = []
     for path in paths:
         if not path.exists():
@@ -80,8 +86,9 @@ def read_examples(paths: list[Path], solution: ast.Module) -> list[Example]:
             output = read_text(golden) if golden.is_file() else None
             found = [Example(GeneratedCase(typed=read_typed(path)), str(path), output)]
         else:
-            lines = text.split("\n")
-            found = [Example(case, str(path)) for case in cases_in(lines, solution, str(path))]
+            lines = _without_results(text.split("\n"), functions)
+            cases = _cases_in(lines, solution, functions, str(path))
+            found = [Example(case, str(path)) for case in cases]
         for example in found:
             names = named_by_solution | set(FILE_NAME.findall(example.case.input_text))
             data = _data_beside(path, names, files)
@@ -90,6 +97,27 @@ def read_examples(paths: list[Path], solution: ast.Module) -> list[Example]:
     if paths and not examples:
         raise KitError("--examples names no example. Write one call a line, or a .in file.")
     return examples
+
+
+def _function_names(trees: dict[str, ast.Module]) -> dict[str, str]:
+    """Return a case's name for each function, such as cart.total, by the names it may be given."""
+    names: dict[str, str] = {}
+    for position, (file, tree) in enumerate(trees.items()):
+        module = file.removesuffix(".py").replace("/", ".")
+        for name, definition in index_of(tree).definitions.items():
+            if isinstance(definition, ast.FunctionDef):
+                in_full = f"{module}.{name}"
+                names[in_full] = in_full if position else name
+                names.setdefault(name, names[in_full])
+    return names
+
+
+def _without_results(lines: list[str], functions: dict[str, str]) -> list[str]:
+    """Return the lines with Python's replies blank, if they were copied from its prompt."""
+    if not any(line.lstrip().startswith(">>>") for line in lines):
+        return lines
+    starts = (">>>", "print(", "assert ", *(f"{name}(" for name in functions))
+    return [line if line.lstrip().startswith(starts) else "" for line in lines]
 
 
 def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, str]:
@@ -102,12 +130,14 @@ def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, st
     return data
 
 
-def cases_in(lines: list[str], solution: ast.Module, origin: str) -> list[GeneratedCase]:
+def _cases_in(
+    lines: list[str], solution: ast.Module, functions: dict[str, str], origin: str
+) -> list[GeneratedCase]:
     """Return a case for each call or command in some lines, and one for all the steps."""
     definitions = index_of(solution).definitions
     cases = []
     steps: list[str] = []
-    variables = _Variables()
+    variables = _Variables(definitions)
     for statement in solution.body:
         variables.take(statement)
     for number, line in enumerate(lines, 1):
@@ -125,20 +155,20 @@ def cases_in(lines: list[str], solution: ast.Module, origin: str) -> list[Genera
             if variables.take(statement):
                 continue
             statement = variables.visit(statement)
-            call = _plain_call(statement, definitions)
+            call = _plain_call(statement, functions)
             if call:
                 cases.append(GeneratedCase(call=call))
             elif not isinstance(statement, ast.Import | ast.ImportFrom):
                 steps += _as_steps(statement, definitions)
     if steps:
         if "=" not in steps[0].partition("(")[0]:
-            known = ", ".join(definitions) or "no function"
+            known = ", ".join(dict.fromkeys([*definitions, *functions.values()])) or "no function"
             raise KitError(f"{origin}: `{steps[0]}` calls nothing of the solution's: {known}.")
         cases.append(GeneratedCase(steps=[Step(step) for step in steps]))
     return cases
 
 
-def _plain_call(statement: ast.stmt, definitions: dict[str, Definition]) -> str:
+def _plain_call(statement: ast.stmt, functions: dict[str, str]) -> str:
     """Return the text of a call of a function on plain values, or "" for any other statement."""
     node: ast.AST = statement
     # People also write assert f(1) == 2, or print(f(1)).
@@ -154,9 +184,8 @@ def _plain_call(statement: ast.stmt, definitions: dict[str, Definition]) -> str:
         return ""
     name = ast.unparse(node.func)
     arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
-    is_function = isinstance(definitions.get(name), ast.FunctionDef)
-    if is_function and all(is_value(ast.unparse(argument)) for argument in arguments):
-        return ast.unparse(node)
+    if name in functions and all(is_value(ast.unparse(argument)) for argument in arguments):
+        return functions[name] + ast.unparse(node).removeprefix(name)
     return ""
 
 
@@ -178,13 +207,14 @@ def stand_in_examples(oracle: Oracle) -> list[Example]:
     """Return examples from the reference's doctests and type hints, and a run of a program."""
     tree = oracle.tree(PROGRAM)
     index = index_of(tree)
+    functions = _function_names({oracle.file_of(PROGRAM): tree})
     examples = []
     for node in index.nodes:
         if isinstance(node, ast.Module | Definition):
             found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
             lines = [each.source for each in found]
             origin = f"the doctests of {getattr(node, 'name', 'the reference')}"
-            for case in cases_in(lines, tree, origin):
+            for case in _cases_in(lines, tree, functions, origin):
                 examples.append(Example(replace(case, why=WHY, visible=True), origin))
     covered = {example.case.subject for example in examples}
     for name, definition in index.definitions.items():

@@ -9,8 +9,13 @@ from autograder.authoring.generation.domain import in_words, size_of
 from autograder.authoring.generation.examples import Example, stand_in_examples
 from autograder.authoring.generation.objects import Sequences
 from autograder.authoring.generation.oracle import Observation, Oracle
-from autograder.authoring.generation.results import Checks, can_be_stored, changes_arguments
-from autograder.authoring.generation.selection import Selection, steady
+from autograder.authoring.generation.results import (
+    Checks,
+    can_be_stored,
+    changes_arguments,
+    settled,
+)
+from autograder.authoring.generation.selection import Selection
 from autograder.authoring.generation.survey import Candidate, Question, Survey
 from autograder.course.assignment import Assignment
 from autograder.course.generated import PROGRAM, Answer, Generated, GeneratedCase, Rules
@@ -30,8 +35,8 @@ class Report:
     unanswered: list[Question]
     crashes: list[Observation]
     random_calls: list[str]
-    planted: int = 0
-    survivors: list[Bug] = field(default_factory=list)
+    caught: set[Bug] = field(default_factory=set)
+    survivors: list[Bug] = field(default_factory=list)  # which no subject's cases catch
 
 
 def generate(
@@ -53,10 +58,11 @@ def generate(
             survey.crashes,
             assignment.random_calls,
         )
+        # A case whose stamp doesn't match is an example, or has been edited.
         kept = [Example(case) for case in before.case if case.stamp != case.checksum]
         known = {example.case.input_text for example in kept}
         kept += [example for example in examples if example.case.input_text not in known]
-        if all(example.case.stamp for example in kept):
+        if all(example.case.stamp for example in kept):  # none is an example
             kept += stand_in_examples(oracle)
         for subject, own in _by_subject(kept).items():
             survey.chance = random.Random(subject)
@@ -99,14 +105,16 @@ def _generate_for(subject: str, kept: list[Example], survey: Survey, report: Rep
     own = []  # the cases that stay in the file
     seen = oracle.observe_examples([example.case for example in kept])
     for example, each in zip(kept, seen, strict=True):
-        # The rest of the lines for one that asks for more are made up.
-        is_open = each.wants_more and not each.is_usable and not example.case.stamp
-        if not (example.is_made_up or example.case.struck or is_open):
-            _check_example(example, each)
-        if not (example.is_made_up or is_open):
-            own.append(each)
-        if not example.case.stamp and (each.is_usable or is_open):
+        was_generated = bool(example.case.stamp)
+        if each.wants_more and not each.is_usable and not was_generated:
+            models.append(each)  # it has too few typed lines, so the rest are made up
+            continue
+        if each.is_usable and not was_generated:
             models.append(each)
+        if not example.is_made_up:
+            own.append(each)
+            if not example.case.struck:
+                _check_example(example, each)
 
     candidates = _candidates(subject, models, survey)
     pool = _usable([each.seen for each in candidates], own, survey)
@@ -116,20 +124,24 @@ def _generate_for(subject: str, kept: list[Example], survey: Survey, report: Rep
     traits = {each.seen.case.input_text: each.traits for each in candidates}
 
     def with_traits(observations: list[Observation]) -> list[Candidate]:
-        return [Candidate(o, traits.get(o.case.input_text, frozenset())) for o in observations]
+        return [
+            Candidate(each, traits.get(each.case.input_text, frozenset())) for each in observations
+        ]
 
-    pool = steady(oracle, checks, pool)
+    checks, pool = settled(oracle, checks, pool)
     if not pool and not own:
         raise KitError(f"{subject} gives another result each time, so no case can check it.")
     selection = Selection(oracle, checks, with_traits(own), with_traits(pool))
     new = [replace(case, stamp=case.checksum) for case in selection.choose()]
     cases = [checks.expected(each.case) for each in own] + new
     report.generated.case.extend(cases)
-    report.planted += selection.planted
-    report.survivors += selection.survivors
+    report.caught |= selection.caught
+    missed = dict.fromkeys(report.survivors + selection.survivors)
+    report.survivors = [bug for bug in missed if bug not in report.caught]
 
 
 def _candidates(subject: str, models: list[Observation], survey: Survey) -> list[Candidate]:
+    """Return many fair inputs like the models, each with what the reference does."""
     if not models:
         return []
     if models[0].case.steps:

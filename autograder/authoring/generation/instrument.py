@@ -1,17 +1,24 @@
 """Rewrite a program so that the oracle can see its branches, and stop it if it never ends."""
 
 import ast
+from itertools import pairwise
 
-# oracle_driver.py supplies these two functions.
+# oracle_driver.py supplies these functions.
 HIT = "__hit__"
 NUDGE = "__nudge__"
+REORDER = "__reorder__"
+ITERATING = {"enumerate", "iter", "join", "list", "max", "min", "sorted", "tuple"}
+JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 
 def instrumented(source: str, nudge: int = 0) -> str:
     """Return the program with a call of HIT at the start of every block.
 
     HIT gets the block's first line, or minus the line of an `if` with no `else` that was false.
-    With a `nudge` of 1 or -1, every float that is worked out is off in its last digits.
+    What follows an `if` that ends in a jump is a block too, as it stands for an `else`.
+
+    A `nudge` of 1 or -1 changes what another right program could do otherwise: every float that
+    is worked out is off in its last digits, and every set gives its items in another order.
     """
     tree = ast.parse(source)
     if nudge:
@@ -36,7 +43,12 @@ def describe_branch(branch: int) -> str:
 
 
 def _mark(block: list[ast.stmt]) -> None:
-    block.insert(0, _hit(block[0].lineno))
+    marked = [_hit(block[0].lineno), block[0]]
+    for before, statement in pairwise(block):
+        if isinstance(before, ast.If) and isinstance(before.body[-1], JUMPS):
+            marked.append(_hit(statement.lineno))
+        marked.append(statement)
+    block[:] = marked
 
 
 def _hit(branch: int) -> ast.stmt:
@@ -44,13 +56,32 @@ def _hit(branch: int) -> ast.stmt:
 
 
 class _Nudger(ast.NodeTransformer):
+    """Passes each result of arithmetic through NUDGE, and all that is iterated through REORDER."""
+
     def __init__(self, direction: int) -> None:
         self.direction = direction
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
-        return ast.Call(ast.Name(NUDGE, ast.Load()), [node, ast.Constant(self.direction)], [])
+        return self._through(NUDGE, node)
+
+    def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = self._through(REORDER, node.iter)
+        return node
+
+    visit_comprehension = visit_For
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        name = ast.unparse(node.func).rpartition(".")[2]
+        if name in ITERATING and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args = [self._through(REORDER, node.args[0])]
+        return node
 
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:
         node.body = [self.visit(statement) for statement in node.body]  # a pattern has no calls
         return node
+
+    def _through(self, function: str, node: ast.expr) -> ast.expr:
+        return ast.Call(ast.Name(function, ast.Load()), [node, ast.Constant(self.direction)], [])

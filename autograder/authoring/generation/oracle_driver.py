@@ -57,7 +57,7 @@ class Terminal(io.TextIOBase):
         return line.removesuffix("\n")
 
 
-class Counter:
+class BranchCounter:
     """Notes the branches that a run takes, and stops it after too many."""
 
     def __init__(self, most: int) -> None:
@@ -79,6 +79,13 @@ def nudge(value: Any, direction: int) -> Any:
     return value
 
 
+def reorder(values: Any, direction: int) -> Any:
+    """Return a set's items in one of two opposite orders. Anything else stays as it is."""
+    if isinstance(values, set | frozenset):
+        return sorted(values, key=repr, reverse=direction < 0)
+    return values
+
+
 def observe(
     _: str, file: str, source: str, inputs: list[dict[str, Any]], most: int, give_up: bool
 ) -> list[dict[str, Any]]:
@@ -87,7 +94,7 @@ def observe(
     lines = source.split("\n")
     reports = []
     for given in inputs:
-        counter = Counter(most)
+        counter = BranchCounter(most)
         terminal = Terminal(given["typed"], code.co_filename)
         report: dict[str, Any] = {"ending": "returned", "status": 0, "steps": [], "writes": {}}
         with _files(given["files"], report["writes"]), _attached(terminal, [file, *given["args"]]):
@@ -109,7 +116,7 @@ def _run(
     code: CodeType,
     source: str,
     given: dict[str, Any],
-    counter: Counter,
+    counter: BranchCounter,
     terminal: Terminal,
     report: dict[str, Any],
 ) -> None:
@@ -118,7 +125,8 @@ def _run(
     module = ModuleType("__main__" if is_program else "solution")
     sys.modules["solution"] = module  # dataclasses look a class's module up
     names = vars(module)
-    names.update(__hit__=counter.hit, __nudge__=nudge, __file__=os.path.abspath(sys.argv[0]))
+    names.update(__hit__=counter.hit, __nudge__=nudge, __reorder__=reorder)
+    names["__file__"] = os.path.abspath(sys.argv[0])
     random.seed(given["seed"])
     if is_program:
         exec(code, names)

@@ -1,10 +1,12 @@
 """Find what a function's examples have in common. Each such property is a question to ask."""
 
+import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from typing import Any
 
+from autograder.authoring.generation.patterns import layout, pattern_of
 from autograder.authoring.generation.shapes import (
     Collection,
     Constants,
@@ -14,7 +16,6 @@ from autograder.authoring.generation.shapes import (
     Table,
     Text,
     can_be_sorted,
-    layout,
 )
 
 Arguments = dict[str, Any]  # by the name of the parameter
@@ -61,9 +62,10 @@ class Place:
 
 
 def shared_properties(
-    places: list[Place], examples: list[Arguments], constants: Constants
+    places: list[Place], examples: list[Arguments], code: list[ast.AST]
 ) -> list[Property]:
-    """Return the properties that hold for all the examples."""
+    """Return the properties that hold for all the examples. `code` is what they run."""
+    constants = Constants.among(code)
     candidates: list[Property] = []
     for place in places:
         match place.shape:
@@ -73,7 +75,7 @@ def shared_properties(
                 candidates += _of_text(place, place.shape, constants)
             case Collection() | Table():
                 candidates += _of_collections(place)
-    candidates += _between_parameters(places)
+    candidates += _between_parameters(places, code)
     return [each for each in candidates if all(map(each.holds, examples))]
 
 
@@ -95,10 +97,12 @@ def _of_text(place: Place, shape: Text, constants: Constants) -> Iterator[Proper
         choices = ", ".join(map(repr, sorted(known)))
         yield place.always(f"be other text than {choices}", known.__contains__)
         return
-    pattern = layout(examples[0])
-    if pattern.strip("a ,.!?'") and all(layout(text) == pattern for text in examples):
+    pattern = pattern_of(*examples)
+    if pattern:
         breach = f"be laid out otherwise than {examples[0]!r}"
-        yield place.always(breach, lambda text: layout(text) == pattern)
+        if pattern.date_formats:
+            breach = f"be other than a real date or time, written like {examples[0]!r}"
+        yield place.always(breach, pattern.fits)
         return
     yield place.always("be empty", len)
     yield place.always("have capital letters", lambda text: text == text.lower())
@@ -132,17 +136,20 @@ def _of_collections(place: Place) -> Iterator[Property]:
             yield place.always(f"hold two items with the same [{key!r}]", _field_never_repeats(key))
 
 
-def _between_parameters(places: list[Place]) -> Iterator[Property]:
+def _between_parameters(places: list[Place], code: list[ast.AST]) -> Iterator[Property]:
     parameters = [place for place in places if not place.path]
     numbers = [place for place in parameters if isinstance(place.shape, Number)]
     lists = [place for place in parameters if isinstance(place.shape, Collection)]
+    # A number has to do with the length of a text only if the text is indexed or sliced.
+    indexed = {ast.unparse(node.value) for node in code if isinstance(node, ast.Subscript)}
+    texts = [each for each in parameters if isinstance(each.shape, Text) and each.words in indexed]
     for a, b in permutations(numbers, 2):
         yield _relation(a, b, f"May {a.words} be more than {b.words}?", lambda x, y: x <= y)
     for a, b in combinations(lists, 2):
         question = f"May {a.words} and {b.words} differ in length?"
         yield _relation(a, b, question, lambda x, y: len(x) == len(y))
     for a in numbers:
-        for b in [place for place in parameters if isinstance(place.shape, Collection | Text)]:
+        for b in lists + texts:
             size = f"len({b.words})"
             yield _relation(a, b, f"May {a.words} be more than {size}?", lambda x, y: x <= len(y))
             if all(0 <= x < max(map(len, b.shape.examples)) for x in a.shape.examples):

@@ -3,9 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
-from autograder.authoring.generation.oracle import Observation
+from autograder.authoring.generation.oracle import Observation, Oracle
 from autograder.authoring.generation.values import is_value, text_of
-from autograder.course.generated import GeneratedCase, Step, parse_call
+from autograder.course.generated import (
+    GeneratedCase,
+    Step,
+    drawings,
+    in_fixed_order,
+    parse_call,
+    value_of,
+)
 
 UNROUNDED = re.compile(r"\d+\.\d{9,}")
 
@@ -17,6 +24,7 @@ class Checks:
     returns: bool
     prints: bool
     arguments: bool
+    any_order: bool
 
     @classmethod
     def fitting(cls, seen: list[Observation], arguments: bool = False) -> "Checks":
@@ -29,7 +37,8 @@ class Checks:
         returns = any(case.returns not in ("", "None") for case in cases)
         prints = any(case.prints not in ([], [""]) for case in cases)
         is_in_place = not returns and any(map(changes_arguments, cases))
-        return cls(returns, prints, arguments or is_in_place)
+        any_order = any(case.any_order for case in cases)
+        return cls(returns, prints, arguments or is_in_place, any_order)
 
     def expected(self, case: GeneratedCase) -> GeneratedCase:
         """Return an observed case with only the results that are checked."""
@@ -39,9 +48,13 @@ class Checks:
             return case
         if case.raises:
             return replace(case, prints=[], writes={})
+        returns = case.returns if self.returns else ""
+        if self.any_order and is_value(returns):
+            returns = text_of(in_fixed_order(value_of(returns)))
         return replace(
             case,
-            returns=case.returns if self.returns else "",
+            returns=returns,
+            any_order=self.any_order,
             prints=case.prints if self.prints else [],
             after=case.after if self.arguments else {},
         )
@@ -49,15 +62,39 @@ class Checks:
     def verdict(self, seen: Observation) -> str:
         """Return a text that is the same for two programs if grading couldn't tell them apart."""
         case = self.expected(seen.case)
-        screen = [piece.split() for piece in case.prints]
+        screen = [(piece.split(), drawings(piece)) for piece in case.prints]
         finished = seen.ending != "endless"
         parts = [case.returns, case.raises, case.after, case.steps, case.writes, case.status]
         text = repr([finished, screen, *parts])
         return UNROUNDED.sub(lambda number: repr(round(float(number[0]), 8)), text)
 
 
+def settled(
+    oracle: Oracle, checks: Checks, seen: list[Observation]
+) -> tuple[Checks, list[Observation]]:
+    """Return the checks, and those inputs whose result no rounding or order of a set decides.
+
+    If a set decides only the order of a returned list, the checks let that order be any.
+    """
+    cases = [each.case for each in seen]
+    above = oracle.observe(cases, nudge=1)
+    below = oracle.observe(cases, nudge=-1)
+    runs = list(zip(seen, above, below, strict=True))
+
+    def agreeing(checks: Checks) -> list[Observation]:
+        return [run[0] for run in runs if len(set(map(checks.verdict, run))) == 1]
+
+    looser = replace(checks, any_order=True)
+    in_order = agreeing(checks)
+    in_any_order = agreeing(looser)
+    # Rounding, too, may swap two items, but only now and then.
+    if len(in_any_order) - len(in_order) > len(seen) / 10:
+        return looser, in_any_order
+    return checks, in_order
+
+
 def _expected_step(step: Step) -> Step:
-    """A method that gives None or an object may give anything."""
+    """Return a step whose result isn't checked, if that was None or an object."""
     if step.returns == "None" or (step.returns and not is_value(step.returns)):
         return replace(step, returns="")
     return step

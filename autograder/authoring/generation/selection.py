@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.authoring.generation.domain import size_of
 from autograder.authoring.generation.instrument import describe_branch
-from autograder.authoring.generation.oracle import Observation, Oracle
+from autograder.authoring.generation.oracle import Oracle
 from autograder.authoring.generation.results import Checks
 from autograder.authoring.generation.survey import Candidate
 from autograder.course.generated import GeneratedCase
@@ -14,7 +14,7 @@ from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.source_index import index_of
 
 MOST_FOR_TRAITS = 18  # cases in all, after which none is added for a trait
-FEWEST = 16
+FEWEST = 16  # cases for a subject
 MOST_MUTANTS = 200
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -28,11 +28,11 @@ class Selection:
     kept: list[Candidate]
     pool: list[Candidate]  # smallest first
     chosen: list[tuple[Candidate, str]] = field(default_factory=list)  # each with its reason
-    planted: int = 0
+    caught: set[Bug] = field(default_factory=set)
     survivors: list[Bug] = field(default_factory=list)
 
     @property
-    def all(self) -> list[Candidate]:
+    def so_far(self) -> list[Candidate]:
         """Return the kept and the chosen candidates."""
         return self.kept + [candidate for candidate, _ in self.chosen]
 
@@ -53,7 +53,8 @@ class Selection:
         self.pool.remove(candidate)
 
     def _cover_branches(self) -> None:
-        reached = {branch for candidate in self.all for branch in candidate.seen.branches}
+        """Add the smallest candidate that reaches each branch that no case has reached."""
+        reached = {branch for candidate in self.so_far for branch in candidate.seen.branches}
         for candidate in list(self.pool):
             new = candidate.seen.branches - reached
             if new:
@@ -62,8 +63,8 @@ class Selection:
 
     def _cover_traits(self) -> None:
         """Add, again and again, the candidate with the most traits that no case has yet."""
-        covered = {trait for candidate in self.all for trait in candidate.traits}
-        while self.pool and len(self.all) < MOST_FOR_TRAITS:
+        covered = {trait for candidate in self.so_far for trait in candidate.traits}
+        while self.pool and len(self.so_far) < MOST_FOR_TRAITS:
             best = max(self.pool, key=lambda candidate: len(candidate.traits - covered))
             new = best.traits - covered
             if not new:
@@ -75,20 +76,21 @@ class Selection:
     def _catch_mutants(self) -> None:
         """Add the smallest candidate that catches each planted bug that no case has caught."""
         for bug in self._mutants():
-            self.planted += 1
-            if self._first_to_catch(bug, self.all):
+            if self._first_to_catch(bug, self.so_far):
+                self.caught.add(bug)
                 continue
             catcher = self._first_to_catch(bug, self.pool)
             if catcher:
+                self.caught.add(bug)
                 self._add(catcher, f"catches {bug.change} on line {bug.line}")
             else:
                 self.survivors.append(bug)
 
     def _mutants(self) -> list[Bug]:
         """Return the planted bugs in the functions that some candidate runs."""
-        subject = self.all[0].seen.case.subject
+        subject = self.so_far[0].seen.case.subject
         index = index_of(self.oracle.tree(subject))
-        lines = {abs(branch) for each in self.all + self.pool for branch in each.seen.branches}
+        lines = {abs(branch) for each in self.so_far + self.pool for branch in each.seen.branches}
         running = {index.function_at(line) for line in lines}
         bugs = []
         for bug in plant_bugs(self.oracle.source(subject)):
@@ -99,6 +101,7 @@ class Selection:
         return bugs[::step]
 
     def _first_to_catch(self, bug: Bug, candidates: list[Candidate]) -> Candidate | None:
+        """Return the first candidate on which the bug changes the result, if there is one."""
         try:
             seen = self.oracle.observe([each.seen.case for each in candidates], bug.source)
         except SyntaxError:
@@ -109,8 +112,8 @@ class Selection:
         return None
 
     def _fill_up(self) -> None:
-        """Add some of every size, since faults that the reference can't have need luck to find."""
-        missing = FEWEST - len(self.all)
+        """Add candidates of every size, for the faults of programs that work in another way."""
+        missing = FEWEST - len(self.so_far)
         if missing > 0:
             step = max(len(self.pool) // missing, 1)
             for candidate in self.pool[::-1][::step][:missing]:
@@ -121,7 +124,7 @@ class Selection:
 
         Students could not otherwise know them. At least one case is visible.
         """
-        subject = self.all[0].seen.case.subject
+        subject = self.so_far[0].seen.case.subject
         nodes = index_of(self.oracle.tree(subject)).nodes
         texts = [node.value for node in nodes if isinstance(node, ast.Constant)]
         own_words = set(WORD.findall(" ".join(text for text in texts if isinstance(text, str))))
@@ -147,15 +150,3 @@ def _words_shown(case: GeneratedCase, own_words: set[str]) -> set[str]:
         exceptions.add(step.raises)
     words = set(WORD.findall(" ".join(texts))) - set(WORD.findall(case.input_text))
     return (words & own_words) | (exceptions - {""})
-
-
-def steady(oracle: Oracle, checks: Checks, seen: list[Observation]) -> list[Observation]:
-    """Return those observations that come out the same again, even if floats round otherwise."""
-    cases = [each.case for each in seen]
-    above = oracle.observe(cases, nudge=1)
-    below = oracle.observe(cases, nudge=-1)
-    found = []
-    for each, *others in zip(seen, above, below, strict=True):
-        if all(checks.verdict(other) == checks.verdict(each) for other in others):
-            found.append(each)
-    return found

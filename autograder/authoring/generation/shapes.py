@@ -6,8 +6,9 @@ import re
 import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from autograder.authoring.generation.patterns import layout, pattern_of
 
 LENGTHS = [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 12]
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
@@ -23,6 +24,7 @@ class Constants:
 
     @classmethod
     def among(cls, nodes: list[ast.AST]) -> "Constants":
+        """Return the constants that some nodes of a syntax tree are."""
         values: list[Any] = []
         for node in nodes:
             match node:
@@ -36,14 +38,14 @@ class Constants:
 
 
 class Draw:
-    """The chances behind one input. Its parts share a style, so that they often fit together."""
+    """The random choices for one input. Its parts share a style, so they often fit together."""
 
     def __init__(self, chance: random.Random, constants: Constants) -> None:
         self.chance = chance
         self.constants = constants
         self.positive = chance.random() < 0.6
         self.small = chance.random() < 0.5
-        self.order = chance.choice([0, 0, 0, 1, 1, 1, -1])
+        self.order = chance.choice([0, 0, 0, 1, 1, 1, -1])  # none, ascending or descending
         self.distinct = chance.random() < 0.5
         self.known_labels = chance.random() < 0.6
         self.same_lengths = chance.random() < 0.4
@@ -60,9 +62,12 @@ class Draw:
         return value
 
 
-Part = tuple[
-    str, Callable[[Any], list[Any]], "Shape"
-]  # words with {}, how to get them, their shape
+class Part(NamedTuple):
+    """One kind of thing that a value holds, such as the keys of a dictionary."""
+
+    words: str  # with {} for the whole value
+    get: Callable[[Any], list[Any]]
+    shape: "Shape"
 
 
 @dataclass
@@ -92,7 +97,7 @@ class Number(Shape):
 
     def make(self, draw: Draw) -> Any:
         number = self._near_something(draw) if draw.sometimes(0.45) else self._anywhere(draw)
-        if draw.positive and number <= 0:
+        if (draw.positive and number <= 0) or (self._is_rate() and abs(number) > 1):
             number = self._anywhere(draw)
         if type(draw.chance.choice(self.examples)) is int:
             return draw.keep(round(number))
@@ -113,10 +118,14 @@ class Number(Shape):
         top = 6 if draw.small else max(12, *map(abs, self.examples))
         if draw.sometimes(0.15):
             top = max([top, *draw.constants.numbers])
-        if self._decimals() and max(map(abs, self.examples)) <= 1:
-            top = 1  # a rate or a probability
+        if self._is_rate():
+            top = 1
         bottom = 10 ** -self._decimals() if draw.positive else -top / 2
         return draw.chance.uniform(bottom, top)
+
+    def _is_rate(self) -> bool:
+        """Return whether the examples look like rates or probabilities."""
+        return self._decimals() > 0 and max(map(abs, self.examples)) < 1
 
     def _decimals(self) -> int:
         floats = [repr(value) for value in self.examples if type(value) is float]
@@ -131,6 +140,7 @@ class Text(Shape):
         made = [value for value in draw.made if type(value) is str]
         alike = [text for text in made if layout(text) == layout(example)]
         constants = draw.constants.texts
+        # Where the text may come from, each with its weight.
         ways = {"example": 0.3, "made": 2, "constant": 1, "layout": 2, "free": 4}
         if self.is_label(draw.constants):
             constants = [text for text in constants if layout(text) == layout(example)]
@@ -147,7 +157,7 @@ class Text(Shape):
             case "constant":
                 text = draw.chance.choice(constants)
             case "layout":
-                text = "".join(self._token_like(token, draw) for token in TOKEN.findall(example))
+                text = self._laid_out_like(example, draw)
             case _:
                 text = self._free(example, draw)
         return str(draw.keep(text))
@@ -158,10 +168,17 @@ class Text(Shape):
             return True
         return len(self.examples) > 2 and len(set(self.examples)) < len(self.examples)
 
+    def _laid_out_like(self, example: str, draw: Draw) -> str:
+        """Return the example with other words and numbers, which mostly keep a date a real one."""
+        pattern = pattern_of(*self.examples)
+        if pattern and pattern.date_formats and draw.sometimes(0.8):
+            return pattern.random_date(draw.chance)
+        return "".join(self._token_like(token, draw) for token in TOKEN.findall(example))
+
     def _token_like(self, token: str, draw: Draw) -> str:
         """Return another word or number in place of one. Punctuation stays."""
         if token.isdecimal():
-            smallest = 10 ** (len(token) - 1) if token[0] != "0" else 0
+            smallest = 10 ** (len(token) - 1) if token[0] != "0" else min(int(token), 1)
             number = draw.chance.randint(smallest, max(int(token), smallest + 8))
             return str(number).zfill(len(token))
         if not token.isalpha():
@@ -194,12 +211,6 @@ class Text(Shape):
         return text
 
 
-@cache
-def layout(text: str) -> str:
-    """Return a text with each word as "a" and each number as "0"."""
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", text))
-
-
 @dataclass
 class Collection(Shape):
     """Lists, tuples or sets of any length."""
@@ -220,7 +231,7 @@ class Collection(Shape):
         return type(example)(items)
 
     def parts(self) -> Iterator[Part]:
-        yield "an item of {}", _in_order, self.item
+        yield Part("an item of {}", _in_order, self.item)
 
 
 @dataclass
@@ -236,7 +247,7 @@ class Record(Shape):
 
     def parts(self) -> Iterator[Part]:
         for key, shape in self.fields.items():
-            yield f"[{key!r}] of {{}}", _field_getter(key), shape
+            yield Part(f"[{key!r}] of {{}}", _field_getter(key), shape)
 
 
 @dataclass
@@ -251,8 +262,8 @@ class Table(Shape):
         return {self.key.make(draw): self.value.make(draw) for _ in range(length)}
 
     def parts(self) -> Iterator[Part]:
-        yield "a key of {}", list, self.key
-        yield "a value of {}", lambda table: list(table.values()), self.value
+        yield Part("a key of {}", list, self.key)
+        yield Part("a value of {}", lambda table: list(table.values()), self.value)
 
 
 @dataclass
@@ -309,7 +320,7 @@ def _is_record(examples: list[Any], nested: bool) -> bool:
     if isinstance(first, dict):
         is_mixed = len({_kind(value) for value in first.values()}) > 1
         same_keys = all(list(each) == list(first) for each in examples)
-        return bool(first) and same_keys and (is_mixed or nested and len(examples) > 1)
+        return bool(first) and same_keys and (is_mixed or (nested and len(examples) > 1))
     kinds = {tuple(map(_kind, each)) for each in examples}
     if len(kinds) > 1 or not 2 <= len(first) <= 5:
         return False
@@ -324,6 +335,7 @@ def _field_getter(key: Any) -> Callable[[Any], list[Any]]:
 
 
 def _length(example: Any, draw: Draw) -> int:
+    """Return a length for a list or dictionary, and note it for the input's other parts."""
     if draw.lengths and draw.same_lengths:
         length = draw.lengths[-1]
     elif draw.sometimes(0.2):

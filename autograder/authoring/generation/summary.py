@@ -17,9 +17,10 @@ def summary(report: Report, name: str) -> Iterator[str]:
     visible = Counter(case.subject for case in cases if case.visible)
     for subject, count in Counter(case.subject for case in cases).items():
         yield f"  {subject}: {counted(count, 'case')}, {visible[subject]} visible"
-    caught = report.planted - len(report.survivors)
-    if report.planted:
-        yield f"They catch {caught} of {counted(report.planted, 'bug')} planted in the reference."
+    caught = len(report.caught)
+    planted = caught + len(report.survivors)
+    if planted:
+        yield f"They catch {caught} of {counted(planted, 'bug')} planted in the reference."
     survivors = {f"line {bug.line}: {bug.change}": None for bug in report.survivors}
     yield from _listed("These change nothing on any fair input that was tried:", list(survivors))
     yield from _listed(

@@ -1,16 +1,19 @@
 """Choose what to type at the reference's prompts, and what to put on its command line.
 
 An answer is ordinary if it is like the samples' answers at that prompt. Any other kind, such as a
-negative number, is fair only where the reference has code for it.
+negative number, is odd. It is fair where the reference has code for it, or the instructor says so.
 """
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from autograder.authoring.generation.domain import in_words
 from autograder.authoring.generation.oracle import Observation, Site
-from autograder.authoring.generation.shapes import LENGTHS, Constants, Draw, Number, Text, layout
+from autograder.authoring.generation.patterns import layout, pattern_of
+from autograder.authoring.generation.shapes import LENGTHS, Constants, Draw, Number, Text
 from autograder.authoring.generation.survey import Question, Survey
 from autograder.authoring.generation.traits import traits_of_value
 from autograder.course.generated import GeneratedCase
@@ -34,6 +37,21 @@ class Prompt:
     may_end: bool = False  # whether a sample's input ran out here
 
 
+@dataclass(frozen=True)
+class OddKind:
+    """A kind of answer that is unlike the samples' at one prompt."""
+
+    prompt: str  # its words
+    breach: str  # such as "be empty"
+    is_number: bool = False
+    tidied_by: str = ""  # a method of `str` that would make it ordinary
+
+    @property
+    def question(self) -> str:
+        """Return the question whose yes makes it fair."""
+        return f"May {self.prompt} {self.breach}?"
+
+
 class Typist:
     """Knows the prompts of one subject from its samples, and answers them."""
 
@@ -46,6 +64,7 @@ class Typist:
         numbers = Constants.among(nodes).numbers
         self.constants = Constants(numbers, sorted({word for menu in self.menus for word in menu}))
         self.methods = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        self.reads_numbers_later = any(map(_converts_a_variable, nodes))
         self.most_lines = max([MOST_LINES, *(2 * len(each.case.typed) for each in samples)])
         self.prompts: dict[Site, Prompt] = {}
         for sample in samples:
@@ -81,18 +100,32 @@ class Typist:
         return others
 
     def odd_runs(self, ordinary: list[Observation]) -> list[Observation]:
-        """Return runs with one odd answer each, of the kinds that the reference has code for."""
-        reached = {branch for seen in ordinary for branch in seen.branches}
-        kinds: dict[Question, list[GeneratedCase]] = {}
-        for question, case in self._odd_cases(ordinary):
-            kinds.setdefault(question, []).append(case)
+        """Return runs with one odd answer each, of the kinds that are fair."""
+        cases: dict[OddKind, list[GeneratedCase]] = {}
+        for kind, case in self._odd_cases(ordinary):
+            cases.setdefault(kind, []).append(case)
+        usual = _lines_reached(ordinary)
+        usual_traits = {trait for seen in ordinary for trait in self.traits(seen)}
+        by_numbers: dict[str, set[int]] = {}  # the further lines that they reach, at each prompt
         fair = []
-        for question, cases in kinds.items():
-            runs = [seen for seen in self.completed(cases) if seen.is_usable]
-            # An `if` that was merely false has no code for it.
-            has_code = any(branch > 0 for seen in runs for branch in seen.branches - reached)
-            is_tidied = runs and question.example in self.methods
-            if (has_code or is_tidied) and self.survey.says_yes(question, default="yes"):
+        for kind in sorted(cases, key=lambda kind: not kind.is_number):
+            runs = [seen for seen in self.completed(cases[kind]) if seen.is_usable]
+            if not runs:
+                continue
+            further = _lines_reached(runs) - usual
+            # The `else` that refuses a 9 at a menu doesn't show that the task has text in mind.
+            has_own_code = bool(further - by_numbers.get(kind.prompt, set()))
+            if kind.is_number:
+                by_numbers.setdefault(kind.prompt, set()).update(further)
+                has_own_code = bool(further)
+            question = Question(self.subject, kind.question, in_words(runs[0]))
+            if has_own_code or kind.tidied_by in self.methods:
+                is_fair = self.survey.says_yes(question, default="yes")
+            elif further or (kind.breach == "be 0" and f"{kind.prompt} is 0" not in usual_traits):
+                is_fair = self.survey.says_yes(question)
+            else:
+                is_fair = False
+            if is_fair:
                 fair += runs
         return fair
 
@@ -109,6 +142,7 @@ class Typist:
         return traits
 
     def _learn(self, sample: Observation) -> None:
+        """Note what a sample typed at each prompt."""
         typed = sample.case.typed
         for index in range(min(len(sample.sites), len(typed) + 1)):
             prompt = self._prompt(sample, index)
@@ -140,7 +174,9 @@ class Typist:
             return ["2.5", "40"]
         if "int(" in prompt.code.replace("print(", ""):
             return ["3", "20"]
-        return self._offered(prompt) or ["Ada Lovelace", "hello", "7"]
+        if self.reads_numbers_later:
+            return self._offered(prompt) or ["Ada", "7"]
+        return self._offered(prompt) or ["Ada Lovelace", "hello"]
 
     def _offered(self, prompt: Prompt) -> list[str]:
         """Return the words on the screen that the reference looks for in an answer."""
@@ -179,50 +215,67 @@ class Typist:
             return _number_like(numbers, "float(" in prompt.code, draw)
         return _text_like(sample, free, draw)
 
-    def _odd_cases(self, ordinary: list[Observation]) -> Iterator[tuple[Question, GeneratedCase]]:
-        """Yield cases that end with an odd answer, each with the question that would allow it."""
-        visits: dict[Site, int] = {}
+    def _odd_cases(self, ordinary: list[Observation]) -> Iterator[tuple[OddKind, GeneratedCase]]:
+        """Yield cases with an odd argument, or that end with an odd answer, each with its kind."""
+        visits: Counter[Site] = Counter()
         for seen in sorted(ordinary, key=lambda seen: len(seen.case.typed)):
-            case = seen.case
-            for index, line in enumerate(case.typed):
-                site = seen.sites[index]
-                visits[site] = visits.get(site, 0) + 1
-                if visits[site] > REPEATS:
+            typed = seen.case.typed
+            for index, line in enumerate(typed):
+                visits[seen.sites[index]] += 1
+                if visits[seen.sites[index]] > REPEATS:
                     continue
-                prompt = self._prompt(seen, index)
-                for kind, answer, method in self._odd_answers(line):
-                    question = Question(self.subject, f"May {prompt.words} {kind}?", method)
-                    yield question, replace(case, typed=[*case.typed[:index], answer])
+                for kind, answer in self._odd_answers(self._prompt(seen, index).words, line):
+                    yield kind, replace(seen.case, typed=[*typed[:index], answer])
         for seen in ordinary[:REPEATS]:
             args = seen.case.args
             for index, arg in enumerate(args):
-                missing = Question(self.subject, f"May argument {index + 1} be left out?", "")
-                yield missing, replace(seen.case, args=args[:index], typed=[])
-                for kind, answer, method in self._odd_answers(arg):
-                    question = Question(self.subject, f"May argument {index + 1} {kind}?", method)
+                place = f"argument {index + 1}"
+                yield OddKind(place, "be left out"), replace(seen.case, args=args[:index], typed=[])
+                for kind, answer in self._odd_answers(place, arg):
                     others = [*args[:index], answer, *args[index + 1 :]]
-                    yield question, replace(seen.case, args=others, typed=[])
+                    yield kind, replace(seen.case, args=others, typed=[])
 
-    def _odd_answers(self, usual: str) -> Iterator[tuple[str, str, str]]:
-        """Yield a kind of answer, one of that kind, and any method of `str` that would tidy it."""
-        yield "be empty", "", ""
-        yield "be other text", self.chance.choice(["abc", "maybe", "x"]), ""
+    def _odd_answers(self, prompt: str, usual: str) -> Iterator[tuple[OddKind, str]]:
+        """Yield odd answers to a prompt at which `usual` is ordinary, each with its kind."""
+        yield OddKind(prompt, "be empty"), ""
+        yield OddKind(prompt, "be other text"), self.chance.choice(["abc", "maybe", "x"])
+        edges = {0, -1, -7, 1000}
+        for number in self.constants.numbers:
+            edges |= {int(number) - 1, int(number), int(number) + 1}
         if NUMBER.fullmatch(usual):
-            edges = [0, -1, -7, 1000]
-            for number in self.constants.numbers:
-                edges += [int(number) - 1, int(number), int(number) + 1]
-            for edge in sorted(set(edges)):
-                yield (
-                    ("be more than the samples" if edge > 0 else "be 0 or negative"),
-                    str(edge),
-                    "",
-                )
+            for edge in sorted(edges):
+                yield OddKind(prompt, _breach_of(edge), is_number=True), str(edge)
             return
+        for digits in re.finditer(r"\d+", usual):
+            for edge in sorted(edges):
+                if 0 <= edge < 10 ** len(digits[0]):
+                    other = str(edge).zfill(len(digits[0]))
+                    answer = usual[: digits.start()] + other + usual[digits.end() :]
+                    yield OddKind(prompt, "hold a number out of range", is_number=True), answer
         for word in self.constants.texts:
-            yield f"be {word!r}", word, ""
+            yield OddKind(prompt, f"be {word!r}"), word
         for method in sorted(self.methods & {"lower", "upper", "casefold"}):
-            yield "be in capitals or small letters", usual.swapcase(), method
-        yield "have spaces round it", f" {usual} ", "strip"
+            kind = OddKind(prompt, "be in capitals or small letters", tidied_by=method)
+            yield kind, usual.swapcase()
+        yield OddKind(prompt, "have spaces round it", tidied_by="strip"), f" {usual} "
+
+
+def _breach_of(number: int) -> str:
+    if number == 0:
+        return "be 0"
+    return "be negative" if number < 0 else "be more than the samples"
+
+
+def _lines_reached(runs: list[Observation]) -> set[int]:
+    """Return the first line of each block that some run reached. A false `if` is no block."""
+    return {branch for seen in runs for branch in seen.branches if branch > 0}
+
+
+def _converts_a_variable(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("int" | "float"), [ast.Name()]):
+            return True
+    return False
 
 
 def _number_like(samples: list[str], may_have_fraction: bool, draw: Draw) -> str:
@@ -245,14 +298,15 @@ def _text_like(sample: str, samples: list[str], draw: Draw) -> str:
         numbers = [match[0] for match in NUMBER.finditer(sample)]
         length = max(draw.chance.choice(LENGTHS), 1)
         return row[3].join(_number_like(numbers, False, draw) for _ in range(length))
-    is_prose = not layout(sample).strip("a ,.!?'")
+    pattern = pattern_of(*samples) or pattern_of(sample)
     for _ in range(20):
         text = Text(samples).make(draw)
         if text != text.strip() or (sample == sample.lower() and text != text.lower()):
             continue
-        if layout(text) == layout(sample):
-            return text
-        if is_prose and text and set(layout(text)) <= set(layout(sample)) and "  " not in text:
+        if pattern:
+            if pattern.fits(text):
+                return text
+        elif text and set(layout(text)) <= set(layout(sample)) and "  " not in text:
             return text
     return sample
 
@@ -263,7 +317,8 @@ def _menus(nodes: list[ast.AST]) -> list[list[str]]:
     for node in nodes:
         match node:
             case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
-                if not isinstance(left, ast.BinOp):
+                is_worked_out = isinstance(left, ast.BinOp) or ast.unparse(left).startswith("len(")
+                if not is_worked_out:
                     items = getattr(right, "elts", [right])
                     groups.setdefault(ast.unparse(left), []).extend(items)
             case ast.Match(subject, cases):

@@ -27,7 +27,7 @@ def test_further_cases(student, generated_case):
 '''
 
 
-def graded_test(generated: Generated, points: float, text: str = "") -> str:
+def source(generated: Generated, points: float, text: str = "") -> str:
     """Return the file's text. If it has some `text` already, only a missing test is added."""
     has_hidden = any(not case.visible for case in generated.graded)
     visible_points = round(points * VISIBLE_SHARE, 2) if has_hidden else points

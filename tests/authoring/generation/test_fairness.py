@@ -1,0 +1,124 @@
+"""Generated cases pass a right program in another style, and fail a typical wrong one."""
+
+import pytest
+from drafting import new_lab, run_new
+
+from autograder.course.generated import parse_call, read_generated
+from autograder.grading.grade import grade
+from autograder.grading.scope import Scope
+from autograder.submission.submission import submission_of
+
+pytestmark = pytest.mark.once
+
+CLOCK = """\
+hour, minute = input("Time: ").split(":")
+print(f"{int(hour) % 12 or 12}:{minute}", "AM" if int(hour) < 12 else "PM")
+"""
+MENU = """\
+while (choice := input("1) Greet 2) Quit: ")) != "2":
+    if choice == "1":
+        print("Hello")
+    else:
+        print("Invalid")
+"""
+POSITIVE = """\
+def ask():
+    while True:
+        value = int(input("Size: "))
+        if value > 0:
+            return value
+        print("It must be positive.")
+print(ask() * 2)
+"""
+FRACTION = """\
+class Fraction:
+    def __init__(self, n, d):
+        self.n, self.d = n, d
+    def __lt__(self, other):
+        return self.n * other.d < other.n * self.d
+"""
+PASSING = """\
+def passing(path):
+    return [name for name, mark in map(str.split, open(path)) if int(mark) >= 60]
+"""
+# Each has a solution, its other files, and edits that make a right and a wrong program of it.
+LABS = {
+    "times": (CLOCK, {"a.in": "14:05\n"}, ("{minute}", "{int(minute):02}"), ("< 12", "<= 12")),
+    "menu of numbers": (
+        MENU,
+        {"a.in": "1\n2\n"},
+        ('choice == "1"', "int(choice) == 1"),
+        ('choice == "1"', "True"),
+    ),
+    "refusal after a return": (POSITIVE, {"a.in": "7\n"}, ("> 0", ">= 1"), ("> 0", ">= 0")),
+    "order of a set": (
+        "def unique(xs):\n    return list(set(xs))\n",
+        {"e.txt": "unique([9, 2, 2, 3])"},
+        ("set(xs)", "dict.fromkeys(xs)"),
+        ("set(xs)", "set(xs[:-1])"),
+    ),
+    "tie in a set": (
+        "def mode(xs):\n    return max(set(xs), key=xs.count)\n",
+        {"e.txt": "mode([9, 2, 2, 3])"},
+        ("set(xs)", "xs"),
+        ("max", "min"),
+    ),
+    "drawing": (
+        "def tree(n):\n    for i in range(n):\n        print(' ' * (n - i) + '*' * (2 * i + 1))\n",
+        {"e.txt": "tree(3)"},
+        ("+ 1))", "+ 1), '')"),
+        ("' ' * (n - i) + ", ""),
+    ),
+    "a class named as one of Python's": (
+        FRACTION,
+        {"e.txt": "a = Fraction(1, 2)\nb = Fraction(2, 6)\na < b\n"},
+        ("self.n * other.d < other.n * self.d", "self.n / self.d < other.n / other.d"),
+        ("self.n * other.d < other.n * self.d", "self.n < other.n"),
+    ),
+    "a sorted data file": (
+        PASSING,
+        {"e.txt": "passing('marks.txt')", "marks.txt": "Ann 90\nBob 40\nCy 70\n"},
+        (">= 60", "> 59"),
+        (">= 60", "> 60"),
+    ),
+    "signs alone, copied from the prompt": (
+        "def closed(text):\n    return text.count('(') == text.count(')')\n",
+        {"e.txt": ">>> closed('(())')\nTrue\n"},
+        ("text.count(')')", "len(text) / 2"),
+        ("==", ">="),
+    ),
+}
+
+
+def score_of(lab, source):
+    return grade(lab, submission_of(lab, source), Scope(search=False)).score
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_only_the_wrong_program_loses_points(name, tmp_path):
+    solution, files, right, wrong = LABS[name]
+    arguments = f"--solution lab.py --examples {' '.join(files)}"
+    lab = new_lab(tmp_path, {"lab.py": solution, **files}, arguments)
+    assert right[0] in solution
+    assert score_of(lab, solution.replace(*right)) == 100
+    assert score_of(lab, solution.replace(*wrong)) < 100
+
+
+def test_a_function_of_another_file_is_called_and_its_rate_stays_a_rate(tmp_path):
+    files = {
+        "lab.py": "import money\n\ndef main():\n    print(money.taxed(5, 0.1))\n",
+        "money.py": "def taxed(price, rate):\n    return price * (1 + rate)\n",
+        "e.txt": "taxed(50, 0.2)",
+    }
+    lab = new_lab(tmp_path, files, "--solution lab.py money.py --examples e.txt")
+    calls = [parse_call(case.call) for case in read_generated(lab.sample_io).case]
+    assert {call.name for call in calls} == {"money.taxed"}
+    assert max(call.args[1] for call in calls) <= 1
+
+
+def test_an_argument_varies_though_it_equals_their_number_and_0_is_asked_about(tmp_path):
+    solution = "import sys\nif len(sys.argv) == 2:\n    print(int(sys.argv[1]) * 7)\n"
+    files = {"lab.py": solution, "e.txt": "python lab.py 2"}
+    said = run_new(tmp_path, files, "--solution lab.py --examples e.txt").stdout
+    assert len(read_generated(tmp_path / "sample_io/lab").case) > 5
+    assert "May argument 1 be 0?" in said
