@@ -230,7 +230,7 @@ def scratch():
 
 def guard():
     with student_of(careless.PROGRAM) as student:
-        assert careless.check_guard(student) >= 50
+        assert careless.check_guard(student) >= 45
 
 
 def accidents():

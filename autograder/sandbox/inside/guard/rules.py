@@ -48,7 +48,11 @@ def rules_for(setup: Setup, readable: list[str], enforced: list[str], own_user: 
 
 def canonical(path: str) -> str:
     """Return the one spelling of a path that the guard compares, with links followed."""
-    return os.path.normcase(os.path.realpath(path)).removeprefix(LONG_PATH_PREFIX)
+    try:
+        real = os.path.realpath(path)
+    except OSError:  # Wine can't resolve a very long path
+        real = os.path.abspath(path)
+    return os.path.normcase(real).removeprefix(LONG_PATH_PREFIX)
 
 
 def hold_score(rules: Rules, action: str) -> None:
