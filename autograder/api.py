@@ -23,6 +23,7 @@ from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened, shown
 from autograder.ordinary.student_tests.checks import check_bugs_caught, check_tests_pass
+from autograder.pictures.picture import Fill, Line, NewTurtle
 from autograder.results.sheet import Place
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.calls import Call
@@ -53,6 +54,10 @@ __all__ = [
     # For the tests that students write
     "check_bugs_caught",
     "check_tests_pass",
+    # For drawings
+    "Fill",
+    "Line",
+    "NewTurtle",
     # For messages
     "Place",
     "last_lines",

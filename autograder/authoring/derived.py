@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from autograder.authoring.doctests import TITLE, doctest_files, doctest_name, documented, module_of
-from autograder.authoring.generation.case_file import generated_toml
+from autograder.authoring.generation.case_file import generated_toml, pictures_file
 from autograder.authoring.generation.generate import with_current_results
 from autograder.authoring.goldens import Case, golden_files
 from autograder.authoring.mentions import unlisted_tests
@@ -125,6 +125,9 @@ def _add_generated_cases(derived: Derived, assignment: Assignment) -> None:
         current = with_current_results(assignment, before)
         derived.texts[path] = generated_toml(current, before, read_text(path))
         derived.merged.add(path)
+        for name, pictures in pictures_file(current).items():
+            derived.texts[assignment.sample_io / name] = pictures
+            derived.merged.add(assignment.sample_io / name)  # nobody edits it, so it needs no copy
 
 
 def _add_templates(derived: Derived, assignment: Assignment) -> None:

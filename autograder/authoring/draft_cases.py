@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.draft import Draft
 from autograder.authoring.generation import graded_test
-from autograder.authoring.generation.case_file import generated_toml
+from autograder.authoring.generation.case_file import generated_toml, pictures_file
 from autograder.authoring.generation.examples import read_examples
 from autograder.authoring.generation.generate import MAKERS, Report, generate
 from autograder.authoring.goldens import golden_files
@@ -67,6 +67,8 @@ def add_generated_cases(
     if any(case.call or case.steps for case in report.generated.case):
         draft.run_only = False
     draft.sample_io[FILE] = generated_toml(report.generated, Generated(), "").encode()
+    for name, text in pictures_file(report.generated).items():
+        draft.sample_io[name] = text.encode()
     draft.package[graded_test.NAME] = graded_test.source(report.generated, points).encode()
     draft.tests.append(graded_test.NAME)
     return report

@@ -29,6 +29,7 @@ from autograder.errors import KitError
 Import = ast.Import | ast.ImportFrom
 
 MAIN_GUARD = 'if __name__ == "__main__":\n    '
+LAST_DRAWING_CALLS = {"done", "exitonclick", "mainloop", "savefig", "show"}
 WRITE_HERE = "# Write your program here."
 
 
@@ -64,11 +65,23 @@ def stubbed(solution: ast.Module, needed: set[str]) -> str:
 
 
 def is_script(solution: ast.Module) -> bool:
-    """Return whether a file prints or asks for input as soon as it is imported."""
+    """Return whether a file prints, asks for input or draws as soon as it is imported."""
     if any(map(is_main_guard, solution.body)):
         return False
     top_level = [node for node in solution.body if not isinstance(node, Definition)]
-    return any(_names_in(node) & {"input", "print", "sys"} for node in top_level)
+    if any(_names_in(node) & {"input", "print", "sys"} for node in top_level):
+        return True
+    if not uses_drawing(solution):
+        return False
+    own = {node.name for node in solution.body if isinstance(node, Definition)}
+    words = {word for node in top_level for word in re.findall(r"\w+", ast.unparse(node))}
+    return not own or bool(words & (own | LAST_DRAWING_CALLS))
+
+
+def uses_drawing(solution: ast.Module) -> bool:
+    """Return whether a file imports turtle or matplotlib."""
+    imports = [ast.unparse(node) for node in ast.walk(solution) if isinstance(node, Import)]
+    return any(re.search(r"\b(turtle|matplotlib)\b", line) for line in imports)
 
 
 def docstring_of(node: Definition | ast.Module) -> str:
@@ -242,6 +255,7 @@ def _program(solution: ast.Module, own: set[str]) -> str:
     if not own:
         return WRITE_HERE
     top_level = [node for node in solution.body if not isinstance(node, Definition)]
-    if any("input" in _names_in(node) for node in top_level):
+    asks = any("input" in _names_in(node) for node in top_level)
+    if asks or (uses_drawing(solution) and is_script(solution)):
         return f"{MAIN_GUARD}pass  {WRITE_HERE}"
     return ""

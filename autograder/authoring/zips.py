@@ -10,7 +10,7 @@ from autograder import __version__
 from autograder.authoring.bundle import bundled_packages, zipped
 from autograder.authoring.folders import files_in, under
 from autograder.authoring.gate import Gate
-from autograder.authoring.generation.case_file import public_toml, rules_for_students
+from autograder.authoring.generation.case_file import pictures_file, public_toml, rules_for_students
 from autograder.authoring.goldens import cases_toml, instructions
 from autograder.authoring.stdlib_table import library_files
 from autograder.course import planted_bugs
@@ -178,6 +178,8 @@ def _sample_io(assignment: Assignment, with_hidden: bool) -> Files:
         files[name] = read_text(assignment.sample_io / FILE).encode()
     elif generated.case or (files and assignment.random_calls):
         files[name] = public_toml(generated, assignment.random_calls).encode()
+    for file, pictures in pictures_file(generated, with_hidden).items():
+        files[f"sample_io/{assignment.name}/{file}"] = pictures.encode()
     return files
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from autograder.results.explanation import Image
 from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, total
 from autograder.results.views import words
 
@@ -36,6 +37,7 @@ class Loss:
     subject: str = ""  # the function under test
     places: list[Place] = field(default_factory=list)
     tests: list[LostTest] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
 
 
 def losses_of(sheet: ScoreSheet) -> list[Loss]:
@@ -58,6 +60,7 @@ def losses_of(sheet: ScoreSheet) -> list[Loss]:
             subject=first.subject,
             places=first.places[:MAX_PLACES],
             tests=tests,
+            images=first.explanation.images,
         )
         losses.append(loss)
     return losses

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.authoring.derived import Derived, derive, write_derived
 from autograder.authoring.generation import graded_test
-from autograder.authoring.generation.case_file import commented_cases, generated_toml
+from autograder.authoring.generation.case_file import commented_cases, generated_toml, pictures_file
 from autograder.authoring.generation.examples import read_examples
 from autograder.authoring.generation.generate import MAKERS, generate
 from autograder.authoring.generation.summary import summary
@@ -91,6 +91,8 @@ def run(options: Namespace) -> int:
 
     tests = assignment.package / graded_test.NAME
     texts = {path: generated_toml(report.generated, before, text)}
+    for name, pictures in pictures_file(report.generated).items():
+        texts[assignment.sample_io / name] = pictures
     if tests.exists():
         texts[tests] = graded_test.source(report.generated, 100, read_text(tests))
     else:  # worth as much as the written tests

@@ -1,6 +1,7 @@
 """generated.toml: test cases that were written from the reference, and the rules they keep to.
 
 It lies beside the transcripts, in sample_io/NAME/. docs/generated-cases.md explains each key.
+What the cases draw is too long to read, so that is beside it in pictures.json.
 """
 
 import ast
@@ -8,19 +9,24 @@ import collections
 import datetime
 import decimal
 import fractions
+import json
 import math
 import re
 import shlex
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
+from autograder.course.text import read_text
 from autograder.course.toml_tables import fill, read_toml
 from autograder.errors import KitError
+from autograder.pictures.picture import NewTurtle
 
 FILE = "generated.toml"
-VERSION = 1
+PICTURES_FILE = "pictures.json"
+VERSION = 1  # of both files
 NAME_PREFIX = "generated-"
 PROGRAM = "the program"  # the subject of a case that runs the whole file
 
@@ -28,9 +34,11 @@ PROGRAM = "the program"  # the subject of a case that runs the whole file
 VALUE_NAMES = {
     "Decimal": decimal.Decimal,
     "Fraction": fractions.Fraction,
+    "Turtle": NewTurtle,
     "datetime": datetime,
     "deque": collections.deque,
     "inf": math.inf,
+    "turtle": SimpleNamespace(Turtle=NewTurtle),
 }
 DRAWING = re.compile(r"(?m)(?:^[^\w\n]+\n){2,}")
 
@@ -81,6 +89,8 @@ class GeneratedCase:
     prints: list[str] = field(default_factory=list)  # split at each line that is typed
     writes: dict[str, str] = field(default_factory=dict)
     status: int = 0
+    draws: str = ""  # the picture, in a few words. "" is not checked
+    picture: str = field(default="", repr=False)  # as JSON
     # For people
     why: str = ""
     visible: bool = False
@@ -163,7 +173,23 @@ def read_generated(folder: Path) -> Generated:
         except Exception as error:  # a value is evaluated, so a typing mistake can raise anything
             problem = f"{type(error).__name__}: {error}"
             raise KitError(f"{path}: case {number} can't be read. {problem}") from None
+    if any(case.draws for case in generated.case):
+        pictures = _read_pictures(folder / PICTURES_FILE)
+        cases = [replace(case, picture=pictures.get(case.name, "")) for case in generated.case]
+        return replace(generated, case=cases)
     return generated
+
+
+def _read_pictures(path: Path) -> dict[str, str]:
+    """Return each case's picture by its name. `racko-kit record` makes up for any that is lost."""
+    try:
+        stored = json.loads(read_text(path)) if path.exists() else {}
+    except ValueError:
+        return {}
+    if stored.get("version", VERSION) != VERSION:
+        raise KitError(f"{path} is from a newer racko-kit. Upgrade, or delete it and run `record`.")
+    pictures = stored.get("pictures", {})
+    return {name: json.dumps(each, separators=(",", ":")) for name, each in pictures.items()}
 
 
 def _check_readable(case: GeneratedCase) -> None:

@@ -7,7 +7,7 @@ from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite
 from autograder.results.causes import join_by_line
-from autograder.results.sheet import Result
+from autograder.results.sheet import Aspect, Result
 from autograder.student.diagnoses import OTHER_RANDOM_CALLS
 from autograder.student.session import Session
 
@@ -36,6 +36,8 @@ def point_to_faults(
 
     if any(result.mistake == OTHER_RANDOM_CALLS for result in results):
         return Repair(why_not_searched="with other random numbers, a fix would pass only by luck")
+    if any(result.mismatch and result.mismatch.aspect is Aspect.PICTURE for result in results):
+        return Repair(why_not_searched="comparing a picture for each edit would take too long")
     files = session.submission.files
     if sum(len(files[name]) for name in files if name.endswith(".py")) > MOST_BYTES:
         return Repair(why_not_searched=TOO_LARGE)

@@ -6,6 +6,15 @@ from dataclasses import dataclass, field, fields
 SCREEN_HEADING = "The last lines on the screen were:"
 
 
+@dataclass(frozen=True)
+class Image:
+    """A picture that goes with a message, wherever one can be shown."""
+
+    heading: str
+    description: str  # for someone who can't see it
+    uri: str  # a PNG, as a data URI
+
+
 @dataclass
 class Explanation:
     """What went wrong, in parts. Each stage of grading fills in its own, and reads no other's."""
@@ -17,6 +26,7 @@ class Explanation:
     screen: str = ""  # its last lines, numbered
     advice: list[str] = field(default_factory=list)  # likely causes, and where to look
     leads: list[str] = field(default_factory=list)  # causes that are shown before all else
+    images: list[Image] = field(default_factory=list)  # what was drawn, and what was expected
 
     @property
     def message(self) -> str:

@@ -23,6 +23,7 @@ class Aspect(str, Enum):
     NOT_PRINTED = "not printed"
     SILENCE = "silence"  # of a function that may not print
     FILE = "file"
+    PICTURE = "picture"  # what is drawn and plotted
     SOURCE = "source"
     OTHER = "other"
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from autograder.pictures.inside.recorder import MOST_CHARACTERS
 from autograder.sandbox.inside.protocol import MAX_TEXT, Ending
 from autograder.sandbox.inside.serialize import unpack
 
@@ -47,6 +48,7 @@ class Outcome:
     seen: dict[str, Any] = field(default_factory=dict)  # from a tool: JSON of any shape
     error_kinds: list[str] = field(default_factory=list)  # the exception's class and its bases
     files: dict[str, Any] = field(default_factory=dict)  # that a run wrote, as Latin-1 text
+    picture: str = ""  # what it drew and plotted, as JSON for `read_picture`
 
     @property
     def printed(self) -> str:
@@ -121,6 +123,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "keywords": lambda keywords: {name: unpack(value) for name, value in keywords.items()},
     "pieces": _pieces,
     "stderr": lambda text: text[:MAX_STDERR],
+    "picture": lambda text: text[:MOST_CHARACTERS],
     "error": _short_text,
     "error_kinds": lambda names: [_short_text(name) for name in names[:MAX_LISTED]],
     "detail": _short_text,

@@ -28,6 +28,8 @@ HARMLESS = RENEWABLE | {
     *("__future__", "abc", "collections", "enum", "functools", "operator"),
     *("random", "sys", "textwrap", "time"),
 }
+# By the library that a program imports: the module that takes long to import for every case.
+SLOW_MODULES = {"matplotlib": "matplotlib.pyplot", "turtle": "turtle"}
 
 
 def make_setup(assignment: Assignment, submission: Submission, scratch: Scratch) -> Setup:
@@ -82,13 +84,14 @@ def _helpers_named_like_libraries(assignment: Assignment, submission: Submission
 
 
 def _course_libraries(assignment: Assignment, submission: Submission) -> set[str]:
-    """Return the provided files' standard imports, and the allowed packages that are used."""
+    """Return the provided files' standard imports, and the packages and slow modules in use."""
     libraries = set()
     for file in assignment.settings.provided:
         libraries.update(TOP_LEVEL_IMPORT.findall(submission.source(file)))
     allowed = set(map(import_name, assignment.settings.packages))
     used = set(TOP_LEVEL_IMPORT.findall(submission.source()))
-    return (libraries & sys.stdlib_module_names) | (allowed & used)
+    slow = {module for name, module in SLOW_MODULES.items() if name in used}
+    return (libraries & sys.stdlib_module_names) | (allowed & used) | slow
 
 
 def _hidden_folders(assignment: Assignment, packages: list[str]) -> list[str]:

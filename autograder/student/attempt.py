@@ -12,6 +12,7 @@ from autograder.course.transcripts import Dialogue
 from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened
+from autograder.pictures.picture import Drawing, Picture, Shape
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Mismatch, Slip
 from autograder.sandbox.case import Recording
@@ -30,6 +31,7 @@ from autograder.student.expectations import (
     Printed,
     wrong_ending,
 )
+from autograder.student.picture_expectation import Draws, plot_like
 from autograder.student.screen_expectation import (
     Refuses,
     Screen,
@@ -170,6 +172,34 @@ class Attempt:
         content = FileWritten(expected, name, exact=self.context.rules.match == "exact")
         self.expectations.append(content)
         self._enforce(content, self._with_file(name))
+
+    def expect_drawing(self, *shapes: Shape, background: str = "white") -> None:
+        """Check that the turtle's page looks like these lines and fills, the lowest first.
+
+        Example:
+            student.call("corner", 50).expect_drawing(Line([(0, 0), (50, 0), (50, 50)], "red"))
+        """
+        self.expect_picture(Picture(Drawing(shapes, background)))
+
+    def expect_plot(
+        self,
+        kind: str,
+        x: Sequence[float | str],
+        y: Sequence[float],
+        title: str = "",
+        x_label: str = "",
+        y_label: str = "",
+    ) -> None:
+        """Check that it made one plot of this kind and data, with any title and labels given.
+
+        Example:
+            student.run().expect_plot("bar", ["Mon", "Tue"], [4, 7], title="Rain")
+        """
+        self.expect_picture(plot_like(kind, x, y, title, (x_label, y_label)))
+
+    def expect_picture(self, expected: Picture) -> None:
+        """Check all that it drew and plotted."""
+        self._expect_output(Draws(expected))
 
     def file(self, name: str) -> str:
         """Return the text of a file that it wrote. The test fails if there is none.

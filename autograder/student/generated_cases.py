@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.generated import (
+    PICTURES_FILE,
     GeneratedCase,
     Step,
     drawings,
@@ -14,6 +15,8 @@ from autograder.course.generated import (
     value_of,
 )
 from autograder.course.transcripts import Dialogue
+from autograder.errors import KitError
+from autograder.pictures.picture import read_picture
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.compare_values import same
@@ -36,11 +39,20 @@ def check_case(student: Student, case: GeneratedCase) -> None:
     if case.files:
         student.give(case.files)
     if case.steps:
-        _check_steps(student, case)
+        _check_picture(_check_steps(student, case), case)
         return
     attempt = _check_call(student, case) if case.call else _check_run(student, case)
+    _check_picture(attempt, case)
     for name, text in case.writes.items():
         attempt.expect_file(name, text)
+
+
+def _check_picture(attempt: Attempt, case: GeneratedCase) -> None:
+    if not case.draws:
+        return
+    if not case.picture:
+        raise KitError(f"{PICTURES_FILE} has no picture for {case.title}. Run `racko-kit record`")
+    attempt.expect_picture(read_picture(case.picture))
 
 
 def _check_call(student: Student, case: GeneratedCase) -> Attempt:
@@ -80,7 +92,7 @@ def _check_run(student: Student, case: GeneratedCase) -> Attempt:
     return run
 
 
-def _check_steps(student: Student, case: GeneratedCase) -> None:
+def _check_steps(student: Student, case: GeneratedCase) -> Attempt:
     """Do all the steps at once. Then do them again as far as the first that went wrong."""
     lines = [step.do for step in case.steps]
     trial = student.drive(STEPS_DRIVER, "try_steps", lines, what="; ".join(lines), seed=case.seed)
@@ -103,6 +115,7 @@ def _check_steps(student: Student, case: GeneratedCase) -> None:
         if step.prints:
             _expect_screen(call, Dialogue([step.prints], []))
         _expect_returned(call, step.returns)
+    return trial
 
 
 def _went_right(step: Step, value: Any, raised: list[str], printed: str) -> bool:

@@ -45,7 +45,7 @@ def write_trace(
     data["title"] = printable(_title(result, attempt, failure))
     data["passed"] = result.passed
     data["comparison"] = _comparison(failure)
-    if not data["comparison"]:
+    if explanation.images or not data["comparison"]:
         data["summary"] = _summary(explanation, explanation.comparison)
     return _write(data, path)
 
@@ -119,6 +119,9 @@ def _summary(explanation: Explanation, comparison: str = "") -> str:
 
 def _comparison(failure: Failure | None) -> dict[str, Any] | None:
     """Return what the student's program showed and what it should have, to go under the screen."""
+    if failure and failure.images:
+        yours, expected = ({"uri": each.uri, "text": each.description} for each in failure.images)
+        return {"heading": "The picture", "yours": yours, "expected": expected}
     mismatch = failure.mismatch if failure else None
     if not (isinstance(mismatch, ScreenMismatch) and mismatch.difference):
         return None

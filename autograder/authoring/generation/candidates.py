@@ -13,8 +13,13 @@ from autograder.course.generated import PROGRAM, GeneratedCase, parse_call
 from autograder.course.random_calls import random_calls
 from autograder.course.source_index import index_of, names_bound, names_read
 from autograder.course.text import decode
+from autograder.pictures.picture import read_picture
+from autograder.pictures.raster import box_around
 
 RUNS = 150
+MOST_PICTURES = 40  # inputs for a subject that draws, since each is slow to try
+NARROWEST_DRAWING = 20  # steps. In a smaller one, most mistakes are within the tolerance
+MOST_GROWTH = 5  # times as wide, or as many strokes, as an example draws
 LARGEST_VARIED_FILE = 100_000
 
 
@@ -33,7 +38,8 @@ def function_candidates(survey: Survey, name: str, examples: list[Observation]) 
 
     given = [arguments_of(each.case) for each in examples]
     code = code_behind(survey, name)
-    domain = Domain(name, signature, given, code, as_case, _file_names(survey, examples))
+    draws = any(each.case.picture for each in examples)
+    domain = Domain(name, signature, given, code, as_case, _file_names(survey, examples), draws)
     cases = [as_case(arguments) for arguments in domain.fair_inputs(survey)]
     if len(cases) < RUNS and _has_other_input(survey, name, examples):
         cases = [survey.chance.choice(cases) for _ in range(RUNS)]
@@ -89,6 +95,8 @@ def _explored(
     survey: Survey, typist: Typist, examples: list[Observation], cases: list[GeneratedCase]
 ) -> list[Observation]:
     """Give each case its files, its seed and its typed lines, and try it on the reference."""
+    if any(each.case.picture for each in examples):
+        cases = cases[:: len(cases) // MOST_PICTURES + 1]
     is_random = random_calls(survey.oracle.tree(typist.subject))
     files = _data_files(survey, examples)
     starts = []
@@ -99,7 +107,29 @@ def _explored(
     if not any(each.sites for each in examples):  # no typing will tell equal ones apart
         starts = list({case.input_text: case for case in starts}.values())
     ordinary = typist.completed(starts)
-    return ordinary + typist.odd_runs([seen for seen in ordinary if seen.is_usable])
+    runs = ordinary + typist.odd_runs([seen for seen in ordinary if seen.is_usable])
+    return _of_fair_size(runs, examples)
+
+
+def _of_fair_size(runs: list[Observation], examples: list[Observation]) -> list[Observation]:
+    """Return the runs, less those whose drawing is tiny, or far larger than any example's."""
+    drawn = [each for each in examples if _width(each)]
+    if not drawn:
+        return runs
+    narrowest = min(NARROWEST_DRAWING, *map(_width, drawn))
+    widest = MOST_GROWTH * max(map(_width, drawn))
+    longest = MOST_GROWTH * max(len(each.case.picture) for each in drawn)
+    fair = []
+    for seen in runs:
+        width = _width(seen)
+        if not width or (narrowest <= width <= widest and len(seen.case.picture) <= longest):
+            fair.append(seen)
+    return fair
+
+
+def _width(seen: Observation) -> float:
+    """Return how many steps across a turtle's drawing is, or 0 if there is none."""
+    return box_around(read_picture(seen.case.picture).drawing.shapes).size
 
 
 def _has_other_input(survey: Survey, name: str, examples: list[Observation]) -> bool:

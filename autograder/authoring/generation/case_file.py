@@ -6,7 +6,15 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table, Whitespace
 
-from autograder.course.generated import PROGRAM, VERSION, Generated, GeneratedCase, Rules, Step
+from autograder.course.generated import (
+    PICTURES_FILE,
+    PROGRAM,
+    VERSION,
+    Generated,
+    GeneratedCase,
+    Rules,
+    Step,
+)
 from autograder.course.transcripts import Dialogue
 
 HEADING = """\
@@ -33,6 +41,15 @@ def generated_toml(generated: Generated, before: Generated, text: str) -> str:
     return tomlkit.dumps(old)
 
 
+def pictures_file(generated: Generated, with_hidden: bool = True) -> dict[str, str]:
+    """Return the text of pictures.json by that name, or {} if no case draws."""
+    cases = generated.case if with_hidden else _visible(generated)
+    lines = ",\n".join(f'"{case.name}": {case.picture}' for case in cases if case.picture)
+    if not lines:
+        return {}
+    return {PICTURES_FILE: f'{{"version": {VERSION}, "pictures": {{\n{lines}\n}}}}\n'}
+
+
 def commented_cases(before: Generated, text: str) -> set[str]:
     """Return the input of each case whose table has a comment, which makes it a person's."""
     found = set()
@@ -44,7 +61,7 @@ def commented_cases(before: Generated, text: str) -> set[str]:
 
 
 def _updated(table: Table, case: GeneratedCase) -> Table:
-    values = _plain(case)
+    values = _plain(dataclasses.replace(case, picture=""))  # that goes in pictures.json
     for field in dataclasses.fields(case):
         if field.name in values or field.name not in ("visible", "struck"):
             _set(table, field.name, _toml_value(values.get(field.name)))
@@ -105,6 +122,11 @@ def rules_for_students(generated: Generated, random_calls: list[str]) -> str:
             f"The tests choose the random numbers. To get the same ones, use only {calls}, once",
             "for each thing that the task says is random, and don't call `random.seed`.",
         ]
+    if any(case.call and '"shapes"' in case.picture for case in _visible(generated)):
+        lines += [
+            "",
+            "Each call starts on a blank page, with the turtle at (0, 0) and facing east.",
+        ]
     lines += ["", "Some of the tests:"]
     for case in _visible(generated):
         lines += ["", *(f"    {line}".rstrip() for line in _shown(case).split("\n"))]
@@ -128,6 +150,8 @@ def _shown(case: GeneratedCase) -> str:
             lines.append(f"(raises {step.raises})" if step.raises else step.returns)
     if case.any_order:
         lines.append("(in any order)")
+    if case.draws:
+        lines.append(f"(it draws {case.draws})")
     lines += [f"({name} is now {text})" for name, text in case.after.items()]
     for name, text in case.writes.items():
         lines += [f"(it has written this in {name})", *text.splitlines()[:10]]

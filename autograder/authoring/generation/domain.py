@@ -13,10 +13,12 @@ from autograder.authoring.generation.traits import traits_of
 from autograder.authoring.generation.values import is_value, text_of
 from autograder.course.generated import VALUE_NAMES, GeneratedCase
 from autograder.errors import KitError
+from autograder.pictures.inside.colours import is_colour
 
 DRAWS = 3000
 MOST_DRAWS = 10_000  # when few of them are fair
 ENOUGH = 300
+COLOURS = ["red", "blue", "green", "orange", "purple"]  # for a parameter that takes one
 TRIES = 6  # of the smallest inputs that break a property, for one on which the reference works
 
 
@@ -71,18 +73,22 @@ class Domain:
         code: list[ast.AST],
         as_case: Callable[[Arguments], GeneratedCase],
         file_names: Collection[str] = (),
+        draws: bool = False,
     ) -> None:
         self.name = name
         self.signature = signature
         self.examples = examples
         self.code = code  # the nodes of the reference that it runs
         self.as_case = as_case
+        self.draws = draws
         self.shapes: dict[str, Shape] = {}
         self.places: list[Place] = []
         for parameter in dict.fromkeys(name for example in examples for name in example):
             values = [example[parameter] for example in examples if parameter in example]
             names_a_file = all(isinstance(value, str) and value in file_names for value in values)
             self.shapes[parameter] = Shape(values) if names_a_file else shape_of(values)
+            if draws and all(isinstance(value, str) and is_colour(value) for value in values):
+                self.shapes[parameter] = Shape([*values, *COLOURS])
             self.places += Place(parameter, parameter, self.shapes[parameter]).with_inner_places()
 
     def traits(self, arguments: Arguments) -> set[str]:
@@ -101,12 +107,23 @@ class Domain:
             inputs = self._meeting(requires, survey)
         else:
             inputs = self._by_questions(survey)
+            if self.draws:
+                inputs = [each for each in inputs if not self._is_degenerate(each)]
         by_text = {self.signature.text(arguments): arguments for arguments in inputs}
         texts = sorted(by_text, key=size_of)
         if len(texts) > ENOUGH:  # the very smallest, and a sample of the rest
             rest = survey.chance.sample(texts[ENOUGH // 5 :], ENOUGH - ENOUGH // 5)
             texts = texts[: ENOUGH // 5] + sorted(rest, key=size_of)
         return [by_text[text] for text in texts]
+
+    def _is_degenerate(self, arguments: Arguments) -> bool:
+        """Return whether an input is like a polygon of two sides, and no example goes so low."""
+        for name, value in arguments.items():
+            if type(value) is int and value in (1, 2):
+                given = [example.get(name) for example in self.examples]
+                if all(isinstance(other, int) and other > value for other in given):
+                    return True
+        return False
 
     def _made_by(self, maker: Callable[..., object], survey: Survey) -> Arguments:
         """Return one input from an instructor's input maker."""

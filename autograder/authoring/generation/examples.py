@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.authoring.generation.oracle import Oracle
 from autograder.authoring.generation.values import is_value, text_of
-from autograder.authoring.template_stubs import is_script
+from autograder.authoring.template_stubs import is_script, uses_drawing
 from autograder.course.generated import PROGRAM, GeneratedCase, Step
 from autograder.course.source_index import Definition, index_of
 from autograder.course.text import parse, read_text
@@ -220,7 +220,8 @@ def stand_in_examples(oracle: Oracle) -> list[Example]:
     for name, definition in index.definitions.items():
         if name not in covered and name != "main" and not name.startswith("_"):
             examples += [Example(case, is_made_up=True) for case in _from_hints(definition)]
-    if _starts_by_itself(tree) or (is_script(tree) and not examples):
+    is_program = is_script(tree) or (uses_drawing(tree) and index.main_guard)
+    if _starts_by_itself(tree) or (is_program and not examples):
         examples.append(Example(GeneratedCase(), is_made_up=True))
     return examples
 

@@ -22,6 +22,7 @@ from autograder.course.generated import PROGRAM, Answer, Generated, GeneratedCas
 from autograder.course.mutants import Bug
 from autograder.course.transcripts import Dialogue
 from autograder.errors import KitError
+from autograder.pictures.inside.recorder import TOO_LARGE
 
 MAKERS = "hidden_inputs"  # the module of an assignment that holds its input makers
 CHECK_ARGUMENTS = "Are its lists and dictionaries checked after the call?"
@@ -157,7 +158,7 @@ def _usable(seen: list[Observation], own: list[Observation], survey: Survey) -> 
     for each in sorted(seen, key=lambda each: size_of(each.case.input_text)):
         if each.ending == "crashed" and not each.wants_more:
             survey.crashes.append(each)
-        elif each.is_usable and can_be_stored(each.case):
+        elif each.is_usable and can_be_stored(each.case) and each.case.picture != TOO_LARGE:
             found[each.case.input_text] = each
     for each in own:
         found.pop(each.case.input_text, None)
@@ -185,6 +186,8 @@ def _check_example(example: Example, seen: Observation) -> None:
     if not seen.is_usable:
         cure = "Mend the reference or the input."
         raise KitError(f"The reference fails on {where}: {in_words(seen)}. {cure}")
+    if seen.case.picture == TOO_LARGE:
+        raise KitError(f"In {where}, {seen.case.title} draws too much to compare. Make it smaller.")
     if not can_be_stored(seen.case):
         steps = f"`result = {seen.case.call}`, and then lines that look at `result`"
         problem = f"{seen.case.call} returns {seen.case.returns}, which a case can't compare"

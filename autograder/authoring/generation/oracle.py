@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Any
 
 from autograder.authoring.generation.instrument import instrumented
-from autograder.authoring.generation.values import text_of
+from autograder.authoring.generation.values import is_value, text_of
 from autograder.course.assignment import Assignment
 from autograder.course.generated import GeneratedCase, Step, parse_call
 from autograder.course.source_index import index_of
@@ -168,15 +168,19 @@ class Oracle:
         for index, seen in enumerate(report["steps"]):
             returns = "" if seen["error"] else text_of(seen["value"])
             steps[index] = Step(steps[index].do, returns, seen["error"], seen["printed"])
+        returns = text_of(report["value"]) if "value" in report else ""
+        if report["picture"] and not is_value(returns):
+            returns = "None"  # a figure or a turtle, which the picture stands for
         result = replace(
             case,
             steps=steps,
-            returns=text_of(report["value"]) if "value" in report else "",
+            returns=returns,
             raises=report.get("error", ""),
             after=self._arguments(case.subject, *report["after"]) if "after" in report else {},
             prints=[] if case.steps else report["pieces"],
             writes=report["writes"],
             status=0 if case.call else report["status"],
+            picture=report["picture"],
         )
         error = f"{report['error']}: {report['detail']}" if "error" in report else ""
         branches = frozenset(report["branches"])
@@ -200,7 +204,7 @@ def _are_whole(reports: Any) -> bool:
     for report in reports:
         if not isinstance(report, dict) or not isinstance(report["branches"], set):
             return False
-        if not isinstance(report["pieces"], list):
+        if not isinstance(report["pieces"], list) or not isinstance(report["picture"], str):
             return False
         if not all(isinstance(piece, str) for piece in report["pieces"]):
             return False

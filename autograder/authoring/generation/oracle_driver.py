@@ -16,6 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 MOST_PRINTED = 20_000
+PICTURES = vars(builtins)["__pictures__"]  # the Recorder of pictures/inside/recorder.py
 
 
 class Stop(BaseException):
@@ -92,6 +93,7 @@ def observe(
     """Return a report for each input. With `give_up`, stop at the first that is endless."""
     code = compile(source, f"<{file}>", "exec")
     lines = source.split("\n")
+    PICTURES.figures.writes_files = False
     reports = []
     for given in inputs:
         counter = BranchCounter(most)
@@ -102,6 +104,8 @@ def observe(
                 _run(code, source, given, counter, terminal, report)
             except BaseException as error:
                 report.update(_ending(error, code, source))
+        report["picture"] = PICTURES.stop()
+        PICTURES.reset()
         report.update(pieces=terminal.pieces, branches=counter.branches, count=counter.count)
         report["sites"] = [
             [lines[line - 1].strip() for line in site[:2]] for site in terminal.sites
@@ -129,16 +133,19 @@ def _run(
     names["__file__"] = os.path.abspath(sys.argv[0])
     random.seed(given["seed"])
     if is_program:
+        PICTURES.start()
         exec(code, names)
         return
     # As in grading, a statement that starts the program only ends the import.
     with _attached(Terminal([], ""), sys.argv[:1]), contextlib.suppress(Stop, EOFError, SystemExit):
         exec(code, names)
     counter.branches.clear()
+    PICTURES.start()
     random.seed(given["seed"])
     if given["call"]:
         name, args, keywords = given["call"]
-        report["value"] = names[name](*args, **keywords)
+        real_args, real_keywords = PICTURES.with_turtles(args, keywords)
+        report["value"] = names[name](*real_args, **real_keywords)
         report["after"] = [args, keywords]
     for line in given["steps"]:
         terminal.pieces = [""]

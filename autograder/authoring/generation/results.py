@@ -13,6 +13,8 @@ from autograder.course.generated import (
     parse_call,
     value_of,
 )
+from autograder.pictures.compare import described, difference
+from autograder.pictures.picture import read_picture
 
 UNROUNDED = re.compile(r"\d+\.\d{9,}")
 
@@ -25,23 +27,31 @@ class Checks:
     prints: bool
     arguments: bool
     any_order: bool
+    draws: bool
 
     @classmethod
     def fitting(cls, seen: list[Observation], arguments: bool = False) -> "Checks":
         """Return the checks for a subject that behaved like this.
 
-        A function that only returns None may return anything, and one that never prints may print.
-        The arguments are checked if `arguments` asks for it, or if they are the only result.
+        A function that only returns None may return anything, and one that never prints or draws
+        may do so. The arguments are checked if `arguments` asks for it, or if they are the only
+        result.
         """
         cases = [each.case for each in seen]
         returns = any(case.returns not in ("", "None") for case in cases)
         prints = any(case.prints not in ([], [""]) for case in cases)
         is_in_place = not returns and any(map(changes_arguments, cases))
         any_order = any(case.any_order for case in cases)
-        return cls(returns, prints, arguments or is_in_place, any_order)
+        draws = any(case.picture for case in cases)
+        return cls(returns, prints, arguments or is_in_place, any_order, draws)
 
     def expected(self, case: GeneratedCase) -> GeneratedCase:
         """Return an observed case with only the results that are checked."""
+        if self.draws and not case.raises:
+            picture = case.picture or "{}"
+            case = replace(case, draws=described(read_picture(picture)), picture=picture)
+        else:
+            case = replace(case, draws="", picture="")
         if case.steps:
             return replace(case, steps=[_expected_step(step) for step in case.steps])
         if not case.call:
@@ -59,9 +69,18 @@ class Checks:
             after=case.after if self.arguments else {},
         )
 
-    def verdict(self, seen: Observation) -> str:
-        """Return a text that is the same for two programs if grading couldn't tell them apart."""
-        case = self.expected(seen.case)
+    def agree(self, reference: Observation, other: Observation) -> bool:
+        """Return whether grading couldn't tell another program's result from the reference's."""
+        if self._verdict(reference) != self._verdict(other):
+            return False
+        wanted, drawn = reference.case.picture, other.case.picture
+        if not self.draws or reference.case.raises or wanted == drawn:
+            return True
+        return difference(read_picture(wanted), read_picture(drawn)) is None
+
+    def _verdict(self, seen: Observation) -> str:
+        """Return as one text all that is checked, apart from the picture."""
+        case = self.expected(replace(seen.case, picture=""))
         screen = [(piece.split(), drawings(piece)) for piece in case.prints]
         finished = seen.ending != "endless"
         parts = [case.returns, case.raises, case.after, case.steps, case.writes, case.status]
@@ -82,7 +101,9 @@ def settled(
     runs = list(zip(seen, above, below, strict=True))
 
     def agreeing(checks: Checks) -> list[Observation]:
-        return [run[0] for run in runs if len(set(map(checks.verdict, run))) == 1]
+        return [
+            each for each, up, down in runs if checks.agree(each, up) and checks.agree(each, down)
+        ]
 
     looser = replace(checks, any_order=True)
     in_order = agreeing(checks)

@@ -88,7 +88,7 @@ class Selection:
 
     def _mutants(self) -> list[Bug]:
         """Return the planted bugs in the functions that some candidate runs."""
-        subject = self.so_far[0].seen.case.subject
+        subject = (self.so_far + self.pool)[0].seen.case.subject
         index = index_of(self.oracle.tree(subject))
         lines = {abs(branch) for each in self.so_far + self.pool for branch in each.seen.branches}
         running = {index.function_at(line) for line in lines}
@@ -102,12 +102,15 @@ class Selection:
 
     def _first_to_catch(self, bug: Bug, candidates: list[Candidate]) -> Candidate | None:
         """Return the first candidate on which the bug changes the result, if there is one."""
+        if self.checks.draws and len(candidates) > 1:  # each is slow, and most bugs show at once
+            catchers = (self._first_to_catch(bug, [each]) for each in candidates)
+            return next(filter(None, catchers), None)
         try:
             seen = self.oracle.observe([each.seen.case for each in candidates], bug.source)
         except SyntaxError:
             return candidates[0]
         for candidate, theirs in zip(candidates, seen, strict=True):
-            if self.checks.verdict(theirs) != self.checks.verdict(candidate.seen):
+            if not self.checks.agree(candidate.seen, theirs):
                 return candidate
         return None
 
@@ -143,7 +146,7 @@ class Selection:
 
 def _words_shown(case: GeneratedCase, own_words: set[str]) -> set[str]:
     """Return the exceptions in a case's result, and the words that didn't come from its input."""
-    texts = [case.returns, *case.prints, *case.writes.values()]
+    texts = [case.returns, *case.prints, *case.writes.values(), case.picture]
     exceptions = {case.raises}
     for step in case.steps:
         texts += [step.returns, step.prints]

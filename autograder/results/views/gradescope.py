@@ -4,13 +4,14 @@ While any test is hidden, Gradescope shows students no total. So notes for staff
 into a test: they go into `extra_data`, and to stdout, which only staff see.
 """
 
+import html
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from autograder import __version__
-from autograder.results.explanation import paragraphs
+from autograder.results.explanation import Image, paragraphs
 from autograder.results.sheet import Result, ScoreSheet, by_secrecy, total
 from autograder.results.views import words
 from autograder.submission.metadata import LEDGER
@@ -20,6 +21,7 @@ SUMMARY_BYTES = 15_000
 STAFF_BYTES = 10_000
 TESTS_BYTES = 68_000
 MESSAGE_BYTES = 6000
+IMAGES_BYTES = 22_000  # of the visible tests. They come out of TESTS_BYTES
 ENTRY_BYTES = 150  # of a test, apart from its title and message
 
 MAX_LATER = 20  # things to fix that the summary lists after the first
@@ -56,14 +58,19 @@ def results_json(
         reason = f"{words.HELD} {GUARD_REFUSED} {NOT_COUNTED}"
         return _json({"score": 0, "output": reason}, False, uncounted, notes)
     # Each group gets bytes by its size alone, so that no hidden test sways how a visible one reads.
-    share = TESTS_BYTES // max(len(sheet.results), 1)
-    outputs: dict[str, str] = {}
-    for group in by_secrecy(sheet.results):
-        outputs |= _outputs(group, sheet, share)
+    visible, *later = by_secrecy(sheet.results)
+    images = _images(visible, IMAGES_BYTES)
+    share = (TESTS_BYTES - _size_of_all(images)) // max(len(sheet.results), 1)
+    outputs = _outputs(visible, sheet, share)
+    for group in later:
+        own = _images(group, share * len(group) // 2)
+        outputs |= _outputs(group, sheet, share - _size_of_all(own) // max(len(group), 1))
+        images |= own
+    tests = [_test(each, outputs[each.id], images.get(each.id, "")) for each in sheet.results]
     results = {
         "score": round(sheet.score * (100 - penalty) / 100, 2),
         "output": _cut(_summary(sheet, notice), SUMMARY_BYTES),
-        "tests": [_test(result, outputs[result.id]) for result in sheet.results],
+        "tests": tests,
         "leaderboard": [asdict(standing) for standing in sheet.leaderboard],
     }
     return _json(results, not sheet.faults, uncounted, notes)
@@ -163,7 +170,34 @@ def _outputs(group: list[Result], sheet: ScoreSheet, share: int) -> dict[str, st
     return outputs | {test: _cut(text, size) for test, text in texts.items()}
 
 
-def _test(result: Result, output: str) -> dict[str, Any]:
+def _images(group: list[Result], size: int) -> dict[str, str]:
+    """Return the HTML of tests' images by their id, causes first, for as many as fit in `size`."""
+    found = {}
+    for result in [*words.causes_of(group), *group]:
+        if result.id in found or not result.explanation.images:
+            continue
+        table = _side_by_side(result.explanation.images)
+        if _size(table) <= size:
+            found[result.id] = table
+            size -= _size(table)
+    return found
+
+
+def _side_by_side(images: list[Image]) -> str:
+    headings = "".join(f"<th>{html.escape(image.heading)}</th>" for image in images)
+    cells = ""
+    for image in images:
+        description = html.escape(words.printable(image.description)[:200])
+        cells += f'<td><img src="{image.uri}" alt="{description}"></td>'
+    return f"<table><tr>{headings}</tr><tr>{cells}</tr></table>"
+
+
+def _size_of_all(texts: dict[str, str]) -> int:
+    return sum(map(_size, texts.values()))
+
+
+def _test(result: Result, output: str, images: str) -> dict[str, Any]:
+    """Return a test's entry. With `images`, which are HTML, its text is escaped to stay text."""
     entry = {
         "name": result.title,
         "number": result.number,
@@ -173,6 +207,10 @@ def _test(result: Result, output: str) -> dict[str, Any]:
         "visibility": result.visibility,
         "output": output,
     }
+    if images:
+        escaped = _cut(html.escape(output, quote=False), _size(output) + ENTRY_BYTES)
+        entry["output"] = f"<pre>{escaped}</pre>{images}"
+        entry["output_format"] = "html"
     if result.tags:
         entry["tags"] = result.tags
     return entry

@@ -58,6 +58,7 @@ class Case:
         self.folder = folder
         self.console = runtime.console
         self.determinism = runtime.determinism
+        self.pictures = runtime.pictures
         self.tools = runtime.tools
         self.module: ModuleType | None = None  # the student's, once it is imported
         self.drivers: dict[str, dict[str, Any]] = {}  # the namespace of each, by its name
@@ -131,10 +132,12 @@ class Case:
             self.console.reset([], SPARE_READS, ask=partial(self._ask, request["seconds"]))
         else:
             self.console.reset(request["typed"], SPARE_READS)
+        self.pictures.start()
         self.start(request["seconds"])
         ended = self.run(self.program.run)
         self.run(self.program.shut_down)
         reply: Reply = {**self.finish(), **ended, "last": True}
+        self._add_picture(reply)
         reply["files"] = self.tools["files"].Folder(self.folder).written()
         self.send(reply)
 
@@ -247,14 +250,21 @@ class Case:
             self.console.reset([], spare_reads=0)
         else:
             self.console.reset(typed, SPARE_READS)
+        self.pictures.start()
         self.start(request["seconds"])
-        reply = self.run(partial(function, *args, **keywords))
+        real_args, real_keywords = self.pictures.with_turtles(args, keywords)
+        reply = self.run(partial(function, *real_args, **real_keywords))
         reply.update(self.finish())
+        self._add_picture(reply)
         if request.get("quick"):
             self._pack(reply, [], {})
         else:
             self._pack(reply, args, keywords)
         return reply
+
+    def _add_picture(self, reply: Reply) -> None:
+        if picture := self.pictures.stop():
+            reply["picture"] = picture
 
     def _import_program(self) -> None:
         self.module = self.program.imported()

@@ -202,3 +202,4 @@ class Reply(TypedDict, total=False):
     last: bool
     seen: dict[str, Any]
     files: dict[str, str | None]
+    picture: str

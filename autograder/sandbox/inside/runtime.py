@@ -2,6 +2,7 @@
 
 import sys
 
+from autograder.pictures.inside.recorder import Recorder
 from autograder.sandbox.inside.console import Console
 from autograder.sandbox.inside.determinism import Determinism
 from autograder.sandbox.inside.tool_table import import_tools
@@ -9,12 +10,14 @@ from autograder.submission.inside.cells import provide_cells
 
 
 class Runtime:
-    """Takes over the console, chance and the clocks, and hides the kit's own modules."""
+    """Takes over the console, chance, the clocks and drawing, and hides the kit's own modules."""
 
     def __init__(self) -> None:
         self.tools = import_tools()
         self.determinism = Determinism()
         self.console = Console()
+        self.pictures = Recorder()
+        self.pictures.install()
         sys.breakpointhook = _skip_breakpoint
         sys.dont_write_bytecode = True
         provide_cells()

@@ -30,7 +30,8 @@ function showComparison({ heading, yours, expected }) {
 }
 
 /** Return the parts of one side of the comparison, with where it differs from the other marked. */
-function drawSide({ text }, other) {
+function drawSide({ text, uri }, other) {
+  if (uri) return [Object.assign(make("img"), { src: uri, alt: text })];
   const shorter = Math.min(text.length, other.text.length);
   let start = 0;
   while (start < shorter && text[start] === other.text[start]) start += 1;

@@ -110,7 +110,13 @@ function testLoss(loss, goTo, files) {
     make("b", loss.cause), " ",
     place && button("button.link", lineName(place, files), () => goTo(place)),
     message(loss.message),
+    loss.images.length && make("div.images", loss.images.map(figure)),
     rows.length && make("details.printed", make("summary", counted(rows.length, "test")), make("table", rows)));
+}
+
+function figure({heading, description, uri}) {
+  const image = Object.assign(make("img"), {src: uri, alt: description});
+  return make("figure", make("figcaption.soft", heading), image);
 }
 
 function lossLine(lost, ...about) {

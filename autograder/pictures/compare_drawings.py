@@ -1,0 +1,251 @@
+"""Compare two turtle drawings by what can be seen on the page, however it was drawn.
+
+Both are painted on one grid. They are alike if each patch of colour in one has that colour
+nearby in the other. A mask is a whole grid of pixels in one int, row after row.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+
+from autograder.pictures.inside.colours import rgb_of
+from autograder.pictures.picture import Difference, Drawing, Line, Point, Text
+from autograder.pictures.raster import Box, Grid, Rows, box_around, inked
+
+MOST_PIXELS = 600  # along the expected drawing's longer side
+MOST_SCALE = 1.5  # pixels to a step
+REACH = 3  # pixels by which a colour may be out of place
+MARGIN = 12  # pixels around the expected drawing
+SPECK = 6  # so few wrong pixels don't count: a pen that only touches the page leaves that many
+SHADE_STEP = 16  # of 256. Neighbouring shades count as one colour
+MOST_CROSSED = 0.15  # the share of a colour that may lie under other thin lines in just one drawing
+TEXT_REACH = 15  # steps
+SPARE_WORK = 500_000  # rows to paint, on top of ten times those of the expected drawing
+
+Shade = tuple[int, ...]
+
+
+class Page:
+    """A drawing as a mask for each shade."""
+
+    def __init__(self, drawing: Drawing, grid: Grid) -> None:
+        self.grid = grid
+        self.row_bytes = (grid.width + REACH) // 8 + 1  # with room to spread without wrapping
+        self.stride = 8 * self.row_bytes
+        self.background = _shade(drawing.background)
+        self.names = {self.background: drawing.background}
+        self.pens: dict[Shade, float] = {}  # the widest that drew a line in each shade
+        visible, crossed = self._paint(drawing)
+        self.visible = {shade: self._mask(rows) for shade, rows in visible.items()}
+        # Where thin lines cross, which is on top depends on the order and can hardly be seen.
+        self.crossed = {shade: self._mask(rows) for shade, rows in crossed.items()}
+
+    def _paint(self, drawing: Drawing) -> tuple[dict[Shade, Rows], dict[Shade, Rows]]:
+        """Return the pixels that show, and those of thin lines that only thin lines cover."""
+        visible: dict[Shade, Rows] = defaultdict(lambda: defaultdict(int))
+        crossed: dict[Shade, Rows] = defaultdict(lambda: defaultdict(int))
+        uncovered = [self.grid.whole_row] * self.grid.height
+        unburied = list(uncovered)
+        for shape in reversed(drawing.shapes):
+            if isinstance(shape, Text):
+                continue
+            shade = _shade(shape.colour)
+            self.names.setdefault(shade, shape.colour)
+            is_thin = False
+            if isinstance(shape, Line) and len(set(shape.points)) > 1:
+                self.pens[shade] = max(shape.width, self.pens.get(shade, 0))
+                is_thin = shape.width <= 3 and shade != self.background
+            for row, bits in self.grid.rows_of(shape).items():
+                visible[shade][row] |= bits & uncovered[row]
+                uncovered[row] &= ~bits
+                if is_thin:
+                    crossed[shade][row] |= bits & unburied[row]
+                else:
+                    unburied[row] &= ~bits
+        for row, bits in enumerate(uncovered):
+            visible[self.background][row] |= bits
+        return visible, crossed
+
+    def _mask(self, rows: Rows) -> int:
+        ordered = [rows.get(row, 0) for row in range(self.grid.height)]
+        data = b"".join(bits.to_bytes(self.row_bytes, "little") for bits in ordered)
+        return int.from_bytes(data, "little")
+
+    def unmatched(self, shade: Shade, other: "Page") -> int:
+        """Return the pixels of a shade that the other page has nowhere near, if they matter."""
+        # Only blocks of two by two count, since rounding leaves slivers between shapes.
+        patches = self.visible[shade] & (self.visible[shade] >> 1)
+        patches &= patches >> self.stride
+        unseen = patches & ~self._spread(_near(shade, other.visible))
+        absent = unseen & ~self._spread(_near(shade, other.crossed))
+        if absent.bit_count() > SPECK:
+            return absent
+        if unseen.bit_count() > max(SPECK, MOST_CROSSED * patches.bit_count()):
+            return unseen
+        return 0
+
+    def _spread(self, mask: int) -> int:
+        for shift in [1, self.stride] * REACH:
+            mask |= (mask << shift) | (mask >> shift)
+        return mask
+
+    def middle_pixel(self, mask: int) -> int:
+        """Return the position of the pixel that has half of a mask's before it."""
+        pixels = format(mask, "b")[::-1]
+        return len(pixels) - len(pixels.split("1", mask.bit_count() // 2 + 1)[-1]) - 1
+
+    def shade_at(self, pixel: int) -> Shade:
+        """Return the shade that shows at a position."""
+        return next(shade for shade, mask in self.visible.items() if (mask >> pixel) & 1)
+
+    def point_at(self, pixel: int) -> Point:
+        """Return where a position is, in steps."""
+        return self.grid.point_at(pixel % self.stride, pixel // self.stride)
+
+
+def drawing_difference(expected: Drawing, actual: Drawing) -> Difference | None:
+    """Return the first way in which a drawing looks wrong, or None."""
+    if expected == actual:
+        return None
+    wanted = _expected_page(_hashable(expected))
+    fault = _fault(expected, actual, wanted)
+    if not fault:
+        return None
+    words, mistake, spot = fault
+    if not actual.shapes:
+        return Difference("draws nothing.", "Draws nothing", expected, actual)
+    if not expected.shapes:
+        return Difference("should draw nothing, but it draws.", mistake, expected, actual)
+    box, their_box = box_around(inked(expected)), box_around(inked(actual))
+    gaps = [abs(one - other) for one, other in zip(_sides(box), _sides(their_box), strict=True)]
+    if max(gaps) * wanted.grid.scale > REACH:
+        words += f"\nYours reaches {extent(their_box)}. It should reach {extent(box)}."
+    return Difference(words, mistake, expected, actual, spot)
+
+
+def extent(box: Box) -> str:
+    """Return a box in words."""
+    left, bottom, right, top = map(round, _sides(box))
+    return f"from x = {left} to {right} and from y = {bottom} to {top}"
+
+
+Fault = tuple[str, str, Point | None]  # as in a Difference: the words, the mistake and the spot
+
+
+def _fault(expected: Drawing, actual: Drawing, wanted: Page) -> Fault | None:
+    grid = wanted.grid
+    if expected.shapes and not _are_alike(expected.background, actual.background):
+        words = f"has a {actual.background} background, but it should be {expected.background}."
+        return words, "Wrong background", None
+    if sum(map(grid.cost, actual.shapes)) > 10 * sum(map(grid.cost, expected.shapes)) + SPARE_WORK:
+        return "draws far more lines than the picture needs.", "Draws too much", None
+    drawn = Page(actual, grid)
+    return (
+        _wrong_patch(wanted, drawn)
+        or _stray_shape(actual, grid.box)
+        or _wrong_pen(wanted, drawn)
+        or _wrong_text(expected, actual)
+    )
+
+
+def _wrong_patch(wanted: Page, drawn: Page) -> Fault | None:
+    """Return a place where the colours differ: in the largest patch that is missing or extra."""
+    missing = max((wanted.unmatched(shade, drawn) for shade in wanted.visible), key=int.bit_count)
+    extra = max((drawn.unmatched(shade, wanted) for shade in drawn.visible), key=int.bit_count)
+    # A stroke that is out of place is both, and where it belongs is the more useful to know.
+    wrong = missing if 2 * missing.bit_count() >= extra.bit_count() else extra
+    if not wrong:
+        return None
+    pixel = wanted.middle_pixel(wrong)
+    spot = wanted.point_at(pixel)
+    right_shade, their_shade = wanted.shade_at(pixel), drawn.shade_at(pixel)
+    right, theirs = wanted.names[right_shade], drawn.names[their_shade]
+    where = f"near {_place(spot)}"
+    if their_shade == drawn.background:
+        return f"draws nothing {where}, where it should be {right}.", "Wrong drawing", spot
+    if right_shade == wanted.background:
+        return f"draws in {theirs} {where}, where nothing belongs.", "Wrong drawing", spot
+    return f"draws in {theirs} {where}, where it should be {right}.", "Wrong colour", spot
+
+
+def _stray_shape(actual: Drawing, box: Box) -> Fault | None:
+    """Return a shape that reaches off the grid."""
+    for shape in inked(actual):
+        if isinstance(shape, Text) or box_around([shape]).size < 2:
+            continue
+        for point in shape.points:
+            if not box.holds(point):
+                words = f"draws in {shape.colour} at {_place(point)}, where nothing belongs."
+                return words, "Wrong drawing", point
+    return None
+
+
+def _wrong_pen(wanted: Page, drawn: Page) -> Fault | None:
+    """Return lines that are in the right place, but plainly thicker or thinner."""
+    for shade, width in wanted.pens.items():
+        theirs = drawn.pens.get(shade, width)
+        if abs(theirs - width) < 2:
+            continue
+        less, more = sorted(page.visible.get(shade, 0).bit_count() for page in (wanted, drawn))
+        if more > 1.25 * less:
+            words = f"draws {wanted.names[shade]} lines with a pen size of {theirs:g}"
+            return f"{words}, but it should be {width:g}.", "Wrong pen size", None
+    return None
+
+
+def _wrong_text(expected: Drawing, actual: Drawing) -> Fault | None:
+    """Return written words that one drawing has, and the other hasn't in that place and colour."""
+    wanted = [shape for shape in inked(expected) if isinstance(shape, Text)]
+    written = [shape for shape in inked(actual) if isinstance(shape, Text)]
+    for text in wanted:
+        if not any(_is_same_text(text, other) for other in written):
+            words = f"should write {text.words!r} in {text.colour} at {_place(text.points[0])}."
+            return words, "Wrong text in the drawing", text.points[0]
+    for text in written:
+        if not any(_is_same_text(text, other) for other in wanted):
+            words = f"writes {text.words!r} at {_place(text.points[0])}, but it shouldn't."
+            return words, "Wrong text in the drawing", text.points[0]
+    return None
+
+
+def _is_same_text(one: Text, other: Text) -> bool:
+    is_near = math.dist(one.points[0], other.points[0]) <= TEXT_REACH
+    return one.words == other.words and is_near and _are_alike(one.colour, other.colour)
+
+
+@lru_cache(maxsize=32)  # each planted bug, and each student of a class, meets the same few
+def _expected_page(drawing: Drawing) -> Page:
+    box = box_around(inked(drawing))
+    scale = min(MOST_SCALE, MOST_PIXELS / max(box.size, 1))
+    return Page(drawing, Grid(box.widened(MARGIN / scale), scale, thinnest=REACH))
+
+
+def _hashable(drawing: Drawing) -> Drawing:
+    shapes = [replace(shape, points=tuple(shape.points)) for shape in drawing.shapes]
+    return Drawing(tuple(shapes), drawing.background)
+
+
+def _shade(colour: str) -> Shade:
+    return tuple(part // SHADE_STEP for part in rgb_of(colour))
+
+
+def _are_alike(colour: str, other: str) -> bool:
+    return all(abs(a - b) <= 1 for a, b in zip(_shade(colour), _shade(other), strict=True))
+
+
+def _near(shade: Shade, masks: dict[Shade, int]) -> int:
+    """Return the pixels that have a shade, or one of its neighbours."""
+    mask = 0
+    for neighbour in product(*[(part - 1, part, part + 1) for part in shade]):
+        mask |= masks.get(neighbour, 0)
+    return mask
+
+
+def _sides(box: Box) -> tuple[float, float, float, float]:
+    return box.left, box.bottom, box.right, box.top
+
+
+def _place(point: Point) -> str:
+    return f"({round(point[0])}, {round(point[1])})"
