@@ -76,12 +76,13 @@ def replace_files(
     Names are relative to `folder`, with forward slashes. A file that the kit didn't write, or
     that has changed since, is kept as a dated copy. `no_copy` names those that needn't be, as
     when all that a person put in the old file has been carried into the new one.
-    `no_ledger` names those that the ledger shouldn't claim as the kit's own.
+    `no_ledger` names those that the ledger shouldn't claim as the kit's own, so that a later
+    write keeps a copy of them, unless it lists them in `no_copy`.
     """
     remove = [name for name in remove if name not in files]
     check_replaceable(folder, [*files, *remove])
     with _locked(folder):
-        copies = _finish(folder)
+        copies = _finish(folder)  # of an earlier command that was interrupted
         try:
             _stage(folder, files, remove, no_copy, no_ledger)
         except OSError as error:
@@ -156,6 +157,7 @@ def _stage(
     staging = folder / STAGING
     staging.mkdir()
     ledger = written_digests(folder)
+    # By name, the digest of the one old content that may be overwritten without a copy.
     replaceable = {name: ledger.get(name) for name in [*files, *remove]}
     for name in no_copy:
         replaceable[name] = _file_digest(folder / name)
@@ -193,7 +195,7 @@ def _carry_out(folder: Path, plan: dict[str, Any]) -> list[Path]:
     for number, name in enumerate(plan["write"]):
         staged = folder / STAGING / str(number)
         path = folder / name
-        if not staged.exists():
+        if not staged.exists():  # it was moved before the interruption
             continue
         if _holds_work(path, [plan["replaceable"][name], _file_digest(staged)]):
             copies.append(_keep_copy(path))

@@ -24,12 +24,12 @@ class Gate:
     """Knows an assignment's answers, and lets through only files that give none away."""
 
     def __init__(self, reference: Files, template: Files) -> None:
-        """Both tables hold the files that students hand in."""
+        """Both map the name of each file that students hand in to its content."""
         self.own_names = {name.rpartition(".")[0] for name in reference}
         sources = {name: decode(reference[name]) for name in reference if name.endswith(".py")}
-        self.patterns = file_patterns(sources.values())
+        self.patterns = file_patterns(sources.values())  # globs of files that the solution opens
         self.imported = {word for source in sources.values() for word in import_words(source)}
-        self.answers: dict[str, str] = {}  # what each is, by its bare code
+        self.answers: dict[str, str] = {}  # from `_bare_code` to the definition's or file's name
         for name, source in sources.items():
             self.answers |= _answers(name, source, decode(template.get(name, b"")))
 
@@ -93,7 +93,10 @@ class Gate:
 
 
 def _answers(name: str, reference: str, template: str) -> dict[str, str]:
-    """Return the bare code of the whole file and of each definition that students must write."""
+    """Map the bare code of the file, and of each definition that students write, to its name.
+
+    Code that the template already has is no answer, and is left out.
+    """
     given = _bare_code(template)
     asked_for = set(re.findall(r"(?m)^(?:async +def|def|class) +(\w+)", template))
     answers = {}

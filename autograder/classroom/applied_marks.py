@@ -4,6 +4,9 @@ Each cell keeps the history of its values. A file changes a cell only if whoever
 seen the cell's present value: in the report that saved it, or in that same file at an earlier run.
 What a file only repeats from before is passed over, so an old file undoes nothing. Any other
 difference is a conflict, and stops the command.
+
+An edit is *saved* if it was made in the class report, whose Save marks button writes it with its
+history. It is *typed* if it was made in the file itself, as in Excel.
 """
 
 import json
@@ -46,7 +49,7 @@ class Cell:
 class StudentCells:
     """One student's row."""
 
-    who: list[str]  # under PERSON_HEADINGS
+    who: list[str]  # name, id, email and the submission's id, as under PERSON_HEADINGS
     cells: dict[str, Cell] = field(default_factory=dict)  # by column key
 
     @property
@@ -160,10 +163,13 @@ class AppliedMarks:
     def _merge_cell(
         self, row: StudentCells, column: Column, edits: dict[str, Edit], deciding: Edit | None
     ) -> list[str]:
-        """Apply each file's edit to one cell, and return a line for each conflict."""
+        """Apply each file's edit to one cell, and return a line for each conflict.
+
+        `edits` are by file name. `deciding` is that of the --prefer file, which settles conflicts.
+        """
         cell = row.cells.setdefault(column.key, Cell())
         before = cell.value
-        losers = []
+        conflicting = []
         for name, edit in edits.items():
             if edit.is_typed:
                 history = _history_after_typed(cell, edit, name, before)
@@ -171,24 +177,24 @@ class AppliedMarks:
             else:
                 history = _history_after_saved(cell, edit, name)
             if history is None:
-                losers.append(edit)
+                conflicting.append(edit)
             elif history != cell.history:
                 cell.history = history
                 cell.source = edit.where
-        if deciding and (losers or (deciding.is_typed and deciding.value != cell.value)):
-            # With the losers' values in the history, their files are old from now on.
-            for edit in losers:
+        if deciding and (conflicting or (deciding.is_typed and deciding.value != cell.value)):
+            # With the overruled values in the history, their files are old from now on.
+            for edit in conflicting:
                 cell.history += edit.history
             cell.history.append(deciding.value)
             cell.source = deciding.where
-            losers = []
+            conflicting = []
         what = f"{column.title} for {row.name}"
         if before and cell.value != before:
             self.replaced.append(f"{what}: {_quoted(before)} -> {_quoted(cell.value)}")
         return [
             f"{what} is {_quoted(cell.value)} in {cell.source}, "
             f"but {_quoted(edit.value)} in {edit.where}."
-            for edit in losers
+            for edit in conflicting
         ]
 
     def _outdated_warnings(self, name: str, file: MarksFile) -> list[str]:
@@ -251,7 +257,10 @@ def _history_after_saved(cell: Cell, edit: Edit, file: str) -> list[str] | None:
 
 
 def _history_after_typed(cell: Cell, edit: Edit, file: str, before: str) -> list[str] | None:
-    """Return the same for an edit typed in a file. `before` is the value when this run began."""
+    """Return a cell's history after an edit typed in a file, or None if the two conflict.
+
+    `before` is the cell's value when this run began.
+    """
     typed_earlier = cell.typed.get(file)
     if edit.value in (cell.value, typed_earlier):
         return cell.history
@@ -264,7 +273,7 @@ def _history_after_typed(cell: Cell, edit: Edit, file: str, before: str) -> list
 
 
 def _is_subsequence(short: list[str], long: list[str]) -> bool:
-    rest = iter(long)
+    rest = iter(long)  # each `in` goes on from the last match, so order counts
     return all(value in rest for value in short)
 
 

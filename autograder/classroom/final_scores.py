@@ -32,11 +32,11 @@ class Adjustment:
 class FinalScore:
     """One student's final score, and how it came about."""
 
-    entry: Entry
-    person: Person
-    grade: Grade
+    entry: Entry  # the submission, which a group shares
+    person: Person  # as the download names them
+    grade: Grade  # from the tests alone
     marked: StudentMarks
-    so_far: float  # the maximum, less the grade's losses and the adjustments
+    so_far: float  # the running total: the tests' score and the parts' points, less adjustments
     adjustments: list[Adjustment] = field(default_factory=list)
     late: bool = False
     penalty: float = 0  # in points
@@ -94,7 +94,11 @@ class ScoringRules:
     def finals(
         self, grades: list[tuple[Entry, Grade]], marks: list[StudentMarks]
     ) -> list[FinalScore]:
-        """Return a final score for each student. `marks` has each student's, in the same order."""
+        """Return a final score for each student.
+
+        `marks` has one item for each person of each entry, in that order. A part that is marked for
+        one member of a group is added to the others' items.
+        """
         finals: list[FinalScore] = []
         for entry, grade in grades:
             group = marks[len(finals) : len(finals) + len(entry.people)]
@@ -145,6 +149,7 @@ class ScoringRules:
         return warnings
 
     def _add_marks(self, final: FinalScore) -> None:
+        """Add each part's full points, then take off as an adjustment what wasn't earned."""
         for part in self.parts:
             mark = final.marked.parts.get(part.title)
             out_of = f"out of {points(part.points)}"

@@ -15,7 +15,10 @@ MAX_LINES = 5000
 def replayed(
     transcript: Transcript, run: Run, fault: Explanation | None, style: Style, in_full: bool
 ) -> str:
-    """Return what to print of a run: its screen if `in_full`, or else a heading and any fault."""
+    """Return what to print of a run: its screen if `in_full`, or else a heading and any fault.
+
+    `transcript` is what should have happened, and `fault` is None if the run passed.
+    """
     heading = f"{style.mark(fault is None)} {transcript.name}: {transcript.title}"
     if not in_full:
         return f"{heading}\n{wrapped(fault.message, 4)}" if fault else heading

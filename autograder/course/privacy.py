@@ -2,6 +2,10 @@
 
 A test is *hidden* if students don't see its result when they submit. A file is *private* if they
 never get it: its name says so, the settings list it, or only hidden tests use it.
+
+A name says so if it contains "hidden" or "secret". *Ordinary* tests are an instructor's own
+unittest, pytest or doctest files, which `settings.tests` lists. A *stage* is the sandbox that runs
+those of one visibility (ordinary/baseline.py).
 """
 
 import re
@@ -70,6 +74,7 @@ def files_for_students(files: Files, settings: Settings, hidden: Collection[str]
     graph = _graph(files, settings)
     withheld = {name for name in files if is_private(name, settings)}
     # Tests that were written for the kit may name a private file that they can do without.
+    # So this is only for ordinary tests. The condition never changes: `break` ends the loop.
     while settings.tests:
         dependants = graph.files_that_need(hidden, withheld)
         if not dependants:
@@ -95,5 +100,6 @@ def _own_part(name: str, settings: Settings) -> str:
         stem = PurePosixPath(file).stem
         is_test = name in settings.tests or name.startswith("test_")
         if is_test and not PRIVATE_WORD.fullmatch(stem):
+            # Only as a whole word, with no letter or digit on either side.
             name = re.sub(rf"(?<![^\W_]){re.escape(stem)}(?![^\W_])", "", name, count=1)
     return name

@@ -17,13 +17,13 @@ MOST_LINES_LEFT_OUT = 2  # top-level statements that never end, each found by a 
 class PytestRun:
     """One pass over some tests, in order. Tests are named by the keys of inside/items.py."""
 
-    tool = "pytest"
+    tool = "pytest"  # its name in sandbox/inside/tool_table.py
 
     def __init__(self, session: Session, layout: Layout, collect_seconds: float) -> None:
         self.session = session
         self.layout = layout
         self.collect_seconds = collect_seconds
-        self.is_lenient = False  # see LenientImports
+        self.is_lenient = False  # whether a test file may import names that the student lacks
         self.left_out: list[int] = []  # top-level lines of the main file that an import skips
         self.records = False  # whether reports have the calls and the values compared
         self.describes = False  # whether the report on collection lists the tests
@@ -38,7 +38,10 @@ class PytestRun:
         self.stopped = set(other.stopped)
 
     def collect(self) -> Report:
-        """Start a process, and have it collect the tests as well as the submission allows."""
+        """Start a process, and have it collect the tests as well as the submission allows.
+
+        It tries again without a top-level statement that never ends, or with lenient imports.
+        """
         while True:
             report = self._start()
             line = self._endless_line(report.outcome)
@@ -54,7 +57,8 @@ class PytestRun:
     ) -> Iterator[tuple[str, Report]]:
         """Yield each test's report. After a restart, earlier tests run again for their effects.
 
-        Those that were stopped then fail at once, so that a gate which they guard stays shut.
+        One that ended the process is cut short as soon as it calls student code, so that a later
+        test which depends on its passing still sees a failure.
         """
         if not self.layout.manner.isolates:
             yield from self._reports_in_one_process(list(keys), seconds_for)

@@ -1,4 +1,12 @@
-"""Grade one submission on the ordinary tests: run them, confirm the passes, explain the rest."""
+"""Grade one submission on the ordinary tests: run them, confirm the passes, explain the rest.
+
+Tests run in *stages*: sandboxes that are named after a visibility, and lack the files that it must
+not reveal (baseline.py). A stage's tests run in three ways:
+
+1. under pytest, in one process with the student's code, for the verdicts;
+2. under the *witness*, with the student's code in another process, to confirm what earned points;
+3. with a recorder, to explain the failures.
+"""
 
 import contextlib
 from collections.abc import Collection, Iterator
@@ -24,8 +32,8 @@ from autograder.student.session import Session
 from autograder.student.usage import UsedFunctions, used_in
 
 MOST_STOPS_EXPLAINED = 2  # tests that met a limit, and are rerun to find the call
-SECONDS_TO_THE_CALL = 0.3
-SLOWDOWN = 3  # that a rerun is allowed, for recording or for the way between two processes
+SECONDS_TO_THE_CALL = 0.3  # the limit for such a rerun, which need only reach the call
+SLOWDOWN = 3  # times the usual limit, for a run that is recorded or witnessed
 CANCELLED = (
     "This test passed beside your code, but not when it was checked again from outside, so it "
     "earns nothing.\nThat happens when code looks at the tests or changes them, when an object "
@@ -117,10 +125,10 @@ class Grading:
             verdict.failure = Explainer(attempt, recorded).failure()
         return verdict
 
-    def _run_stage(self, name: str) -> None:
-        stage = self.suite.baseline.stages[name]
-        own = {key for key in self.options.wanted if self.suite.tests[key].stage == name}
-        run = self._new_run(PytestRun, name)
+    def _run_stage(self, stage_name: str) -> None:
+        stage = self.suite.baseline.stages[stage_name]
+        own = {key for key in self.options.wanted if self.suite.tests[key].stage == stage_name}
+        run = self._new_run(PytestRun, stage_name)
         # A test may rely on those before it, so they run even if they aren't wanted.
         try:
             for key, report in run.reports(_up_to(stage.keys, own), self._seconds):
@@ -137,27 +145,27 @@ class Grading:
         reports = {
             key: self._reports[key] for key in stage.keys if key in own & self._reports.keys()
         }
-        self._note_loading(name, reports.values())
+        self._note_loading(stage_name, reports.values())
         with self._free_of_charge():
             if self.options.witness and not self.session.observe:
-                self._confirm(name, reports)
+                self._confirm(stage_name, reports)
             if self.options.explain:
-                self._record(name, reports)
+                self._record(stage_name, reports)
 
-    def _confirm(self, name: str, reports: dict[str, Report]) -> None:
+    def _confirm(self, stage_name: str, reports: dict[str, Report]) -> None:
         """Have the witness run the tests, up to the last that claims any points."""
-        stage = self.suite.baseline.stages[name]
+        stage = self.suite.baseline.stages[stage_name]
         claims = {key for key, report in reports.items() if report.passed or report.score}
-        run = self._witness_run(name)
+        run = self._witness_run(stage_name)
         for key, report in run.reports(_up_to(stage.witnessed, claims), self._witness_seconds):
             if report.is_stopped:
                 self._witness_stops += 1
             if key in claims:
                 self._witnessed[key] = report
 
-    def _record(self, name: str, reports: dict[str, Report]) -> None:
+    def _record(self, stage_name: str, reports: dict[str, Report]) -> None:
         """Run the tests again with a recorder, to learn the calls and values behind failures."""
-        stage = self.suite.baseline.stages[name]
+        stage = self.suite.baseline.stages[stage_name]
         stopped = [key for key, report in reports.items() if report.is_stopped]
         failed = {
             key for key, report in reports.items() if report.is_collected and not report.passed
@@ -165,12 +173,12 @@ class Grading:
         failed.update(stopped[:MOST_STOPS_EXPLAINED])
         # What student code says beside private files isn't shown. The witness keeps those from
         # it, and so can explain a visible test, provided that no hidden one runs there.
-        guarded = {key for key in failed if self.suite.tests[key].visibility != name}
+        beside_secrets = {key for key in failed if self.suite.tests[key].visibility != stage_name}
         visible = [key for key in stage.witnessed if self.suite.tests[key].visibility == "visible"]
-        failed -= guarded
+        failed -= beside_secrets
         runs = [
-            (self._new_run(PytestRun, name), _up_to(stage.keys, failed), failed),
-            (self._witness_run(name), _up_to(visible, guarded), guarded),
+            (self._new_run(PytestRun, stage_name), _up_to(stage.keys, failed), failed),
+            (self._witness_run(stage_name), _up_to(visible, beside_secrets), beside_secrets),
         ]
 
         def seconds_for(key: str) -> float:
@@ -183,16 +191,16 @@ class Grading:
                 if key in wanted and not report.passed and report.is_stopped == (key in stopped):
                     self._recorded[key] = report
 
-    def _new_run(self, kind: Any, name: str) -> Any:
-        run = kind(self.session, self.suite.layouts[name], self._collect_seconds)
+    def _new_run(self, kind: Any, stage_name: str) -> Any:
+        run = kind(self.session, self.suite.layouts[stage_name], self._collect_seconds)
         if self._last_run:
             run.follow(self._last_run)
         return run
 
-    def _witness_run(self, name: str) -> WitnessRun:
-        run: WitnessRun = self._new_run(WitnessRun, name)
+    def _witness_run(self, stage_name: str) -> WitnessRun:
+        run: WitnessRun = self._new_run(WitnessRun, stage_name)
         run.collect_seconds *= SLOWDOWN
-        run.trusted = set(self.suite.baseline.stages[name].trusted)
+        run.trusted = set(self.suite.baseline.stages[stage_name].trusted)
         return run
 
     def _seconds(self, key: str) -> float:
@@ -200,6 +208,7 @@ class Grading:
         return max(self.session.seconds_for(test.subject), test.seconds)
 
     def _witness_seconds(self, key: str) -> float:
+        """Return a test's time limit under the witness or the recorder."""
         self.session.has_time()  # which raises MachineFault once the clock has run out
         if self._witness_stops > MOST_STOPS_EXPLAINED:  # it may be stalling on purpose
             return SLOWDOWN * self._reports[key].outcome.cpu + 0.2 if key in self._reports else 0.2
@@ -216,7 +225,7 @@ class Grading:
                 worker.spent = spent.get(worker, 0.0)
 
     def _score(self, test: OrdinaryTest, report: Report) -> float | None:
-        """Return the part marks that can be believed."""
+        """Return the partial credit from set_score, capped by the witness's or by the weight."""
         if report.score is None or test.weight is None:
             return None
         witness = self._witnessed.get(test.key)
@@ -228,13 +237,14 @@ class Grading:
         return min(report.score, earned if witness.score is None else witness.score)
 
     def _attempt(self, test: OrdinaryTest, report: Report, context: Context) -> TestAttempt:
+        """Log the test as an attempt, which the tracer and the search can repeat."""
         attempt = TestAttempt(context, test.subject, report.outcome)
         attempt.recording = report.recording
         if report.recording:
             report.outcome.used = UsedFunctions(partial(self.session.repeat, report.recording))
         if self.session.observe:
             self.session.sheet.used.update(used_in(report.outcome))
-        if test.can_screen:
+        if test.can_screen:  # the search can try its edits on this test without pytest
             sources = self.suite.layouts[test.stage].sources
             libraries = [name for name in ("pytest", "unittest") if name in sources[test.file]]
             body = {"key": test.key, "sources": sources, "libraries": libraries}
@@ -246,7 +256,10 @@ class Grading:
     def _without_their_words(
         self, test: OrdinaryTest, verdict: Verdict, context: Context
     ) -> Verdict:
-        """Finish the verdict of a shown test that ran where student code could read secrets."""
+        """Finish the verdict of a shown test that ran where student code could read secrets.
+
+        What that code printed or returned there could leak them, so none of it is shown.
+        """
         if test.key not in self.suite.baseline.stages[test.stage].ranked:
             verdict.leaderboard = None
         if self._reports[test.key].passed:
@@ -260,14 +273,14 @@ class Grading:
             verdict.failure = Failure(f"It failed. {NO_DETAILS}", symptom=test.id)
         return verdict
 
-    def _note_loading(self, name: str, reports: Collection[Report]) -> None:
-        """Tell the student and the search which lines an import left out."""
+    def _note_loading(self, stage_name: str, reports: Collection[Report]) -> None:
+        """Warn of ungraded tests. Tell the student and the search which lines an import skips."""
         if self.suite.baseline.skipped:
             self._warn(LEFT_OUT.format(", ".join(self.suite.baseline.skipped)))
         submission = self.session.submission
         starts = {statement.lineno for statement in submission.tree.body}
         lines = sorted(starts & {line for report in reports for line in report.left_out})
-        if not lines or name != "visible":
+        if not lines or stage_name != "visible":
             return
         for worker in self.session.workers:
             worker.skipped = lines

@@ -1,5 +1,6 @@
 """Run tests again with the student's code in another process, and pass messages between the two.
 
+The tests' process is the *witness*: student code can't tamper with it, so its passes are believed.
 The judge only relays. inside/peer.py has what the messages mean.
 """
 
@@ -19,7 +20,7 @@ from autograder.student.session import Session
 class Budget:
     """What one test may cost under the witness."""
 
-    messages: int
+    messages: int  # in each direction
     size: int  # in bytes, of all its messages
     seconds_per_message: float  # of CPU, beyond the test's own limit
 
@@ -30,7 +31,11 @@ FOR_STUDENTS = Budget(messages=300_000, size=100_000_000, seconds_per_message=0.
 
 
 class WitnessRun(PytestRun):
-    """`trusted` has the tests in which the student's objects may compare with plain data."""
+    """A pass with the tests in `_case`, and the student's code in `_program`.
+
+    `trusted` has the tests in which the student's own operators, such as __eq__, may compare an
+    object with plain data. Those are the tests in which the reference's did.
+    """
 
     tool = "witness"
 
@@ -64,26 +69,27 @@ class WitnessRun(PytestRun):
         assert self._case
         assert self._program
         outcome = send(self._case, self.tool, body | {"seconds": seconds}, seconds)
-        asked, answering = self._case, self._program
+        sender, receiver = self._case, self._program
         messages = size = 0
         cpu = 0.0
-        while outcome.ending is Ending.WAITING:
+        while outcome.ending is Ending.WAITING:  # one end has a message for the other
             messages += 1
             cpu += outcome.cpu
             seconds_left = seconds + messages * self.budget.seconds_per_message - cpu
             if seconds_left < 0 or messages > 2 * self.budget.messages or size > self.budget.size:
                 return self._give_up(Outcome(Ending.TIMEOUT), "it takes too long there")
             try:
-                outcome = send(answering, self.tool, {"message": outcome.seen.get("peer")}, seconds)
+                outcome = send(receiver, self.tool, {"message": outcome.seen.get("peer")}, seconds)
             except RecursionError:
                 return self._give_up(Outcome(Ending.DIED), "its data is nested too deeply")
-            size += len(answering.recording.sent[-1].line)
-            asked, answering = answering, asked
-        if asked is self._program or outcome.last:  # only the tests' end may report
+            size += len(receiver.recording.sent[-1].line)
+            sender, receiver = receiver, sender
+        if sender is self._program or outcome.last:  # only the tests' end may report
             return self._give_up(outcome, "")
         return Report(outcome)
 
     def _give_up(self, outcome: Outcome, reason: str) -> Report:
+        """End both processes, and report the test as stopped. `reason` is why it was refused."""
         self.close()
         ending = outcome.ending if outcome.last or reason else Ending.DIED
         report = Report(Outcome(ending, last=True, frames=outcome.frames, seconds=outcome.seconds))

@@ -1,4 +1,8 @@
-"""The judge's handle on one fresh process of student code."""
+"""The judge's handle on one fresh process of student code.
+
+A *case* here is that process, and not a test's input. inside/case.py is the other end, and
+inside/protocol.py has the messages.
+"""
 
 import signal
 import sys
@@ -76,7 +80,11 @@ class Case:
         opening: Opening,
         charge: Callable[[float], None],
     ) -> None:
-        """`charge` is told of the seconds that the student uses, unless the case is observed."""
+        """`charge` is told of the seconds that the student uses, unless the case is observed.
+
+        `opening` is the first message to the process. An observed case is one that runs under a
+        tool such as the tracer.
+        """
         self.is_open = True
         self.waiting = False  # a program in it wants a line
         self.has_exited = False  # a call tried to end the program, and the process went on
@@ -107,7 +115,12 @@ class Case:
         quick: bool = False,
         load: bool = True,
     ) -> Iterator[Outcome]:
-        """Yield one outcome per call, or fewer if the case ends. A call has OneCall's keys."""
+        """Yield one outcome per call, or fewer if the case ends. A call has OneCall's keys.
+
+        With `driver`, `name` is a function of that file, which runs beside the student's code and
+        is given their module. If `load` is false, it is given the file's name instead. `quick`
+        leaves the arguments out of the replies.
+        """
         request: CallRequest = {"do": "call", "name": name, "seconds": seconds, "quick": quick}
         request["calls"] = [_packed(name, call) for call in calls]
         if seed is not None:
@@ -200,6 +213,7 @@ class Case:
         """Return how long to wait for a reply, in case the process can't keep its own time."""
         observe = self._opening["observe"]
         slack = observe["slack"] if observe else 1
+        # Time spent running, waiting idle and loading, and half a second for the reply itself.
         return slack * (seconds + idle_limit(seconds) + 2 * loading_seconds) + 0.5
 
     def _read(self, seconds: float, patience: float) -> Outcome:
@@ -214,8 +228,8 @@ class Case:
         if status in KILLED:
             if not self._may_signal:
                 raise MachineFault(KILLED_FROM_OUTSIDE)
-            # Either it killed itself or someone else did. If it was itself, it will again. Asking
-            # again here, and not for a new grading, gives such a program no way to a blank score.
+            # Either it killed itself or someone else did, so try once more: if it was itself, it
+            # will again. A MachineFault here would let a program void its own score.
             if not self._has_restarted and self._restart():
                 return self._read(seconds, patience)
         outcome = Outcome(KILLED_FOR.get(status, Ending.DIED), status=status, last=True)
@@ -274,7 +288,7 @@ def _share_of_cpu() -> float:
 
 
 def carried(value: Any, what: str) -> Any:
-    """Return a value of the test's, packed. One that can't cross is the author's error."""
+    """Serialize a test's value for the sandbox. Raises KitError, naming `what`, if it can't be."""
     packer = Packer()
     packed = packer.pack(value)
     if packer.left_out:

@@ -3,30 +3,31 @@
 import ctypes
 import sys
 
-# A job's limits.
-PROCESS_COUNT = 0x8
+# A job's limits: JOB_OBJECT_LIMIT_* in winnt.h.
+PROCESS_COUNT = 0x8  # ACTIVE_PROCESS
 JOB_MEMORY = 0x200
-NO_CRASH_DIALOG = 0x400
-KILL_ON_CLOSE = 0x2000
+NO_CRASH_DIALOG = 0x400  # DIE_ON_UNHANDLED_EXCEPTION
+KILL_ON_CLOSE = 0x2000  # KILL_ON_JOB_CLOSE
 
 # Kinds of information about a job.
-MEMBERS = 3
-EXTENDED_LIMITS = 9
+MEMBERS = 3  # JobObjectBasicProcessIdList
+EXTENDED_LIMITS = 9  # JobObjectExtendedLimitInformation
 
 # Rights to a process.
 SET_QUOTA_AND_TERMINATE = 0x101
-QUERY = 0x1000
+QUERY = 0x1000  # PROCESS_QUERY_LIMITED_INFORMATION
 
-MOST_LISTED = 1024
+MOST_LISTED = 1024  # process ids that `Members` has room for
 
 if sys.platform == "win32":
     kernel32 = ctypes.WinDLL("kernel32")
     kernel32.CreateJobObjectW.restype = ctypes.c_void_p
     kernel32.OpenProcess.restype = ctypes.c_void_p
 else:
-    kernel32 = ctypes.CDLL(None)  # so that the structures can be read anywhere
+    kernel32 = ctypes.CDLL(None)  # a stand-in, so that this module imports on any system
 
 
+# In these structures, neighbouring fields that the kit doesn't use are merged into arrays.
 class BasicLimits(ctypes.Structure):
     """Windows' JOBOBJECT_BASIC_LIMIT_INFORMATION."""
 
@@ -85,6 +86,7 @@ class Job:
         self._handle = ctypes.c_void_p(kernel32.CreateJobObjectW(None, None))
         process = ctypes.c_void_p(kernel32.OpenProcess(SET_QUOTA_AND_TERMINATE, 0, process_id))
         described = EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)
+        # Whether the limits were set, and the process was put in the job.
         self.holds = bool(
             kernel32.SetInformationJobObject(self._handle, *described)
             and kernel32.AssignProcessToJobObject(self._handle, process)
@@ -101,7 +103,7 @@ class Job:
         return list(found.ids[: found.listed]) or [self._process_id]
 
     def over_memory(self) -> bool:
-        """Return whether its processes are over the limit, in case Windows doesn't keep it."""
+        """Return whether its processes are over the limit, in case it isn't enforced."""
         return sum(map(committed, self.members())) > self._memory_bytes
 
     def end(self) -> None:

@@ -8,8 +8,10 @@ from autograder.sandbox.inside.serialize import unpack
 
 
 def matches(expected: Any, actual: Any, within: float = 0) -> bool:
-    """Return whether a test's own value is `same` as the student's, once it has crossed as theirs.
+    """Return whether the expected value is the `same` as the student's.
 
+    The student's was serialized to leave the sandbox, which turns a Counter into a dict and a
+    namedtuple into a tuple. So the expected value is also tried after the same round trip.
     Raises KitError for one that no student could hand back, which is the author's error.
     """
     if same(expected, actual, within):
@@ -20,8 +22,9 @@ def matches(expected: Any, actual: Any, within: float = 0) -> bool:
 def same(expected: Any, actual: Any, within: float = 0) -> bool:
     """Return whether two values are equal and of the same type, at every depth.
 
-    So 1 is not True, and 4.0 is no answer where 4 is expected. But 4 is one where 4.0 is, as the
-    0 that `sum([])` gives must be. With `within`, any number may be that far off.
+    So 1 is not True, and 4.0 fails where 4 is expected. But 4 passes where 4.0 is expected, since
+    `sum([])` gives the int 0. With `within`, a number may be that far off, and an int or a float,
+    unless it is in a set or is a dictionary's key.
     """
     if within and _is_number(expected) and _is_number(actual):
         return is_near(expected, actual, within)

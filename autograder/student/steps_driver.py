@@ -1,4 +1,9 @@
-"""Runs beside the student's code: do the steps of a generated case that works with objects."""
+"""Runs beside the student's code: do the steps of a generated case that works with objects.
+
+A step is one line of Python, such as `cart = Cart()`. Steps share their variables, and see the
+names in the student's module. generated_cases.py calls `try_steps` to find the first step that
+goes wrong, and then `last_step`, in a fresh process, to explain it.
+"""
 
 import contextlib
 import io
@@ -7,7 +12,7 @@ from typing import Any
 
 
 def try_steps(student: ModuleType, steps: list[str]) -> list[tuple[Any, list[str], str]]:
-    """Return each step's value, the classes of the exception that it raised, and its output."""
+    """Return each step's value, the names of its exception's class and bases, and its output."""
     names = dict(vars(student))
     results = []
     for step in steps:
@@ -32,6 +37,7 @@ def last_step(student: ModuleType, steps: list[str]) -> Any:
 
 
 def _do(step: str, names: dict[str, Any]) -> Any:
+    """Run one step, and return its value. A statement has the value None."""
     try:
         code = compile(step, "<step>", "eval")
     except SyntaxError:  # an assignment
@@ -40,7 +46,7 @@ def _do(step: str, names: dict[str, Any]) -> Any:
 
 
 def _copied(value: Any) -> Any:
-    """Return plain data as it is now, since a later step may change it."""
+    """Copy lists, dictionaries and sets, since a later step may change them."""
     if isinstance(value, list):
         return [_copied(item) for item in value]
     if isinstance(value, dict):

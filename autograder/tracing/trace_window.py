@@ -1,4 +1,9 @@
-"""Take snapshots of the steps around the one at which an attempt goes wrong."""
+"""Take snapshots of the steps around the one at which an attempt goes wrong.
+
+A *step* is one event of the tracer, such as a line or a return. A *snapshot* has the variables at
+one step. Snapshots are costly, so only a *window* of steps gets them. A *reply* is one answer from
+the sandbox: to a call, or to a line typed in a conversation.
+"""
 
 import json
 from dataclasses import dataclass, replace
@@ -15,7 +20,7 @@ from autograder.tracing.trace import Snapshot, Trace, record_trace
 MOST_STEPS = 50_000  # that are followed in one call, or between two lines of a conversation
 MOST_SNAPSHOTS = 1500
 MOST_REPLIES = 60  # the latest of a conversation
-MOST_BYTES = 1_500_000  # of nodes. The tracer stops well short of this, unless it is tampered with.
+MOST_BYTES = 1_500_000  # of Trace.nodes as JSON. Only a tampered tracer gets near this.
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     replies = attempt.recording.replies
     if not is_one_reply(attempt):
         wanted = MOST_REPLIES
-    elif failure or attempt.slips or hasattr(attempt, "screening"):
+    elif failure or attempt.slips or hasattr(attempt, "screening"):  # only a TestAttempt has it
         wanted = 1  # the call at fault, or a whole test
     else:
         wanted = attempt.series or replies  # all the moves of a game, or all the calls of a test
@@ -52,6 +57,7 @@ def record_window(attempt: Attempt, failure: Failure | None, places: list[Place]
         return TraceWindow(trace, _notes(rerun, trace), rerun.earlier_screen)
     # Large values use up the tracer's allowance, so try fewer steps until the wrong one is there.
     for size in (MOST_SNAPSHOTS, MOST_SNAPSHOTS // 10, 8):
+        # The window starts 3/4 of its size before the wrong step, and must reach 1/8 past it.
         soon_after = min(wrong.step + size // 8, len(rerun.trace.steps) - 1)
         if any(snapshot.step == soon_after for snapshot in trace.snapshots):
             break
@@ -94,6 +100,7 @@ def _show_effect(snapshots: list[Snapshot], step: int) -> int | None:
 
 
 def _rerun(attempt: Attempt, failure: Failure | None, window: range) -> Rerun:
+    """Repeat the attempt under the tracer, with snapshots of the steps in `window`."""
     since = first_reply(attempt, failure)
     trace, outcome = record_trace(
         attempt,

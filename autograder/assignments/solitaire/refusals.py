@@ -1,4 +1,8 @@
-"""Type illegal values, and check that the program refuses them."""
+"""Type illegal values, and check that the program refuses them.
+
+A turn has two questions: the choice of a move (BAD_CHOICE), and then the slot for a card that was
+taken (BAD_TAKE) or drawn (BAD_DRAW). `blame.aim` is the one of these rules that this game tests.
+"""
 
 from . import extra_prompts, labels
 from .findings import WHERE_IT_STANDS, Fault, Rule
@@ -15,11 +19,12 @@ ILLEGAL = {
 def refuse(table: Table, values: list[int]) -> None:
     """Type each value, and check that it gets a message and changes nothing.
 
-    Whether the question after them is the same one shows in the rest of the turn.
+    This doesn't check that the same question is asked again. If it isn't, the rest of the turn
+    goes wrong, and Blame puts that down to the illegal value.
     """
     screen = table.screen
     blame = table.blame
-    usual = screen.lines_of_turn() | {""}
+    already_shown = screen.lines_of_turn() | {""}
     for value in values:
         blame.illegal = str(value)
         blame.refusals += 1
@@ -27,8 +32,8 @@ def refuse(table: Table, values: list[int]) -> None:
         if not screen.talk.waiting:
             raise blame.record(Fault(blame.aim, "", "Instead the game ended.", WHERE_IT_STANDS))
         lines = (screen.text + "\n" + screen.talk.outcome.stderr).splitlines()
-        new = [line.strip() for line in lines if line.strip() not in usual]
-        _note_another_question(table, usual, new)
+        new = [line.strip() for line in lines if line.strip() not in already_shown]
+        _note_another_question(table, already_shown, new)
         _expect_same_cards(table)
         if not new:
             message = "It only repeated what was on the screen. Add a line that says what is wrong."
@@ -39,14 +44,14 @@ def refuse(table: Table, values: list[int]) -> None:
 
 def _expect_same_cards(table: Table) -> None:
     """Check that any cards that are shown again are still the same."""
-    same = {"Rack": table.rack}
+    expected = {"Rack": table.rack}
     if table.blame.aim is Rule.BAD_CHOICE:
         if table.face_up is not None:
-            same["Discard"] = [table.face_up]
-        same["Drawn"] = []
+            expected["Discard"] = [table.face_up]
+        expected["Drawn"] = []  # no card may be drawn before a legal choice
     else:
-        same["Drawn"] = [table.held]
-    for label, cards in same.items():
+        expected["Drawn"] = [table.held]
+    for label, cards in expected.items():
         now = labels.read(label, table.screen.text, words=False, count=len(cards))
         if now and now.numbers != cards:
             was = f", where it had {spaced(cards)}" if cards else ""
@@ -54,10 +59,11 @@ def _expect_same_cards(table: Table) -> None:
             raise table.blame.record(Fault(table.blame.aim, "", message, now.line))
 
 
-def _note_another_question(table: Table, usual: set[str], new: list[str]) -> None:
+def _note_another_question(table: Table, already_shown: set[str], new: list[str]) -> None:
     """Suspect a fault if the program now asks the turn's other question.
 
     A correct program may word a repeated question as it likes, so this is no fault yet.
+    Blame reports the suspicion only if the same rule is then broken.
     """
     blame = table.blame
     first_questions = table.findings.first_questions
@@ -70,7 +76,7 @@ def _note_another_question(table: Table, usual: set[str], new: list[str]) -> Non
         went = "went to the first question of a turn"
     if blame.suspicion or table.screen.question not in other_questions:
         return
-    known = {extra_prompts.question(line) for line in usual} | slot_questions
+    known = {extra_prompts.question(line) for line in already_shown} | slot_questions
     if any(extra_prompts.question(line) not in known for line in new):
         message = f"Instead it {went}."
     else:

@@ -1,4 +1,8 @@
-"""A case in an interpreter of its own, where there is no fork."""
+"""A case in an interpreter of its own, where there is no fork.
+
+Starting an interpreter is slow, so the judge may ask this one to *renew*: to undo what the
+student's code did, with reset.py, and serve the next case. If it can't, it ends.
+"""
 
 import contextlib
 import gc
@@ -21,7 +25,7 @@ from autograder.sandbox.inside.timeout import ThreadClock
 if sys.platform != "win32":
     from autograder.sandbox.inside.rlimits import peak_memory_check, set_limits
 
-TIDYING_SECONDS = 0.5
+TIDYING_SECONDS = 0.5  # the time limit for a renewal
 
 
 def main() -> NoReturn:
@@ -52,8 +56,10 @@ class SpawnedCase(Case):
 
     def __init__(self, setup: Setup, channel: Channel, runtime: Runtime, folder: str) -> None:
         self._renewal: Renewal | None = None
-        self._lasting: list[Any] = []  # the objects for a renewal to look after
-        self._compiled = FileIO(setup["compiled"])  # out of reach later, and perhaps still empty
+        self._lasting: list[Any] = []  # the objects whose state a renewal restores
+        # The program as another interpreter compiled it. The file is opened now, before the
+        # sandbox shuts it out, and read in `open`, since it may still be empty.
+        self._compiled = FileIO(setup["compiled"])
         if setup["renewable"]:  # an allowed package has too many objects to go through each time
             preload([name for name in setup["libraries"] if name in sys.stdlib_module_names])
             self._lasting = everything()
@@ -63,7 +69,8 @@ class SpawnedCase(Case):
         clock = ThreadClock(self._out_of_memory)
         super().__init__(channel, clock, Program(setup["main"]), runtime, limits, folder)
         if sys.platform == "win32":
-            self.free_memory = [bytes(MARGIN)].clear  # held back, to say that memory ran out
+            # A reserve, which calling this frees, so that running out can still be reported.
+            self.free_memory = [bytes(MARGIN)].clear
         else:
             self.free_memory = set_limits(limits, own_user=False)
         gc.freeze()  # so that tidying up after a program looks only at its own objects
@@ -76,6 +83,7 @@ class SpawnedCase(Case):
             self.answer()
 
     def open(self, opening: Opening) -> None:
+        """Begin a case. The first that isn't observed records the state that renewals restore."""
         if not self._compiled.closed:
             with self._compiled, contextlib.suppress(EOFError):
                 self.program.adopt(self._compiled.readall())

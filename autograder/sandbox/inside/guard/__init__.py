@@ -1,4 +1,4 @@
-"""The guard: audit checks that stop careless code wherever the kernel leaves a way open.
+"""The guard: audit hooks (PEP 578) that stop careless code wherever the kernel doesn't.
 
 It runs in the same process as the code that it checks, so code that sets out to get round it can.
 That is why the kit reports it apart from what is enforced.
@@ -16,7 +16,7 @@ def install_guard(rules: Rules) -> Checks:
     """Wrap what raises no audit event, and return the checks for all the rest."""
     ways = rules["ways"]
     checks: Checks = {}
-    if "write" in ways:  # no layer closes that and leaves reading open
+    if "write" in ways:  # also for "read", which is never open while writing is closed
         checks |= FileGuard(rules).install()
     if "network" in ways or "sockets" in ways:
         checks |= network_checks(rules["own"])

@@ -62,7 +62,7 @@ class FileGuard:
     def _check_open(self, path: Any, mode: str | None, flags: int) -> None:
         if flags & WRITING:
             self._check_writing(path)
-        elif mode is None and _is_folder(path):
+        elif mode is None and _is_folder(path):  # os.open, whose event has no mode
             # Events don't say which folder's descriptor a name is relative to. So only the case's
             # own folders may become descriptors.
             self._check_writing(path)
@@ -130,7 +130,7 @@ class FileGuard:
                 database.set_authorizer(self._authorize)
             return database
 
-        return staticmethod(guarded)
+        return staticmethod(guarded)  # like a built-in, it gets no `self` if kept on a class
 
     def _authorize(self, action: int, file: str | None, *rest: object) -> int:
         if action != SQLITE_ATTACH:
@@ -156,7 +156,10 @@ class FileGuard:
         return name
 
     def _refuse(self, name: str, needs: str) -> NoReturn:
-        """Raise what the kernel would. `needs` must exist, or the action would fail anyway."""
+        """Raise what the kernel would: PermissionError, or FileNotFoundError if `needs` is missing.
+
+        `needs` is the file to be read, or the folder to be written in.
+        """
         if sys.platform == "win32" and name.replace("\\", "/").startswith("/tmp/"):
             hold_score(self._rules, "use a file in /tmp")
         try:

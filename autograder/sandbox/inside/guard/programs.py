@@ -1,7 +1,7 @@
 """Refuse other programs and calls into C, which the guard can't follow.
 
 A child Python is the exception. It is started so that it loads the guard before anything else.
-Linux would allow all of these, so each refusal holds the score.
+Linux would allow all of these, so each refusal may hold the score (see rules.py).
 """
 
 import errno
@@ -22,7 +22,7 @@ if sys.platform == "win32":
 
 CHILD_SITE = os.path.join(os.path.dirname(__file__), "child")  # has sitecustomize.py
 PYTHON = r"(?i)(py|python[\d.]*)w?(\.exe)?"
-DO_NOTHING = ["-S", "-c", "pass"]
+DO_NOTHING = ["-S", "-c", "pass"]  # run in place of a console command, such as `cls`
 # Python's options that take no value, written together, and any other that follows them.
 PLAIN_OPTIONS = r"(?s)-([bBdEiIOPqRsSuv]+)(.*)"
 # A line for a shell that is only words: no pipe, redirection, variable or pattern.

@@ -1,4 +1,8 @@
-"""What the guard has to do on this machine, and its record of scores to hold."""
+"""What the guard has to do on this machine, and its record of scores to hold.
+
+To *hold* a score is to give none until the submission is graded on Linux. That happens if it lost
+points, and the guard refused it something that Linux would have allowed.
+"""
 
 import contextlib
 import os
@@ -16,17 +20,20 @@ LONG_PATH_PREFIX = "\\\\?\\"  # on Windows
 class Rules(TypedDict):
     """All paths are as `canonical` gives them."""
 
-    ways: list[str]  # the ways out to guard
+    ways: list[str]  # those of WAYS that the kernel leaves open. "sockets" are local services'.
     programs: bool  # whether to refuse other programs and C, which the guard can't follow
     own: list[str]  # the case's folder, and its temporary one
     readable: list[str]
-    hidden: list[str]  # within the readable ones
-    packages: list[str]
+    hidden: list[str]  # not to be read, though they are within the readable ones
+    packages: list[str]  # allowed packages' folders. While imported, they may start programs.
     held: str  # the file for `hold_score`
 
 
 def rules_for(setup: Setup, readable: list[str], enforced: list[str], own_user: bool) -> Rules:
-    """Return the rules that close what the kernel hasn't."""
+    """Return the rules that close what the kernel hasn't.
+
+    `enforced` are the WAYS that it has closed. With `own_user`, the case runs as a separate user.
+    """
     ways = [way for way in WAYS if way not in enforced]
     if "guard" in setup["without"]:
         ways = []
