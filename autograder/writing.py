@@ -184,6 +184,9 @@ def _finish(folder: Path) -> list[Path]:
                     f"Can't finish replacing the files in {folder}: {error}. Close whatever has "
                     f"them open, and run this again. The new ones wait in {folder / STAGING}."
                 ) from None
+        elif (folder / PLAN).exists():  # its files may be half replaced, so they must stay
+            cure = "Run the command again with the racko-kit that started that."
+            raise KitError(f"Another version was replacing the files in {folder}. {cure}")
         shutil.rmtree(folder / STAGING, ignore_errors=True)
     return copies
 

@@ -168,3 +168,12 @@ def test_commands_can_write_in_one_folder_at_once(tmp_path):
         list(pool.map(lambda name: replace_file(tmp_path / name, name), names))
     assert all(is_unchanged(tmp_path, name) for name in names)
     assert contents(tmp_path) == {name: name.encode() for name in names}
+
+
+def test_another_versions_unfinished_plan_is_left_for_it(tmp_path):
+    plan = tmp_path / writing.PLAN
+    plan.parent.mkdir(parents=True)
+    plan.write_text('{"version": 99}')
+    with pytest.raises(KitError, match="Another version"):
+        writing.recover(tmp_path)
+    assert plan.exists()

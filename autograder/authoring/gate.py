@@ -17,6 +17,7 @@ from autograder.course.usage import Files
 from autograder.errors import KitError
 
 DOCSTRING_OR_COMMENT = re.compile(r"""(?s:[rR]?(\"\"\"|''').*?\1)|#.*""")
+PASTED_PREFIX = re.compile(r"(?m)^[ \t]*(>+|\.\.\.) ")  # Python's prompts, and Markdown's quote
 SHORTEST_PROGRAM = 20  # characters; any less could be in another file by chance
 
 
@@ -111,5 +112,6 @@ def _answers(name: str, reference: str, template: str) -> dict[str, str]:
 
 def _bare_code(text: str) -> str:
     """Return text less docstrings, comments, spaces and blank lines, with a newline at each end."""
-    lines = ("".join(line.split()) for line in DOCSTRING_OR_COMMENT.sub("", text).split("\n"))
+    code = DOCSTRING_OR_COMMENT.sub("", PASTED_PREFIX.sub("", text))
+    lines = ("".join(line.split()) for line in code.split("\n"))
     return "\n" + "".join(f"{line}\n" for line in lines if line)

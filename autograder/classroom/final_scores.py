@@ -1,6 +1,6 @@
 """Each student's final score: the tests, then staff's marks, lateness and any override."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from autograder.classroom import times
@@ -106,7 +106,7 @@ class ScoringRules:
             shared = {title: mark for each in group for title, mark in each.parts.items()}
             due = max((each.due for each in group if each.due), default=self.due)
             for person, own in zip(entry.people, group, strict=True):
-                own.parts = shared | own.parts
+                own = replace(own, parts=shared | own.parts)
                 final = FinalScore(entry, person, grade, own, grade.score, late=entry.late)
                 self._add_marks(final)
                 self._take_late_penalty(final, due)

@@ -74,12 +74,10 @@ def files_for_students(files: Files, settings: Settings, hidden: Collection[str]
     graph = _graph(files, settings)
     withheld = {name for name in files if is_private(name, settings)}
     # Tests that were written for the kit may name a private file that they can do without.
-    # So this is only for ordinary tests. The condition never changes: `break` ends the loop.
-    while settings.tests:
-        dependants = graph.files_that_need(hidden, withheld)
-        if not dependants:
-            break
-        withheld |= dependants
+    was_brought_in = bool(settings.tests)
+    if was_brought_in:
+        while dependants := graph.files_that_need(hidden, withheld):
+            withheld |= dependants
     return graph.without(hidden, withheld)
 
 

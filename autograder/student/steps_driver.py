@@ -49,6 +49,8 @@ def _copied(value: Any) -> Any:
     """Copy lists, dictionaries and sets, since a later step may change them."""
     if isinstance(value, list):
         return [_copied(item) for item in value]
+    if isinstance(value, tuple):
+        return tuple(_copied(item) for item in value)
     if isinstance(value, dict):
         return {key: _copied(item) for key, item in value.items()}
     if isinstance(value, set):

@@ -57,3 +57,7 @@ def test_a_notebook_loses_its_saved_output():
     saved = notebook({"source": "double(4321)", "outputs": [{"text": "8642"}]})
     [cell] = json.loads(GATE.passed({"a.ipynb": saved.encode()})["a.ipynb"])["cells"]
     assert (cell["source"], cell["outputs"]) == ("double(4321)", [])
+
+
+def test_it_stops_an_answer_that_is_pasted_with_pythons_prompts():
+    assert GATE.objection("README.md", b">>> def double(n):\n...     return 2 * n\n")
