@@ -107,6 +107,7 @@ def test_a_missing_function_is_put_down_to_its_cell(graded, cell, mistake, words
     assert words in failure.message
 
 
+@pytest.mark.once
 def test_a_later_cell_that_overwrites_an_answer_is_named(ordinary):
     later = "total = 0\nfor n in [1, 2]:\n    total += n"
     failure = only_failure(ordinary(DOUBLE, HALF, TOTAL, later, search=True))
@@ -114,6 +115,7 @@ def test_a_later_cell_that_overwrites_an_answer_is_named(ordinary):
     assert "cell 3, line" not in failure.message
 
 
+@pytest.mark.once
 def test_the_search_finds_a_line_among_cells_that_crash(graded):
     wrong = "%pwd\ndef half(n):\n    display(n)\n    return n * 2"
     failure = only_failure(graded("oops", DOUBLE, "1 / 0\nx = 1", TOTAL, wrong, search=True))
