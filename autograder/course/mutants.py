@@ -30,6 +30,7 @@ OPERATOR_MUTATIONS: dict[type, list[type]] = {
 METHOD_MUTATIONS = {
     "append": ["{x}.insert(0, {y})", "{x} + [{y}]"],
     "pop": ["{x}.pop(0)", "{x}[-1]"],
+    "remove": ["{x}.pop(0)", "{x}.pop()"],
     "extend": ["{x}.append({y})", "{x}.extend({y}[:-1])"],
     "lower": ["{x}", "{x}.upper()"],
     "strip": ["{x}", "{x}.lstrip()", "{x}.rstrip()"],
@@ -131,8 +132,7 @@ def _mutations(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str
         case ast.BinOp(op=operator) | ast.BoolOp(op=operator):
             for other in OPERATOR_MUTATIONS.get(type(operator), []):
                 yield _changed(node, op=other())
-            sides = node.values if isinstance(node, ast.BoolOp) else [node.left, node.right]
-            yield from map(ast.unparse, sides)
+            yield from _with_an_operand_left_out(node)
         case ast.Tuple(elts=[first, second], ctx=ast.Load()):
             yield _changed(node, elts=[second, first])
         case ast.Call(func=ast.Attribute(attr="exit"), args=[_]):
@@ -142,6 +142,15 @@ def _mutations(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str
                 yield pattern.format(x=ast.unparse(owner), y=", ".join(map(ast.unparse, args)))
         case ast.Call(args=[first, second, *rest]):
             yield _changed(node, args=[second, first, *rest])
+
+
+def _with_an_operand_left_out(node: ast.BinOp | ast.BoolOp) -> Iterator[str]:
+    if isinstance(node, ast.BinOp):
+        yield from map(ast.unparse, [node.left, node.right])
+        return
+    for index in reversed(range(len(node.values))):
+        rest = node.values[:index] + node.values[index + 1 :]
+        yield ast.unparse(rest[0]) if len(rest) == 1 else _changed(node, values=rest)
 
 
 def _changed(node: ast.AST, **fields: Any) -> str:

@@ -43,21 +43,25 @@ class Sequences:
         self.index = index_of(survey.oracle.tree(examples[0].case.subject))
         self.classes: dict[str, str] = {}  # of each variable
         self.forms: dict[str, Form] = {}
-        self.makers: dict[str, Form] = {}  # of each variable
+        self.constructions: dict[str, Form] = {}  # the form that makes each variable
         for example in examples:
             for step in example.case.steps:
                 self._learn(step)
         for variable, kind in list(self.classes.items()):
             if list(self.classes.values()).count(kind) == 1:  # one object can't show shared state
                 self.classes[f"other_{variable}"] = kind
-                self.makers[f"other_{variable}"] = self.makers[variable]
+                self.constructions[f"other_{variable}"] = self.constructions[variable]
+        self._find_inputs()
+
+    def _find_inputs(self) -> None:
+        """Give each form the fair arguments of the class or method that it calls."""
         by_name: dict[str, list[Form]] = {}
         for form in self.forms.values():
             form.inputs = form.examples
             if form.examples[0]:
                 by_name.setdefault(form.name, []).append(form)
         for forms in by_name.values():
-            inputs = self._domain(forms).fair_inputs(survey)
+            inputs = self._domain(forms).fair_inputs(self.survey)
             for form in forms:
                 form.inputs = [each for each in inputs if form.takes(each)] or form.examples
 
@@ -71,7 +75,7 @@ class Sequences:
                 done = seen.steps_done
                 if seen.is_usable:
                     found.append(Candidate(seen, frozenset(_traits(seen.case))))
-                elif done >= len(self.makers):
+                elif done >= len(self.constructions):
                     steps = [Step(step.do) for step in seen.case.steps]
                     crash = replace(seen.case, steps=steps[: done + 1])
                     self.survey.crashes.append(replace(seen, case=crash))
@@ -99,7 +103,7 @@ class Sequences:
         form.is_query = has_result and not arguments
         if variable:
             form.makes = self.classes.setdefault(variable, name.partition(".")[0] or variable)
-            self.makers.setdefault(variable, form)
+            self.constructions.setdefault(variable, form)
 
     def _take_arguments(self, statement: ast.stmt) -> tuple[str, Signature, Arguments]:
         """Find the call of the reference's code in a step, and put names in place of its values."""
@@ -162,10 +166,10 @@ class Sequences:
         def as_case(arguments: Arguments) -> GeneratedCase:
             form = next((each for each in forms if each.takes(arguments)), forms[0])
             lines: list[str] = []
-            for variable, maker in self.makers.items():
-                if maker is form:
+            for variable, construction in self.constructions.items():
+                if construction is form:
                     return _case([*lines, self._line(form, arguments, lines, variable)])
-                lines.append(self._line(maker, maker.examples[0], lines, variable))
+                lines.append(self._line(construction, construction.examples[0], lines, variable))
                 if not form.makes and OBJECT.findall(form.text) == [self.classes[variable]]:
                     break  # it needs no other object
             return _case([*lines, self._line(form, arguments, lines)])
@@ -178,6 +182,7 @@ class Sequences:
         return Domain(name, forms[0].signature, examples, compared, as_case)
 
     def _random_case(self) -> GeneratedCase:
+        """Return steps that make the objects, act on them at random, and then query each."""
         chance = self.survey.chance
         lines: list[str] = []
         used: list[object] = []  # so that what was added is often what is looked for
@@ -189,12 +194,10 @@ class Sequences:
             used.extend(arguments.values())
             lines.append(self._line(form, arguments, lines, variable))
 
-        for variable, first in self.makers.items():
+        for variable, first in self.constructions.items():
             alike = [form for form in self.forms.values() if form.makes == first.makes]
-            add(
-                chance.choice([form for form in alike if not OBJECT.search(form.text)] or [first]),
-                variable,
-            )
+            from_plain_values = [form for form in alike if not OBJECT.search(form.text)]
+            add(chance.choice(from_plain_values or [first]), variable)
         actions = [form for form in self.forms.values() if not form.makes]
         for _ in range(chance.choice(LENGTHS)):
             if actions:

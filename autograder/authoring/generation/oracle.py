@@ -90,10 +90,12 @@ class Oracle:
 
     def tree(self, subject: str) -> ast.Module:
         """Return the syntax tree of the reference's file that holds a subject."""
-        file = self.file_of(subject)
-        if file not in self._trees:
-            self._trees[file] = parse(self.source(subject), file)
-        return self._trees[file]
+        return self._tree_of_file(self.file_of(subject))
+
+    def all_nodes(self) -> list[ast.AST]:
+        """Return the syntax nodes of all the reference's files."""
+        trees = map(self._tree_of_file, self.assignment.prefixes)
+        return [node for tree in trees for node in index_of(tree).nodes]
 
     def function(self, name: str) -> ast.FunctionDef:
         """Return the reference's definition of a function."""
@@ -124,10 +126,15 @@ class Oracle:
             found += self._observe_batch(self.file_of(subject), source, batch, bool(mutant))
         return found
 
+    def _tree_of_file(self, file: str) -> ast.Module:
+        if file not in self._trees:
+            self._trees[file] = parse(read_text(self.assignment.reference.parent / file), file)
+        return self._trees[file]
+
     def _observe_batch(
         self, file: str, source: str, cases: list[GeneratedCase], give_up: bool
     ) -> list[Observation]:
-        """With `give_up`, all inputs after one that is endless count as endless too."""
+        """Try inputs in one call. With `give_up`, all after an endless one count as endless."""
         requests = [self._request(case) for case in cases]
         arguments = file, source, requests, self.most_blocks, give_up
         call = self._student.drive(DRIVER, "observe", *arguments, what="the reference", load=False)

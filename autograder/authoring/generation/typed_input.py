@@ -23,6 +23,8 @@ NUMBER = re.compile(r"-?\d+(\.\d+)?")
 ALTERNATIVES = re.compile(r"\w+(?:(?:/|,? or |, )\w+)+")  # as in (yes/no)
 MOST_LINES = 40
 REPEATS = 4  # runs for each odd answer
+ZERO = "be 0"
+NEGATIVE = "be negative"
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Typist:
         self.chance = survey.chance
         nodes = index_of(survey.oracle.tree(subject)).nodes
         self.menus = _menus(nodes)
-        numbers = Constants.among(nodes).numbers
+        numbers = Constants.among(survey.oracle.all_nodes()).numbers
         self.constants = Constants(numbers, sorted({word for menu in self.menus for word in menu}))
         self.methods = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
         self.reads_numbers_later = any(map(_converts_a_variable, nodes))
@@ -106,22 +108,20 @@ class Typist:
             cases.setdefault(kind, []).append(case)
         usual = _lines_reached(ordinary)
         usual_traits = {trait for seen in ordinary for trait in self.traits(seen)}
-        by_numbers: dict[str, set[int]] = {}  # the further lines that they reach, at each prompt
+        further: dict[OddKind, set[int]] = {}  # the lines that only such an answer reaches
+        runs_of = {}
+        for kind, odd in cases.items():
+            runs = [seen for seen in self.completed(odd) if seen.is_usable]
+            if runs:
+                runs_of[kind] = runs
+                further[kind] = _lines_reached(runs) - usual
         fair = []
-        for kind in sorted(cases, key=lambda kind: not kind.is_number):
-            runs = [seen for seen in self.completed(cases[kind]) if seen.is_usable]
-            if not runs:
-                continue
-            further = _lines_reached(runs) - usual
-            # The `else` that refuses a 9 at a menu doesn't show that the task has text in mind.
-            has_own_code = bool(further - by_numbers.get(kind.prompt, set()))
-            if kind.is_number:
-                by_numbers.setdefault(kind.prompt, set()).update(further)
-                has_own_code = bool(further)
+        for kind, runs in runs_of.items():
             question = Question(self.subject, kind.question, in_words(runs[0]))
-            if has_own_code or kind.tidied_by in self.methods:
+            is_new_zero = kind.breach == ZERO and f"{kind.prompt} is 0" not in usual_traits
+            if _has_own_code(kind, further) or kind.tidied_by in self.methods:
                 is_fair = self.survey.says_yes(question, default="yes")
-            elif further or (kind.breach == "be 0" and f"{kind.prompt} is 0" not in usual_traits):
+            elif further[kind] or is_new_zero:
                 is_fair = self.survey.says_yes(question)
             else:
                 is_fair = False
@@ -262,8 +262,20 @@ class Typist:
 
 def _breach_of(number: int) -> str:
     if number == 0:
-        return "be 0"
-    return "be negative" if number < 0 else "be more than the samples"
+        return ZERO
+    return NEGATIVE if number < 0 else "be more than the samples"
+
+
+def _has_own_code(kind: OddKind, further: dict[OddKind, set[int]]) -> bool:
+    """Return whether the reference was written with this kind of answer in mind."""
+    if kind.breach == ZERO:  # code for negative numbers has settled which side 0 is on
+        return bool(further[kind] or further.get(replace(kind, breach=NEGATIVE)))
+    lines = set(further[kind])
+    if not kind.is_number:  # the `else` that refuses a 9 at a menu wasn't written for text
+        for other, reached in further.items():
+            if other.is_number and other.prompt == kind.prompt:
+                lines -= reached
+    return bool(lines)
 
 
 def _lines_reached(runs: list[Observation]) -> set[int]:

@@ -81,6 +81,12 @@ LABS = {
         (">= 60", "> 59"),
         (">= 60", "> 60"),
     ),
+    "three conditions": (
+        "def strong(p):\n    return len(p) > 7 and not p.isalpha() and p != p.lower()\n",
+        {"e.txt": "strong('Secret123')\nstrong('abc')"},
+        ("> 7", ">= 8"),
+        (" and not p.isalpha()", ""),
+    ),
     "signs alone, copied from the prompt": (
         "def closed(text):\n    return text.count('(') == text.count(')')\n",
         {"e.txt": ">>> closed('(())')\nTrue\n"},
@@ -114,6 +120,16 @@ def test_a_function_of_another_file_is_called_and_its_rate_stays_a_rate(tmp_path
     calls = [parse_call(case.call) for case in read_generated(lab.sample_io).case]
     assert {call.name for call in calls} == {"money.taxed"}
     assert max(call.args[1] for call in calls) <= 1
+
+
+def test_a_number_of_another_file_is_typed(tmp_path):
+    files = {
+        "lab.py": "import units\nprint(units.celsius(float(input())) <= 0)\n",
+        "units.py": "def celsius(f):\n    return (f - 32) * 5 / 9\n",
+        "a.in": "98.6\n",
+    }
+    lab = new_lab(tmp_path, files, "--solution lab.py units.py --examples a.in")
+    assert ["32.0"] in [case.typed for case in read_generated(lab.sample_io).case]
 
 
 def test_an_argument_varies_though_it_equals_their_number_and_0_is_asked_about(tmp_path):
