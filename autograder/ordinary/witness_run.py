@@ -28,6 +28,7 @@ class Budget:
 # The reference must be cheap. A student's style may take a hundred times the callbacks.
 FOR_THE_REFERENCE = Budget(messages=2000, size=1_000_000, seconds_per_message=0)
 FOR_STUDENTS = Budget(messages=300_000, size=100_000_000, seconds_per_message=0.002)
+TOO_SLOW = "it takes too long there"
 
 
 class WitnessRun(PytestRun):
@@ -77,7 +78,7 @@ class WitnessRun(PytestRun):
             cpu += outcome.cpu
             seconds_left = seconds + messages * self.budget.seconds_per_message - cpu
             if seconds_left < 0 or messages > 2 * self.budget.messages or size > self.budget.size:
-                return self._give_up(Outcome(Ending.TIMEOUT), "it takes too long there")
+                return self._give_up(Outcome(Ending.TIMEOUT), TOO_SLOW)
             try:
                 outcome = send(receiver, self.tool, {"message": outcome.seen.get("peer")}, seconds)
             except RecursionError:
@@ -85,7 +86,7 @@ class WitnessRun(PytestRun):
             size += len(receiver.recording.sent[-1].line)
             sender, receiver = receiver, sender
         if sender is self._program or outcome.last:  # only the tests' end may report
-            return self._give_up(outcome, "")
+            return self._give_up(outcome, TOO_SLOW if outcome.ending is Ending.TIMEOUT else "")
         return Report(outcome)
 
     def _give_up(self, outcome: Outcome, reason: str) -> Report:

@@ -188,3 +188,13 @@ def test_the_top_of_the_students_file_may_read_the_tests_data(lab):
     tests = "import calc\ndef test_it(): assert calc.WORDS == ['a', 'b']\n"
     course = lab(source, tests, words__txt="a b")
     assert (course.scores(source), course.unwitnessed()) == ([1], [])
+
+
+@pytest.mark.once
+def test_under_the_guard_alone_as_on_windows_and_macos(shop, monkeypatch):
+    list_tests(shop.assignment)
+    monkeypatch.setenv("RACKO_KIT_PORTABLE", "1")
+    monkeypatch.setenv("RACKO_KIT_WITHOUT", "namespaces,landlock,seccomp")
+    monkeypatch.setattr("autograder.sandbox.scratch.is_root", lambda: False)
+    [sheet] = shop.grade(shop.solution)
+    assert (failures(sheet), sheet.passed, bool(sheet.guarded)) == ("", True, True)
