@@ -211,21 +211,25 @@ def compare(lab: Lab, work: Path, counts: Counter[str]) -> Assignment | None:
 
 
 def measure_cpu(lab: Lab, work: Path, cpu: Counter[str]) -> None:
-    """Add the cost of the lab's solution under the kit, alone and in a class, and under pytest."""
+    """Add the milliseconds that the solution costs the kit, alone and in a class, and pytest."""
+
+    def cost(*command: object) -> int:
+        return round(1000 * measured(list(command)).cpu)
+
     kind, program = next(iter(lab.programs.items()))
     pytest: list[object] = [sys.executable, "-m", "pytest", "-q", "-pno:cacheprovider"]
     pytest.append(work / kind / "source")
-    cpu["plain pytest"] += measured([*pytest, "--disable-plugin-autoload"]).cpu
-    cpu["pytest with the plugins that are installed"] += measured(pytest).cpu
-    cpu["one grading"] += measured([KIT, "grade", lab.name, work / "uploads" / kind]).cpu
+    cpu["plain pytest"] += cost(*pytest, "--disable-plugin-autoload")
+    cpu["pytest with the plugins that are installed"] += cost(*pytest)
+    cpu["one grading"] += cost(KIT, "grade", lab.name, work / "uploads" / kind)
     sizes = []
     for size in (1, 1 + CLASS_SIZE):
         for student in range(size):  # each differs, as equal programs are graded only once
             own = {name: f"{source}\n# {student}\n" for name, source in program.items()}
             written(own, work / f"class{size}" / f"student{student}")
         options = ["--out", work / f"out{size}", "--jobs", 1]
-        sizes.append(measured([KIT, "class", lab.name, work / f"class{size}", *options]).cpu)
-    cpu["each in a class"] += (sizes[1] - sizes[0]) / CLASS_SIZE
+        sizes.append(cost(KIT, "class", lab.name, work / f"class{size}", *options))
+    cpu["each in a class"] += (sizes[1] - sizes[0]) // CLASS_SIZE
 
 
 def count_refactory(data: zipfile.ZipFile, work: Path, counts: Counter[str]) -> None:
@@ -297,9 +301,9 @@ def main() -> None:
         print(course)
         for name, count in sorted(found.items()):
             print(f"{count:8} {name}")
-    for name, seconds in cpu.items():
-        ratio = seconds / cpu["plain pytest"]
-        print(f"{seconds:8.2f} s of CPU, {ratio:.2f} of plain pytest's: {name}")
+    for name, milliseconds in cpu.items():
+        ratio = milliseconds / cpu["plain pytest"]
+        print(f"{milliseconds:8} ms of CPU, {ratio:.2f} of plain pytest's: {name}")
 
 
 if __name__ == "__main__":
