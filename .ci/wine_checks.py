@@ -22,6 +22,7 @@ from autograder import cli
 from autograder.authoring.zips import handout_zip
 from autograder.classroom.exposure import FLAG as CONSENT
 from autograder.course.assignment import Course
+from autograder.course.toml_tables import read_toml
 from autograder.errors import MachineFault
 from autograder.grading.grade import list_tests
 from autograder.sandbox import windows_job as jobs
@@ -33,6 +34,7 @@ from autograder.submission.submission import submission_of
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "sandbox"))
 import careless  # noqa: E402
 
+TESTS = Path(__file__).resolve().parents[1] / "tests"
 COURSE = Course()
 A = COURSE.assignment("checkpoint-a")
 RIGHT = A.reference.read_text(encoding="utf-8")
@@ -303,6 +305,24 @@ def generated_cases():
     says("double", here("cases", "lab"))
 
 
+def pictures():
+    """A drawing and a plot from the solution alone, graded by the handout and by the kit."""
+    kit("init", "course", "--empty")
+    here = partial(kit, cwd="course")
+    for name, file in (("house", "drawings.toml"), ("votes", "plots.toml")):
+        lab = read_toml(TESTS / "submissions" / "pictures" / file)[name]
+        put(f"course/{name}.py", lab["solution"])
+        here("new", name, "--solution", f"{name}.py")
+        course = Course.at(Path("course").resolve()).assignment(name)
+        zipfile.ZipFile(BytesIO(handout_zip(course, list_tests(course)))).extractall(name)
+        put(f"{name}/{name}.py", lab["right"][1])
+        says("100/100", run(sys.executable, "check.py", cwd=name))
+        old, new, told = lab["wrong"][0]
+        put(f"course/wrong/{name}.py", lab["solution"].replace(old, new))
+        graded = here("grade", name, f"wrong/{name}.py", status=1)
+        says(told, " ".join(graded.split()))
+
+
 def existing_tests():
     """Real pytest and the witness, with a patch, a file, `python3` and a cheat."""
     kit("init", "course", "--empty")
@@ -320,7 +340,7 @@ def existing_tests():
 
 
 OTHERS = (own_course, one_student, whole_class, tournament, guard, job, hogs, scratch)
-OTHERS += (accidents, sweeping, generated_cases, existing_tests)
+OTHERS += (accidents, sweeping, generated_cases, pictures, existing_tests)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
 

@@ -96,6 +96,8 @@ MISTAKES = {
     "Numbers and exceptions": ("math.pi", "3.14", "should return 12.566, give or take 0.001"),
     "A program that asks and prints": ("0.15", "0.2", "should print the number 6.165"),
     "Files": ("sum(", "max(", "yours, line 1 | Ada 7"),
+    "Drawings": ("    t.end_fill()\n", "", "where it should be red"),
+    "Plots": ("plt.bar", "plt.plot", "makes a line plot, but it should make a bar chart"),
     "Required and banned": ("smallest(numbers[1:])", "min(numbers)", "must use recursion"),
     "Several files": ("sum(", "max(", "returned 3, but it should return 5"),
     "Classes": ("+=", "=", "7"),
