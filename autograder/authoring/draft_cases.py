@@ -14,6 +14,7 @@ from autograder.course.generated import FILE, Generated
 from autograder.course.text import decode, parse, read_text
 from autograder.errors import KitError
 from autograder.grading.grade import list_tests
+from autograder.pictures.picture import read_picture
 from autograder.results.sheet import total
 
 
@@ -67,6 +68,9 @@ def add_generated_cases(
     if any(case.call or case.steps for case in report.generated.case):
         draft.run_only = False
     draft.sample_io[FILE] = generated_toml(report.generated, Generated(), "").encode()
+    plots = any(read_picture(case.picture).plots for case in report.generated.case)
+    if plots and "matplotlib" not in draft.packages:  # pandas plots with it, but doesn't install it
+        draft.packages.append("matplotlib")
     for name, text in pictures_file(report.generated).items():
         draft.sample_io[name] = text.encode()
     draft.package[graded_test.NAME] = graded_test.source(report.generated, points).encode()

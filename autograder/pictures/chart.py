@@ -53,11 +53,11 @@ def chart_of(plot: Plot) -> Drawing:
     shapes += _marks_and_axes(plot)
     shapes.append(Text([((AREA.left + AREA.right) / 2, 6)], INK, plot.x_label, "center"))
     shapes.append(Text([(6, AREA.top + 8)], INK, plot.y_label))
-    listed = [(number, each.label) for number, each in enumerate(plot.series) if each.label]
-    for row, (number, label) in enumerate(listed, 1):
-        shapes.append(
-            Text([(AREA.right - 4, AREA.top - 14 * row)], _colour(number), label, "right")
-        )
+    right = AREA.right  # the legend runs leftwards from here, above the axes
+    for number, series in reversed(list(enumerate(plot.series))):
+        if series.label:
+            shapes.append(Text([(right, AREA.top + 8)], _colour(number), series.label, "right"))
+            right -= font.WIDTH * (len(series.label) + 2)
     return Drawing(shapes)
 
 

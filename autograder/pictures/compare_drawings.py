@@ -5,10 +5,12 @@ nearby in the other. A mask is a whole grid of pixels in one int, row after row.
 """
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+from statistics import median_low
 
 from autograder.pictures.inside.colours import rgb_of
 from autograder.pictures.picture import Difference, Drawing, Line, Point, Text
@@ -92,9 +94,10 @@ class Page:
         return mask
 
     def middle_pixel(self, mask: int) -> int:
-        """Return the position of the pixel that has half of a mask's before it."""
-        pixels = format(mask, "b")[::-1]
-        return len(pixels) - len(pixels.split("1", mask.bit_count() // 2 + 1)[-1]) - 1
+        """Return the position of the middle pixel in the middle row of a mask."""
+        pixels = [found.start() for found in re.finditer("1", format(mask, "b")[::-1])]
+        row = median_low(pixels) // self.stride
+        return median_low(pixel for pixel in pixels if pixel // self.stride == row)
 
     def shade_at(self, pixel: int) -> Shade:
         """Return the shade that shows at a position."""

@@ -20,8 +20,8 @@ KINDS = {
     "bar": "bar chart",
     "horizontal bar": "horizontal bar chart",
     "pie": "pie chart",
-    "area": "plot of areas",
-    "image": "grid of values",
+    "area": "area plot",
+    "image": "heat map",
 }
 # A plot's texts, each with the words for it. One that is empty where expected may be anything.
 CAPTIONS = {

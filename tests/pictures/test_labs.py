@@ -93,9 +93,9 @@ def test_a_hidden_picture_is_in_no_handout_and_no_visible_result(made):
     shipped = json.loads(files["sample_io/lab/pictures.json"])["pictures"]
     assert set(shipped) == {case.name for case in cases if case.visible} != {c.name for c in cases}
 
-    wrong = edited(LABS["tree"]["solution"], "depth == 0", "depth == 0 or length == 60 + 1000")
-    only_examples = "length not in (60, 90) and depth > 0 and not t.distance(0, 0)"
-    sheet = sheet_of(lab, edited(wrong, "length == 60 + 1000", only_examples))
+    not_an_example = "depth == 0 or (length not in (60, 90) and not t.distance(0, 0))"
+    wrong = edited(LABS["tree"]["solution"], "depth == 0", not_an_example)
+    sheet = sheet_of(lab, wrong, explain=False)
     assert any(result.explanation.images for result in sheet.results)
     results = json.loads(results_json(sheet))
     shown = [test for test in results["tests"] if test["visibility"] == "visible"]

@@ -27,6 +27,7 @@ def plot_of(axes: Any) -> dict[str, Any] | None:
             alike[0][2] += points
         else:
             series.append([kind, label, points])
+    series = [each for each in series if not _marks_a_line(each, series)]
     for each in series:
         each[2] = _with_names(each[0], each[2], axes)
     titles = [axes.get_title(side) for side in ("center", "left", "right")]
@@ -38,6 +39,12 @@ def plot_of(axes: Any) -> dict[str, Any] | None:
         "x_scale": axes.get_xscale(),
         "y_scale": axes.get_yscale(),
     }
+
+
+def _marks_a_line(dots: list[Any], series: list[list[Any]]) -> bool:
+    """Return whether a series is only dots on a line's own points, which are its markers."""
+    lines = [points for kind, _, points in series if kind == "line"]
+    return dots[:2] == ["scatter", ""] and dots[2] in lines
 
 
 def _series_in(axes: Any) -> Iterator[Found]:

@@ -75,7 +75,8 @@ def replay_line(result: Result, command: str) -> str:
         lines.append(f"To replay it: {command} {result.case}")
     if _can_step_through(result, command):
         name = result.case or result.number
-        lines.append(f"To step through it: {command} {name} --trace")
+        aim = "see both pictures" if result.explanation.images else "step through it"
+        lines.append(f"To {aim}: {command} {name} --trace")
         if command == CHECK:
             lines.append(f"To use print or breakpoint(): {command} {name} --debug")
     return "\n".join(lines)
