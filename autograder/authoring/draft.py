@@ -346,7 +346,10 @@ def _add_packages(draft: Draft) -> None:
     own = modules_among([*draft.template, *draft.package])
     others = imported - sys.stdlib_module_names - own - IN_EVERY_ZIP - set(STAND_INS)
     if others:  # the look-up is slow
-        installed = importlib.metadata.packages_distributions()
+        installed = dict(importlib.metadata.packages_distributions())
+        for module in others:  # Python 3.10 leaves out some, such as matplotlib and pandas
+            if any(importlib.metadata.distributions(name=module)):
+                installed.setdefault(module, [module])
         draft.packages = sorted({installed[module][0] for module in others if module in installed})
 
 

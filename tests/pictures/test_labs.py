@@ -7,18 +7,29 @@ from functools import cache
 
 import pytest
 from drafting import new_lab, unzipped
-from helpers import ROOT, edited, kit_here, mostly_once, run, unpack_handout
+from helpers import ROOT, edited, failure_of, kit_here, mostly_once, run, unpack_handout
 
 from autograder.authoring.zips import handout_zip
 from autograder.course.generated import read_generated
 from autograder.course.toml_tables import read_toml
 from autograder.grading.grade import grade, list_tests
 from autograder.grading.scope import Scope
+from autograder.pictures.picture import read_picture
 from autograder.results.views.gradescope import results_json
+from autograder.student.session import Session
+from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
 PROGRAMS = ROOT / "tests/submissions/pictures"
 LABS = read_toml(PROGRAMS / "drawings.toml") | read_toml(PROGRAMS / "plots.toml")
+# Each grading of a plot imports matplotlib afresh, so these share one sandbox instead.
+SHARING = ["growth", "marks", "budget"]
+WHOLE_LABS = [name for name in LABS if name not in SHARING]
+RUNNER = """\
+import matplotlib.pyplot
+import pandas
+exec(open("given.py").read(), {})
+"""
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +69,31 @@ def assert_fair(lab, right, wrong, solution):
         assert [image.heading for image in last.explanation.images] == ["Yours", "Expected"]
 
 
-@pytest.mark.parametrize("name", mostly_once(LABS, quick=["flower"]))
+@pytest.mark.parametrize("name", mostly_once(WHOLE_LABS, quick=["flower"]))
 def test_right_programs_get_full_marks_and_wrong_ones_lose_points(name, made):
     lab = LABS[name]
     assert_fair(made(name), lab["right"], lab["wrong"], lab["solution"])
     assert made(name).settings.template_points == 0
+
+
+@pytest.mark.once
+def test_further_plots_are_told_apart_from_wrong_ones(made):
+    assignment = made("votes")
+    with Session(assignment, submission_of(assignment, RUNNER)) as session:
+        assert session.load()
+        student = Student(session)
+
+        def run_of(source):
+            student.give({"given.py": source})
+            return student.run()
+
+        for lab in map(LABS.get, SHARING):
+            expected = read_picture(run_of(lab["solution"]).outcome.picture)
+            for source in lab["right"]:
+                run_of(source).expect_picture(expected)
+            for old, new, told in lab["wrong"]:
+                wrong = run_of(edited(lab["solution"], old, new))
+                assert told in failure_of(wrong.expect_picture, expected).message
 
 
 @pytest.mark.once
