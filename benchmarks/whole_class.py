@@ -1,6 +1,7 @@
 """Time `racko-kit class`: beside other ways to grade, on a second run, and its report's search.
 
 Usage: python benchmarks/whole_class.py [--students 500] [--in-turn 25] [--correct 100] [--rounds 5]
+                                        [--compared 100]
        python benchmarks/whole_class.py --picture docs/class-report.png
 Needs Linux or macOS, Playwright, and chromium on PATH.
 """
@@ -62,6 +63,12 @@ def programs(count: int) -> list[str]:
             text = ASSIGNMENT.template.read_text(encoding="utf-8")
         made.append(f"{text}\nAUTHOR = 'Student {number + 1}'\n")
     return made
+
+
+def correct_programs(count: int) -> list[str]:
+    """Return programs that are all right, and all distinct."""
+    source = ASSIGNMENT.reference.read_text(encoding="utf-8")
+    return [f"{source}\nAUTHOR = {number}\n" for number in range(count)]
 
 
 def write_export(folder: Path, texts: list[str]) -> Path:
@@ -144,8 +151,7 @@ def mixed_class(scratch: Path, size: int, sample: int) -> None:
 
 def correct_class(scratch: Path, size: int, rounds: int) -> None:
     """Time a class of correct programs beside the usual recipe."""
-    source = ASSIGNMENT.reference.read_text(encoding="utf-8")
-    export = write_export(scratch / "right", [f"{source}\nAUTHOR = {n}\n" for n in range(size)])
+    export = write_export(scratch / "right", correct_programs(size))
     cases = cases_of(ASSIGNMENT)
     results = scratch / "recipe.json"
     (scratch / "cases.json").write_text(json.dumps(cases))
@@ -170,12 +176,26 @@ def correct_class(scratch: Path, size: int, rounds: int) -> None:
     print(f"  a student / the usual recipe on one: {statistics.median(ratios):.3f} ({spread})")
 
 
+def cost_of_mistakes(scratch: Path, size: int) -> None:
+    """Compare the CPU time of a mixed class with that of a correct class of the same size."""
+    # A machine's speed drifts, so the correct class is run both before and after.
+    before, _ = as_a_class(write_export(scratch / "before", correct_programs(size)))
+    mixed, scores = as_a_class(write_export(scratch / "between", programs(size)))
+    after, _ = as_a_class(write_export(scratch / "after", correct_programs(size)))
+    print(f"{size} mixed students, of whom {sum(s < 100 for s in scores.values())} lose points")
+    print(f"  correct    {before}\n  mixed      {mixed}\n  correct    {after}")
+    print(f"  mixed / correct, in CPU: {mixed.cpu / statistics.mean([before.cpu, after.cpu]):.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=500, help="in the mixed class; 0 skips it")
     parser.add_argument("--in-turn", type=int, default=25, help="of those, to `grade` one by one")
     parser.add_argument("--correct", type=int, default=100, help="in the correct class; 0 skips it")
     parser.add_argument("--rounds", type=int, default=5, help="of the correct class")
+    parser.add_argument(
+        "--compared", type=int, default=100, help="in each class, mixed beside correct; 0 skips it"
+    )
     parser.add_argument("--picture", type=Path, help="only save a picture of a small class's page")
     options = parser.parse_args()
     compileall.compile_dir(ENGINE, quiet=1)  # as installing does
@@ -194,6 +214,8 @@ def main() -> None:
             mixed_class(Path(folder), options.students, options.in_turn)
         if options.correct:
             correct_class(Path(folder), options.correct, options.rounds)
+        if options.compared:
+            cost_of_mistakes(Path(folder), options.compared)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,8 @@ def first_word(text: str) -> str:
 
 def first_call(source: str, name: str) -> int:
     """Return the first line that calls a function of this name, or 0."""
+    if name not in source:  # the usual case, which needs no scan
+        return 0
     call = re.search(rf"(?<!def )\b{name} *\(", scan(source).masked)
     return line_at(source, call.start()) if call else 0
 

@@ -60,7 +60,7 @@ def is_provided(frame: Frame, submission: Submission, assignment: Assignment) ->
         return False
     template = template_of(assignment)
     original = template.functions.get(bound_name(statements[0]), template.start)
-    return original is not None and _same_code(statements[0], original)
+    return original is not None and _is_unchanged(statements[0], original)
 
 
 class Changes:
@@ -80,7 +80,7 @@ class Changes:
         self.changed: list[str] = []
         for name, original in template.functions.items():
             if name in index.functions:
-                if not _same_code(index.functions[name], original):
+                if not _is_unchanged(index.functions[name], original):
                     self.changed.append(name)
             elif name not in imported and "*" not in imported:
                 self.missing.append(name)
@@ -158,6 +158,18 @@ def _first_line(statement: ast.stmt | None, source: str) -> str:
     if statement is None:
         return "(no such line)"
     return shortened(source.split("\n")[statement.lineno - 1].strip())
+
+
+@lru_cache(maxsize=64)  # asked for at each frame of each crash
+def _is_unchanged(statement: ast.stmt, provided: ast.stmt) -> bool:
+    """Return whether a top-level statement of the student's behaves as the provided one."""
+    return _flattened(statement) == _flattened_template(provided)
+
+
+@lru_cache(maxsize=64)
+def _flattened_template(provided: ast.stmt) -> list[object]:
+    """Do as `_flattened`, for a statement that a whole class is compared with."""
+    return _flattened(provided)
 
 
 def _same_code(first: object, second: object) -> bool:

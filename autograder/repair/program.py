@@ -125,7 +125,7 @@ class Layout:
                 lines_above,
                 part.name,
                 skipped=first.lineno in skipped,
-                provided=_dumps([part]) <= _dumps(models),
+                provided=_is_among(part, models),
                 unwritten=isinstance(first, ast.FunctionDef) and is_unwritten(first),
                 replaced=bool(part.name) and counting[part.name] is not first,
                 template_lines=_stripped_lines(models),
@@ -174,6 +174,13 @@ def _first_line(statement: ast.stmt) -> int:
     if isinstance(statement, Definition) and statement.decorator_list:
         return statement.decorator_list[0].lineno
     return statement.lineno
+
+
+def _is_among(part: _Part, models: list[_Part]) -> bool:
+    """Return whether the models have each of the part's statements."""
+    if any(part.text == model.text for model in models):  # the usual case, and quick to see
+        return True
+    return _dumps([part]) <= _dumps(models)
 
 
 def _dumps(parts: list[_Part]) -> set[str]:

@@ -23,9 +23,10 @@ class Forker(Launcher):
         super().__init__(setup)
         self._status = 0  # of the process before this one
         self._has_begun = False  # whether this one has been sent anything
-        self._holding = contextlib.ExitStack()
-        self._starter = self._holding.enter_context(shared_starter())
-        self._start_server()
+        with contextlib.ExitStack() as holding:
+            self._starter = holding.enter_context(shared_starter()).starter_for(setup)
+            self._start_server()
+            self._holding = holding.pop_all()  # until `close`
 
     def replace(self) -> None:
         self.settle()

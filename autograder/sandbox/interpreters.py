@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.course.assignment import ENGINE
 from autograder.errors import MachineFault
-from autograder.sandbox.inside.protocol import Setup
+from autograder.sandbox.inside.protocol import WITH_PYTEST, Setup
 from autograder.sandbox.launcher import DID_NOT_START
 
 # Nothing that is made during the start is garbage, so the collector is off until it is over.
@@ -63,8 +63,8 @@ def new_interpreter(module: str, argument: str, **streams: Any) -> "subprocess.P
 class Starter:
     """An interpreter that never sees a submission, and forks a fork server for each."""
 
-    def __init__(self) -> None:
-        self.holders = 0
+    def __init__(self, with_pytest: bool) -> None:
+        self._argument = WITH_PYTEST if with_pytest else ""
         self._start()
 
     def new_server(self, setup: Setup) -> socket.socket:
@@ -94,24 +94,44 @@ class Starter:
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = new_interpreter(
-                "fork_server", "", stdin=theirs, stdout=subprocess.DEVNULL
+                "fork_server", self._argument, stdin=theirs, stdout=subprocess.DEVNULL
             )
 
 
-_starters: dict[int, Starter] = {}  # by process, since a fork must not use its parent's
+class Starters:
+    """A starter for the assignments that run pytest in the sandbox, and a smaller for the rest."""
+
+    def __init__(self) -> None:
+        self.holders = 0
+        self._started: dict[bool, Starter] = {}
+
+    def starter_for(self, setup: Setup) -> Starter:
+        """Return the starter that suits a worker. It begins when it is first asked for."""
+        with_pytest = bool(setup["shared_libraries"])
+        if with_pytest not in self._started:
+            self._started[with_pytest] = Starter(with_pytest)
+        return self._started[with_pytest]
+
+    def close(self) -> None:
+        """End those that have begun."""
+        for starter in self._started.values():
+            starter.close()
+
+
+_starters: dict[int, Starters] = {}  # by process, since a fork must not use its parent's
 
 
 @contextlib.contextmanager
-def shared_starter() -> Iterator[Starter]:
-    """Yield the one starter that serves all of this process's workers while anyone holds it."""
+def shared_starter() -> Iterator[Starters]:
+    """Yield the starters that serve all of this process's workers while anyone holds them."""
     process = os.getpid()
     if process not in _starters:
-        _starters[process] = Starter()
-    starter = _starters[process]
-    starter.holders += 1
+        _starters[process] = Starters()
+    starters = _starters[process]
+    starters.holders += 1
     try:
-        yield starter
+        yield starters
     finally:
-        starter.holders -= 1
-        if not starter.holders:
+        starters.holders -= 1
+        if not starters.holders:
             _starters.pop(process).close()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -140,10 +141,14 @@ def reworded(text: str, rules: Output) -> str:
     """Return text with each wording that `also_accept` allows replaced by the usual one."""
     gap = " " if rules.match == "exact" else r"[ \t]+"
     for variant, wording in rules.also_accept.items():
-        words = variant.split()
-        if all(word in text for word in words):
-            text = wording.join(re.split(gap.join(map(re.escape, words)), text))
+        text = wording.join(_pattern_of(variant, gap).split(text))
     return text
+
+
+@cache
+def _pattern_of(phrase: str, gap: str) -> re.Pattern[str]:
+    """Return a pattern for a phrase's words, with `gap` between them."""
+    return re.compile(gap.join(map(re.escape, phrase.split())))
 
 
 def _tokens(dialogue: Dialogue, read: int, rules: Output) -> list[Token]:

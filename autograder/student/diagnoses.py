@@ -8,6 +8,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -261,12 +262,17 @@ def faults_in_code_that_ran(failed: FailedCall) -> Iterator[Finding]:
     for name, function in failed.index.functions.items():
         if name not in failed.call.used:
             continue
-        for line, sentence in islice(useless_lines(function, failed.index.tree), MAX_USELESS_LINES):
-            yield Finding(line, sentence)
+        yield from _first_useless_lines(function, failed.index.tree)
         if name in failed.changes.changed and name != failed.call.subject:
             line, sides = failed.changes.first_change(name)
             runs = f"It runs {name}, which isn't as it was provided (line {line}):"
             yield Finding(line, f"{runs}\n{sides}")
+
+
+@lru_cache(maxsize=32)  # asked for at each failure in which the function ran
+def _first_useless_lines(function: ast.FunctionDef, tree: ast.Module) -> list[Finding]:
+    lines = islice(useless_lines(function, tree), MAX_USELESS_LINES)
+    return [Finding(line, sentence) for line, sentence in lines]
 
 
 def _is_variable(node: ast.AST, name: str) -> bool:

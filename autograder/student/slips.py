@@ -179,8 +179,8 @@ def _without_extras(right: list[Line], theirs: list[Line], shapes: set[str]) -> 
 
 def _shapes_in(dialogues: Iterable[Dialogue], rules: Output) -> set[str]:
     shapes: set[str] = set()
-    for piece in {piece for dialogue in dialogues for piece in dialogue.pieces}:
-        shapes |= _shapes(_known_lines(reworded(piece, rules)))
+    for dialogue in dialogues:
+        shapes |= _shapes(_known_lines(reworded("\n".join(dialogue.pieces), rules)))
     return shapes
 
 

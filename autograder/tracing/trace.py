@@ -131,11 +131,11 @@ def _checked(kind: Any, data: Any) -> Any:
     if kind is Frame:
         if type(data) is list and [type(part) for part in data] == [str, int, str]:
             return Frame(*data)
-    elif is_dataclass(kind):
+    elif type(kind) is type and is_dataclass(kind):
         if type(data) is dict:
             return _checked_fields(kind, data)
     else:
-        outer, inner = get_origin(kind), get_args(kind)
+        outer, inner = _parts_of(kind)
         if outer is UnionType:
             return None if data is None else _checked(inner[0], data)
         if outer is list and type(data) is list:
@@ -152,6 +152,12 @@ def _checked_fields(kind: Any, data: dict[str, Any]) -> Any:
         if name in data:
             fields[name] = _checked(annotation, data[name])
     return kind(**fields)
+
+
+@cache
+def _parts_of(kind: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Return `list` and `(int,)` for `list[int]`, and so on."""
+    return get_origin(kind), get_args(kind)
 
 
 @cache

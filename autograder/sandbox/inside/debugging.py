@@ -51,7 +51,7 @@ def main() -> NoReturn:
     move_to(setup["folder"], setup["packages"])
     terminal = Terminal()
     errors = sys.stderr
-    runtime = Runtime()
+    runtime = Runtime(with_pytest=True)
     sys.stderr = errors
     channel = Channel()
     requests = os.open(setup["requests"], os.O_RDONLY | getattr(os, "O_BINARY", 0))

@@ -25,6 +25,7 @@ from autograder.sandbox.inside.protocol import (
     BEGUN,
     DID_NOT_EXIT,
     EXIT_SECONDS,
+    WITH_PYTEST,
     Setup,
     decode,
 )
@@ -44,7 +45,7 @@ def main() -> NoReturn:
     incoming, outgoing = detach_from_judge()
     os.close(outgoing)
     orders = _socket.socket(fileno=incoming)
-    runtime = Runtime()
+    runtime = Runtime(with_pytest=sys.argv[1] == WITH_PYTEST)
     clock = SignalClock()
     modules_at_warm_up = 0
     while True:

@@ -12,6 +12,8 @@ READY = b"ready "  # followed by a Greeting
 NO_USER = b"no user"  # in place of READY: the drop from root failed
 MAY_SIGNAL = b"may signal"  # at any time: the code is doing something that could kill its process
 
+WITH_PYTEST = "pytest"  # the argument of a starter whose servers run pytest
+
 # From the judge to a fork server, on their control socket.
 BEGUN = b"begun"  # the case has its first request and a clean folder, so start measuring it
 AWAIT_EXIT = b"await exit"  # the case has closed its channel, so let it end by itself
@@ -49,7 +51,7 @@ class Setup(TypedDict):
     hidden: list[str]  # folders that hold answers
     without: list[str]  # layers of confinement to leave out
     libraries: list[str]  # modules to import once for all cases
-    shared_libraries: list[str]  # the same, but once for all submissions, where there is fork
+    shared_libraries: list[str]  # pytest and what it needs, if it runs in the sandbox
     helpers: list[str]  # the student's modules that have the name of a library's
     compile_first: bool  # whether the program is short enough to compile outside a case
     multiprocessing: bool  # whether the program needs /dev/shm for its locks

@@ -12,8 +12,8 @@ from autograder.submission.inside.cells import provide_cells
 class Runtime:
     """Takes over the console, chance, the clocks and drawing, and hides the kit's own modules."""
 
-    def __init__(self) -> None:
-        self.tools = import_tools()
+    def __init__(self, with_pytest: bool) -> None:
+        self.tools = import_tools(with_pytest)
         self.determinism = Determinism()
         self.console = Console()
         self.pictures = Recorder()

@@ -34,7 +34,7 @@ def main() -> NoReturn:
         setup: Setup = decode(sys.argv[1])
         channel = Channel(on_close=_kill_children_and_leave)
         channel.connect(*detach_from_judge())
-        runtime = Runtime()
+        runtime = Runtime(with_pytest=bool(setup["shared_libraries"]))
         sandbox = Sandbox(setup, channel)
         case = SpawnedCase(setup, channel, runtime, sandbox.folder)
         case.take_over()

@@ -28,8 +28,10 @@ def frames_from(frame: FrameType | None) -> list[FrameType]:
 
 def current_function() -> str:
     """Return the name of the student's function that is running, if any."""
-    frames = frames_from(sys._getframe())
-    return frames[-1].f_code.co_name if frames else ""
+    frame: FrameType | None = sys._getframe()
+    while frame and not is_students(frame.f_code):
+        frame = frame.f_back
+    return frame.f_code.co_name if frame else ""
 
 
 def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:

@@ -13,6 +13,9 @@ TOOLS = {
     "compiled": "autograder.sandbox.inside.tools.compile_helpers",
     "trace": "autograder.tracing.inside.tracer",
     "candidates": "autograder.repair.inside.candidates",
+}
+# Only for assignments that run pytest in the sandbox. They make each fork and each start slower.
+PYTEST_TOOLS = {
     "pytest": "autograder.ordinary.inside.runner",
     "witness": "autograder.ordinary.inside.witness",
     "program": "autograder.ordinary.inside.program",
@@ -30,6 +33,7 @@ class Observer(Protocol):
         """Return what was seen since `start`. The code has ended, or waits for a line."""
 
 
-def import_tools() -> dict[str, ModuleType]:
-    """Import every tool now, since the kit's folder is out of reach later."""
-    return {name: importlib.import_module(module) for name, module in TOOLS.items()}
+def import_tools(with_pytest: bool) -> dict[str, ModuleType]:
+    """Import the tools now, since the kit's folder is out of reach later."""
+    tools = TOOLS | PYTEST_TOOLS if with_pytest else TOOLS
+    return {name: importlib.import_module(module) for name, module in tools.items()}
