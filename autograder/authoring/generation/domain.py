@@ -210,7 +210,7 @@ class Domain:
 
     def _draw(self, survey: Survey, constants: Constants) -> Arguments:
         """Return a random input that has the same parameters as one of the examples."""
-        draw = Draw(survey.chance, constants)
+        draw = Draw(survey.chance, constants, is_filtered=not survey.requirement(self.name))
         parameters = list(survey.chance.choice(self.examples))
         values = {}
         # Lists come first, so that a number or a text can be one of their items.

@@ -40,8 +40,11 @@ class Constants:
 class Draw:
     """The random choices for one input. Its parts share a style, so they often fit together."""
 
-    def __init__(self, chance: random.Random, constants: Constants) -> None:
+    def __init__(
+        self, chance: random.Random, constants: Constants, is_filtered: bool = True
+    ) -> None:
         self.chance = chance
+        self.is_filtered = is_filtered  # whether the examples' properties will weed out odd inputs
         self.constants = constants
         self.positive = chance.random() < 0.6
         self.small = chance.random() < 0.5
@@ -145,6 +148,9 @@ class Text(Shape):
         if self.is_label(draw.constants):
             constants = [text for text in constants if layout(text) == layout(example)]
             ways.update(example=3, layout=0 if draw.known_labels else 3, free=0)
+        if not draw.is_filtered and all(text.isdecimal() for text in self.examples):
+            constants = [text for text in constants if text.isdecimal()]
+            ways.update(layout=ways["layout"] + ways["free"], free=0)
         if not alike:
             del ways["made"]
         if not constants:

@@ -132,6 +132,13 @@ def test_a_number_of_another_file_is_typed(tmp_path):
     assert ["32.0"] in [case.typed for case in read_generated(lab.sample_io).case]
 
 
+def test_a_number_in_a_text_stays_one_in_a_stated_domain(tmp_path):
+    files = {"lab.py": "def same(a, b):\n    return a == b\n", "e.txt": "same('15', '7')"}
+    lab = new_lab(tmp_path, files, "--solution lab.py --examples e.txt --requires same:True")
+    assert score_of(lab, "def same(a, b):\n    return int(a) == int(b)\n") == 100
+    assert score_of(lab, "def same(a, b):\n    return a[0] == b[0]\n") < 100
+
+
 def test_an_argument_varies_though_it_equals_their_number_and_0_is_asked_about(tmp_path):
     solution = "import sys\nif len(sys.argv) == 2:\n    print(int(sys.argv[1]) * 7)\n"
     files = {"lab.py": solution, "e.txt": "python lab.py 2"}
