@@ -2,14 +2,13 @@
 
 import json
 import sys
-import zipfile
 from functools import cache
 
 import pytest
 from drafting import new_lab, unzipped
 from helpers import ROOT, edited, failure_of, kit_here, mostly_once, run, unpack_handout
 
-from autograder.authoring.zips import handout_zip
+from autograder.authoring.zips import gradescope_zip, handout_zip
 from autograder.course.generated import read_generated
 from autograder.course.toml_tables import read_toml
 from autograder.grading.grade import grade, list_tests
@@ -23,7 +22,7 @@ from autograder.submission.submission import submission_of
 PROGRAMS = ROOT / "tests/submissions/pictures"
 LABS = read_toml(PROGRAMS / "drawings.toml") | read_toml(PROGRAMS / "plots.toml")
 # Each grading of a plot imports matplotlib afresh, so these share one sandbox instead.
-SHARING = ["growth", "marks", "budget"]
+SHARING = ["votes", "growth", "marks", "budget"]
 WHOLE_LABS = [name for name in LABS if name not in SHARING]
 RUNNER = """\
 import matplotlib.pyplot
@@ -122,6 +121,8 @@ def test_a_hidden_picture_is_in_no_handout_and_no_visible_result(made):
     cases = read_generated(lab.sample_io).case
     files = unzipped(handout_zip(lab, list_tests(lab)))
     shipped = json.loads(files["sample_io/lab/pictures.json"])["pictures"]
+    graded = json.loads(unzipped(gradescope_zip(lab))["sample_io/lab/pictures.json"])["pictures"]
+    assert set(graded) == {case.name for case in cases}
     assert set(shipped) == {case.name for case in cases if case.visible} != {c.name for c in cases}
 
     not_an_example = "depth == 0 or (length not in (60, 90) and not t.distance(0, 0))"
@@ -156,9 +157,6 @@ def test_record_follows_a_change_of_the_reference(tmp_path):
     assert kit_here("record", "lab", cwd=tmp_path).returncode == 0
     lab = lab.course.assignment("lab")
     assert [sheet_of(lab, source).score for source in (smaller, solution)] == [100, 0]
-    assert kit_here("build", "lab", cwd=tmp_path).returncode == 0
-    [graded] = [path for path in tmp_path.rglob("*.zip") if "gradescope" in path.name]
-    assert "sample_io/lab/pictures.json" in zipfile.ZipFile(graded).namelist()
 
 
 @pytest.mark.once

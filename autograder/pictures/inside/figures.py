@@ -18,6 +18,7 @@ class Figures:
         self.writes_files = True  # savefig is slow, and the generator of cases needs no file
         self._pyplot: Any = None
         self._is_recording = False
+        # These lists are never replaced, or the interpreter couldn't serve another case.
         self._figures: list[Any] = []  # closed ones too
         self._plots: list[tuple[Any, dict[str, Any]]] = []  # each with its Axes
 
@@ -72,18 +73,18 @@ class Figures:
     def start(self) -> None:
         """Close the figures that have been drawn on, and begin to record."""
         self._is_recording = True
-        self._plots = []
+        self._plots.clear()
         for figure in self._open_figures():
             if any(axes.has_data() for axes in figure.axes):
                 self._pyplot.close(figure)
-        self._figures = self._open_figures()
+        self._figures[:] = self._open_figures()
 
     def stop(self) -> dict[str, Any]:
         """Return the plots since `start`, or {} if there is none."""
         for figure in self._figures:
             self._keep(figure, is_seen=False)
         self._is_recording = False
-        self._figures = []
+        self._figures.clear()
         plots = [plot for _, plot in self._plots]
         return {"plots": plots} if plots else {}
 
