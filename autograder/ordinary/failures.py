@@ -80,6 +80,10 @@ class Explainer:
             failure.evidence = self.attempt
         return failure
 
+    def part_marks(self) -> str:
+        """Return what to say of a test that held back points without a word."""
+        return "\n".join(["This test didn't give all of its points.", *self._story()])
+
     def _blame_the_program(self, failure: Failure) -> bool:
         """If the test last ran the student's program, do so again to tie the failure to a line."""
         words = [str(word) for word in self.steps[-1].command] if self.steps else []

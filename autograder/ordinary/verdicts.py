@@ -119,8 +119,10 @@ class Grading:
         attempt = self._attempt(test, report, context)
         if report.said:
             context.log.said.append(report.said)
+        recorded = self._recorded.get(test.key, report)
+        if _is_silently_short(test, report):
+            context.log.said.append(Explainer(attempt, recorded).part_marks())
         if not report.passed:
-            recorded = self._recorded.get(test.key, report)
             attempt.focus(recorded)
             verdict.failure = Explainer(attempt, recorded).failure()
         return verdict
@@ -176,6 +178,11 @@ class Grading:
         beside_secrets = {key for key in failed if self.suite.tests[key].visibility != stage_name}
         visible = [key for key in stage.witnessed if self.suite.tests[key].visibility == "visible"]
         failed -= beside_secrets
+        failed.update(
+            key
+            for key, report in reports.items()
+            if _is_silently_short(self.suite.tests[key], report)
+        )
         runs = [
             (self._new_run(PytestRun, stage_name), _up_to(stage.keys, failed), failed),
             (self._witness_run(stage_name), _up_to(visible, beside_secrets), beside_secrets),
@@ -188,7 +195,8 @@ class Grading:
             run.records = True
             run.stopped -= wanted
             for key, report in run.reports(keys, seconds_for):
-                if key in wanted and not report.passed and report.is_stopped == (key in stopped):
+                is_alike = key in wanted and report.passed == reports[key].passed
+                if is_alike and report.is_stopped == (key in stopped):
                     self._recorded[key] = report
 
     def _new_run(self, kind: Any, stage_name: str) -> Any:
@@ -298,6 +306,12 @@ def _confirms(witness: Report, report: Report) -> bool:
     if witness.refusal or not witness.passed:
         return False
     return witness.score is None or report.score is not None
+
+
+def _is_silently_short(test: OrdinaryTest, report: Report) -> bool:
+    """Return whether a test passed, held back points and didn't say why, where the kit may."""
+    is_short = report.score is not None and report.score < (test.weight or 0)
+    return is_short and report.passed and not report.said and test.stage == test.visibility
 
 
 def _up_to(keys: list[str], wanted: Collection[str]) -> list[str]:

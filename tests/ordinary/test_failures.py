@@ -167,3 +167,27 @@ def test_a_long_test_is_traced_from_its_last_call(lab):
     [sheet] = lab(RIGHT, tests).grade(RIGHT.replace("a + b", "a * b"))
     assert sheet.results[0].places[0].line == 2
     assert "`a = 2`" in failures(sheet)
+
+
+def test_a_call_that_an_assertion_makes_and_silent_part_marks_are_explained(lab):
+    tests = """
+        import unittest, pytest
+        from gradescope_utils.autograder_utils.decorators import partial_credit
+        from calc import Tally, add
+        class All(unittest.TestCase):
+            def setUp(self):
+                self.tally = Tally()
+            def test_a(self):
+                self.assertRaises(ValueError, self.tally.bump, -1)
+            def test_b(self):
+                pytest.raises(ValueError, self.tally.bump, by=-2)
+            @partial_credit(5)
+            def test_c(self, set_score=None):
+                set_score(add(1, 4))
+        """
+    [sheet] = lab(RIGHT, tests).grade(WRONG)
+    first, second, third = (result.message for result in sheet.results)
+    assert "bump(-1) returned None, but it should raise ValueError." in first
+    assert "bump(by=-2) returned None" in second
+    assert "didn't give all of its points" in third
+    assert "add(1, 4)  # gave 4" in third

@@ -10,6 +10,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Collection
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 from autograder.sandbox.inside.serialize import Packer
@@ -40,6 +41,8 @@ ONE_SIDED = {
     "assertIsNone": ("Is", None),
     "assertIsNotNone": ("IsNot", None),
 }
+# Assertions that can be given a function to call, by its place among their arguments.
+CALLERS = {"assertRaises": 1, "assertRaisesRegex": 2, "assertWarns": 1, "raises": 1, "warns": 1}
 
 
 class Assertion:
@@ -104,7 +107,7 @@ class Recorder:
                 self._rewrite_assert_method(node, file)
         for node in nodes:
             if calls and isinstance(node, ast.Call):
-                node.func = self._hook("watch", self._number(node), node.func)
+                self._rewrite_call(node)
         return ast.fix_missing_locations(tree)
 
     def watch(self, number: int, function: Any) -> Any:
@@ -158,6 +161,15 @@ class Recorder:
                 "says": "" if assertion.says is None else str(assertion.says)[:1000],
             }
         return report
+
+    def _rewrite_call(self, node: Any) -> None:
+        import ast
+
+        place = CALLERS.get(node.written[0].rpartition(".")[2], len(node.args))
+        if place < len(node.args) and not isinstance(node.args[place], ast.Starred):
+            inner = SimpleNamespace(written=node.written[place + 1 :], named=node.named)
+            node.args[place] = self._hook("watch", self._number(inner), node.args[place])
+        node.func = self._hook("watch", self._number(node), node.func)
 
     def _rewrite_assert(self, node: Any, file: str) -> None:
         import ast
