@@ -29,7 +29,7 @@ from autograder.results.views.words import counted, printable
 
 VERSION = 1
 APPLIED_MARKS = "applied-marks.json"
-CONFLICTS_NAMED = 10
+CELLS_NAMED = 10
 
 
 @dataclass
@@ -215,12 +215,14 @@ class AppliedMarks:
         if blanked:
             warnings.append(
                 f"{file.path} no longer has {counted(len(blanked), 'mark')} that it gave, but a "
-                f"blank takes nothing back: {blanked[0]}. To remove one, type {marks.CLEAR} there."
+                f"blank takes nothing back: {'; '.join(_first_few(blanked))}. "
+                f"To remove one, type {marks.CLEAR} there."
             )
         if outdated:
             warnings.append(
                 f"Later marks have replaced {counted(len(outdated), 'cell')} of {file.path}: "
-                f"{outdated[0]}. To go back to that file's, give it as --prefer."
+                f"{'; '.join(_first_few(outdated))}. "
+                "To go back to that file's, give it as --prefer."
             )
         return warnings
 
@@ -297,10 +299,16 @@ def _load(path: Path) -> list[StudentCells]:
         ) from None
 
 
+def _first_few(cells: list[str]) -> list[str]:
+    """Return the first of these lines about cells, and then a count of the rest."""
+    lines = cells[:CELLS_NAMED]
+    if len(cells) > CELLS_NAMED:
+        lines.append(f"and {len(cells) - CELLS_NAMED} more")
+    return lines
+
+
 def _conflict_message(conflicts: list[str]) -> str:
-    lines = conflicts[:CONFLICTS_NAMED]
-    if len(conflicts) > CONFLICTS_NAMED:
-        lines.append(f"And {len(conflicts) - CONFLICTS_NAMED} more.")
+    lines = _first_few(conflicts)
     cure = "Make the files agree, or give the one that should win as --prefer FILE."
     return "\n  ".join(["The marks conflict, so nothing was changed.", *lines]) + f"\n{cure}"
 

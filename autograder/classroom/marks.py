@@ -18,6 +18,7 @@ COMMENT = "Comment"
 OVERRIDE = "Override"
 EXTENSION = "Extension"
 GRADEBOOK_ID = "Gradebook ID"
+MARK_PREFIX = "Mark: "  # before a part's heading in grades.csv
 UNMARKED = ("pending", "-")  # as grades.csv and learning systems show a missing mark
 CLEAR = "clear"  # in any cell, takes back what was applied
 

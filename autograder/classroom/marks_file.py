@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.classroom.downloads.export import Entry
-from autograder.classroom.marks import CLEAR, Column
+from autograder.classroom.marks import CLEAR, MARK_PREFIX, Column
 from autograder.classroom.matching import owners, students_of
 from autograder.classroom.output import PERSON_HEADINGS, unguarded
 from autograder.classroom.spreadsheets import Table, plain, read_table
@@ -111,7 +111,7 @@ def _version_column(table: Table, assignment: str) -> int | None:
 
 def _places(columns: list[Column], table: Table) -> dict[Column, int]:
     """Return each column's place, even if its heading is plural, or has no points or old ones."""
-    bare = [plain(re.sub(r"\([\d.,]+\)\s*$", "", heading)) for heading in table.headings]
+    bare = [_key_of(heading) for heading in table.headings]
     keys = {column.key for column in columns}
     places = {}
     for column in columns:
@@ -123,6 +123,11 @@ def _places(columns: list[Column], table: Table) -> dict[Column, int]:
         elif plural in bare and plural not in keys:  # Comments may be a part to mark
             places[column] = bare.index(plural)
     return places
+
+
+def _key_of(heading: str) -> str:
+    """Return the key of the column that a heading names, in a marks file or in grades.csv."""
+    return plain(re.sub(r"\([\d.,]+\)\s*$", "", heading.removeprefix(MARK_PREFIX)))
 
 
 def _cell(row: list[str], place: int | None) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.final_scores import FinalScore, ScoringRules
 from autograder.classroom.grades import HELD, Grade, GradedTest
-from autograder.classroom.marks import heading_of
+from autograder.classroom.marks import MARK_PREFIX, heading_of
 from autograder.classroom.output import Value
 from autograder.results.sheet import total
 from autograder.results.views.words import points, printable
@@ -86,7 +86,7 @@ class ClassSummary:
                 columns.setdefault(heading, []).append(cell)
         # These appear only where they say something.
         for heading in list(columns):
-            is_optional = heading == "School ID" or heading.startswith("Mark: ")
+            is_optional = heading == "School ID" or heading.startswith(MARK_PREFIX)
             if is_optional and all(cell == "" for cell in columns[heading]):
                 del columns[heading]
         return columns
@@ -112,7 +112,7 @@ class ClassSummary:
     def _adjustment_cells(self, final: FinalScore) -> dict[str, Value]:
         cells: dict[str, Value] = {}
         for part in self.rules.parts:
-            cells[f"Mark: {heading_of(part)}"] = final.mark(part)
+            cells[MARK_PREFIX + heading_of(part)] = final.mark(part)
         cells["Late penalty"] = final.penalty or ""
         cells["Final"] = final.shown if final.score is None else final.score
         return cells

@@ -38,7 +38,8 @@ NO_DEADLINE = "none"
 NO_LIMIT = "These scores have no submission limit: only Gradescope applies that."
 GRADES_EDITED = (
     f"{GRADES} was not as this kit left it. Columns that staff added are carried over, but what "
-    f"was typed in the kit's own is not: marks and overrides go in {MARKS} or in the report."
+    f"was typed in the kit's own is not: marks and overrides go in {MARKS} or in the report. "
+    "If you typed marks there, give the kept copy as --marks."
 )
 
 

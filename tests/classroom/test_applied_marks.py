@@ -68,6 +68,7 @@ def saved(*history, cell=None):
         "email ;style (5)\nZOE@example.edu;7,5",
         "Marks so far\n\nName\tStyle\nO'Example, Zoe\t7.5/10\n",
         "Submission,Style,\ns1,75%,\n,,",
+        "Name,ID,Mark: Style (10)\n,007,7.5\n,2,pending",
         "Name,ID,Submission,Style\nRenamed,7,an older one,7.50",
         "Name,ID,Submission,Style\nZoe O'Example,7E+11,s1,7.5",
         "ID,Style (10),Comment,Override,racko-kit marks 1\n007,7.5,,,\n2,pending,,-,",
@@ -231,3 +232,10 @@ def test_each_answer_that_no_part_claims_is_a_part_without_points():
     assert [(part.title, part.points) for part in parts] == [("Why", 3), ("Question 10", 0)]
     with pytest.raises(KitError, match="another title"):
         parts_to_mark(declared * 2, [])
+
+
+def test_every_overruled_cell_is_named(run):
+    files = {"ana": "ID,Style\n7,1\n3,2", "ben": "ID,Style\n7,5\n3,6"}
+    [warning] = run(files, prefer="ben").warnings
+    assert "Example is '5'" in warning
+    assert "Bo Sample is '6'" in warning
