@@ -34,6 +34,10 @@ from autograder.submission.uploads import KIT_FOLDER
 STAFF_FOLDERS = {"assignments", "authoring", "classroom", "material"}  # no zip has these
 SHELL_SCRIPTS = ("setup.sh", "run_autograder")
 SCRIPTS = ENGINE / "authoring" / "scripts"
+WHY_NO_CHECK = (
+    "every test is hidden, needs a private file, or shares its file with hidden tests that have "
+    "no `def` of their own to cut. Visible tests in a file of their own can be handed out."
+)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from autograder.authoring.derived import derive
 from autograder.authoring.mentions import unlisted_tests
 from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.zip_check import try_gradescope_zip, try_handout_zip
-from autograder.authoring.zips import Handout, gradescope_zip, handout_of, handout_zip
+from autograder.authoring.zips import WHY_NO_CHECK, Handout, gradescope_zip, handout_of, handout_zip
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment, Course
 from autograder.errors import KitError
@@ -102,7 +102,7 @@ def _report_handout(assignment: Assignment, handout: Handout, tests: list[Result
     if handout.has_check:
         readable |= handout.package.keys() - {"settings.toml", *settings.tests}
     else:
-        say("The handout has no check.py: every test is hidden or needs a private file.")
+        say(f"The handout has no check.py: {WHY_NO_CHECK}")
         if b"check.py" in handout.readme["README.md"]:
             say(f"Warning: {settings.readme} still tells students to run it.", sys.stderr)
     if settings.tests and readable:

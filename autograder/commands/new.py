@@ -15,6 +15,7 @@ from autograder.authoring.draft_student_tests import (
 from autograder.authoring.generation.summary import summary
 from autograder.authoring.remarks import remarks_on_tests
 from autograder.authoring.trial import Trial, try_draft
+from autograder.authoring.zips import WHY_NO_CHECK
 from autograder.commands.arguments import Parser
 from autograder.commands.cases import add_generating_arguments, requirements
 from autograder.course.assignment import ENGINE, Course
@@ -147,7 +148,7 @@ def _report_handout(draft: Draft) -> None:
     if draft.private:
         say(f"As they may give answers away, students won't get {', '.join(draft.private)}.")
     if not draft.has_check:
-        say("The handout will have no check.py: every test is hidden or needs a private file.")
+        say(f"The handout will have no check.py: {WHY_NO_CHECK}")
     if any(b'"""' in draft.template[name] for name in draft.stubs):
         say("The template keeps the solution's docstrings. Read it before you hand it out.")
     if draft.provided:

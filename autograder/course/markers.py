@@ -43,6 +43,8 @@ LINE_MARKER = re.compile(
 PYTHON_LINE_MARKER = re.compile(
     r"(?i)#[\s*=-]*(solution(:.*| no prompt)?|hidden tests?)[\s#*=.:-]*$"
 )
+# The decorator of a hidden test that was commented out. Its answers are still there to read.
+DISABLED_HIDDEN_TEST = re.compile(r"""^\s*#[\s#]*@[\w.]*visibility\((?!.*["']visible["'])""")
 
 
 class Edge(NamedTuple):
@@ -64,7 +66,7 @@ def edge_in(line: str) -> Edge | None:
 
 def first_marker(text: str, is_python: bool) -> tuple[int, str] | None:
     """Return the number and the text of the first line that looks like any marker."""
-    telltale = re.compile("(?i)sol|answer|scheme|hidden|secret|private|autotest")
+    telltale = re.compile("(?i)sol|answer|scheme|hidden|secret|private|autotest|visibility")
     for number, line in enumerate(text.split("\n"), 1):
         if telltale.search(line) and (edge_in(line) or _marks_a_line(line, is_python)):
             return number, line.strip()
@@ -116,7 +118,10 @@ def unset(variable: str) -> str:
 
 
 def _marks_a_line(line: str, is_python: bool) -> bool:
-    return bool(LINE_MARKER.search(line) or (is_python and PYTHON_LINE_MARKER.search(line)))
+    patterns = [LINE_MARKER]
+    if is_python:
+        patterns += [PYTHON_LINE_MARKER, DISABLED_HIDDEN_TEST]
+    return any(pattern.search(line) for pattern in patterns)
 
 
 def _blocks(source: str, path: Path) -> list[tuple[range, Edge]]:

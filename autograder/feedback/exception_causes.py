@@ -18,6 +18,7 @@ from autograder.sandbox.outcome import Outcome
 NUMBER = "(?:int|float)"
 NONE_USED = r"(?:TypeError|AttributeError): .*NoneType"
 FILE_NOT_OPENED = r"FileNotFoundError: .*['/\\]([^'/\\]+)'$"
+NO_MORE_INPUT = "It asked for more input than there is."
 MIXED_TYPES = (
     "Text and a number are mixed. int() turns text into a number, and str() does the reverse."
 )
@@ -53,6 +54,13 @@ def _path_that_works(site: CrashSite, exception_line: str) -> str:
     if len(paths) != 1:
         return ""
     return f"While it is being graded, that file's path is {paths[0]!r}. Write just that."
+
+
+def _mocked_input_ran_out(site: CrashSite) -> str:
+    """Explain the StopIteration that a test's mock of input() raises after its last answer."""
+    if any(isinstance(node, ast.Name) and node.id == "input" for node in site.nodes):
+        return NO_MORE_INPUT
+    return ""
 
 
 def _unwritten(site: CrashSite) -> str:
@@ -120,7 +128,8 @@ EXPLANATIONS: dict[str, str | Callable[..., str]] = {
     r"AttributeError: [\w ]*'(?:\w+\.)?(\w+)'.* no attribute '(\w+)'": names.no_attribute,
     r"ZeroDivisionError: .*(division|modulo)": "The number after / or // or % was 0.",
     r"RecursionError": "Calls went too deep. Look for endless recursion.",
-    r"EOFError: EOF when reading": "It asked for more input than there is.",
+    r"EOFError: EOF when reading": NO_MORE_INPUT,
+    r"StopIteration": _mocked_input_ran_out,
     r"NotImplementedError": _unwritten,
 }
 # What the kit refuses. Each layer of the confinement has its own way to say no.

@@ -53,6 +53,19 @@ def test_it_lets_the_rest_through_unchanged(name, content):
     assert GATE.passed({name: content}) == {name: content}
 
 
+@pytest.mark.parametrize(
+    ("comment", "is_stopped"),
+    [
+        (b'    # @visibility("hidden")', True),
+        (b"#@gs.visibility(LATER)", True),
+        (b"# @visibility('visible')", False),
+        (b"# Use @visibility(...) to hide a test", False),
+    ],
+)
+def test_it_stops_a_hidden_test_that_is_commented_out(comment, is_stopped):
+    assert bool(GATE.objection("test_a.py", comment + b"\n# def test_old(): ...")) == is_stopped
+
+
 def test_a_notebook_loses_its_saved_output():
     saved = notebook({"source": "double(4321)", "outputs": [{"text": "8642"}]})
     [cell] = json.loads(GATE.passed({"a.ipynb": saved.encode()})["a.ipynb"])["cells"]

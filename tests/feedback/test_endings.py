@@ -84,3 +84,10 @@ def test_a_loop_in_a_further_file_is_found_too():
     outcome = Outcome(Ending.TIMEOUT, frames=[Frame("cards.py", 4, "check")])
     [place] = explain_ending("It", outcome, submission, subject.settings.limits).places
     assert (place.file, place.line) == ("cards.py", 3)
+
+
+@pytest.mark.parametrize(("line", "is_input"), [("input('Bye')", True), ("next(cards)", False)])
+def test_a_mock_of_input_that_runs_out_is_explained(line, is_input):
+    frames = [Frame("racko.py", 1, "<module>")]
+    outcome = Outcome(Ending.CRASHED, error="StopIteration", frames=frames)
+    assert ("more input" in ending_of(line, outcome).message) == is_input
