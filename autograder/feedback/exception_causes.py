@@ -137,7 +137,7 @@ REFUSALS = {
     r"gaierror|(OSError|URLError): .*\[Errno (101|-\d)\]": (
         "Your code can't use the network while it is being graded."
     ),
-    r"\w+Error: \[Errno (2|13|30)\] [\w -]+: '(/|\.\./|[A-Z]:[\\/])(?!.*racko-kit-)": (
+    r"\w+Error: \[Errno (2|13|30)\] [\w -]+: '(/|\.\./|[A-Z]:[\\/])(?!.*(racko-kit|pytest-of)-)": (
         "While it is being graded, your code can use only the files in its own folder. "
         "Give just the file's name, with no folder of your computer's before it."
     ),

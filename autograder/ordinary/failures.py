@@ -191,7 +191,10 @@ class Explainer:
             relation, actual, expected = TURNED[relation], expected, actual
         wanted, got = _both_values(relation, actual, expected)
         is_equality = relation not in WANTED
-        if relation in TURNED and _likelihood(actual) == _likelihood(expected):
+        if relation == "IsNot" and isinstance(actual.value, list | dict | set):
+            sides = f"`{shortened(actual.source)}` and `{shortened(expected.source)}`"
+            failure = Failure(f"{sides} are one and the same object, but should be separate ones.")
+        elif relation in TURNED and _likelihood(actual) == _likelihood(expected):
             should = WANTED.get(relation, "the same as")
             sides = f"`{shortened(actual.source)}` is {got}, and `{shortened(expected.source)}` is "
             sides += wanted if is_equality else shown(expected.value)

@@ -191,3 +191,25 @@ def test_a_call_that_an_assertion_makes_and_silent_part_marks_are_explained(lab)
     assert "bump(by=-2) returned None" in second
     assert "didn't give all of its points" in third
     assert "add(1, 4)  # gave 4" in third
+
+
+def test_shared_lists_and_temporary_files_are_not_misread(lab):
+    right = "def copy(rows): return [row[:] for row in rows]\ndef save(p): open(p, 'w').close()\n"
+    tests = """
+        from calc import copy, save
+        def test_a():
+            grid = [[1]]
+            assert copy(grid)[0] is not grid[0]
+        def test_b():
+            grid = [[1]]
+            copy(grid)[0][0] = 9
+            assert grid == [[1]]
+        def test_c(tmp_path):
+            save(str(tmp_path / "out.csv"))
+        """
+    [sheet] = lab(right, tests).grade(right.replace("row[:]", "row").replace("'w'", "'r'"))
+    first, second, third = (result.message for result in sheet.results)
+    assert "one and the same object" in first
+    assert second.startswith("`grid` is [[9]], but")
+    assert "FileNotFoundError" in third
+    assert "own folder" not in third

@@ -297,7 +297,7 @@ class Recorder:
             printed = step.record.get("printed", "").strip()
             if node.is_literal or step.record["subject"] == "__init__":
                 continue
-            if given and isinstance(value, list | dict | set) and step.node is not node:
+            if given and step.node is not node and _is_as_left(step, value):
                 return {**side, "step": index, "argument": given[0]}
             if is_result and self._still_holds(step, value):
                 return {**side, "step": index}
@@ -342,6 +342,15 @@ def _pack_argument(value: Any, source: str) -> Any:
     packer = Packer(ARGUMENT_ITEMS)
     packed = packer.pack(value)
     return {"opaque": source} if packer.left_out and source else packed
+
+
+def _is_as_left(step: Step, argument: Any) -> bool:
+    """Return whether an argument that can change is as the step left it."""
+    if not isinstance(argument, list | dict | set):
+        return False
+    packer = Packer(ARGUMENT_ITEMS)
+    packed = packer.pack(argument)
+    return bool(packer.left_out) or packed in step.record.get("after", [packed])
 
 
 def _runs_a_program(function: Any) -> bool:
