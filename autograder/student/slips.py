@@ -191,6 +191,7 @@ def _lines(piece: str) -> list[Line]:
 _known_lines = lru_cache(2000)(_lines)  # for the course's own dialogues, which come again and again
 
 
+@lru_cache(2000)  # one wrong line is printed in many tests
 def _line(row: int, text: str) -> Line:
     words = tuple(WORD.findall(text))
     # Each number becomes 0, and so does a whole list of them.

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from autograder.repair.inside.edited_program import EditedProgram
 from autograder.repair.inside.file_guard import FileGuard
 from autograder.repair.inside.steps import CoverageCounter, StepCounter
+from autograder.sandbox.inside.audit import make_hook
 from autograder.sandbox.inside.case import Case
 from autograder.sandbox.inside.channel import Channel
 from autograder.sandbox.inside.protocol import Ending, Reply, encode
@@ -65,7 +66,7 @@ class ReplayCase(Case):
         super().take_over()
         self.console.direct = None  # looking at descriptor 1 after each print is slow
         sys.meta_path.insert(0, self.program)
-        sys.addaudithook(self.guard.audit)
+        sys.addaudithook(make_hook([self.guard.checks()]))
 
     def replay(self, probe: dict[str, Any], counter_type: type[StepCounter]) -> str:
         """Return the replies to a probe's requests, from a fresh import, as JSON."""

@@ -4,12 +4,12 @@ import contextlib
 import os
 from collections.abc import Callable
 from io import FileIO
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from autograder.sandbox.inside.audit import SEALED_EVENTS, WRITING
+from autograder.sandbox.inside.audit import SEALED_EVENTS, WRITING, Checks
 from autograder.sandbox.inside.tools.file_transfer import UNTOUCHED
 
-HARMLESS_EVENTS = ("os.mkdir", "os.utime", "ctypes.dlopen")
+HARMLESS_EVENTS = ("os.utime", "ctypes.dlopen")
 
 
 class FileGuard:
@@ -21,16 +21,13 @@ class FileGuard:
         self._originals: dict[str, bytes | None] = {}  # what each path held, if it was there
         self._is_restoring = False
 
-    def audit(self, event: str, args: tuple[Any, ...]) -> None:
-        """Check one event. This is for sys.addaudithook."""
-        if self._is_restoring:
-            return
-        writes_file = event == "open" and args[2] & WRITING and not isinstance(args[0], int)
-        makes_folder = event == "os.mkdir" and not os.path.exists(args[0])
-        if writes_file or makes_folder:
-            self._before_writing(os.path.abspath(os.fsdecode(args[0])))
-        elif event in SEALED_EVENTS and event not in HARMLESS_EVENTS:
-            self.refuse()
+    def checks(self) -> Checks:
+        """Return the checks for an audit hook."""
+        refused = [event for event in SEALED_EVENTS if event not in HARMLESS_EVENTS]
+        checks: Checks = dict.fromkeys(refused, self._on_refused)
+        checks["open"] = self._on_open
+        checks["os.mkdir"] = self._on_mkdir
+        return checks
 
     def restore(self) -> None:
         """Put the folder back as it was, the latest change first."""
@@ -41,7 +38,22 @@ class FileGuard:
                 _restore(path, content)
         self._is_restoring = False
 
-    def _before_writing(self, path: str) -> None:
+    def _on_refused(self, *args: object) -> None:
+        if not self._is_restoring:
+            self.refuse()
+
+    def _on_open(self, file: str | bytes | int, mode: object, flags: int) -> None:
+        if flags & WRITING and not isinstance(file, int):
+            self._before_writing(file)
+
+    def _on_mkdir(self, folder: str | bytes, *args: object) -> None:
+        if not os.path.exists(folder):
+            self._before_writing(folder)
+
+    def _before_writing(self, name: str | bytes) -> None:
+        if self._is_restoring:
+            return
+        path = os.path.abspath(os.fsdecode(name))
         if not path.startswith(self.folder + os.sep):
             self.refuse()
         if path not in self._originals:

@@ -4,7 +4,7 @@ This is apart from the tracer, since it runs in thousands of copies and must sta
 """
 
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from autograder.sandbox.inside.stack import FOLDER
@@ -62,10 +62,11 @@ class CoverageCounter(StepCounter):
     def on_step(self, frame: FrameType, event: str, value: Any) -> None:
         # Types settle early in a run, so later each line is looked at only once.
         is_early = self.steps < (1000 if event == "return" else 200)
-        place = (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
+        code = frame.f_code  # read once, since each read calls the audit hooks
+        place = (code.co_filename, frame.f_lineno, code.co_name)
         if is_early or place not in self._visited:
             self._visited.add(place)
-            self._note(frame)
+            self._note(frame, code)
         super().on_step(frame, event, value)
 
     def report(self) -> dict[str, Any]:
@@ -77,8 +78,7 @@ class CoverageCounter(StepCounter):
             "types": sorted(self.types),
         }
 
-    def _note(self, frame: FrameType) -> None:
-        code = frame.f_code
+    def _note(self, frame: FrameType, code: CodeType) -> None:
         piece = code.co_filename.removeprefix(FOLDER)
         if not piece.isdigit():  # a provided file
             return
