@@ -1,6 +1,5 @@
 """Show values and screens in messages, at a length that can be read."""
 
-import os
 import re
 import sys
 from typing import Any
@@ -25,11 +24,21 @@ def shown_apart(first: Any, second: Any) -> tuple[str, str]:
     one, other = _repr(first), _repr(second)
     if one == other:
         return _with_type(first), _with_type(second)
-    alike = len(os.path.commonprefix([one, other]))
+    alike = len(common_start([one, other]))
     if alike > MAX_LINE - LEAD_IN // 2:
         one = "..." + one[alike - LEAD_IN :]
         other = "..." + other[alike - LEAD_IN :]
     return shortened(one), shortened(other)
+
+
+def common_start(texts: list[str]) -> str:
+    """Return the longest text that all of these start with."""
+    first = min(texts, default="")
+    last = max(texts, default="")
+    for index, character in enumerate(first):
+        if character != last[index]:
+            return first[:index]
+    return first
 
 
 def shortened(text: str) -> str:

@@ -5,7 +5,7 @@ After a change of wording that you chose:  ./run_tests -m "" --snapshot-update -
 
 import pytest
 import tomli
-from examples import EXAMPLES, example
+from examples import EXAMPLES, check_example, example
 from helpers import ROOT, edited, grade_source, reference
 
 from autograder.results.views.terminal import Style, feedback
@@ -32,9 +32,11 @@ def all_examples():
 
 @pytest.mark.once
 @pytest.mark.parametrize(
-    ("subject", "source"), [pytest.param(*rest, id=name) for name, *rest in all_examples()]
+    ("name", "subject", "source"), [pytest.param(*each, id=each[0]) for each in all_examples()]
 )
-def test_example(subject, source, snapshot):
+def test_example(name, subject, source, snapshot):
     sheet = grade_source(subject, source)
+    if name.startswith("racko/"):
+        check_example(name.removeprefix("racko/"), sheet)
     assert sheet.score == snapshot(name="score")
     assert feedback(sheet, "", Style()) == snapshot(name="feedback")

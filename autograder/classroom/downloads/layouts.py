@@ -4,7 +4,6 @@ To add a system, add a line to LAYOUTS, at the end of this file. `--layout` and 
 downloads follow from that list. Subclass `Layout` only if names alone don't say enough.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from autograder.classroom.downloads.tree import Item
 from autograder.classroom.times import read_time
 from autograder.course.text import decode
 from autograder.errors import Ungradable
+from autograder.feedback.formatting import common_start
 
 CANVAS = "canvas"
 MOODLE = "moodle"
@@ -181,7 +181,7 @@ class Blackboard(Layout):
                 username, _ = people[piece.user]
                 return piece.user.removesuffix(username)
         # With no receipt, it is the longest beginning that all share.
-        shared = os.path.commonprefix([piece.user for piece in pieces])
+        shared = common_start([piece.user for piece in pieces])
         return shared[: shared.rfind("_") + 1]
 
 
