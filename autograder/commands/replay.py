@@ -14,13 +14,13 @@ from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade, without_faults
 from autograder.grading.scope import Scope
+from autograder.ordinary.attempts import TestAttempt
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result
 from autograder.results.views.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
 from autograder.results.views.words import causes_of, counted, printable
 from autograder.student.attempt import Attempt
-from autograder.student.calls import Call
-from autograder.student.runs import Conversation, Run
+from autograder.student.runs import Run
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.tracing.annotate import add_evidence
@@ -43,8 +43,14 @@ class Verdict:
             return True
         if self.result.subject:
             return False
-        ran_code = any(isinstance(attempt, Call | Run | Conversation) for attempt in self.attempts)
-        return ran_code or not self.attempts
+        return not self.attempts or any(map(_ran_code, self.attempts))
+
+
+def _ran_code(attempt: Attempt) -> bool:
+    """Return False for an ordinary test that only looked at the program's variables."""
+    if isinstance(attempt, TestAttempt):
+        return bool(attempt.printed or attempt.used)
+    return True
 
 
 def add_arguments(parser: Parser) -> None:

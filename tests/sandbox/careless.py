@@ -53,7 +53,7 @@ REFUSED = {
     "make a folder": "os.makedirs(folder + '/a/b')",
     "log": "import logging; logging.FileHandler(notes)",
     "zip": "import zipfile; zipfile.ZipFile(notes, 'w')",
-    "shelve": "import shelve; shelve.open(folder + '/shelf').close()",
+    "dbm": "import dbm.dumb; dbm.dumb.open(folder + '/shelf').close()",
     "open a database": "import sqlite3; sqlite3.connect(folder + '/base')",
     "open a database by URI": "import sqlite3; sqlite3.connect(uri + '/base', uri=True)",
     "attach a database": (
