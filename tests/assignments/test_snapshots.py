@@ -12,6 +12,7 @@ from autograder.results.views.terminal import Style, feedback
 
 SUBMISSIONS = ROOT / "tests" / "submissions"
 BROKEN = tomli.loads((SUBMISSIONS / "solitaire/broken.toml").read_text(encoding="utf-8"))
+DEPENDS_ON_PYTHON = {"solitaire/beginners/recursive_turns"}  # how deep a recursion may go
 FOLDERS = {"solitaire": "solitaire", "solitaire_design": "solitaire-design"}
 
 
@@ -39,4 +40,5 @@ def test_example(name, subject, source, snapshot):
     if name.startswith("racko/"):
         check_example(name.removeprefix("racko/"), sheet)
     assert sheet.score == snapshot(name="score")
-    assert feedback(sheet, "", Style()) == snapshot(name="feedback")
+    if name not in DEPENDS_ON_PYTHON:
+        assert feedback(sheet, "", Style()) == snapshot(name="feedback")

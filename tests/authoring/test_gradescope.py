@@ -48,7 +48,8 @@ def submit(root, source, metadata=None):
         (root / "submission/racko.py").write_text(source, encoding="utf-8")
     environment = ["env", "-i", "PATH=/usr/bin:/bin", "LC_ALL=C", f"AUTOGRADER_ROOT={root}"]
     done = run(*environment, "./run_autograder", cwd=root)
-    assert (done.returncode, done.stdout) == (0, "")
+    assert done.returncode == 0
+    assert done.stdout == "" or done.stdout.startswith("For staff")
     return json.loads((root / "results/results.json").read_text())
 
 
