@@ -25,7 +25,6 @@ for module, names in [
 ]:
     for name in names.split():
         delattr(module, name)
-sys.modules.update(resource=None, pwd=None)
 sys.argv[0] = "check.py"
 runpy.run_path("check.py", run_name="__main__")
 """
