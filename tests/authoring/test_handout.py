@@ -16,20 +16,8 @@ from autograder.grading.grade import grade, list_tests
 from autograder.grading.scope import Scope
 from autograder.results.views.gradescope import results_json
 
+
 # What Windows lacks is taken away before check.py starts.
-LIKE_WINDOWS = """
-import os, runpy, signal, socket, sys
-for module, names in [
-    (os, "fork killpg setsid getuid geteuid setuid"), (socket, "AF_UNIX send_fds"),
-    (signal, "SIGALRM SIGKILL SIGVTALRM setitimer"),
-]:
-    for name in names.split():
-        delattr(module, name)
-sys.argv[0] = "check.py"
-runpy.run_path("check.py", run_name="__main__")
-"""
-
-
 @pytest.fixture
 def handout(tmp_path):
     return unpack_handout(assignment("checkpoint-a"), tmp_path / "Zoë's rack-o (1)")
@@ -65,8 +53,8 @@ def test_a_finished_file_passes_whatever_lies_beside_it(handout):
 def test_like_windows_it_gives_gradescopes_verdicts_and_words(handout):
     source = edited(example("returns_none")[2], '"Your new rack', '"Your new \u2660 rack')
     (handout / "racko.py").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
-    console = {"PYTHONIOENCODING": "cp1252"}
-    done = run(sys.executable, "-S", "-c", LIKE_WINDOWS, "--all", cwd=handout, env=console)
+    console = {"PYTHONIOENCODING": "cp1252", "RACKO_KIT_PORTABLE": "1"}
+    done = check(handout, "--all", cwd=handout, env=console)
     assert (done.returncode, done.stderr) == (1, "")
     results = json.loads(results_json(grade_source("checkpoint-a", source, search=True)))
     visible = [test for test in results["tests"] if test["visibility"] == "visible"]

@@ -13,7 +13,7 @@ from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.inside.stack import frames_from
 
 # As they are before student code can replace them. Windows has none.
-if sys.platform != "win32" and hasattr(signal, "setitimer"):
+if sys.platform != "win32":
     from signal import ITIMER_PROF, ITIMER_REAL, ITIMER_VIRTUAL, setitimer
 
 # An ordinary test may patch any built-in, and this module has to work meanwhile.
