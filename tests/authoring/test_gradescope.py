@@ -125,7 +125,9 @@ def test_the_late_penalty_and_the_limit_reach_the_results(image):
         assert (results["score"], "was not graded" in results["output"]) == (61.5, True)
         assert [test["visibility"] for test in results["tests"]] == ["after_published"]
         results = submit(image, CORRECT)
-        assert (results["score"], results["tests"][-1]["visibility"]) == (100, "hidden")
+        assert results["score"] == 100
+        assert "lacks a time" in str(results["extra_data"]["for_staff"])
+        assert all(test["visibility"] != "hidden" for test in results["tests"])
     finally:
         settings.write_text(before)
 
