@@ -4,7 +4,6 @@ import ast
 import contextlib
 import hashlib
 import math
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -31,6 +30,7 @@ from autograder.ordinary.witness_run import FOR_THE_REFERENCE, WitnessRun
 from autograder.results.sheet import VISIBILITIES
 from autograder.student.session import Session
 from autograder.submission.submission import Submission, find_submission
+from autograder.writing import write_whole
 
 REFERENCE_SECONDS = 30  # for one test, unless the settings give more
 WITNESS_SECONDS = 0.5  # of CPU, for a test to count as cheap
@@ -58,7 +58,8 @@ def baseline_of(assignment: Assignment, package: Files | None = None) -> Baselin
     baseline = _taken.get(digest) or _take(assignment, package, reference)
     if baseline.is_sound:  # or it may be for want of a package, which the digest wouldn't show
         _taken[digest] = baseline
-        _keep(cache, baseline.dumps(digest))
+        with contextlib.suppress(KitError):  # a folder that can't be written only costs time
+            write_whole(cache, baseline.dumps(digest))
     return baseline
 
 
@@ -78,14 +79,6 @@ def _digest(assignment: Assignment, package: Files, reference: Submission) -> st
     for name, data in [*package.items(), *reference.files.items()]:
         digest.update(f"{name} {len(data)} ".encode() + data)
     return digest.hexdigest()
-
-
-def _keep(cache: Path, data: bytes) -> None:
-    with contextlib.suppress(OSError):  # a folder that can't be written only costs time
-        cache.parent.mkdir(exist_ok=True)
-        draft = cache.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(data)
-        draft.replace(cache)
 
 
 def _take(assignment: Assignment, package: Files, reference: Submission) -> Baseline:

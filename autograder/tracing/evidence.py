@@ -241,7 +241,7 @@ class Rerun:
 
 def is_one_reply(attempt: Attempt) -> bool:
     """Return whether an attempt is a call or a whole test, of which earlier replies are no part."""
-    return isinstance(attempt, Call) or hasattr(attempt, "screening")
+    return isinstance(attempt, Call)
 
 
 def _writing(mismatch: Mismatch, events: list[Event]) -> list[Clue]:

@@ -1,6 +1,5 @@
 """Decide which parts of the reference's behaviour students are held to."""
 
-import re
 from dataclasses import dataclass, replace
 
 from autograder.authoring.generation.oracle import Observation, Oracle
@@ -15,8 +14,7 @@ from autograder.course.generated import (
 )
 from autograder.pictures.compare import described, difference
 from autograder.pictures.picture import read_picture
-
-UNROUNDED = re.compile(r"\d+\.\d{9,}")
+from autograder.student.generated_cases import UNROUNDED
 
 
 @dataclass(frozen=True)
