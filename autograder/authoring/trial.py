@@ -27,7 +27,6 @@ from autograder.student.session import Session
 TRIAL_SECONDS = 30  # for one call of the solution
 HEADROOM = 4  # a student's call may take this many times as long as all of the solution's
 FEWEST_SECONDS = 2
-FEWEST_SECONDS_WITH_PACKAGES = 10  # a library such as matplotlib loads much of itself on first use
 MOST_SECONDS = 120
 ONLY_SCORES = Scope(explain=False, witness=False)
 
@@ -48,8 +47,7 @@ def try_draft(draft: Draft) -> Trial:
         _check_solution(solution)
         handout = handout_of(assignment, solution.results)
 
-    fewest = FEWEST_SECONDS_WITH_PACKAGES if draft.packages else FEWEST_SECONDS
-    draft.limits["seconds"] = min(max(math.ceil(HEADROOM * spent), fewest), MOST_SECONDS)
+    draft.limits["seconds"] = min(max(math.ceil(HEADROOM * spent), FEWEST_SECONDS), MOST_SECONDS)
     draft.has_check = handout.has_check
     draft.private += _data_of_hidden_tests(draft, handout, solution)
     draft.template_points = _points_for_nothing(draft, template)

@@ -199,6 +199,10 @@ def test_a_python_that_only_root_can_enter_stays_in_reach(without, with_own_pyth
             student.session.seconds_for = lambda name: 10
             assert student.call("others").returned[1] == b"42\n"
             assert student.session.worker.user
+        # As matplotlib does to open its fonts.
+        reading = "import email, os\ndef f(): return open(os.path.realpath(email.__file__)).read()"
+        with student_of(reading) as student:
+            assert student.call("f").returned == (library / "email/__init__.py").read_text()
         assert closed.stat().st_mode & 0o777 == 0o700
         # If even the library's own files are private, the user is given up, but not the layers.
         library.chmod(0o700)

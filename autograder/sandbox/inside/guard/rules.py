@@ -7,6 +7,7 @@ points, and the guard refused it something that Linux would have allowed.
 import contextlib
 import os
 from io import FileIO  # not `open`, which the student's code or a test may have replaced
+from os.path import realpath  # as it is before the sandbox or a test replaces it
 from typing import TypedDict
 
 from autograder.sandbox.inside import paths
@@ -56,7 +57,7 @@ def rules_for(setup: Setup, readable: list[str], enforced: list[str], own_user: 
 def canonical(path: str) -> str:
     """Return the one spelling of a path that the guard compares, with links followed."""
     try:
-        real = os.path.realpath(path)
+        real = realpath(path)
     except OSError:  # Wine can't resolve a very long path
         real = os.path.abspath(path)
     return os.path.normcase(real).removeprefix(LONG_PATH_PREFIX)

@@ -68,6 +68,7 @@ class Confinement:
                     syscalls.prctl(syscalls.PR_SET_DUMPABLE, 1)
             if self._routes:
                 users.route_programs(self._routes)
+                users.route_real_paths(self._routes)
         elif self.in_namespaces or (self._landlock_version and not os.geteuid()):
             syscalls.drop_capabilities()
 

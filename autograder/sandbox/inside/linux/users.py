@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 from autograder.sandbox.inside.paths import within
 
@@ -61,6 +62,17 @@ def route_programs(routes: dict[str, str]) -> None:
     os.environ.setdefault("LD_LIBRARY_PATH", f"{sys.base_prefix}/lib")
     for name in {"LD_LIBRARY_PATH", "PYTHONPATH", "PATH"} & set(os.environ):
         os.environ[name] = ":".join(rerouted(path, named) for path in os.environ[name].split(":"))
+
+
+def route_real_paths(routes: dict[str, str]) -> None:
+    """Keep realpath on the routes, or it would follow one back to the folder that is barred."""
+    resolve = os.path.realpath
+
+    def realpath(path: Any, **options: Any) -> Any:
+        real = resolve(path, **options)
+        return rerouted(real, routes) if isinstance(real, str) else real
+
+    os.path.realpath = realpath
 
 
 def may_inspect_others() -> bool:
