@@ -33,7 +33,7 @@ def audit(assignment: Assignment, most: int, jobs: int | None, to_beat: float = 
     grade_batch = partial(_grade_bugs, assignment, to_beat)
     surviving = []
     broken_hints = set()
-    for batch in on_all_cores(grade_batch, chunks(tried), "Planting bugs", jobs):
+    for batch in on_all_cores(grade_batch, chunks(tried, jobs), "Planting bugs", jobs):
         surviving += batch.survivors
         broken_hints.update(batch.broken_hints)
     return Audit(len(bugs), len(tried), sorted(surviving), sorted(broken_hints))

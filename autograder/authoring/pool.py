@@ -48,14 +48,16 @@ def core_count() -> int:
     return len(_own_cores()) or os.cpu_count() or 1
 
 
-def chunks(items: Sequence[Item], most: int = 48) -> list[list[Item]]:
+def chunks(items: Sequence[Item], jobs: int | None, most: int = 48) -> list[list[Item]]:
     """Split items into batches: big ones to share a start-up, then small ones to end together."""
-    cores = core_count()
-    least = min(4, most, 1 + len(items) // (10 * cores))
+    jobs = jobs or core_count()
+    least = min(4, most, 1 + len(items) // (10 * jobs))
+    if jobs == 1:  # there is no other process to end together with
+        least = most
     batches = []
     start = 0
     while start < len(items):
-        share = (len(items) - start) * 5 // (6 * cores)
+        share = (len(items) - start) * 5 // (6 * jobs)
         size = max(least, min(most, share))
         batches.append(list(items[start : start + size]))
         start += size

@@ -95,7 +95,7 @@ def grade_all(
         else:
             to_grade.append((key, submission))
     work = partial(_grade_batch, assignment, cache)
-    for batch in on_all_cores(work, chunks(to_grade), "Grading", jobs, _not_graded):
+    for batch in on_all_cores(work, chunks(to_grade, jobs), "Grading", jobs, _not_graded):
         by_key.update((grade.id, grade) for grade in batch)
     grades = []
     for entry in entries:

@@ -44,6 +44,10 @@ def test_an_error_costs_only_its_own_item(tmp_path):
 
 @pytest.mark.parametrize("size", [0, 1, 7, 500])
 def test_chunks_hold_every_item_once(size):
-    batches = chunks(range(size), most=20)
+    batches = chunks(range(size), 2, most=20)
     assert [item for batch in batches for item in batch] == list(range(size))
     assert all(1 <= len(batch) <= 20 for batch in batches)
+
+
+def test_one_job_starts_no_more_processes_than_it_must():
+    assert [len(batch) for batch in chunks(range(27), 1, most=20)] == [20, 7]

@@ -254,7 +254,7 @@ def test_a_wrong_call_gets_one_line(tmp_path, write, name, said):
 def test_every_pair_meets_once_with_few_workers_warm(size):
     ids = [f"{number:02}" for number in range(size)]
     pairs = [(one.id, other.id) for one, other in pairings([Entry(id, []) for id in ids[::-1]])]
-    parts = chunks(pairs, most=100)
+    parts = chunks(pairs, 2, most=100)
     assert sorted(pair for part in parts for pair in part) == list(combinations(ids, 2))
     for part in parts:
         for now in range(len(part)):

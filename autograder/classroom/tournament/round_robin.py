@@ -114,7 +114,7 @@ class Tournament:
         """Give each entry that can't load its problem or fault. Return warnings for staff."""
         by_id = {entry.id: entry for entry in entries}
         warnings = set()
-        batches = chunks([entry for entry in entries if entry.submission])
+        batches = chunks([entry for entry in entries if entry.submission], self.jobs)
         for sheets in on_all_cores(self._load_batch, batches, "Loading", self.jobs, _not_loaded):
             for id, sheet in sheets.items():
                 by_id[id].problem = sheet.problem
@@ -128,7 +128,7 @@ class Tournament:
         by_wins = self.by_wins
         totals = {entry.id: Totals() for entry in entries}
         faults = []
-        batches = chunks(list(pairings(entries)), most=GAMES_PER_BATCH // (2 * self.deals))
+        batches = chunks(list(pairings(entries)), self.jobs, GAMES_PER_BATCH // (2 * self.deals))
         for results in on_all_cores(self._play_batch, batches, "Pairings", self.jobs, _not_played):
             for result in results:
                 first, second = result.ids
