@@ -35,6 +35,9 @@ def detach_from_judge() -> tuple[int, int]:
     os.close(nowhere)
     # An interrupt from outside must end the process, and not look like the student's crash.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":  # nohup, or a shell's `&`, would have these ignored
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        signal.signal(signal.SIGQUIT, signal.SIG_DFL)
     return incoming, outgoing
 
 
