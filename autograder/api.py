@@ -8,7 +8,9 @@ Example:
             raise Failure("Use a for loop here.")
 """
 
-from autograder.course.generated import GeneratedCase
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from autograder.course.modules import template_module
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.source_index import (
@@ -22,18 +24,21 @@ from autograder.course.transcripts import Dialogue, Transcript
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened, shown
-from autograder.ordinary.student_tests.checks import check_bugs_caught, check_tests_pass
-from autograder.pictures.picture import Fill, Line, NewTurtle
 from autograder.results.sheet import Place
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.calls import Call
-from autograder.student.generated_cases import check_case
 from autograder.student.hints import hint
 from autograder.student.match.games import GameResult, Step, play_deals, play_game
 from autograder.student.match.seats import Forfeit, HouseSeat, Seat, StudentSeat
 from autograder.student.match.tally import Tally
 from autograder.student.runs import Conversation, Run
 from autograder.student.student import Student
+
+if TYPE_CHECKING:
+    from autograder.course.generated import GeneratedCase
+    from autograder.ordinary.student_tests.checks import check_bugs_caught, check_tests_pass
+    from autograder.pictures.picture import Fill, Line, NewTurtle
+    from autograder.student.generated_cases import check_case
 
 __all__ = [
     # For any assignment
@@ -84,3 +89,18 @@ __all__ = [
     "play_deals",
     "play_game",
 ]
+
+# Most assignments use none of these, and importing them takes a twentieth of one grading.
+_IMPORTED_ON_USE = {
+    "autograder.course.generated": ["GeneratedCase"],
+    "autograder.ordinary.student_tests.checks": ["check_bugs_caught", "check_tests_pass"],
+    "autograder.pictures.picture": ["Fill", "Line", "NewTurtle"],
+    "autograder.student.generated_cases": ["check_case"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _IMPORTED_ON_USE.items():
+        if name in names:
+            return getattr(importlib.import_module(module), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

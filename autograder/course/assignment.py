@@ -9,7 +9,6 @@ from pathlib import Path
 from types import ModuleType
 
 import autograder
-from autograder.course.generated import read_generated
 from autograder.course.modules import Modules
 from autograder.course.random_calls import random_calls
 from autograder.course.settings import Settings, read_settings
@@ -102,6 +101,8 @@ class Assignment:
     def random_calls(self) -> list[str]:
         """Return the functions of `random` that the reference calls."""
         if not self.reference.is_file():
+            from autograder.course.generated import read_generated  # slow, and seldom needed
+
             return read_generated(self.sample_io).random_calls
         return random_calls(parse(read_text(self.reference), self.reference))
 

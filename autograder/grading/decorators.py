@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.generated import GeneratedCase
 from autograder.course.privacy import visibility
 from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
@@ -116,7 +115,7 @@ def _blank(item: pytest.Function, shown: str, index: int, count: int) -> Result:
         if isinstance(transcript, Transcript):
             result.title += f": {transcript.title}"
             result.case = transcript.name
-        elif isinstance(generated, GeneratedCase):
+        elif generated:
             result.title += f": {shortened(generated.title)}"
         else:
             result.title += f": {item.callspec.id}"

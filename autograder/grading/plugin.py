@@ -14,7 +14,6 @@ import pytest
 import pytest_timeout
 
 from autograder.course.assignment import Assignment
-from autograder.course.generated import read_generated
 from autograder.course.graded_files import ordinary_files
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
@@ -112,6 +111,8 @@ class Plugin:
             transcripts = [each for each in self.assignment.transcripts if each.hidden == hidden]
             self._parametrize(metafunc, "transcript", {each.name: each for each in transcripts})
         if "generated_case" in metafunc.fixturenames:
+            from autograder.course.generated import read_generated  # slow, and seldom needed
+
             hidden = self._is_hidden(metafunc)
             generated = read_generated(self.assignment.sample_io).graded
             cases = {case.name: case for case in generated if case.visible != hidden}

@@ -24,6 +24,8 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "TERM": "dumb",
+    "COLUMNS": "80",
+    "LINES": "24",
     # Threads reserve address space, which the memory limit counts.
     "MALLOC_ARENA_MAX": "1",
     "OPENBLAS_NUM_THREADS": "1",

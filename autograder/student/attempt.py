@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from autograder.course.source_index import index_of
 from autograder.course.text import decode
@@ -12,7 +12,6 @@ from autograder.course.transcripts import Dialogue
 from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import last_lines, plain, shortened
-from autograder.pictures.picture import Drawing, Picture, Shape
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Mismatch, Slip
 from autograder.sandbox.case import Recording
@@ -31,7 +30,6 @@ from autograder.student.expectations import (
     Printed,
     wrong_ending,
 )
-from autograder.student.picture_expectation import Draws, plot_like
 from autograder.student.screen_expectation import (
     Refuses,
     Screen,
@@ -40,6 +38,9 @@ from autograder.student.screen_expectation import (
     wording_slips,
 )
 from autograder.student.slips import Forgiven
+
+if TYPE_CHECKING:  # Pictures are slow to import, so each check on one imports what it needs.
+    from autograder.pictures.picture import Picture, Shape
 
 SPACING = "Your spacing or blank lines differ from the expected output. That costs no points."
 TRACEBACK = (
@@ -173,12 +174,14 @@ class Attempt:
         self.expectations.append(content)
         self._enforce(content, self._with_file(name))
 
-    def expect_drawing(self, *shapes: Shape, background: str = "white") -> None:
+    def expect_drawing(self, *shapes: "Shape", background: str = "white") -> None:
         """Check that the turtle's page looks like these lines and fills, the lowest first.
 
         Example:
             student.call("corner", 50).expect_drawing(Line([(0, 0), (50, 0), (50, 50)], "red"))
         """
+        from autograder.pictures.picture import Drawing, Picture
+
         self.expect_picture(Picture(Drawing(shapes, background)))
 
     def expect_plot(
@@ -195,10 +198,14 @@ class Attempt:
         Example:
             student.run().expect_plot("bar", ["Mon", "Tue"], [4, 7], title="Rain")
         """
+        from autograder.student.picture_expectation import plot_like
+
         self.expect_picture(plot_like(kind, x, y, title, (x_label, y_label)))
 
-    def expect_picture(self, expected: Picture) -> None:
+    def expect_picture(self, expected: "Picture") -> None:
         """Check all that it drew and plotted."""
+        from autograder.student.picture_expectation import Draws
+
         self._expect_output(Draws(expected))
 
     def file(self, name: str) -> str:

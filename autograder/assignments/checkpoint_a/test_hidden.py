@@ -8,9 +8,7 @@ from itertools import permutations
 
 from gradescope_utils.autograder_utils.decorators import weight
 
-from autograder.api import Dialogue
-
-from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play, refuse, replay
+from .turns import DRAWN, KEEP, KICK, OFFER, PASS, TAKE, WANT, play_all, refuse, replay
 
 TABLE = [12, 7, 1, 30], [9, 41, 2], [25, 3]
 BAD_ANSWERS = ["n", "y", "ye", "yess", "nope", "not", "yes no", "yesno", "y es", "no.", "1", " "]
@@ -113,61 +111,67 @@ def test_find_and_replace(student):
 @weight(5)
 def test_every_path(student):
     """play_hand plays each kind of turn, whatever the cards"""
+    turns = []
     for rack, deck, discard in tables(5):
         table = rack, deck, discard
         top = discard[-1]
         drawn = deck[-1]
         screen = PASS.format(top, "no", drawn, "no", rack)
-        play(student, table, screen, (rack, deck[:-1], [*discard, drawn]))
+        turns.append((table, screen, (rack, deck[:-1], [*discard, drawn])))
         for old in ends_and_middle(rack):
             new = replaced(rack, old, top)
             screen = TAKE.format(top, "yes", old, new)
-            play(student, table, screen, (new, deck, [*discard[:-1], old]))
+            turns.append((table, screen, (new, deck, [*discard[:-1], old])))
             new = replaced(rack, old, drawn)
             screen = KEEP.format(top, "no", drawn, "yes", old, new)
-            play(student, table, screen, (new, deck[:-1], [*discard, old]))
-    play_extreme_cards(student)
+            turns.append((table, screen, (new, deck[:-1], [*discard, old])))
+    play_all(student, turns + turns_with_extreme_cards())
 
 
-def play_extreme_cards(student):
-    """Offer and kick out very low and very high cards, since `--cards` allows any deck."""
+def turns_with_extreme_cards():
+    """Return turns with very low and very high cards, since `--cards` allows any deck."""
     cards = [1, 2, 9, 10, 11, 30, 59, 60, 61, 99, 100, 1000]
-    turns = list(zip(cards, cards[7:] + cards[:7], strict=True))
-    tables = [([old], [500], [new]) for old, new in turns]
-    calls = student.calls("play_hand", tables, typed=[["yes", str(old)] for old, _ in turns])
-    for call, (old, new) in zip(calls, turns, strict=True):
-        call.expect_dialogue(Dialogue.parse(TAKE.format(new, "yes", old, [new])))
-        call.expect_after(rack=[new], deck=[500], discard=[old])
+    turns = []
+    for old, new in zip(cards, cards[7:] + cards[:7], strict=True):
+        screen = TAKE.format(new, "yes", old, [new])
+        turns.append((([old], [500], [new]), screen, ([new], [500], [old])))
     screen = KEEP.format(2, "no", 999, "yes", 1000, [999])
-    play(student, ([1000], [999], [2]), screen, ([999], [], [2, 1000]))
+    turns.append((([1000], [999], [2]), screen, ([999], [], [2, 1000])))
+    return turns
 
 
 @weight(2)
 def test_every_spelling(student):
     """play_hand accepts any letter case and spacing at each prompt"""
     rack, deck, discard = TABLE
+    turns = []
     for yes, no, card in [("yEs", "nO", "7"), ("yes  ", "no  ", "7  "), ("  YES", "  NO", "  7")]:
         new = replaced(rack, 7, 3)
-        play(student, TABLE, TAKE.format(3, yes, card, new), (new, deck, [25, 7]))
+        turns.append((TABLE, TAKE.format(3, yes, card, new), (new, deck, [25, 7])))
         new = replaced(rack, 7, 2)
-        play(student, TABLE, KEEP.format(3, no, 2, yes, card, new), (new, [9, 41], [*discard, 7]))
-        play(student, TABLE, PASS.format(3, no, 2, no, rack), (rack, [9, 41], [*discard, 2]))
+        turns.append((TABLE, KEEP.format(3, no, 2, yes, card, new), (new, [9, 41], [*discard, 7])))
+        turns.append((TABLE, PASS.format(3, no, 2, no, rack), (rack, [9, 41], [*discard, 2])))
+    play_all(student, turns)
 
 
 @weight(3)
 def test_every_invalid_answer(student):
     """play_hand refuses every near miss of yes and no"""
+    screens = []
     for answer in BAD_ANSWERS + QUITTING:
-        refuse(student, TABLE, (OFFER + WANT).format(3, answer))
-        refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT).format(3, "no", 2, answer))
+        screens.append((OFFER + WANT).format(3, answer))
+        screens.append((OFFER + WANT + DRAWN + WANT).format(3, "no", 2, answer))
+    refuse(student, TABLE, *screens)
 
 
 @weight(3)
 def test_every_invalid_card(student):
     """play_hand refuses every kind of card that isn't in the rack"""
+    screens = []
     for card in BAD_CARDS + QUITTING:
-        refuse(student, TABLE, (OFFER + WANT + KICK).format(3, "yes", card))
-        refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT + KICK).format(3, "no", 2, "yes", card))
+        screens.append((OFFER + WANT + KICK).format(3, "yes", card))
+        screens.append((OFFER + WANT + DRAWN + WANT + KICK).format(3, "no", 2, "yes", card))
+    refuse(student, TABLE, *screens)
 
 
 @weight(8)

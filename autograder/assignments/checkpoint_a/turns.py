@@ -15,29 +15,40 @@ PASS = OFFER + WANT + DRAWN + WANT + NEW_RACK
 Table = tuple[list[int], list[int], list[int]]  # rack, deck, discard
 
 
-def play(student: Student, table: Table, screen: str, after: Table) -> Call:
+def play(student: Student, table: Table, screen: str, after: Table) -> None:
     """Check that play_hand shows this screen, and leaves the lists as in `after`."""
-    dialogue = Dialogue.parse(screen)
-    call = student.call("play_hand", *table, typed=dialogue.typed)
-    call.expect_dialogue(dialogue)
-    call.expect_after(rack=after[0], deck=after[1], discard=after[2])
-    return call
+    play_all(student, [(table, screen, after)])
 
 
-def refuse(student: Student, table: Table, screen: str) -> None:
-    """Check that play_hand ends the program at the last line typed on this screen."""
-    # Valid lines wait behind the invalid one, so that a program that asks again is noticed.
-    card = str(table[0][0])
+def play_all(student: Student, turns: list[tuple[Table, str, Table]]) -> None:
+    """Do as `play` does for each turn. One batch of calls is quicker than many single ones."""
+    tables, screens, afters = zip(*turns, strict=True)
+    dialogues = [Dialogue.parse(screen) for screen in screens]
+    calls = student.calls("play_hand", tables, typed=[each.typed for each in dialogues])
+    for call, dialogue, (rack, deck, discard) in zip(calls, dialogues, afters, strict=True):
+        call.expect_dialogue(dialogue)
+        call.expect_after(rack=rack, deck=deck, discard=discard)
+
+
+def refuse(student: Student, table: Table, *screens: str) -> None:
+    """Check that play_hand ends the program at the last line typed on each of these screens."""
+    dialogues = [refusal(screen, card=str(table[0][0])) for screen in screens]
+    tables = [table] * len(screens)
+    calls = student.calls("play_hand", tables, typed=[each.typed for each in dialogues])
+    for call, dialogue in zip(calls, dialogues, strict=True):
+        call.expect_dialogue(dialogue)
+        expect_valid_lines_pass(call, dialogue)
+
+
+def refusal(screen: str, card: str) -> Dialogue:
+    """Return a screen's dialogue, with valid lines behind it for a program that asks again."""
     if Dialogue.END_OF_INPUT in screen:
         waiting = []
     elif shows(screen, KICK):
         waiting = [card, card]
     else:
         waiting = ["yes", card]
-    dialogue = Dialogue.parse(screen, refused_then=waiting)
-    call = student.call("play_hand", *table, typed=dialogue.typed)
-    call.expect_dialogue(dialogue)
-    expect_valid_lines_pass(call, dialogue)
+    return Dialogue.parse(screen, refused_then=waiting)
 
 
 def replay(student: Student, transcript: Transcript) -> None:
