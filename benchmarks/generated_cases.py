@@ -1,44 +1,57 @@
 """How well cases that are generated from a reference and two calls tell real programs apart.
 
-    python benchmarks/generated_cases.py DATA.ZIP [--sample N] [--seed N]
+    python benchmarks/generated_cases.py DATA.ZIP [--every-pair] [--grade N]
 
 DATA.ZIP is data.zip of github.com/githubhuyang/refactory (Hu, Ahmed, Mechtaev, Leong and
 Roychoudhury, ASE 2019), whose authors labelled each program correct or wrong.
 Each question goes through `racko-kit new`, once unattended and once with a stated domain. The
-examples are two of the course's own calls of each function: the first two, or a random two with
---seed. What an unattended run can catch depends on them, since it keeps to all that they share.
+examples are the course's first two calls of each function. An unattended run keeps to all that
+they share, so --every-pair also gives the mean over all the pairs of the course's calls.
 
 A program counts as wrong if it is labelled so and fails one of the course's calls. (The label also
 goes to programs that use sort(), which no call can show.) It counts as right if it is labelled
 correct and agrees with the reference on 300 inputs from `valid_call`, which the kit never sees.
+
+To be quick, each program gets all the calls in one go, and its results are compared with `==`.
+N programs of each question are also graded in the usual way, to show that the verdicts agree.
 """
 
 import argparse
 import ast
+import itertools
+import json
 import random
 import statistics
 import tempfile
 import zipfile
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from measure import KIT, measured
 from refactory import QUESTIONS, given, text_of
 
+from autograder.authoring.generation.examples import read_examples
+from autograder.authoring.generation.generate import generate
+from autograder.authoring.generation.instrument import instrumented
 from autograder.course.assignment import Assignment, Course
-from autograder.course.generated import read_generated
-from autograder.feedback.failure import Failure
+from autograder.course.generated import Generated, read_generated
+from autograder.course.text import read_text
 from autograder.grading.grade import grade_each
 from autograder.grading.scope import Scope
+from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.interpreters import shared_starter
 from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
 Call = tuple[str, tuple[Any, ...]]
+Suite = list[str]  # of calls
 
+DRIVER = Path(__file__).with_name("generated_cases_driver.py")
+MODES = ("unattended", "stated")
+GROUPS = ("wrong", "right", "labelled correct, but wrong")
 # What each question's text allows. This reading is model-labelled.
 BIRTHDAYS = "len(set(possible_birthdays)) == len(possible_birthdays)"
 DOMAINS = {
@@ -49,7 +62,15 @@ DOMAINS = {
     "5": ["top_k: 0 <= k <= len(lst)"],
 }
 DOMAINS["4"].append("sort_age: len({age for _, age in lst}) == len(lst)")
-MODES = ("unattended", "stated")
+
+
+@dataclass
+class Tally:
+    """What has been counted so far."""
+
+    programs: Counter[str] = field(default_factory=Counter)  # by group
+    lost: dict[tuple[str, str], float] = field(default_factory=lambda: defaultdict(float))
+    graded: Counter[bool] = field(default_factory=Counter)  # by whether the verdicts agree
 
 
 def valid_call(question: str, chance: random.Random) -> Call:
@@ -80,141 +101,154 @@ def course_calls(data: zipfile.ZipFile, question: str) -> list[str]:
     return [text_of(data, name).strip() for name in sorted(names)]
 
 
-def make_assignments(data: zipfile.ZipFile, question: str, folder: Path, seed: int) -> list[float]:
-    """Run `new` both ways, and return the CPU seconds that each took."""
-    reference = text_of(data, f"data/question_{question}/code/reference/reference.py")
-    (folder / "answer.py").write_text(given(data, question) + reference + "\n", encoding="utf-8")
-    examples: dict[str, list[str]] = {}
-    for call in course_calls(data, question):
-        examples.setdefault(call.partition("(")[0], []).append(call)
-    chance = random.Random(f"{seed} {question}")
-    lines = []
-    for calls in examples.values():
-        lines += chance.sample(calls, 2) if seed else calls[:2]
-    (folder / "calls.txt").write_text("\n".join(lines), encoding="utf-8")
-    files = ["--solution", folder / "answer.py", "--examples", folder / "calls.txt"]
-    stated = [word for rule in DOMAINS[question] for word in ("--requires", rule)]
-    seconds = []
-    for mode, options in zip(MODES, [files, [*files, *stated]], strict=True):
-        cost = measured([KIT, "new", f"{mode}-{question}", *options], cwd=folder / "course")
-        seconds.append(cost.cpu / len(examples))
-    return seconds
+def pairs_of_calls(calls: list[str]) -> list[list[str]]:
+    """Return sets of examples, in which each function has each pair of its calls at least once."""
+    by_function: dict[str, list[str]] = {}
+    for call in calls:
+        by_function.setdefault(call.partition("(")[0], []).append(call)
+    pairs = [list(itertools.combinations(each, 2)) for each in by_function.values()]
+    return [
+        [call for each in pairs for call in each[number % len(each)]]
+        for number in range(max(map(len, pairs)))
+    ]
 
 
-def programs(data: zipfile.ZipFile, question: str, label: str, sample: int) -> Counter[str]:
+def make_assignment(name: str, examples: list[str], rules: list[str], course: Course) -> float:
+    """Run `new`, and return the CPU seconds that it took for a function."""
+    (course.root / "calls.txt").write_text("\n".join(examples), encoding="utf-8")
+    command = [KIT, "new", name, "--solution", "answer.py", "--examples", "calls.txt"]
+    command += [word for rule in rules for word in ("--requires", rule)]
+    return measured(command, cwd=course.root).cpu / (len(examples) / 2)
+
+
+def regenerated(assignment: Assignment, examples: list[str]) -> Suite:
+    """Return the calls that an assignment would have got from other examples."""
+    path = assignment.course.root / "calls.txt"
+    path.write_text("\n".join(examples), encoding="utf-8")
+    read = read_examples([path], {"answer.py": read_text(assignment.reference)})
+    rules = read_generated(assignment.sample_io).rules
+    requires = {name: each.requires for name, each in rules.items() if each.requires}
+    report = generate(assignment, Generated(), read, requires, lambda question: "unanswered")
+    return [case.call for case in report.generated.case]
+
+
+def programs(data: zipfile.ZipFile, question: str, label: str) -> Counter[str]:
     """Return a question's programs with one label, counting those with the same code as one."""
     names = sorted(name for name in data.namelist() if f"question_{question}/code/{label}/" in name)
-    names = [name for name in names if name.endswith(".py")]
-    if sample:
-        names = random.Random(0).sample(names, min(sample, len(names)))
-    return Counter(given(data, question) + ast.unparse(ast.parse(text_of(data, n))) for n in names)
+    sources = [text_of(data, name) for name in names if name.endswith(".py")]
+    return Counter(given(data, question) + ast.unparse(ast.parse(each)) for each in sources)
 
 
-def results(assignment: Assignment, source: str, calls: list[Call]) -> list[Any]:
-    """Return what a program returns for each call, or [] if one of them doesn't return."""
-    values = []
-    with Session(assignment, submission_of(assignment, source)) as session:
-        if not session.load():
-            return []
+def verdicts(assignment: Assignment, sources: list[str], suites: list[Suite]) -> list[list[bool]]:
+    """Return for each program whether it passes each suite."""
+    limits = replace(assignment.settings.limits, seconds=5, total_seconds=2000, clock_seconds=10**4)
+    assignment = replace(assignment, settings=replace(assignment.settings, limits=limits))
+    arguments = instrumented(read_text(assignment.reference)), json.dumps(suites)
+    found = []
+    with Session(assignment, assignment.reference) as session:
+        session.load()
         student = Student(session)
-        try:
-            for function in sorted({name for name, _ in calls}):
-                arguments = [args for name, args in calls if name == function]
-                made = student.calls(function, arguments, typed=[[]] * len(arguments))
-                values += [call.returned for call in made]
-        except Failure:
-            return []
-    return values
+        for source in map(instrumented, sources):
+            call = student.drive(DRIVER, "passes", source, *arguments, what="it", load=False)
+            if call.ending is Ending.RETURNED:
+                found.append(call.outcome.value)
+            else:
+                print(f"One program met a limit of the sandbox: {call.ending}")
+                found.append([False] * len(suites))
+                student.restart()
+                session.timeouts.clear()
+    return found
 
 
-def rejected(assignment: Assignment, sources: Counter[str]) -> int:
-    """Return how many of the programs lose points."""
+def full_marks(assignment: Assignment, sources: list[str]) -> list[bool]:
+    """Grade each program, with a short time limit since many never end."""
+    limits = replace(assignment.settings.limits, seconds=0.1)
+    assignment = replace(assignment, settings=replace(assignment.settings, limits=limits))
     submissions = [submission_of(assignment, source) for source in sources]
     sheets = grade_each(assignment, submissions, Scope(until_failure=True, explain=False))
-    pairs = zip(sources.values(), sheets, strict=True)
-    return sum(count for count, sheet in pairs if sheet.score < 100)
+    return [sheet.score == 100 for sheet in sheets]
 
 
-def hurried(assignment: Assignment) -> Assignment:
-    """Return the assignment with a short time limit, since many wrong programs never end."""
-    settings = assignment.settings
-    limits = replace(settings.limits, seconds=0.1)
-    return replace(assignment, settings=replace(settings, limits=limits))
-
-
-def measure(data: zipfile.ZipFile, question: str, course: Course, sample: int) -> Counter[str]:
-    """Return the counts for one question."""
-    assignments = {mode: hurried(course.assignment(f"{mode}-{question}")) for mode in MODES}
-    judge = assignments["stated"]
-    reference = judge.reference.read_text(encoding="utf-8")
-    constants: dict[str, Any] = {}
-    exec(given(data, question), constants)
-    own_calls = []
-    for text in course_calls(data, question):
-        name = text.partition("(")[0]
-        arguments = eval(f"[{text.removeprefix(name)[1:-1]}]", constants)
-        own_calls.append((name, tuple(arguments)))
+def measure(options: argparse.Namespace, question: str, course: Course) -> Tally:
+    """Return the counts for one question, whose assignments have been made."""
+    own_calls = course_calls(options.data, question)
     chance = random.Random(22)
-    valid_calls = [valid_call(question, chance) for _ in range(300)]
+    valid = [valid_call(question, chance) for _ in range(300)]
+    suites = [own_calls, [f"{name}(*{args!r})" for name, args in valid]]
+    assignments = {mode: course.assignment(f"{mode}-{question}") for mode in MODES}
+    rows: dict[str, range] = {}  # the suites behind each row of the table
+    for mode, assignment in assignments.items():
+        start = len(suites)
+        suites.append([case.call for case in read_generated(assignment.sample_io).case])
+        rows[f"{mode}, first two"] = range(start, len(suites))
+        if options.every_pair:
+            suites += [regenerated(assignment, each) for each in pairs_of_calls(own_calls)[1:]]
+            rows[f"{mode}, every pair"] = range(start, len(suites))
 
-    groups: dict[str, Counter[str]] = {"wrong": Counter(), "right": Counter(), "hidden": Counter()}
-    expected = results(judge, reference, own_calls)
-    for source, count in programs(data, question, "wrong", sample).items():
-        if results(judge, source, own_calls) != expected:
-            groups["wrong"][source] = count
-    expected = results(judge, reference, valid_calls)
-    for source, count in programs(data, question, "correct", sample).items():
-        is_right = results(judge, source, valid_calls) == expected
-        groups["right" if is_right else "hidden"][source] = count
+    wrong = programs(options.data, question, "wrong")
+    correct = programs(options.data, question, "correct")
+    sources = list(wrong + correct)
+    passed = dict(zip(sources, verdicts(assignments["stated"], sources, suites), strict=True))
+    labelled = [(source, GROUPS[0], wrong[source]) for source in wrong if not passed[source][0]]
+    for source, count in correct.items():
+        labelled.append((source, GROUPS[1] if passed[source][1] else GROUPS[2], count))
+    tally = Tally()
+    for source, group, count in labelled:
+        tally.programs[group] += count
+        for row, numbers in rows.items():
+            failed = sum(not passed[source][number] for number in numbers)
+            tally.lost[row, group] += count * failed / len(numbers)
 
-    counts: Counter[str] = Counter()
-    for group, sources in groups.items():
-        counts[group] = sources.total()
-        for mode, assignment in assignments.items():
-            counts[f"{mode} {group}"] = rejected(assignment, sources)
-    return counts
+    sample = chance.sample(sources, min(options.grade, len(sources)))
+    for mode, assignment in assignments.items():
+        for source, is_full in zip(sample, full_marks(assignment, sample), strict=True):
+            tally.graded[is_full == passed[source][rows[f"{mode}, first two"][0]]] += 1
+    return tally
 
 
-def print_counts(title: str, counts: Counter[str]) -> None:
-    for mode in MODES:
+def print_table(title: str, tallies: list[Tally]) -> None:
+    for row in dict.fromkeys(row for row, _ in tallies[0].lost):
         cells = []
-        for group in ("wrong", "right", "hidden"):
-            lost = counts[f"{mode} {group}"]
-            cells.append(f"{lost:5} of {counts[group]:4} {lost / max(counts[group], 1):6.1%}")
-        print(f"{title:4}{mode:11}", *cells, sep="   ", flush=True)
+        for group in GROUPS:
+            lost = sum(each.lost[row, group] for each in tallies)
+            count = sum(each.programs[group] for each in tallies)
+            cells.append(f"{lost:6.1f} of {count:4} {lost / max(count, 1):6.1%}")
+        print(f"{title:4}{row:24}", *cells, sep="   ", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=zipfile.ZipFile, metavar="DATA.ZIP")
-    parser.add_argument("--sample", type=int, default=0, metavar="N", help="of each kind")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the two calls")
+    parser.add_argument("--every-pair", action="store_true")
+    parser.add_argument("--grade", type=int, default=40, metavar="N")
     options = parser.parse_args()
-    print(
-        "Programs that lose points:     wrong                  right   labelled correct, but wrong"
-    )
-    totals: Counter[str] = Counter()
+    print(f"Programs that lose points: {'; '.join(GROUPS)}")
+    tallies = []
     seconds = []
-    rows: list[int] = []
+    cases: list[int] = []
     questions = []
     with tempfile.TemporaryDirectory() as temporary, shared_starter():
-        folder = Path(temporary).resolve()
-        measured([KIT, "init", folder / "course", "--empty"])
-        course = Course.at(folder / "course")
+        measured([KIT, "init", temporary, "--empty"])
+        course = Course.at(Path(temporary).resolve())
         for question in QUESTIONS:
-            seconds += make_assignments(options.data, question, folder, options.seed)
-            for mode in MODES:
-                generated = read_generated(folder / "course" / "sample_io" / f"{mode}-{question}")
-                rows += Counter(case.subject for case in generated.case).values()
-                if mode == "unattended":
-                    questions += [len(rules.answers) for rules in generated.rules.values()]
-            counts = measure(options.data, question, course, options.sample)
-            print_counts(question, counts)
-            totals += counts
-    print_counts("all", totals)
+            name = f"data/question_{question}/code/reference/reference.py"
+            reference = given(options.data, question) + text_of(options.data, name)
+            (course.root / "answer.py").write_text(reference + "\n", encoding="utf-8")
+            first_two = pairs_of_calls(course_calls(options.data, question))[0]
+            for mode, rules in zip(MODES, [[], DOMAINS[question]], strict=True):
+                seconds.append(make_assignment(f"{mode}-{question}", first_two, rules, course))
+                generated = read_generated(course.root / "sample_io" / f"{mode}-{question}")
+                cases += Counter(case.subject for case in generated.case).values()
+                if not rules:
+                    questions += [len(each.answers) for each in generated.rules.values()]
+            tallies.append(measure(options, question, course))
+            print_table(question, tallies[-1:])
+    print_table("all", tallies)
+    graded = sum((each.graded for each in tallies), Counter[bool]())
+    print(f"The usual grading agrees on {graded[True]} of {graded.total()} verdicts.")
     print(
         f"Medians for a function: {statistics.median(questions)} questions, "
-        f"{statistics.median(rows)} cases, {statistics.median(seconds):.1f} s of CPU in `new`"
+        f"{statistics.median(cases)} cases, {statistics.median(seconds):.1f} s of CPU in `new`"
     )
 
 
