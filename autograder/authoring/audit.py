@@ -7,6 +7,7 @@ from functools import partial
 
 from autograder.authoring.pool import chunks, on_all_cores
 from autograder.course.assignment import Assignment
+from autograder.course.generated import PROGRAM, read_generated
 from autograder.course.markers import solution_blocks
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.text import read_text
@@ -48,12 +49,14 @@ def possible_bugs(assignment: Assignment, used: set[str] | None = None) -> list[
         return [Bug(bug.line, bug.function, bug.change, bug.source) for bug in planted]
 
     used = used or grade(assignment, assignment.reference, Scope(observe=True)).used
+    subjects = {case.subject for case in read_generated(assignment.sample_io).graded}
+    runs_program = assignment.settings.run_only or PROGRAM in subjects
     bugs = []
     for file, prefix in assignment.prefixes.items():
         path = assignment.reference.parent / file
         source = read_text(path)
         marked_lines = {line for block in solution_blocks(source, path) for line in block}
-        for bug in plant_bugs(source):
+        for bug in plant_bugs(source, is_run=runs_program and not prefix):
             is_run = not used or bug.function in (*used, "<module>")
             is_students_work = not marked_lines or bug.line in marked_lines
             if is_run and is_students_work:

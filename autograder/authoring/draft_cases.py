@@ -7,7 +7,8 @@ from autograder.authoring.draft import Draft
 from autograder.authoring.generation import graded_test
 from autograder.authoring.generation.case_file import generated_toml, pictures_file
 from autograder.authoring.generation.examples import read_examples
-from autograder.authoring.generation.generate import MAKERS, Report, generate
+from autograder.authoring.generation.generate import MAKERS, generate
+from autograder.authoring.generation.survey import Report
 from autograder.authoring.goldens import golden_files
 from autograder.authoring.trial import staged
 from autograder.course.generated import FILE, Generated

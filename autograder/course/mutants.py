@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from autograder.course.source_edits import Source
+from autograder.course.source_index import Definition, is_main_guard
 
 OPERATOR_MUTATIONS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt],
@@ -50,8 +51,10 @@ class Bug(NamedTuple):
     source: str
 
 
-def plant_bugs(source: str) -> Iterator[Bug]:
-    """Yield every program that differs from `source` by one bug: in a function, if it has any.
+def plant_bugs(source: str, is_run: bool = False) -> Iterator[Bug]:
+    """Yield every program that differs from `source` by one bug.
+
+    Code outside functions gets bugs if there is no function, or if the file `is_run` as a program.
 
     Example:
         bugs = [bug for bug in plant_bugs(source) if bug.function != "main"]
@@ -59,13 +62,17 @@ def plant_bugs(source: str) -> Iterator[Bug]:
     program = Source(source)
     seen = {source}
     scopes: list[ast.FunctionDef | ast.Module] = list(_functions(program.tree))
-    for scope in scopes or [program.tree]:
+    if is_run or not scopes:
+        scopes.append(program.tree)
+    for scope in scopes:
         name = "<module>"
         parameters = []
         if isinstance(scope, ast.FunctionDef):
             name = scope.name
             parameters = [arg.arg for arg in scope.args.args if arg.arg != "self"]
         body = scope.body[1:] if ast.get_docstring(scope) else scope.body
+        if isinstance(scope, ast.Module):
+            body = _outside_definitions(body)
         for node in _mutable_nodes(body):
             for mutation in _mutations(node, parameters):
                 mutant = _with_mutation(program, node, mutation)
@@ -82,6 +89,17 @@ def _functions(scope: ast.Module | ast.ClassDef) -> Iterator[ast.FunctionDef]:
             yield from _functions(node)
         elif isinstance(node, ast.FunctionDef):
             yield node
+
+
+def _outside_definitions(body: list[ast.stmt]) -> list[ast.stmt]:
+    """Return a file's other statements, with those under its main guard in place of the guard."""
+    statements = []
+    for node in body:
+        if isinstance(node, ast.If) and is_main_guard(node):
+            statements += node.body
+        elif not isinstance(node, Definition):
+            statements.append(node)
+    return statements
 
 
 def _mutable_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.expr | ast.stmt]:

@@ -7,8 +7,9 @@ from autograder.authoring.generation.data_files import varied
 from autograder.authoring.generation.domain import Domain, Signature
 from autograder.authoring.generation.oracle import Observation
 from autograder.authoring.generation.properties import Arguments
-from autograder.authoring.generation.survey import Candidate, Survey
+from autograder.authoring.generation.survey import Survey
 from autograder.authoring.generation.typed_input import Typist
+from autograder.authoring.generation.values import spread
 from autograder.course.generated import PROGRAM, GeneratedCase, parse_call
 from autograder.course.random_calls import random_calls
 from autograder.course.source_index import index_of, names_bound, names_read
@@ -23,7 +24,9 @@ MOST_GROWTH = 5  # times as wide, or as many strokes, as an example draws
 LARGEST_VARIED_FILE = 100_000
 
 
-def function_candidates(survey: Survey, name: str, examples: list[Observation]) -> list[Candidate]:
+def function_candidates(
+    survey: Survey, name: str, examples: list[Observation]
+) -> list[Observation]:
     """Return calls of a function on fair inputs."""
     signature = Signature(survey.oracle.function(name))
     model = examples[0].case
@@ -37,35 +40,34 @@ def function_candidates(survey: Survey, name: str, examples: list[Observation]) 
         return GeneratedCase(call=call, typed=model.typed, files=model.files)
 
     given = [arguments_of(each.case) for each in examples]
-    code = code_behind(survey, name)
+    code = _code_behind(survey, name)
     draws = any(each.case.picture for each in examples)
-    domain = Domain(name, signature, given, code, as_case, _file_names(survey, examples), draws)
+    typist = Typist(survey, name, examples)
+    domain = Domain(name, signature, given, code, as_case, typist.file_names, draws)
     cases = [as_case(arguments) for arguments in domain.fair_inputs(survey)]
     if len(cases) < RUNS and _has_other_input(survey, name, examples):
         cases = [survey.chance.choice(cases) for _ in range(RUNS)]
-    typist = Typist(survey, name, examples)
     found = []
     for seen in [*examples, *_explored(survey, typist, examples, cases)]:
         traits = domain.traits(arguments_of(seen.case)) | typist.traits(seen)
         if seen.case.returns in ("True", "False", "None"):  # so that each trait meets each answer
             traits |= {f"{trait}, for {seen.case.returns}" for trait in traits}
-        found.append(Candidate(seen, frozenset(traits)))
+        found.append(replace(seen, traits=frozenset(traits)))
     return found
 
 
-def program_candidates(survey: Survey, samples: list[Observation]) -> list[Candidate]:
+def program_candidates(survey: Survey, samples: list[Observation]) -> list[Observation]:
     """Return runs of the program, with fair answers and arguments."""
     typist = Typist(survey, PROGRAM, samples)
-    file_names = _file_names(survey, samples)
     cases = []
     for _ in range(RUNS):
         args = survey.chance.choice(samples).case.args
-        cases.append(GeneratedCase(args=typist.other_arguments(args, file_names)))
+        cases.append(GeneratedCase(args=typist.other_arguments(args)))
     runs = [*samples, *_explored(survey, typist, samples, cases)]
-    return [Candidate(seen, frozenset(typist.traits(seen))) for seen in runs]
+    return [replace(seen, traits=frozenset(typist.traits(seen))) for seen in runs]
 
 
-def code_behind(survey: Survey, name: str) -> list[ast.AST]:
+def _code_behind(survey: Survey, name: str) -> list[ast.AST]:
     """Return the nodes of a function, of those that it calls, and of the constants they use."""
     index = index_of(survey.oracle.tree(name))
     nodes: list[ast.AST] = []
@@ -96,7 +98,7 @@ def _explored(
 ) -> list[Observation]:
     """Give each case its files, its seed and its typed lines, and try it on the reference."""
     if any(each.case.picture for each in examples):
-        cases = cases[:: len(cases) // MOST_PICTURES + 1]
+        cases = spread(cases, MOST_PICTURES)
     is_random = random_calls(survey.oracle.tree(typist.subject))
     files = _data_files(survey, examples)
     starts = []
@@ -150,11 +152,3 @@ def _data_files(survey: Survey, examples: list[Observation]) -> dict[str, str]:
             if len(content) < LARGEST_VARIED_FILE and b"\0" not in content:
                 files.setdefault(name, decode(content))
     return files
-
-
-def _file_names(survey: Survey, examples: list[Observation]) -> set[str]:
-    """Return the texts that name a file, and so are not to be varied."""
-    names = set(survey.oracle.assignment.settings.provided)
-    for each in examples:
-        names |= {*each.case.files, *each.case.writes}
-    return names

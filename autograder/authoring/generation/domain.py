@@ -5,12 +5,12 @@ import contextlib
 import math
 from collections.abc import Callable, Collection
 
-from autograder.authoring.generation.oracle import Observation
+from autograder.authoring.generation.oracle import Observation, lines_all_reach, lines_reached
 from autograder.authoring.generation.properties import Arguments, Place, Property, shared_properties
 from autograder.authoring.generation.shapes import Constants, Draw, Number, Shape, Text, shape_of
 from autograder.authoring.generation.survey import Question, Survey
 from autograder.authoring.generation.traits import traits_of
-from autograder.authoring.generation.values import is_value, text_of
+from autograder.authoring.generation.values import is_value, size_of, spread, text_of
 from autograder.course.generated import VALUE_NAMES, GeneratedCase
 from autograder.errors import KitError
 from autograder.pictures.inside.colours import is_colour
@@ -19,7 +19,7 @@ DRAWS = 3000
 MOST_DRAWS = 10_000  # when few of them are fair
 ENOUGH = 300
 COLOURS = ["red", "blue", "green", "orange", "purple"]  # for a parameter that takes one
-TRIES = 6  # of the smallest inputs that break a property, for one on which the reference works
+TRIES = 4  # of the smallest inputs that break a property, and as many of all sizes
 
 
 class Signature:
@@ -110,11 +110,11 @@ class Domain:
             if self.draws:
                 inputs = [each for each in inputs if not self._is_degenerate(each)]
         by_text = {self.signature.text(arguments): arguments for arguments in inputs}
-        texts = sorted(by_text, key=size_of)
-        if len(texts) > ENOUGH:  # the very smallest, and a sample of the rest
-            rest = survey.chance.sample(texts[ENOUGH // 5 :], ENOUGH - ENOUGH // 5)
-            texts = texts[: ENOUGH // 5] + sorted(rest, key=size_of)
-        return [by_text[text] for text in texts]
+        # The very smallest, and a sample of the rest.
+        texts = sorted(by_text, key=size_of)[: ENOUGH // 5]
+        texts += map(self.signature.text, survey.chance.sample(inputs, len(inputs)))
+        kept = list(dict.fromkeys(texts))[:ENOUGH]
+        return [by_text[text] for text in sorted(kept, key=size_of)]
 
     def _is_degenerate(self, arguments: Arguments) -> bool:
         """Return whether an input is like a polygon of two sides, and no example goes so low."""
@@ -171,25 +171,45 @@ class Domain:
         breaches = [_broken(kept, arguments) for arguments in drawn]
         # A yes can bring up a question that had no example of its own, so go round again.
         waiting = list(kept)
+        usual = [drawn[index] for index, broken in enumerate(breaches) if not broken]
         while True:
             alone = _breaking_only_one(drawn, breaches, kept)
             due = next((each for each in waiting if each in alone), None)
             if not due:
                 break
             waiting.remove(due)
-            if self._is_lifted(due, alone[due], survey):
+            if self._is_lifted(due, alone[due], usual, survey):
                 kept.remove(due)
         fair = [drawn[index] for index, broken in enumerate(breaches) if broken.isdisjoint(kept)]
         return self._drawn(survey, constants, lambda given: not _broken(kept, given), fair)
 
-    def _is_lifted(self, shared: Property, breaking: list[Arguments], survey: Survey) -> bool:
-        """Ask about a property, unless the reference itself needs it."""
-        seen = survey.oracle.observe([self.as_case(each) for each in breaking[:TRIES]])
+    def _is_lifted(
+        self, shared: Property, breaking: list[Arguments], usual: list[Arguments], survey: Survey
+    ) -> bool:
+        """Ask about a property, unless the reference needs it, or has code for its breach."""
+        seen = self._observed(breaking[:TRIES] + spread(breaking[TRIES:], TRIES), survey)
         usable = [each for each in seen if each.is_usable or each.wants_more]
         if not usable:
-            survey.crashes.append(seen[0])
+            survey.report.crashes.append(seen[0])
             return survey.says_yes(Question(self.name, shared.question, ""), default="no")
-        return survey.says_yes(Question(self.name, shared.question, in_words(usable[0])))
+        question = Question(self.name, shared.question, usable[0].in_words)
+        if not shared.is_vague and self._have_own_code(usable, usual, survey):
+            return survey.says_yes(question, default="yes")
+        return survey.says_yes(question)
+
+    def _have_own_code(
+        self, odd: list[Observation], usual: list[Arguments], survey: Survey
+    ) -> bool:
+        """Return whether all the odd inputs reach a line that no usual one does."""
+        lines = lines_all_reach(odd)
+        # The examples go first, as they mostly settle it.
+        for inputs in (self.examples, usual[:TRIES], spread(usual, ENOUGH)):
+            if lines:
+                lines -= lines_reached(self._observed(inputs, survey))
+        return bool(lines)
+
+    def _observed(self, inputs: list[Arguments], survey: Survey) -> list[Observation]:
+        return survey.oracle.observe([self.as_case(each) for each in inputs])
 
     def _drawn(
         self,
@@ -233,23 +253,3 @@ def _breaking_only_one(
         if len(still_broken) == 1:
             alone.setdefault(still_broken.pop(), []).append(arguments)
     return alone
-
-
-def size_of(text: str) -> tuple[int, str]:
-    """Return a key that puts the text of a smaller input first."""
-    return len(text), text
-
-
-def in_words(seen: Observation) -> str:
-    """Return an input and what the reference did with it, for the instructor."""
-    case = seen.case
-    last = case.steps[-1] if case.steps else case
-    if seen.ending == "endless":
-        return f"{case.title} doesn't end soon"
-    if seen.wants_more and not seen.is_usable:
-        return f"{case.title} asks for more input"
-    if seen.error or last.raises:
-        return f"{case.title} raises {seen.error or last.raises}"
-    if last.returns not in ("", "None"):
-        return f"{case.title} returns {last.returns}"
-    return case.title

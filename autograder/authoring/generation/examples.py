@@ -1,11 +1,13 @@
 """Read an instructor's examples. Where there are none, let doctests or type hints stand in."""
 
 import ast
+import contextlib
 import doctest
 import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,6 @@ from autograder.course.text import parse, read_text
 from autograder.course.transcripts import read_typed
 from autograder.errors import KitError
 
-WHY = "an example"
 COMMAND = re.compile(r"(?:\$ *)?(?:(?:python[\d.]*|py) +)?[\w./\\-]+\.py(?: +(.*))?")
 FILE_NAME = re.compile(r"[\w-]+\.\w+")
 # Two values for each type hint. They differ in all that they needn't share.
@@ -39,6 +40,7 @@ class Example:
     origin: str = ""  # the file that it came from
     output: str | None = None  # the .out file beside it
     is_made_up: bool = False  # from type hints, so that it needn't work
+    claims: tuple[str, ...] = ()  # for the call or for each step: "", or such as "result == 2"
 
 
 class _Variables(ast.NodeTransformer):
@@ -84,15 +86,13 @@ def read_examples(paths: list[Path], code: dict[str, str]) -> list[Example]:
         if path.suffix.lower() == ".in":
             golden = path.with_suffix(".out")
             output = read_text(golden) if golden.is_file() else None
-            found = [Example(GeneratedCase(typed=read_typed(path)), str(path), output)]
+            found = [Example(_shown(typed=read_typed(path)), str(path), output)]
         else:
-            lines = _without_results(text.split("\n"), functions)
-            cases = _cases_in(lines, solution, functions, str(path))
-            found = [Example(case, str(path)) for case in cases]
+            lines = _with_replies_as_claims(text.split("\n"), functions)
+            found = _examples_in(lines, solution, functions, str(path))
         for example in found:
             names = named_by_solution | set(FILE_NAME.findall(example.case.input_text))
-            data = _data_beside(path, names, files)
-            case = replace(example.case, files=data, why=WHY, visible=True)
+            case = replace(example.case, files=_data_beside(path, names, files))
             examples.append(replace(example, case=case))
     if paths and not examples:
         raise KitError("--examples names no example. Write one call a line, or a .in file.")
@@ -112,12 +112,47 @@ def _function_names(trees: dict[str, ast.Module]) -> dict[str, str]:
     return names
 
 
-def _without_results(lines: list[str], functions: dict[str, str]) -> list[str]:
-    """Return the lines with Python's replies blank, if they were copied from its prompt."""
+def _shown(**given: Any) -> GeneratedCase:
+    """Return the case of an example with this input."""
+    return GeneratedCase(**given, why="an example", visible=True)
+
+
+def _with_replies_as_claims(lines: list[str], functions: dict[str, str]) -> list[str]:
+    """Return lines that were copied from Python's prompt as code alone, each in its place."""
     if not any(line.lstrip().startswith(">>>") for line in lines):
         return lines
     starts = (">>>", "print(", "assert ", *(f"{name}(" for name in functions))
-    return [line if line.lstrip().startswith(starts) else "" for line in lines]
+    lines = [line.strip() for line in lines]
+    code = [""] * len(lines)
+    for number, line in enumerate(lines):
+        if line.startswith(starts):
+            reply = takewhile(lambda other: not other.startswith(starts), lines[number + 1 :])
+            code[number] = _claiming(line.removeprefix(">>>").strip(), "\n".join(reply).strip())
+    return code
+
+
+def _claiming(line: str, reply: str) -> str:
+    """Return `f(1) == 2` for `f(1)` and Python's reply `2`. Any other line stays as it is."""
+    with contextlib.suppress(SyntaxError):
+        expression = ast.unparse(ast.parse(line, mode="eval"))
+        if is_value(reply) and not expression.startswith("print("):
+            return f"({expression}) == ({ast.unparse(ast.parse(reply))})"
+    return line
+
+
+def _split_claim(statement: ast.stmt) -> tuple[ast.stmt, str]:
+    """Return `f(1)` and "result == 2" for `f(1) == 2`, or else the statement and no claim."""
+    match statement:
+        case ast.Expr(ast.Compare(left, [sign], [right])) | ast.Assert(
+            ast.Compare(left, [sign], [right])
+        ):
+            if is_value(ast.unparse(right)) and not isinstance(left, ast.Name):
+                return ast.Expr(left), ast.unparse(ast.Compare(ast.Name("result"), [sign], [right]))
+        case ast.Assert(ast.UnaryOp(ast.Not(), inner)):
+            return ast.Expr(inner), "not result"
+        case ast.Assert(inner):
+            return ast.Expr(inner), "result"
+    return statement, ""
 
 
 def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, str]:
@@ -130,21 +165,22 @@ def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, st
     return data
 
 
-def _cases_in(
+def _examples_in(
     lines: list[str], solution: ast.Module, functions: dict[str, str], origin: str
-) -> list[GeneratedCase]:
-    """Return a case for each call or command in some lines, and one for all the steps."""
+) -> list[Example]:
+    """Return an example for each call or command in some lines, and one for all the steps."""
     definitions = index_of(solution).definitions
-    cases = []
+    examples = []
     steps: list[str] = []
+    claims: list[str] = []
     variables = _Variables(definitions)
     for statement in solution.body:
         variables.take(statement)
     for number, line in enumerate(lines, 1):
-        line = line.strip().removeprefix(">>>").strip()
+        line = line.strip()
         command = COMMAND.fullmatch(line)
         if command:
-            cases.append(GeneratedCase(args=shlex.split(command[1] or "")))
+            examples.append(Example(_shown(args=shlex.split(command[1] or "")), origin))
             continue
         try:
             statements = ast.parse(line).body
@@ -154,24 +190,26 @@ def _cases_in(
         for statement in statements:
             if variables.take(statement):
                 continue
-            statement = variables.visit(statement)
+            statement, claim = _split_claim(variables.visit(statement))
             call = _plain_call(statement, functions)
             if call:
-                cases.append(GeneratedCase(call=call))
+                examples.append(Example(_shown(call=call), origin, claims=(claim,)))
             elif not isinstance(statement, ast.Import | ast.ImportFrom):
                 steps += _as_steps(statement, definitions)
+                claims += [""] * (len(steps) - len(claims) - 1) + [claim]
     if steps:
         if "=" not in steps[0].partition("(")[0]:
             known = ", ".join(dict.fromkeys([*definitions, *functions.values()])) or "no function"
             raise KitError(f"{origin}: `{steps[0]}` calls nothing of the solution's: {known}.")
-        cases.append(GeneratedCase(steps=[Step(step) for step in steps]))
-    return cases
+        case = _shown(steps=[Step(step) for step in steps])
+        examples.append(Example(case, origin, claims=tuple(claims)))
+    return examples
 
 
 def _plain_call(statement: ast.stmt, functions: dict[str, str]) -> str:
     """Return the text of a call of a function on plain values, or "" for any other statement."""
     node: ast.AST = statement
-    # People also write assert f(1) == 2, or print(f(1)).
+    # People also write print(f(1)), or assert f(1) == approx(2).
     while True:
         match node:
             case ast.Expr(inner) | ast.Assert(inner) | ast.Compare(inner):
@@ -212,10 +250,10 @@ def stand_in_examples(oracle: Oracle) -> list[Example]:
     for node in index.nodes:
         if isinstance(node, ast.Module | Definition):
             found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
-            lines = [each.source for each in found]
+            # An option such as SKIP may mean that the reply is not to be taken as it stands.
+            lines = [_claiming(each.source, "" if each.options else each.want) for each in found]
             origin = f"the doctests of {getattr(node, 'name', 'the reference')}"
-            for case in _cases_in(lines, tree, functions, origin):
-                examples.append(Example(replace(case, why=WHY, visible=True), origin))
+            examples += _examples_in(lines, tree, functions, origin)
     covered = {example.case.subject for example in examples}
     for name, definition in index.definitions.items():
         if name not in covered and name != "main" and not name.startswith("_"):

@@ -1,14 +1,14 @@
 """Write an assignment's generated cases: try the examples, make candidates, and choose a few."""
 
+import contextlib
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from autograder.authoring.generation.candidates import function_candidates, program_candidates
-from autograder.authoring.generation.domain import in_words, size_of
 from autograder.authoring.generation.examples import Example, stand_in_examples
 from autograder.authoring.generation.objects import Sequences
-from autograder.authoring.generation.oracle import Observation, Oracle
+from autograder.authoring.generation.oracle import Observation, oracle_for
 from autograder.authoring.generation.results import (
     Checks,
     can_be_stored,
@@ -16,28 +16,25 @@ from autograder.authoring.generation.results import (
     settled,
 )
 from autograder.authoring.generation.selection import Selection
-from autograder.authoring.generation.survey import Candidate, Question, Survey
+from autograder.authoring.generation.survey import Question, Report, Survey
+from autograder.authoring.generation.values import is_value, rounded, size_of
 from autograder.course.assignment import Assignment
-from autograder.course.generated import PROGRAM, Answer, Generated, GeneratedCase, Rules
-from autograder.course.mutants import Bug
+from autograder.course.generated import (
+    PROGRAM,
+    VALUE_NAMES,
+    Answer,
+    Generated,
+    GeneratedCase,
+    Rules,
+    Step,
+    value_of,
+)
 from autograder.course.transcripts import Dialogue
 from autograder.errors import KitError
 from autograder.pictures.inside.recorder import TOO_LARGE
 
 MAKERS = "hidden_inputs"  # the module of an assignment that holds its input makers
 CHECK_ARGUMENTS = "Are its lists and dictionaries checked after the call?"
-
-
-@dataclass
-class Report:
-    """The new content of generated.toml, and what the instructor should know about it."""
-
-    generated: Generated
-    unanswered: list[Question]
-    crashes: list[Observation]
-    random_calls: list[str]
-    caught: set[Bug] = field(default_factory=set)
-    survivors: list[Bug] = field(default_factory=list)  # which no subject's cases catch
 
 
 def generate(
@@ -51,14 +48,9 @@ def generate(
     stored = dict(before.rules)
     for name, condition in requires.items():
         stored[name] = replace(stored.get(name, Rules()), requires=condition)
-    with Oracle(assignment) as oracle:
-        survey = Survey(oracle, stored, ask, assignment.module(MAKERS))
-        report = Report(
-            Generated(rules=survey.rules),
-            survey.unanswered,
-            survey.crashes,
-            assignment.random_calls,
-        )
+    report = Report(assignment.random_calls)
+    with oracle_for(assignment) as oracle:
+        survey = Survey(oracle, stored, ask, assignment.module(MAKERS), report)
         # A case whose stamp doesn't match is an example, or has been edited.
         kept = [Example(case) for case in before.case if case.stamp != case.checksum]
         known = {example.case.input_text for example in kept}
@@ -67,12 +59,12 @@ def generate(
             kept += stand_in_examples(oracle)
         for subject, own in _by_subject(kept).items():
             survey.chance = random.Random(subject)
-            _generate_for(subject, own, survey, report)
+            _generate_for(subject, own, survey)
     if not report.generated.case:
         cure = "Give one or two calls, or a .in file of typed input, with --examples FILE."
         raise KitError(f"Nothing shows how the solution is used. {cure}")
-    for name in requires.keys() - survey.rules.keys():
-        tested = ", ".join(survey.rules)
+    for name in requires.keys() - report.generated.rules.keys():
+        tested = ", ".join(report.generated.rules)
         raise KitError(f"--requires names {name}, which no example calls. They call: {tested}.")
     return report
 
@@ -80,7 +72,7 @@ def generate(
 def with_current_results(assignment: Assignment, before: Generated) -> Generated:
     """Return the same cases, each with what the reference does now."""
     current: dict[str, GeneratedCase] = {}
-    with Oracle(assignment) as oracle:
+    with oracle_for(assignment) as oracle:
         for subject, own in _by_subject([Example(case) for case in before.graded]).items():
             seen = oracle.observe_examples([example.case for example in own])
             for example, each in zip(own, seen, strict=True):
@@ -99,7 +91,7 @@ def _by_subject(examples: list[Example]) -> dict[str, list[Example]]:
     return groups
 
 
-def _generate_for(subject: str, kept: list[Example], survey: Survey, report: Report) -> None:
+def _generate_for(subject: str, kept: list[Example], survey: Survey) -> None:
     """Add one subject's cases to the report."""
     oracle = survey.oracle
     models = []  # the examples that new inputs are made from
@@ -118,30 +110,21 @@ def _generate_for(subject: str, kept: list[Example], survey: Survey, report: Rep
                 _check_example(example, each)
 
     candidates = _candidates(subject, models, survey)
-    pool = _usable([each.seen for each in candidates], own, survey)
+    pool = _usable(candidates, own, survey)
     if not pool and not own:
         return
     checks = _checks(subject, own + pool, survey)
-    traits = {each.seen.case.input_text: each.traits for each in candidates}
-
-    def with_traits(observations: list[Observation]) -> list[Candidate]:
-        return [
-            Candidate(each, traits.get(each.case.input_text, frozenset())) for each in observations
-        ]
-
     checks, pool = settled(oracle, checks, pool)
     if not pool and not own:
         raise KitError(f"{subject} gives another result each time, so no case can check it.")
-    selection = Selection(oracle, checks, with_traits(own), with_traits(pool))
-    new = [replace(case, stamp=case.checksum) for case in selection.choose()]
-    cases = [checks.expected(each.case) for each in own] + new
-    report.generated.case.extend(cases)
-    report.caught |= selection.caught
-    missed = dict.fromkeys(report.survivors + selection.survivors)
-    report.survivors = [bug for bug in missed if bug not in report.caught]
+    traits = {each.case.input_text: each.traits for each in candidates}
+    own = [replace(each, traits=traits.get(each.case.input_text, frozenset())) for each in own]
+    chosen = Selection(oracle, checks, own, pool, survey.report).choose()
+    survey.report.generated.case.extend(checks.expected(each.case) for each in own)
+    survey.report.generated.case.extend(replace(case, stamp=case.checksum) for case in chosen)
 
 
-def _candidates(subject: str, models: list[Observation], survey: Survey) -> list[Candidate]:
+def _candidates(subject: str, models: list[Observation], survey: Survey) -> list[Observation]:
     """Return many fair inputs like the models, each with what the reference does."""
     if not models:
         return []
@@ -157,7 +140,7 @@ def _usable(seen: list[Observation], own: list[Observation], survey: Survey) -> 
     found = {}
     for each in sorted(seen, key=lambda each: size_of(each.case.input_text)):
         if each.ending == "crashed" and not each.wants_more:
-            survey.crashes.append(each)
+            survey.report.crashes.append(each)
         elif each.is_usable and can_be_stored(each.case) and each.case.picture != TOO_LARGE:
             found[each.case.input_text] = each
     for each in own:
@@ -185,13 +168,21 @@ def _check_example(example: Example, seen: Observation) -> None:
     where = example.origin or "a case of generated.toml"
     if not seen.is_usable:
         cure = "Mend the reference or the input."
-        raise KitError(f"The reference fails on {where}: {in_words(seen)}. {cure}")
+        raise KitError(f"The reference fails on {where}: {seen.in_words}. {cure}")
     if seen.case.picture == TOO_LARGE:
         raise KitError(f"In {where}, {seen.case.title} draws too much to compare. Make it smaller.")
     if not can_be_stored(seen.case):
         steps = f"`result = {seen.case.call}`, and then lines that look at `result`"
         problem = f"{seen.case.call} returns {seen.case.returns}, which a case can't compare"
         raise KitError(f"In {where}, {problem}. Write {steps}.")
+    results = seen.case.steps or [Step(seen.case.call, seen.case.returns, seen.case.raises)]
+    for step, claim in zip(results, example.claims, strict=False):
+        # What follows `>>> show(5)` may be what it prints.
+        only_prints = step.returns == "None" and (step.prints or any(seen.case.prints))
+        if claim and not only_prints and not _is_true(claim, step.returns):
+            stated = claim.replace("result", step.do, 1)
+            found = f"raises {step.raises}" if step.raises else f"returns {step.returns}"
+            raise KitError(f"In {where}, `{stated}` is not so: the solution {found}. Mend one.")
     if example.output is None:
         return
     printed = "".join(seen.case.prints)
@@ -199,3 +190,14 @@ def _check_example(example: Example, seen: Observation) -> None:
     screen = Dialogue(seen.case.prints, seen.case.typed).screen()
     if example.output.split() not in (printed.split(), screen.split()):
         raise KitError(f"The .out file beside {where} is not what the solution prints:\n{printed}")
+
+
+def _is_true(claim: str, returns: str) -> bool:
+    """Return whether a claim holds for a result. People leave out the last digits of a float."""
+    if not is_value(returns):
+        return bool(returns)  # an object can't be judged, and an exception is no result
+    for text in (returns, rounded(returns)):
+        with contextlib.suppress(TypeError):
+            if eval(claim, {**VALUE_NAMES, "result": value_of(text)}):
+                return True
+    return False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from autograder.authoring.generation.domain import Domain, Signature
 from autograder.authoring.generation.oracle import Observation
 from autograder.authoring.generation.properties import Arguments
-from autograder.authoring.generation.survey import Candidate, Survey
+from autograder.authoring.generation.survey import Survey
 from autograder.authoring.generation.values import is_value, text_of
 from autograder.course.generated import GeneratedCase, Step, value_of
 from autograder.course.source_index import index_of
@@ -28,7 +28,7 @@ class Form:
     makes: str = ""  # the class of the object that it makes, if it does
     examples: list[Arguments] = field(default_factory=list)
     inputs: list[Arguments] = field(default_factory=list)
-    is_query: bool = False  # whether it has no arguments, and gives something to compare
+    has_result: bool = False  # whether it gives something to compare
 
     def takes(self, arguments: Arguments) -> bool:
         """Return whether this form has a place for just these arguments."""
@@ -65,7 +65,7 @@ class Sequences:
             for form in forms:
                 form.inputs = [each for each in inputs if form.takes(each)] or form.examples
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[Observation]:
         """Return random sequences, less any step on which the reference crashes."""
         cases = [self._random_case() for _ in range(SEQUENCES)]
         found = []
@@ -74,11 +74,11 @@ class Sequences:
             for seen in self.survey.oracle.observe(cases):
                 done = seen.steps_done
                 if seen.is_usable:
-                    found.append(Candidate(seen, frozenset(_traits(seen.case))))
+                    found.append(replace(seen, traits=frozenset(_traits(seen.case))))
                 elif done >= len(self.constructions):
                     steps = [Step(step.do) for step in seen.case.steps]
                     crash = replace(seen.case, steps=steps[: done + 1])
-                    self.survey.crashes.append(replace(seen, case=crash))
+                    self.survey.report.crashes.append(replace(seen, case=crash))
                     shorter.append(replace(seen.case, steps=steps[:done] + steps[done + 1 :]))
             cases = shorter
         return found
@@ -99,8 +99,7 @@ class Sequences:
             text = self._as_text(text, step.returns)
         form = self.forms.setdefault(text, Form(text, name, signature))
         form.examples.append(arguments)
-        has_result = step.returns not in ("", "None") or bool(step.prints)
-        form.is_query = has_result and not arguments
+        form.has_result = step.returns not in ("", "None") or bool(step.prints)
         if variable:
             form.makes = self.classes.setdefault(variable, name.partition(".")[0] or variable)
             self.constructions.setdefault(variable, form)
@@ -185,11 +184,16 @@ class Sequences:
         """Return steps that make the objects, act on them at random, and then query each."""
         chance = self.survey.chance
         lines: list[str] = []
-        used: list[object] = []  # so that what was added is often what is looked for
+        # What was added should often be what is looked for, and the examples' texts suit each form.
+        used = [value for form in self.forms.values() for value in form.examples[0].values()]
+        used = [value for value in used if isinstance(value, str)]
 
         def add(form: Form, variable: str = "") -> None:
-            related = [each for each in form.inputs if any(v in used for v in each.values())]
-            choices = related if related and chance.random() < 0.6 else form.inputs
+            choices = form.inputs
+            for name in form.examples[0]:
+                related = [each for each in choices if each[name] in used]
+                if related and chance.random() < 0.7:
+                    choices = related
             arguments = chance.choice(choices)
             used.extend(arguments.values())
             lines.append(self._line(form, arguments, lines, variable))
@@ -202,10 +206,11 @@ class Sequences:
         for _ in range(chance.choice(LENGTHS)):
             if actions:
                 add(chance.choice(actions))
-        for form in actions:
+        queries = [form for form in actions if form.has_result]
+        for form in [each for each in queries if not each.examples[0]] or queries[-1:]:
             for variable, kind in self.classes.items():
-                if form.is_query and OBJECT.findall(form.text) == [kind]:
-                    lines.append(OBJECT.sub(variable, form.text))
+                if OBJECT.findall(form.text) == [kind]:
+                    add(replace(form, text=OBJECT.sub(variable, form.text)))
         return _case(lines)
 
     def _line(self, form: Form, arguments: Arguments, before: list[str], variable: str = "") -> str:

@@ -1,20 +1,21 @@
 """Ask the reference, or a changed copy of it, what it does with each of many inputs."""
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 from autograder.authoring.generation.instrument import instrumented
 from autograder.authoring.generation.values import is_value, text_of
+from autograder.authoring.goldens import running_reference
 from autograder.course.assignment import Assignment
 from autograder.course.generated import GeneratedCase, Step, parse_call
 from autograder.course.source_index import index_of
 from autograder.course.text import parse, read_text
 from autograder.errors import KitError
 from autograder.sandbox.inside.protocol import Ending
-from autograder.student.session import Session
 from autograder.student.student import Student
 
 DRIVER = Path(__file__).with_name("oracle_driver.py")
@@ -37,6 +38,7 @@ class Observation:
     blocks: int = 0  # how many blocks of code it ran
     sites: tuple[Site, ...] = ()  # one for each time that it read a line
     steps_done: int = 0
+    traits: frozenset[str] = frozenset()  # of the input, as traits.py names them
 
     @property
     def wants_more(self) -> bool:
@@ -50,35 +52,56 @@ class Observation:
             return not (self.case.call or self.case.steps)
         return self.ending in ("returned", "raised")
 
+    @property
+    def in_words(self) -> str:
+        """Return the input and what the reference did with it, for the instructor."""
+        title = self.case.title
+        last = self.case.steps[-1] if self.case.steps else self.case
+        if self.ending == "endless":
+            return f"{title} doesn't end soon"
+        if self.wants_more and not self.is_usable:
+            return f"{title} asks for more input"
+        if self.error or last.raises:
+            return f"{title} raises {self.error or last.raises}"
+        if last.returns not in ("", "None"):
+            return f"{title} returns {last.returns}"
+        return title
+
+
+def lines_reached(runs: list[Observation]) -> set[int]:
+    """Return the first line of each block that some run reached. A false `if` is no block."""
+    return {branch for seen in runs for branch in seen.branches if branch > 0}
+
+
+def lines_all_reach(runs: list[Observation]) -> set[int]:
+    """Return those of `lines_reached` that every run reached."""
+    return set.intersection(*(lines_reached([seen]) for seen in runs))
+
+
+@contextmanager
+def oracle_for(assignment: Assignment) -> Iterator["Oracle"]:
+    """Yield the oracle of an assignment, with time for thousands of runs."""
+    limits = replace(
+        assignment.settings.limits,
+        seconds=BATCH_SECONDS,
+        total_seconds=2000,
+        clock_seconds=10_000,
+        sealed=False,
+    )
+    assignment = replace(assignment, settings=replace(assignment.settings, limits=limits))
+    with running_reference(assignment) as student:
+        yield Oracle(student)
+
 
 class Oracle:
-    """The reference in a sandbox. Use it in a `with`."""
+    """The reference in a sandbox."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        limits = replace(
-            assignment.settings.limits,
-            seconds=BATCH_SECONDS,
-            total_seconds=2000,
-            clock_seconds=10_000,
-            sealed=False,
-        )
-        self.assignment = replace(assignment, settings=replace(assignment.settings, limits=limits))
+    def __init__(self, student: Student) -> None:
+        self.assignment = student.assignment
         self.most_blocks = USUAL_BLOCKS
-        self._session = Session(self.assignment, assignment.reference)
-        self._student = Student(self._session)
+        self._student = student
         self._trees: dict[str, ast.Module] = {}
         self._requests: dict[str, dict[str, Any]] = {}
-
-    def __enter__(self) -> "Oracle":
-        if not self._session.load():
-            self._session.close()
-            raise KitError(f"The reference can't be loaded.\n{self._session.sheet.problem}")
-        return self
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._session.close()
 
     def file_of(self, subject: str) -> str:
         """Return the file that holds a function, a class or the program."""
@@ -142,7 +165,7 @@ class Oracle:
         if call.ending is not Ending.RETURNED or not _are_whole(reports):
             # One of them met a limit of the sandbox, or gave more than can be sent back.
             self._student.restart()
-            self._session.timeouts.clear()
+            self._student.session.timeouts.clear()
             if give_up or len(cases) == 1:
                 return [Observation(case, "endless") for case in cases]
             half = len(cases) // 2

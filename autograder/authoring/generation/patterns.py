@@ -1,8 +1,9 @@
-"""Recognise text that has a fixed form, such as a date or a phone number."""
+"""Recognise the form of some text: a date, a phone number, a name, or a nearly equal text."""
 
 import random
 import re
-from collections.abc import Iterator
+import string
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
@@ -16,12 +17,60 @@ DATE_FORMATS = [
 LEADING_ZERO = re.compile(r"(?<![\d:])0(?=\d)")
 FIRST_DAY = datetime(1980, 1, 1)
 DAYS = 50 * 365
+NAMES = ["Ada", "Al", "Bo", "Chen", "Eve", "Ivy", "Lynn", "Maria", "Omar", "Otto", "Priya", "Quinn"]
+NAME = re.compile(r"[^\W\d_]{2,}( [^\W\d_]{2,})*")
+LONGEST_EDITED = 30  # characters
 
 
 @cache
 def layout(text: str) -> str:
     """Return a text with each word as "a" and each number as "0"."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", text))
+
+
+def are_names(texts: Sequence[str]) -> bool:
+    """Return whether each text is only words that start with a capital, as "Ada Lovelace" is."""
+    return all(text.istitle() and NAME.fullmatch(text) for text in texts)
+
+
+def usual_characters(examples: list[str], constants: list[str]) -> set[str]:
+    """Return the characters, in lower case, that a text like the examples may have.
+
+    If the reference names all their letters or all their signs, as of DNA or of brackets, those
+    that it names are the whole set.
+    """
+    usual = set("".join(examples).lower())
+    named = set("".join(constants).lower())
+    for kind in (string.ascii_lowercase, string.digits, string.punctuation):
+        used = usual.intersection(kind)
+        if len(used) > 1 and used <= named:
+            usual |= named.intersection(kind)
+        elif used and kind != string.punctuation:
+            usual.update(kind)
+    return usual
+
+
+@cache
+def near_misses(*examples: str) -> dict[str, str]:
+    """Return the texts that are one edit from an example, each with that edit in words.
+
+    They keep a structure that random text seldom has, such as brackets that nearly match.
+    """
+    short = [text for text in dict.fromkeys(examples) if len(text) <= LONGEST_EDITED]
+    characters = sorted(set("".join(short)))
+    edits = {}
+    for text in short:
+        for index in range(len(text)):
+            before, here, after = text[:index], text[index], text[index + 1 :]
+            where = "early" if index < len(text) // 2 else "late"
+            for other in characters:
+                edits[before + other + after] = f"a character changed {where}"
+            edits[before + after] = "a character left out"
+            edits[before + after[:1] + here + after[1:]] = f"two characters swapped {where}"
+        middle = len(text) // 2
+        for other in short:
+            edits[text[:middle] + other + text[middle:]] = "another inside it"
+    return {text: edit for text, edit in edits.items() if text not in examples}
 
 
 @dataclass(frozen=True)

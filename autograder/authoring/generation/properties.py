@@ -4,9 +4,15 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograder.authoring.generation.patterns import layout, pattern_of
+from autograder.authoring.generation.patterns import (
+    NAMES,
+    are_names,
+    layout,
+    pattern_of,
+    usual_characters,
+)
 from autograder.authoring.generation.shapes import (
     Collection,
     Constants,
@@ -27,6 +33,15 @@ class Property:
 
     question: str
     holds: Callable[[Arguments], bool]
+    is_vague: bool = False  # as "other text" is: an `else` doesn't show which text it was meant for
+
+
+class TextRule(NamedTuple):
+    """What `Place.always` takes for a text. Typed lines keep to these rules too."""
+
+    breach: str
+    test: Callable[[str], Any]
+    is_vague: bool = True
 
 
 @dataclass(frozen=True)
@@ -54,11 +69,10 @@ class Place:
             inner = Place(words.format(self.words), self.parameter, shape, (*self.path, step))
             yield from inner.with_inner_places()
 
-    def always(self, breach: str, test: Callable[[Any], Any]) -> Property:
+    def always(self, breach: str, test: Callable[[Any], Any], is_vague: bool = False) -> Property:
         """Return the property that each value here passes `test`. `breach` says the opposite."""
-        return Property(
-            f"May {self.words} {breach}?", lambda given: all(map(test, self.values(given)))
-        )
+        question = f"May {self.words} {breach}?"
+        return Property(question, lambda given: all(map(test, self.values(given))), is_vague)
 
 
 def shared_properties(
@@ -72,7 +86,7 @@ def shared_properties(
             case Number():
                 candidates += _of_numbers(place)
             case Text():
-                candidates += _of_text(place, place.shape, constants)
+                candidates += [place.always(*each) for each in text_rules(place.shape, constants)]
             case Collection() | Table():
                 candidates += _of_collections(place)
     candidates += _between_parameters(places, code)
@@ -88,43 +102,61 @@ def _of_numbers(place: Place) -> Iterator[Property]:
         yield place.always("be 0", lambda number: number != 0)
 
 
-def _of_text(place: Place, shape: Text, constants: Constants) -> Iterator[Property]:
+def text_rules(shape: Text, constants: Constants) -> Iterator[TextRule]:
+    """Yield the rules that some examples of text may share."""
     examples = shape.examples
     if shape.is_label(constants):
         known = set(examples)
         if known <= set(constants.texts):
             known |= {text for text in constants.texts if layout(text) == layout(examples[0])}
         choices = ", ".join(map(repr, sorted(known)))
-        yield place.always(f"be other text than {choices}", known.__contains__)
+        yield TextRule(f"be other text than {choices}", known.__contains__)
         return
     pattern = pattern_of(*examples)
     if pattern:
         breach = f"be laid out otherwise than {examples[0]!r}"
         if pattern.date_formats:
             breach = f"be other than a real date or time, written like {examples[0]!r}"
-        yield place.always(breach, pattern.fits)
+        yield TextRule(breach, pattern.fits)
         return
-    yield place.always("be empty", len)
-    yield place.always("have capital letters", lambda text: text == text.lower())
-    yield place.always("have small letters", lambda text: text == text.upper())
-    kinds = {layout(character) for character in "".join(examples)}
+    if are_names(examples):
+        layouts = set(map(layout, examples))
+        words = {*NAMES, *" ".join(examples).split()}
+        yield TextRule(
+            f"be other than a name like {examples[0]!r}",
+            lambda text: layout(text) in layouts and words.issuperset(text.split()),
+        )
+    yield TextRule("be empty", len, is_vague=False)
+    yield TextRule("have capital letters", lambda text: text == text.lower())
+    yield TextRule("have small letters", lambda text: text == text.upper())
+    usual = usual_characters(examples, constants.texts)
     breach = "have kinds of character that the examples lack, such as spaces, digits or signs"
-    yield place.always(breach, lambda text: kinds.issuperset(map(layout, text)))
+    yield TextRule(breach, lambda text: usual.issuperset(text.lower()))
+    if " " in usual:
+        breach = "have a space at one end, or two together"
+        yield TextRule(breach, lambda text: text == " ".join(text.split()))
 
 
 def _of_collections(place: Place) -> Iterator[Property]:
     shape = place.shape
     examples = shape.examples
     length = len(examples[0])
-    looks_fixed = len(examples) > 1 or isinstance(examples[0], tuple)
+    is_grid = isinstance(shape, Collection) and isinstance(shape.item, Collection)
+    looks_fixed = len(examples) > 1 or is_grid or isinstance(examples[0], tuple)
     if length and looks_fixed and all(len(each) == length for each in examples) and not place.path:
         yield place.always(f"have another length than {length}", lambda each: len(each) == length)
     yield place.always("be empty", len)
+    if isinstance(shape, Table) and isinstance(shape.value, Number) and len(examples[0]) > 1:
+        yield place.always("hold the same value twice", lambda each: _has_no_repeat(each.values()))
     if not isinstance(shape, Collection):
         return
     if isinstance(shape.item, Collection):
         yield place.always("have rows of different lengths", _is_rectangular)
         yield place.always("be other than square", _is_square)
+        width = len(shape.item.examples[0])
+        if not all(map(_is_square, examples)):
+            breach = f"have rows of another length than {width}"
+            yield place.always(breach, lambda rows: all(len(row) == width for row in rows))
     if isinstance(examples[0], set) or all(len(each) < 2 for each in examples):
         return
     if isinstance(shape.item, Number | Text):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from autograder.authoring.generation.oracle import Observation, Oracle
-from autograder.authoring.generation.values import is_value, text_of
+from autograder.authoring.generation.values import is_value, rounded, text_of
 from autograder.course.generated import (
     GeneratedCase,
     Step,
@@ -14,7 +14,6 @@ from autograder.course.generated import (
 )
 from autograder.pictures.compare import described, difference
 from autograder.pictures.picture import read_picture
-from autograder.student.generated_cases import UNROUNDED
 
 
 @dataclass(frozen=True)
@@ -82,8 +81,7 @@ class Checks:
         screen = [(piece.split(), drawings(piece)) for piece in case.prints]
         finished = seen.ending != "endless"
         parts = [case.returns, case.raises, case.after, case.steps, case.writes, case.status]
-        text = repr([finished, screen, *parts])
-        return UNROUNDED.sub(lambda number: repr(round(float(number[0]), 8)), text)
+        return rounded(repr([finished, screen, *parts]))
 
 
 def settled(

@@ -4,12 +4,12 @@ import ast
 import re
 from dataclasses import dataclass, field, replace
 
-from autograder.authoring.generation.domain import size_of
 from autograder.authoring.generation.instrument import describe_branch
-from autograder.authoring.generation.oracle import Oracle
+from autograder.authoring.generation.oracle import Observation, Oracle
 from autograder.authoring.generation.results import Checks
-from autograder.authoring.generation.survey import Candidate
-from autograder.course.generated import GeneratedCase
+from autograder.authoring.generation.survey import Report
+from autograder.authoring.generation.values import size_of, spread
+from autograder.course.generated import PROGRAM, GeneratedCase
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.source_index import index_of
 
@@ -25,16 +25,15 @@ class Selection:
 
     oracle: Oracle
     checks: Checks
-    kept: list[Candidate]
-    pool: list[Candidate]  # smallest first
-    chosen: list[tuple[Candidate, str]] = field(default_factory=list)  # each with its reason
-    caught: set[Bug] = field(default_factory=set)
-    survivors: list[Bug] = field(default_factory=list)
+    kept: list[Observation]
+    pool: list[Observation]  # smallest first
+    report: Report  # which is told of each planted bug
+    chosen: list[Observation] = field(default_factory=list)
 
     @property
-    def so_far(self) -> list[Candidate]:
+    def so_far(self) -> list[Observation]:
         """Return the kept and the chosen candidates."""
-        return self.kept + [candidate for candidate, _ in self.chosen]
+        return self.kept + self.chosen
 
     def choose(self) -> list[GeneratedCase]:
         """Return the new cases, smallest first."""
@@ -42,21 +41,19 @@ class Selection:
         self._cover_traits()
         self._catch_mutants()
         self._fill_up()
-        cases = []
-        for candidate, why in self.chosen:
-            cases.append(replace(self.checks.expected(candidate.seen.case), why=why))
+        cases = [self.checks.expected(each.case) for each in self.chosen]
         cases.sort(key=lambda case: size_of(case.input_text))
         return self._with_some_visible(cases)
 
-    def _add(self, candidate: Candidate, why: str) -> None:
-        self.chosen.append((candidate, why))
+    def _add(self, candidate: Observation, why: str) -> None:
+        self.chosen.append(replace(candidate, case=replace(candidate.case, why=why)))
         self.pool.remove(candidate)
 
     def _cover_branches(self) -> None:
         """Add the smallest candidate that reaches each branch that no case has reached."""
-        reached = {branch for candidate in self.so_far for branch in candidate.seen.branches}
+        reached = {branch for candidate in self.so_far for branch in candidate.branches}
         for candidate in list(self.pool):
-            new = candidate.seen.branches - reached
+            new = candidate.branches - reached
             if new:
                 self._add(candidate, describe_branch(max(new)))
                 reached |= new
@@ -77,61 +74,57 @@ class Selection:
         """Add the smallest candidate that catches each planted bug that no case has caught."""
         for bug in self._mutants():
             if self._first_to_catch(bug, self.so_far):
-                self.caught.add(bug)
+                self.report.caught.add(bug)
                 continue
             catcher = self._first_to_catch(bug, self.pool)
             if catcher:
-                self.caught.add(bug)
+                self.report.caught.add(bug)
                 self._add(catcher, f"catches {bug.change} on line {bug.line}")
             else:
-                self.survivors.append(bug)
+                self.report.missed.append(bug)
 
     def _mutants(self) -> list[Bug]:
         """Return the planted bugs in the functions that some candidate runs."""
-        subject = (self.so_far + self.pool)[0].seen.case.subject
+        subject = (self.so_far + self.pool)[0].case.subject
         index = index_of(self.oracle.tree(subject))
-        lines = {abs(branch) for each in self.so_far + self.pool for branch in each.seen.branches}
+        lines = {abs(branch) for each in self.so_far + self.pool for branch in each.branches}
         running = {index.function_at(line) for line in lines}
         bugs = []
-        for bug in plant_bugs(self.oracle.source(subject)):
+        for bug in plant_bugs(self.oracle.source(subject), is_run=subject == PROGRAM):
             function = index.function_at(bug.line)
             if function is None or function in running:
                 bugs.append(bug)
-        step = len(bugs) // MOST_MUTANTS + 1
-        return bugs[::step]
+        return spread(bugs, MOST_MUTANTS)
 
-    def _first_to_catch(self, bug: Bug, candidates: list[Candidate]) -> Candidate | None:
+    def _first_to_catch(self, bug: Bug, candidates: list[Observation]) -> Observation | None:
         """Return the first candidate on which the bug changes the result, if there is one."""
         if self.checks.draws and len(candidates) > 1:  # each is slow, and most bugs show at once
             catchers = (self._first_to_catch(bug, [each]) for each in candidates)
             return next(filter(None, catchers), None)
         try:
-            seen = self.oracle.observe([each.seen.case for each in candidates], bug.source)
+            seen = self.oracle.observe([each.case for each in candidates], bug.source)
         except SyntaxError:
             return candidates[0]
         for candidate, theirs in zip(candidates, seen, strict=True):
-            if not self.checks.agree(candidate.seen, theirs):
+            if not self.checks.agree(candidate, theirs):
                 return candidate
         return None
 
     def _fill_up(self) -> None:
         """Add candidates of every size, for the faults of programs that work in another way."""
-        missing = FEWEST - len(self.so_far)
-        if missing > 0:
-            step = max(len(self.pool) // missing, 1)
-            for candidate in self.pool[::-1][::step][:missing]:
-                self._add(candidate, "a random input")
+        for candidate in spread(self.pool[::-1], FEWEST - len(self.so_far)):
+            self._add(candidate, "a random input")
 
     def _with_some_visible(self, cases: list[GeneratedCase]) -> list[GeneratedCase]:
         """Make visible the first case to show each of the reference's own words or exceptions.
 
         Students could not otherwise know them. At least one case is visible.
         """
-        subject = self.so_far[0].seen.case.subject
+        subject = self.so_far[0].case.subject
         nodes = index_of(self.oracle.tree(subject)).nodes
         texts = [node.value for node in nodes if isinstance(node, ast.Constant)]
         own_words = set(WORD.findall(" ".join(text for text in texts if isinstance(text, str))))
-        visible = [each.seen.case for each in self.kept if each.seen.case.visible]
+        visible = [each.case for each in self.kept if each.case.visible]
         shown = {word for case in visible for word in _words_shown(case, own_words)}
         result = []
         for case in cases:

@@ -8,7 +8,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from autograder.authoring.generation.patterns import layout, pattern_of
+from autograder.authoring.generation.patterns import (
+    NAMES,
+    are_names,
+    layout,
+    near_misses,
+    pattern_of,
+)
 
 LENGTHS = [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 12]
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
@@ -51,6 +57,7 @@ class Draw:
         self.order = chance.choice([0, 0, 0, 1, 1, 1, -1])  # none, ascending or descending
         self.distinct = chance.random() < 0.5
         self.known_labels = chance.random() < 0.6
+        self.usual_lengths = chance.random() < 0.2  # those of the examples
         self.same_lengths = chance.random() < 0.4
         self.made: list[Any] = []  # the numbers and texts so far
         self.lengths: list[int] = []
@@ -140,32 +147,30 @@ class Text(Shape):
 
     def make(self, draw: Draw) -> str:
         example: str = draw.chance.choice(self.examples)
-        made = [value for value in draw.made if type(value) is str]
-        alike = [text for text in made if layout(text) == layout(example)]
+        alike = [
+            each for each in draw.made if type(each) is str and layout(each) == layout(example)
+        ]
         constants = draw.constants.texts
+        edited = list(near_misses(*self.examples))
         # Where the text may come from, each with its weight.
-        ways = {"example": 0.3, "made": 2, "constant": 1, "layout": 2, "free": 4}
+        ways = {"example": 0.3, "made": 2, "constant": 1, "edited": 2, "layout": 2, "free": 4}
         if self.is_label(draw.constants):
             constants = [text for text in constants if layout(text) == layout(example)]
-            ways.update(example=3, layout=0 if draw.known_labels else 3, free=0)
+            ways.update(example=3, edited=0, layout=0 if draw.known_labels else 3, free=0)
+        elif draw.known_labels and are_names(self.examples):
+            ways.update(constant=0, edited=0, layout=6, free=0)
         if not draw.is_filtered and all(text.isdecimal() for text in self.examples):
             constants = [text for text in constants if text.isdecimal()]
-            ways.update(layout=ways["layout"] + ways["free"], free=0)
-        if not alike:
-            del ways["made"]
-        if not constants:
-            del ways["constant"]
-        match draw.chance.choices(list(ways), list(ways.values()))[0]:
-            case "example":
-                text = example
-            case "made":
-                text = draw.chance.choice(alike)
-            case "constant":
-                text = draw.chance.choice(constants)
-            case "layout":
-                text = self._laid_out_like(example, draw)
-            case _:
-                text = self._free(example, draw)
+            ways.update(edited=0, layout=ways["layout"] + ways["free"], free=0)
+        ready = {"example": [example], "made": alike, "constant": constants, "edited": edited}
+        ways.update({way: 0 for way, texts in ready.items() if not texts})
+        [way] = draw.chance.choices(list(ways), list(ways.values()))
+        if way == "layout":
+            text = self._laid_out_like(example, draw)
+        elif way == "free":
+            text = self._free(example, draw)
+        else:
+            text = draw.chance.choice(ready[way])
         return str(draw.keep(text))
 
     def is_label(self, constants: Constants) -> bool:
@@ -190,7 +195,8 @@ class Text(Shape):
         if not token.isalpha():
             return token
         own = [word for text in self.examples for word in TOKEN.findall(text) if word.isalpha()]
-        word: str = draw.chance.choice(own if draw.sometimes(0.4) else WORDS)
+        others = NAMES if token.istitle() else WORDS
+        word: str = draw.chance.choice(own if draw.sometimes(0.3) else others)
         if token.isupper():
             return word.upper()
         return word.title() if token.istitle() else word.lower()
@@ -204,7 +210,9 @@ class Text(Shape):
             return "".join(self._token_like(token, draw) for token in tokens)
         alphabet = "".join(self.examples) or "ab"
         if draw.sometimes(0.5):
-            alphabet += "".join(draw.constants.texts) + string.ascii_lowercase[::5] + "yz"
+            alphabet += "".join(draw.constants.texts)
+        if draw.sometimes(0.5):
+            alphabet += string.ascii_lowercase[::5] + "yz"
         if draw.sometimes(0.3):
             alphabet += alphabet.upper()
         if draw.sometimes(0.15):
@@ -342,14 +350,14 @@ def _field_getter(key: Any) -> Callable[[Any], list[Any]]:
 
 def _length(example: Any, draw: Draw) -> int:
     """Return a length for a list or dictionary, and note it for the input's other parts."""
-    if draw.lengths and draw.same_lengths:
-        length = draw.lengths[-1]
-    elif draw.sometimes(0.2):
+    if draw.usual_lengths and len(draw.made) < 200:
         length = len(example)
+    elif len(draw.made) > 60:  # nested lists would otherwise multiply
+        length = draw.chance.randint(0, 2)
+    elif draw.lengths and draw.same_lengths:
+        length = draw.lengths[-1]
     else:
         length = draw.chance.choice(LENGTHS)
-    if len(draw.made) > 60:  # nested lists would otherwise multiply
-        length = min(length, 2)
     draw.lengths.append(length)
     return length
 

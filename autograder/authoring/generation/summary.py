@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from autograder.authoring.generation.domain import in_words, size_of
-from autograder.authoring.generation.generate import Report
+from autograder.authoring.generation.survey import Question, Report
+from autograder.authoring.generation.values import size_of
 from autograder.feedback.formatting import shortened
 from autograder.results.views.words import counted
 
@@ -17,24 +17,32 @@ def summary(report: Report, name: str) -> Iterator[str]:
     visible = Counter(case.subject for case in cases if case.visible)
     for subject, count in Counter(case.subject for case in cases).items():
         yield f"  {subject}: {counted(count, 'case')}, {visible[subject]} visible"
+    survivors = dict.fromkeys(bug for bug in report.missed if bug not in report.caught)
     caught = len(report.caught)
-    planted = caught + len(report.survivors)
+    planted = caught + len(survivors)
     if planted:
         yield f"They catch {caught} of {counted(planted, 'bug')} planted in the reference."
-    survivors = {f"line {bug.line}: {bug.change}": None for bug in report.survivors}
-    yield from _listed("These change nothing on any fair input that was tried:", list(survivors))
+    changes = {f"line {bug.line}: {bug.change}": None for bug in survivors}
+    yield from _listed("These change nothing on any fair input that was tried:", list(changes))
     yield from _listed(
         "The reference itself fails on these, so no case is like them:", _crashes(report)
     )
+    if report.assumed:
+        cure = 'To leave one out, change its "yes" to "no" in that file, and run `racko-kit cases`'
+        yield f"The reference has code for these, so they are tested. {cure}:"
+        yield from map(_in_a_line, report.assumed)
     if report.unanswered:
         cure = f"To answer, run `racko-kit cases {name}`"
         yield f"An unanswered question means no, so these go untested. {cure}:"
-        for question in report.unanswered:
-            yield f"  {question.subject}: {question.text} {shortened(question.example)}"
+        yield from map(_in_a_line, report.unanswered)
     if report.random_calls:
         calls = ", ".join(report.random_calls)
         yield f"The reference calls {calls}. To match it, students must make the same calls,"
         yield "with the same arguments and in the same order. Say which in the README."
+
+
+def _in_a_line(question: Question) -> str:
+    return f"  {question.subject}: {question.text} {shortened(question.example)}"
 
 
 def _crashes(report: Report) -> list[str]:
@@ -42,7 +50,7 @@ def _crashes(report: Report) -> list[str]:
     smallest: dict[tuple[str, str], str] = {}
     for seen in sorted(report.crashes, key=lambda seen: size_of(seen.case.input_text)):
         kind = seen.case.subject, seen.error.partition(":")[0]
-        smallest.setdefault(kind, in_words(seen))
+        smallest.setdefault(kind, seen.in_words)
     return list(smallest.values())
 
 

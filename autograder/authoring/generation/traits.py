@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import Any
 
+from autograder.authoring.generation.patterns import near_misses
 from autograder.authoring.generation.properties import Arguments, Place, searches
 from autograder.authoring.generation.shapes import Number, can_be_sorted
 
@@ -21,10 +22,9 @@ def traits_of(places: list[Place], arguments: Arguments) -> set[str]:
         values = place.values(arguments)
         if place.path:
             traits |= {f"{place.words} {trait}" for trait in _of_items(values)}
-        else:
-            traits |= {
-                f"{place.words} {trait}" for value in values for trait in traits_of_value(value)
-            }
+        elif values:
+            own = traits_of_value(values[0], place.shape.examples)
+            traits |= {f"{place.words} {trait}" for trait in own}
     for sought, among in searches(places):
         for value in sought.values(arguments):
             for trait in _of_search(value, among.values(arguments)):
@@ -32,7 +32,7 @@ def traits_of(places: list[Place], arguments: Arguments) -> set[str]:
     return traits | set(_of_sizes(places, arguments))
 
 
-def traits_of_value(value: Any) -> Iterator[str]:
+def traits_of_value(value: Any, examples: list[Any]) -> Iterator[str]:
     """Yield the traits of one whole argument, or of one line that is typed."""
     if value is None or isinstance(value, bool):
         yield f"is {value}"
@@ -43,6 +43,9 @@ def traits_of_value(value: Any) -> Iterator[str]:
     elif isinstance(value, str):
         yield _length(value, longest=3)
         yield from _of_text(value)
+        edit = near_misses(*(each for each in examples if isinstance(each, str))).get(value)
+        if edit:
+            yield f"is an example with {edit}"
     elif isinstance(value, list | tuple | set | dict):
         yield _length(value, LONGEST_COUNTED)
         yield f"is a {type(value).__name__}"

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from autograder.authoring.generation.domain import in_words
-from autograder.authoring.generation.oracle import Observation, Site
-from autograder.authoring.generation.patterns import layout, pattern_of
+from autograder.authoring.generation.oracle import Observation, Site, lines_all_reach, lines_reached
+from autograder.authoring.generation.patterns import layout
+from autograder.authoring.generation.properties import text_rules
 from autograder.authoring.generation.shapes import LENGTHS, Constants, Draw, Number, Text
 from autograder.authoring.generation.survey import Question, Survey
 from autograder.authoring.generation.traits import traits_of_value
@@ -25,6 +25,7 @@ MOST_LINES = 40
 REPEATS = 4  # runs for each odd answer
 ZERO = "be 0"
 NEGATIVE = "be negative"
+SIGNS = {ZERO: "is 0", NEGATIVE: "is negative"}  # which are always asked about, with their traits
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Prompt:
     screen: str = ""  # what was printed before it
     samples: list[str] = field(default_factory=list)
     last_sample: str | None = None  # which is likely to end a loop
+    sentinel: str = ""  # a number such as -1 that does end one, and is no model for other answers
+    last_edge: int = 0  # the numbers at and beside the reference's own are each typed once
     may_end: bool = False  # whether a sample's input ran out here
 
 
@@ -68,8 +71,11 @@ class Typist:
         self.methods = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
         self.reads_numbers_later = any(map(_converts_a_variable, nodes))
         self.most_lines = max([MOST_LINES, *(2 * len(each.case.typed) for each in samples)])
+        self.edges = sorted({int(number) + step for number in numbers for step in (-1, 0, 1)})
+        self.file_names = set(survey.oracle.assignment.settings.provided)  # which are never varied
         self.prompts: dict[Site, Prompt] = {}
         for sample in samples:
+            self.file_names |= {*sample.case.files, *sample.case.writes}
             self._learn(sample)
 
     def completed(self, cases: list[GeneratedCase]) -> list[Observation]:
@@ -88,17 +94,15 @@ class Typist:
             cases = unfinished
         return finished
 
-    def other_arguments(self, args: list[str], file_names: set[str]) -> list[str]:
+    def other_arguments(self, args: list[str]) -> list[str]:
         """Return a command line like a sample's. Options and the names of files stay."""
         others: list[str] = []
         for position, arg in enumerate(args):
+            prompt = self.prompts.setdefault(
+                (str(position), arg), Prompt("an argument", samples=[arg])
+            )
             is_option = arg.startswith("-") and not NUMBER.fullmatch(arg)
-            if is_option or arg in file_names:
-                others.append(arg)
-            else:
-                others.append(
-                    self._answer(Prompt(f"argument {position + 1}", samples=[arg]), others)
-                )
+            others.append(arg if is_option else self._answer(prompt, others))
         return others
 
     def odd_runs(self, ordinary: list[Observation]) -> list[Observation]:
@@ -106,7 +110,7 @@ class Typist:
         cases: dict[OddKind, list[GeneratedCase]] = {}
         for kind, case in self._odd_cases(ordinary):
             cases.setdefault(kind, []).append(case)
-        usual = _lines_reached(ordinary)
+        usual = lines_reached(ordinary)
         usual_traits = {trait for seen in ordinary for trait in self.traits(seen)}
         further: dict[OddKind, set[int]] = {}  # the lines that only such an answer reaches
         runs_of = {}
@@ -114,14 +118,18 @@ class Typist:
             runs = [seen for seen in self.completed(odd) if seen.is_usable]
             if runs:
                 runs_of[kind] = runs
-                further[kind] = _lines_reached(runs) - usual
+                further[kind] = lines_reached(runs) - usual
+            if runs and kind.breach == NEGATIVE:  # one line may refuse both -1 and 101
+                small = [seen for seen in ordinary if self._stays_small(seen, kind.prompt)]
+                further[kind] |= lines_all_reach(runs) - (lines_reached(small) or usual)
         fair = []
         for kind, runs in runs_of.items():
-            question = Question(self.subject, kind.question, in_words(runs[0]))
-            is_new_zero = kind.breach == ZERO and f"{kind.prompt} is 0" not in usual_traits
+            question = Question(self.subject, kind.question, runs[0].in_words)
+            sign = SIGNS.get(kind.breach)
+            is_new_sign = sign and f"{kind.prompt} {sign}" not in usual_traits
             if _has_own_code(kind, further) or kind.tidied_by in self.methods:
                 is_fair = self.survey.says_yes(question, default="yes")
-            elif further[kind] or is_new_zero:
+            elif further[kind] or is_new_sign:
                 is_fair = self.survey.says_yes(question)
             else:
                 is_fair = False
@@ -134,23 +142,56 @@ class Typist:
         traits = set()
         for index, line in enumerate(seen.case.typed[: len(seen.sites)]):
             value = float(line) if NUMBER.fullmatch(line) else line
-            words = self._prompt(seen, index).words
-            traits |= {f"{words} {trait}" for trait in traits_of_value(value)}
+            prompt = self._prompt(seen, index)
+            traits |= {f"{prompt.words} {each}" for each in traits_of_value(value, prompt.samples)}
         for site in set(seen.sites):
             prompt = self._prompt(seen, seen.sites.index(site))
             traits.add(f"{prompt.words} is asked for {min(seen.sites.count(site), 4)} times")
         return traits
+
+    def _stays_small(self, seen: Observation, words: str) -> bool:
+        """Return whether a run typed no number above the samples' at the prompt of these words."""
+        for index, line in enumerate(seen.case.typed[: len(seen.sites)]):
+            prompt = self._prompt(seen, index)
+            if prompt.words == words and NUMBER.fullmatch(line):
+                numbers = filter(NUMBER.fullmatch, self._samples(prompt))
+                if all(float(line) > float(number) for number in numbers):
+                    return False
+        return True
 
     def _learn(self, sample: Observation) -> None:
         """Note what a sample typed at each prompt."""
         typed = sample.case.typed
         for index in range(min(len(sample.sites), len(typed) + 1)):
             prompt = self._prompt(sample, index)
-            if index < len(typed):
+            if index == len(typed):
+                prompt.may_end |= sample.is_usable
+                continue
+            prompt.last_sample = typed[index]
+            if self._is_sentinel(sample, index):
+                for twin in self._twins(prompt):
+                    twin.sentinel = typed[index]
+            else:
                 prompt.samples.append(typed[index])
-                prompt.last_sample = typed[index]
-            elif sample.is_usable:
-                prompt.may_end = True
+
+    def _is_sentinel(self, sample: Observation, index: int) -> bool:
+        """Return whether a line is a 0 or a negative number that ends a loop over positive ones."""
+        typed = sample.case.typed
+        prompt = self._prompt(sample, index)
+        earlier = [answer for twin in self._twins(prompt) for answer in twin.samples]
+        if not earlier or not all(map(NUMBER.fullmatch, [*earlier, typed[index]])):
+            return False
+        if not float(typed[index]) <= 0 < min(map(float, earlier)):
+            return False
+        [other] = self.survey.oracle.observe(
+            [replace(sample.case, typed=[*typed[:index], earlier[0]])]
+        )
+        site = sample.sites[index]
+        return site not in sample.sites[index + 1 :] and site in other.sites[index + 1 :]
+
+    def _twins(self, prompt: Prompt) -> list[Prompt]:
+        """Return the prompts with the same words, as one before a loop and one inside it have."""
+        return [other for other in self.prompts.values() if other.words == prompt.words]
 
     def _prompt(self, seen: Observation, index: int) -> Prompt:
         """Return the prompt at which a run read one of its lines."""
@@ -166,8 +207,7 @@ class Typist:
         """Return the answers to go by, which for a prompt that no sample met are a guess."""
         if prompt.samples:
             return prompt.samples
-        twins = [other for other in self.prompts.values() if other.words == prompt.words]
-        borrowed = [answer for other in twins for answer in other.samples]
+        borrowed = [answer for twin in self._twins(prompt) for answer in twin.samples]
         if borrowed:
             return borrowed
         if "float(" in prompt.code:
@@ -192,12 +232,15 @@ class Typist:
             words = re.split("/|,? or |, ", listed)
             if known.intersection(words):
                 menus.append(words)
+        if prompt.sentinel:
+            menus.append([prompt.sentinel])
         return sorted({word for menu in menus for word in menu})
 
     def _free_samples(self, prompt: Prompt) -> list[str]:
-        """Return the sample answers that are no choice from a menu."""
+        """Return the sample answers that are neither a choice from a menu nor a file."""
         fixed = {word.lower() for word in self._choices(prompt)}
-        return [each for each in self._samples(prompt) if each.strip().lower() not in fixed]
+        free = [each for each in self._samples(prompt) if each.strip().lower() not in fixed]
+        return [each for each in free if each not in self.file_names]
 
     def _answer(self, prompt: Prompt, typed: list[str]) -> str:
         """Return an ordinary answer."""
@@ -210,6 +253,10 @@ class Typist:
         draw = Draw(self.chance, self.constants)
         draw.made = [float(line) if NUMBER.fullmatch(line) else line for line in typed]
         sample = self.chance.choice(free)
+        untried = [edge for edge in self.edges if edge > prompt.last_edge]
+        if sample.isdecimal() and untried and self.chance.random() < 0.5:
+            prompt.last_edge = untried[0]
+            return str(untried[0])
         if NUMBER.fullmatch(sample):
             numbers = [each for each in free if NUMBER.fullmatch(each)]
             return _number_like(numbers, "float(" in prompt.code, draw)
@@ -239,15 +286,13 @@ class Typist:
         """Yield odd answers to a prompt at which `usual` is ordinary, each with its kind."""
         yield OddKind(prompt, "be empty"), ""
         yield OddKind(prompt, "be other text"), self.chance.choice(["abc", "maybe", "x"])
-        edges = {0, -1, -7, 1000}
-        for number in self.constants.numbers:
-            edges |= {int(number) - 1, int(number), int(number) + 1}
+        edges = sorted({0, -1, -7, 1000, *self.edges})
         if NUMBER.fullmatch(usual):
-            for edge in sorted(edges):
+            for edge in edges:
                 yield OddKind(prompt, _breach_of(edge), is_number=True), str(edge)
             return
         for digits in re.finditer(r"\d+", usual):
-            for edge in sorted(edges):
+            for edge in edges:
                 if 0 <= edge < 10 ** len(digits[0]):
                     other = str(edge).zfill(len(digits[0]))
                     answer = usual[: digits.start()] + other + usual[digits.end() :]
@@ -278,11 +323,6 @@ def _has_own_code(kind: OddKind, further: dict[OddKind, set[int]]) -> bool:
     return bool(lines)
 
 
-def _lines_reached(runs: list[Observation]) -> set[int]:
-    """Return the first line of each block that some run reached. A false `if` is no block."""
-    return {branch for seen in runs for branch in seen.branches if branch > 0}
-
-
 def _converts_a_variable(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name("int" | "float"), [ast.Name()]):
@@ -304,21 +344,17 @@ def _number_like(samples: list[str], may_have_fraction: bool, draw: Draw) -> str
 
 
 def _text_like(sample: str, samples: list[str], draw: Draw) -> str:
-    """Return a line that is laid out like the sample, and has no other kinds of character."""
+    """Return a line that keeps to all the rules that the sample does."""
     row = re.fullmatch(rf"{NUMBER.pattern}(([ ,]+){NUMBER.pattern}){{2,}}", sample)
     if row:  # a list of numbers
         numbers = [match[0] for match in NUMBER.finditer(sample)]
         length = max(draw.chance.choice(LENGTHS), 1)
         return row[3].join(_number_like(numbers, False, draw) for _ in range(length))
-    pattern = pattern_of(*samples) or pattern_of(sample)
+    shape = Text(sorted({each for each in samples if layout(each) == layout(sample)}))
+    rules = [rule for rule in text_rules(shape, draw.constants) if rule.test(sample)]
     for _ in range(20):
-        text = Text(samples).make(draw)
-        if text != text.strip() or (sample == sample.lower() and text != text.lower()):
-            continue
-        if pattern:
-            if pattern.fits(text):
-                return text
-        elif text and set(layout(text)) <= set(layout(sample)) and "  " not in text:
+        text = shape.make(draw)
+        if all(rule.test(text) for rule in rules):
             return text
     return sample
 

@@ -1,9 +1,12 @@
-"""Write values and calls as the text that generated.toml keeps."""
+"""Write values as the text that generated.toml keeps, and order and sample them."""
 
 import ast
-from typing import Any
+from typing import Any, TypeVar
 
 from autograder.course.generated import VALUE_NAMES, value_of
+from autograder.student.generated_cases import UNROUNDED
+
+Item = TypeVar("Item")
 
 PLAIN_NAMES = {*VALUE_NAMES, "bytearray", "dict", "frozenset", "list", "range", "set", "tuple"}
 
@@ -33,3 +36,19 @@ def is_value(text: str) -> bool:
     except Exception:
         return False
     return True
+
+
+def rounded(text: str) -> str:
+    """Return a text whose floats are without the last digits, which depend on the formula."""
+    return UNROUNDED.sub(lambda number: repr(round(float(number[0]), 8)), text)
+
+
+def size_of(text: str) -> tuple[int, str]:
+    """Return a key that puts the text of a smaller input first."""
+    return len(text), text
+
+
+def spread(items: list[Item], most: int) -> list[Item]:
+    """Return at most this many of the items, evenly spaced."""
+    count = min(most, len(items))
+    return [items[index * len(items) // count] for index in range(count)]

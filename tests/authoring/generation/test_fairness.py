@@ -3,6 +3,7 @@
 import pytest
 from drafting import new_lab, run_new
 
+from autograder.authoring.audit import possible_bugs
 from autograder.course.generated import parse_call, read_generated
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
@@ -40,6 +41,39 @@ class Fraction:
 PASSING = """\
 def passing(path):
     return [name for name, mark in map(str.split, open(path)) if int(mark) >= 60]
+"""
+BRACKETS = """\
+def balanced(text):
+    stack = []
+    for sign in text:
+        if sign in "([{":
+            stack.append(sign)
+        elif not stack or stack.pop() != {")": "(", "]": "[", "}": "{"}[sign]:
+            return False
+    return not stack
+"""
+BEST = """\
+scores = []
+while (score := int(input("Score: "))) >= 0:
+    scores.append(score)
+print(max(scores))
+"""
+MEAN = "def mean(xs):\n    if not xs:\n        return 0\n    return sum(xs) / len(xs)\n"
+PRICE = """\
+def price(size):
+    if size == "small":
+        return 2
+    else:
+        return 3
+"""
+STOCK = """\
+class Stock:
+    def __init__(self):
+        self.counts = {}
+    def add(self, item, count):
+        self.counts[item] = self.counts.get(item, 0) + count
+    def count(self, item):
+        return self.counts.get(item, 0)
 """
 # Each has a solution, its other files, and edits that make a right and a wrong program of it.
 LABS = {
@@ -93,6 +127,49 @@ LABS = {
         ("text.count(')')", "len(text) / 2"),
         ("==", ">="),
     ),
+    "brackets that cross": (
+        BRACKETS,
+        {"e.txt": "balanced('([])') == True\nassert not balanced('(()')"},
+        ("not stack or", "stack == [] or"),
+        ("stack.pop() !=", "stack.pop() == 0 =="),
+    ),
+    "a sentinel": (BEST, {"a.in": "80\n95\n-1\n"}, (">= 0", "!= -1"), (">= 0", "> 9")),
+    "code for an empty list": (
+        MEAN,
+        {"e.txt": "mean([0.1, 0.2, 0.6]) == 0.3"},
+        ("not xs", "xs == []"),
+        ("not xs", "False"),
+    ),
+    "names": (
+        'print("Hello", input("Name: "))\n',
+        {"a.in": "Grace Hopper\n"},
+        ('input("Name: ")', 'input("Name: ").title()'),
+        ('input("Name: ")', 'input("Name: ")[:5], "Hopper"'),
+    ),
+    "spaces between words": (
+        "def count(text):\n    return len(text.split())\n",
+        {"e.txt": "count('to be or not')"},
+        ("split()", "split(' ')"),
+        ("split()", "split()[:4]"),
+    ),
+    "a board of one size": (
+        "def diagonal(rows):\n    return [row[i] for i, row in enumerate(rows)]\n",
+        {"e.txt": "diagonal([[5, 1, 5], [2, 2, 1], [7, 9, 3]])"},
+        ("enumerate(rows)", "enumerate(rows[:3])"),
+        ("row[i]", "row[-i]"),
+    ),
+    "a tie in a dictionary": (
+        "def oldest(ages):\n    return max(ages, key=ages.get)\n",
+        {"e.txt": "oldest({'Ann': 30, 'Bob': 41})"},
+        ("max(ages,", "max(reversed(ages),"),
+        (", key=ages.get", ""),
+    ),
+    "an object with keys": (
+        STOCK,
+        {"e.txt": "s = Stock()\ns.add('pear', 5)\nassert s.count('pear') == 5"},
+        ("counts", "table"),
+        ("self.counts.get(item, 0) + count", "count"),
+    ),
 }
 
 
@@ -108,6 +185,21 @@ def test_only_the_wrong_program_loses_points(name, tmp_path):
     assert right[0] in solution
     assert score_of(lab, solution.replace(*right)) == 100
     assert score_of(lab, solution.replace(*wrong)) < 100
+
+
+def test_an_else_lets_in_no_other_text(tmp_path):
+    files = {"lab.py": PRICE, "e.txt": "price('small')"}
+    said = run_new(tmp_path, files, "--solution lab.py --examples e.txt").stdout
+    assert "May size be other text" in said
+    assert len(read_generated(tmp_path / "sample_io/lab").case) == 1
+
+
+def test_bugs_are_planted_at_the_top_level_of_a_script_with_functions(tmp_path):
+    solution = "def twice(n):\n    return 2 * n\n\nprint(twice(int(input())) > 30)\n"
+    lab = new_lab(
+        tmp_path, {"lab.py": solution, "a.in": "4\n"}, "--solution lab.py --examples a.in"
+    )
+    assert "`30` -> `31`" in [bug.change for bug in possible_bugs(lab)]
 
 
 def test_a_function_of_another_file_is_called_and_its_rate_stays_a_rate(tmp_path):
