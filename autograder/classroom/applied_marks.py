@@ -20,8 +20,8 @@ from autograder.classroom import marks, times
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.marks import Column, StudentMarks
 from autograder.classroom.marks_file import Edit, MarksFile, read_marks_file, version_heading
-from autograder.classroom.matching import owners, students_of
-from autograder.classroom.output import PERSON_HEADINGS, spreadsheet
+from autograder.classroom.matching import owners
+from autograder.classroom.output import PERSON_HEADINGS, members, spreadsheet
 from autograder.classroom.spreadsheets import Table, plain
 from autograder.course.settings import StaffPart
 from autograder.errors import KitError
@@ -77,10 +77,7 @@ class AppliedMarks:
         self.entries = entries
         self.parts = parts
         self.columns = marks.columns_for(parts, max_score)
-        self.rows = [
-            StudentCells([person.name, person.id, person.email, entry.id])
-            for entry, person in students_of(entries)
-        ]
+        self.rows = [StudentCells(who) for entry in entries for who in members(entry)]
         self.unmatched: list[StudentCells] = []  # kept for students who aren't in this download
         self.replaced: list[str] = []  # a line for each value that this run changed
         self.warnings: list[str] = []
@@ -114,6 +111,7 @@ class AppliedMarks:
         return [self._marked(row, due) for row in self.rows]
 
     def has_extensions(self) -> bool:
+        """Return whether anybody has an extension."""
         return any(row.value(marks.EXTENSION) for row in self.rows)
 
     def as_json(self) -> str:

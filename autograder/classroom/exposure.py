@@ -1,6 +1,5 @@
 """Before a whole class's code is run, tell staff what it can reach here, and ask if need be."""
 
-import argparse
 import sys
 
 from autograder.course.assignment import Assignment
@@ -8,7 +7,6 @@ from autograder.errors import KitError
 from autograder.sandbox.worker import Worker
 from autograder.submission.submission import submission_of
 
-FLAG = "--allow-unconfined"
 WITH_GUARD = """\
 This computer can't keep student code away from your files: it would run as you.
 The kit's guard stops careless code from reading, changing or deleting files outside its own
@@ -17,15 +15,6 @@ It doesn't stop code that was written to get round it. For that, use Linux or a 
 WITHOUT_GUARD = """\
 This computer can't keep student code away from your files: it would run as you.
 RACKO_KIT_WITHOUT has turned the kit's guard off, so even careless code could delete them."""
-
-
-def add_consent_option(parser: argparse.ArgumentParser) -> None:
-    """Add the flag that answers the question beforehand, as `options.allow_unconfined`."""
-    parser.add_argument(
-        FLAG,
-        action="store_true",
-        help="don't ask before running student code where only the kit's guard confines it",
-    )
 
 
 def check_exposure(assignment: Assignment, consented: bool) -> list[str]:
@@ -51,4 +40,4 @@ def _ask_for_consent(explanation: str) -> None:
         print("Run the students' code anyway? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
             return
-    raise KitError(f"Nothing was run. To go on with these limits, add {FLAG}.")
+    raise KitError("Nothing was run. To go on with these limits, add --allow-unconfined.")

@@ -40,7 +40,7 @@ class FinalScore:
     adjustments: list[Adjustment] = field(default_factory=list)
     late: bool = False
     penalty: float = 0  # in points
-    in_gradebook: Person = field(default_factory=lambda: Person(""))
+    in_gradebook: Person = Person("")
 
     @property
     def known_as(self) -> Person:
@@ -142,9 +142,7 @@ class ScoringRules:
             if late := sum(entry.late for entry in untimed):
                 warning += f" It marks {counted(late, 'submission')} as late: see grades.csv."
             warnings.append(warning)
-        if self.late.percent_per_day:
-            warnings += times.clock_change_warnings(self.due, timed)
-        else:
+        if not self.late.percent_per_day:
             warnings.append("Late work loses nothing: settings.toml has no [late] percent_per_day.")
         return warnings
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.classroom.downloads.roster import Person, tidy
@@ -43,10 +43,7 @@ class Filled:
 
     text: str
     summary: str
-    warnings: list[str] = field(default_factory=list)
-    # These two are by the student's index. `people` has those whose own row gives a name.
-    emails: dict[int, str] = field(default_factory=dict)
-    people: dict[int, Person] = field(default_factory=dict)
+    warnings: list[str]
 
 
 class Gradebook:
@@ -67,23 +64,22 @@ class Gradebook:
         self.decimal_commas = self._has_decimal_commas()
 
     def fill(self, finals: list[FinalScore], layout: str, most: float) -> Filled:
-        """Write in the final scores, which are out of `most`, from a download of this layout."""
+        """Write in the final scores, which are out of `most`, from a download of this layout.
+
+        Each of `finals` that has a row gets its `in_gradebook`.
+        """
         students = [(final.person, final.marked.gradebook_ids) for final in finals]
         matches = gradebook_rows(self.students, self.format.system, students, layout)
         listed: dict[str, list[str]] = defaultdict(list)
         unsubmitted = set(range(len(self.students)))
-        emails = {}
-        people = {}
         count = 0
-        for index, (final, match) in enumerate(zip(finals, matches, strict=True)):
+        for final, match in zip(finals, matches, strict=True):
             who = _with_id(final.person.name, final.person.id)
             if not match:
                 listed[UNMATCHED].append(who)
                 continue
             rows = [self.students[place] for place in sorted(match)]
-            emails[index] = _emails(rows)
-            if len(rows) == 1 and rows[0].name:
-                people[index] = _person(rows[0])
+            final.in_gradebook = _person(rows)
             if final.entry.absent and final.marked.override is None:
                 continue
             unsubmitted -= match
@@ -99,7 +95,7 @@ class Gradebook:
             f"Filled in {self._quoted(self.column)} for {counted(count, 'student')} of "
             f"{len(self.students)}, out of {points(self.out_of)}."
         )
-        return Filled(self._as_csv(), summary, self._warnings(listed), emails, people)
+        return Filled(self._as_csv(), summary, self._warnings(listed))
 
     def _write(self, row: StudentRow, score: float, listed: dict[str, list[str]]) -> bool:
         """Put a score in a row unless its cell must stay, and return whether it went in."""
@@ -222,14 +218,14 @@ def _whole_words(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
 
 
-def _emails(rows: list[StudentRow]) -> str:
-    return ", ".join(dict.fromkeys(email for row in rows for email in row.emails))
-
-
-def _person(row: StudentRow) -> Person:
-    """Return who a row says it is, with the school's id and not the system's."""
+def _person(rows: list[StudentRow]) -> Person:
+    """Return who a student's rows say they are, with the school's id and not the system's."""
+    emails = ", ".join(dict.fromkeys(email for row in rows for email in row.emails))
+    row = rows[0]
+    if len(rows) > 1 or not row.name:  # a group has no one name
+        return Person("", "", emails)
     ids = [each.lstrip("#") for each in row.school_ids if each not in row.emails]
-    return Person(tidy(row.name), tidy(next(iter(ids), "")), tidy(next(iter(row.emails), "")))
+    return Person(tidy(row.name), tidy(ids[0]) if ids else "", emails)
 
 
 def _described(row: StudentRow) -> str:

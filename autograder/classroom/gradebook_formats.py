@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.classroom.downloads.layouts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, PLAIN
-from autograder.classroom.spreadsheets import Table, number, plain
+from autograder.classroom.spreadsheets import Table, cell_at, number, plain
 from autograder.errors import KitError
 
 # Headings of the ids that a school gives, which are the same in every system.
@@ -190,10 +190,7 @@ class Moodle(Format):
 
     def points(self, column: int) -> float | None:
         place = self.table.column("Maximum grade") if self._is_english() else column + 1
-        if place is None or place == len(self.table.headings):
-            cells = set()
-        else:
-            cells = {row[place] for row in self.table.rows if self._system_id(row)}
+        cells = {cell_at(row, place) for row in self.table.rows if self._system_id(row)}
         # In place of a maximum, a scale has its grades, one on each line.
         if self.table.column("Scale") is not None or any("\n" in cell.strip() for cell in cells):
             raise KitError(

@@ -8,6 +8,7 @@ from autograder.authoring.pool import chunks, on_all_cores
 from autograder.classroom.doubtful_cases import cases_failed_if_otherwise_right
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.losses import Loss, losses_of
+from autograder.classroom.output import clipped
 from autograder.classroom.regrade_cache import RegradeCache, key_of
 from autograder.course.assignment import Assignment
 from autograder.errors import MachineFault
@@ -191,9 +192,7 @@ def _student_feedback(sheet: ScoreSheet, shown: tuple[str, ...]) -> str:
 
 def _feedback(sheet: ScoreSheet, replay: str) -> str:
     text = terminal.feedback(sheet, replay, terminal.Style()).removeprefix(sheet.title).strip("\n")
-    if len(text) > MAX_FEEDBACK:
-        return text[:MAX_FEEDBACK] + "\n... The rest is left out."
-    return text
+    return clipped(text, MAX_FEEDBACK)
 
 
 def _by_test(results: list[Result]) -> dict[str, list[Result]]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from autograder.classroom.output import clipped
 from autograder.results.explanation import Image
 from autograder.results.sheet import Aspect, Place, Result, ScoreSheet, total
 from autograder.results.views import words
@@ -45,7 +46,9 @@ def losses_of(sheet: ScoreSheet) -> list[Loss]:
     lost = round(sheet.max_score - sheet.score, 2)
     if sheet.problem:
         cause = sheet.mistake or "Doesn't run"
-        return [Loss(cause, lost, _cut(sheet.problem), places=sheet.places[:MAX_PLACES])]
+        return [
+            Loss(cause, lost, clipped(sheet.problem, MAX_MESSAGE), places=sheet.places[:MAX_PLACES])
+        ]
     groups = _grouped_by_cause(sheet.results)
     shares = _shares([result for group in groups for result in group], lost)
     losses = []
@@ -55,7 +58,7 @@ def losses_of(sheet: ScoreSheet) -> list[Loss]:
         loss = Loss(
             cause=_cause(first),
             points=total([test.points for test in tests]),
-            message=_cut(first.message),
+            message=clipped(first.message, MAX_MESSAGE),
             visibility=first.visibility,
             subject=first.subject,
             places=first.places[:MAX_PLACES],
@@ -103,9 +106,3 @@ def _cause(result: Result) -> str:
             return f"Wrong output in place of \u201c{line[:60]}\u201d"
     symptom = SYMPTOMS[mismatch.aspect].format(mismatch.name)
     return f"{result.subject or 'The program'} {symptom}"
-
-
-def _cut(message: str) -> str:
-    if len(message) > MAX_MESSAGE:
-        message = message[:MAX_MESSAGE] + " ..."
-    return words.printable(message)

@@ -3,6 +3,7 @@
 The last heading gives the file's version and assignment. Under it the report puts, as JSON, the
 history of each cell of that row: every value that the marker has seen or saved there, in order.
 Version 1 has no assignment and no histories, and a file without that heading is read like it.
+If such a file lies in a folder of results, it is taken to be for that assignment.
 """
 
 import json
@@ -14,7 +15,8 @@ from autograder.classroom.downloads.export import Entry
 from autograder.classroom.marks import CLEAR, MARK_PREFIX, Column
 from autograder.classroom.matching import owners, students_of
 from autograder.classroom.output import PERSON_HEADINGS, unguarded
-from autograder.classroom.spreadsheets import Table, plain, read_table
+from autograder.classroom.previous_run import LastRun
+from autograder.classroom.spreadsheets import Table, cell_at, plain, read_table
 from autograder.errors import KitError
 from autograder.results.views.words import printable
 
@@ -95,18 +97,21 @@ def _read_table(path: Path) -> Table:
 
 def _version_column(table: Table, assignment: str) -> int | None:
     """Return the place of the version's heading, once the file is known to be usable."""
+    column = None
+    named = ""
     for place, heading in enumerate(table.headings):
         if match := VERSION_HEADING.fullmatch(heading):
+            column = place
             version, named = match.groups()
             if int(version) > VERSION:
                 raise KitError(f"{table.path} was saved by a newer racko-kit. Upgrade to read it.")
-            if named and plain(named) != plain(assignment):
-                raise KitError(
-                    f"{table.path} holds marks for {printable(named)}, as its last heading says, "
-                    f"and not for {assignment}."
-                )
-            return place
-    return None
+    clue = "its last heading says" if named else "it lies among those results"
+    named = named or LastRun.read(table.path.parent).assignment
+    if named and plain(named) != plain(assignment):
+        raise KitError(
+            f"{table.path} holds marks for {printable(named)}, as {clue}, and not for {assignment}."
+        )
+    return column
 
 
 def _places(columns: list[Column], table: Table) -> dict[Column, int]:
@@ -131,9 +136,7 @@ def _key_of(heading: str) -> str:
 
 
 def _cell(row: list[str], place: int | None) -> str:
-    if place is None or place >= len(row):
-        return ""
-    return unguarded(row[place].strip())
+    return unguarded(cell_at(row, place).strip())
 
 
 def _histories(text: str) -> dict[str, list[str]]:

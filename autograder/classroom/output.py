@@ -6,7 +6,6 @@ import io
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from autograder import writing
 from autograder.classroom.downloads.export import Entry
 from autograder.errors import KitError
 from autograder.results.views import words
-from autograder.results.views.terminal import say
+from autograder.results.views.terminal import say_warnings
 
 Value = str | int | float
 
@@ -53,7 +52,7 @@ class ResultsFolder:
         if not os.access(self.path, os.W_OK):
             raise KitError(f"You aren't allowed to write in {self.path}. Choose another --out.")
         with _owner_only():
-            warn(writing.kept_notices(writing.recover(self.path)))
+            say_warnings(writing.kept_notices(writing.recover(self.path)))
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             self.check_owner(json.loads((self.path / OWNER).read_bytes())["owner"])
         writing.check_replaceable(self.path, names)
@@ -86,12 +85,6 @@ class ResultsFolder:
         return notices
 
 
-def warn(warnings: Iterable[str]) -> None:
-    """Print each warning on standard error."""
-    for warning in warnings:
-        say(f"Warning: {warning}", sys.stderr)
-
-
 def spreadsheet(headings: Sequence[str], rows: Iterable[Sequence[Value]]) -> str:
     """Return a CSV file in which no text can run as a formula."""
     text = io.StringIO()
@@ -107,7 +100,7 @@ def unguarded(cell: str) -> str:
     return GUARD.sub(r"\1", cell)
 
 
-def members(entry: Entry) -> list[list[Value]]:
+def members(entry: Entry) -> list[list[str]]:
     """Return the cells under PERSON_HEADINGS, for each member of a group."""
     return [[person.name, person.id, person.email, entry.id] for person in entry.people]
 
@@ -121,6 +114,13 @@ def id_warnings(entries: list[Entry]) -> list[str]:
             if re.fullmatch(r"0\d+|\d{12,}|\d+[eE]\d+", person.id):
                 return [f"Excel changes ids such as {person.id} into numbers. {cure}"]
     return []
+
+
+def clipped(text: str, limit: int) -> str:
+    """Return a student's text fit to be shown, and cut off after `limit` characters."""
+    if len(text) > limit:
+        text = text[:limit] + "\n... The rest is left out."
+    return words.printable(text)
 
 
 def page(template: str, **values: Any) -> str:

@@ -11,7 +11,7 @@ from autograder.classroom.downloads.export import FEEDBACK_FOLDER, Entry
 from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.matching import owners
 from autograder.classroom.output import PERSON_HEADINGS, Value, Verbatim, spreadsheet
-from autograder.classroom.spreadsheets import Table, number, read_table
+from autograder.classroom.spreadsheets import Table, cell_at, number, read_table
 from autograder.errors import KitError
 from autograder.results.views.words import points, printable
 
@@ -74,7 +74,7 @@ class EarlierGrades:
         added = self._added_columns(columns)
 
         def typed(row: list[str]) -> list[Value]:
-            return [Verbatim(_cell(row, place)) for place in added]
+            return [Verbatim(cell_at(row, place)) for place in added]
 
         rows = []
         for student, cells in enumerate(zip(*columns.values(), strict=True)):
@@ -115,12 +115,12 @@ class EarlierGrades:
         headings = self.table.headings
         added = {}
         for place in range(max(map(len, [headings, *self.table.rows]))):
-            heading = _cell(headings, place)
+            heading = cell_at(headings, place)
             if self._is_own(heading) and heading not in headings[:place]:
                 continue
             if heading in current or self._is_own(heading):
                 added[place] = f"Earlier {heading}"  # so that nobody takes it for the kit's
-            elif heading or any(_cell(row, place) for row in self.table.rows):
+            elif heading or any(cell_at(row, place) for row in self.table.rows):
                 added[place] = heading
         return added
 
@@ -140,10 +140,6 @@ def _read_grades(path: Path) -> Table:
         return read_table(path, is_headings, "Total, and Name, ID or Submission")
     except KitError as error:
         raise KitError(f"{error} To have it written afresh, move it away.") from None
-
-
-def _cell(row: list[str], place: int) -> str:
-    return row[place] if place < len(row) else ""
 
 
 def _tidied(score: str) -> str:

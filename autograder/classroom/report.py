@@ -9,7 +9,7 @@ from autograder.classroom.applied_marks import AppliedMarks
 from autograder.classroom.common_mistakes import CommonMistake
 from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.matching import LETTERS
-from autograder.classroom.output import page
+from autograder.classroom.output import clipped, page
 from autograder.classroom.spreadsheets import plain
 from autograder.classroom.summary import ClassSummary
 from autograder.course.settings import StaffPart
@@ -65,7 +65,7 @@ def _submission(students: dict[int, FinalScore], provided: Container[str]) -> di
         "fault": printable(grade.faults[0]) if grade.faults else "",
         "feedback": grade.feedback,
         "losses": [] if grade.faults else grade.losses,
-        "answers": {heading: _cut(text, MAX_ANSWER) for heading, text in grade.answers.items()},
+        "answers": {heading: clipped(text, MAX_ANSWER) for heading, text in grade.answers.items()},
         "files": _files(entry.submission, provided) if entry.submission else [],
         "people": [_person(student, final) for student, final in students.items()],
     }
@@ -92,7 +92,7 @@ def _files(submission: Submission, provided: Container[str]) -> list[dict[str, A
             text = "(This is not a text file.)"
         limit = MAX_PROGRAM if name.endswith(".py") else MAX_DATA
         labels = submission.line_labels(name)
-        files.append({"name": name, "text": _cut(text, limit), "labels": labels})
+        files.append({"name": name, "text": clipped(text, limit), "labels": labels})
     return files
 
 
@@ -121,9 +121,3 @@ def _marks(applied: AppliedMarks) -> dict[str, Any]:
         ],
         "rows": rows,
     }
-
-
-def _cut(text: str, limit: int) -> str:
-    if len(text) > limit:
-        text = text[:limit] + "\n... The rest is left out."
-    return printable(text)

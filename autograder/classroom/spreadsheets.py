@@ -49,12 +49,16 @@ class Table:
 
     def cell(self, row: list[str], *titles: str) -> str:
         """Return a row's cell under the first of these titles that the table has, or ""."""
-        column = self.column(*titles)
-        return "" if column is None else row[column].strip()
+        return cell_at(row, self.column(*titles)).strip()
 
     def where(self, index: int) -> str:
         """Return the file and number of one of `rows`, for a message."""
         return f"{self.path}, row {self.numbers[index]}"
+
+
+def cell_at(row: list[str], place: int | None) -> str:
+    """Return a cell as it was typed, or "" if the row has no such place."""
+    return row[place] if place is not None and place < len(row) else ""
 
 
 @cache

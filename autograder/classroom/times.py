@@ -1,17 +1,17 @@
 """Read deadlines, extensions and the times in a download. An ambiguous date is never guessed."""
 
 import re
-from argparse import ArgumentTypeError
 from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
 from autograder.classroom.spreadsheets import number
-from autograder.results.views.words import counted
+from autograder.errors import KitError
 
 EXAMPLE = "2030-10-05 23:59"
 ZONE_EXAMPLE = f"{EXAMPLE} America/New_York"
+NO_DEADLINE = "none"
 
 UTC_NAMES = ("UTC", "GMT", "Z")
 OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?")
@@ -26,6 +26,7 @@ EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 EXCEL_DATES = range(20_000, 200_000)
 DAY = timedelta(days=1)
 HOUR = timedelta(hours=1)
+LATE_DAYS = range(1, 121)  # on which late work may still come in
 
 
 def read_time(text: str, deadline: bool = False) -> datetime | None:
@@ -40,12 +41,15 @@ def read_time(text: str, deadline: bool = False) -> datetime | None:
     return time if str(time.year) in text else None
 
 
-def deadline_argument(text: str) -> datetime:
-    """Return the deadline that was given to --due."""
+def read_deadline(text: str) -> datetime | None:
+    """Return the deadline that was given to --due, or None for no deadline."""
+    if text.lower() in ("", NO_DEADLINE):
+        return None
     due = read_time(text, deadline=True)
     if not due:
-        raise ArgumentTypeError(f'write a time as "{EXAMPLE}" or "{ZONE_EXAMPLE}", not {text!r}')
-    return due
+        raise KitError(f'--due: write a time as "{EXAMPLE}" or "{ZONE_EXAMPLE}", not {text!r}.')
+    has_only_an_offset = isinstance(due.tzinfo, timezone) and due.utcoffset()
+    return _in_kindest_zone(due) if has_only_an_offset else due
 
 
 def extended(due: datetime, text: str) -> datetime | None:
@@ -75,31 +79,18 @@ def alike(time: datetime, due: datetime) -> datetime:
     return time.replace(tzinfo=timezone(offset))
 
 
-def clock_change_warnings(due: datetime, times: list[datetime]) -> list[str]:
-    """Return a warning if a deadline with a fixed offset may cost some submission an extra day."""
-    if not isinstance(due.tzinfo, timezone):
-        return []
-    in_doubt = 0
-    for time in times:
-        overdue = alike(time, due) - due
-        if overdue > DAY and overdue % DAY <= HOUR and _clocks_went_back(due, due + overdue):
-            in_doubt += 1
-    if not in_doubt:
-        return []
-    return [
-        f"If your clocks went back after the deadline, {counted(in_doubt, 'submission')} lost a "
-        f'day too many. To allow for that, name your time zone: --due "{ZONE_EXAMPLE}".'
-    ]
+def _in_kindest_zone(due: datetime) -> datetime:
+    """Return a deadline in the zone with its offset whose clocks are the first to go back, if any.
 
-
-def _clocks_went_back(due: datetime, later: datetime) -> bool:
-    """Return whether they did so, between these times, anywhere that has the deadline's offset."""
-    for zone in map(ZoneInfo, available_timezones()):
-        before = due.astimezone(zone).utcoffset()
-        after = later.astimezone(zone).utcoffset()
-        if before == due.utcoffset() and after is not None and before == after + HOUR:
-            return True
-    return False
+    An offset doesn't say whether they will, so students get the benefit of the doubt.
+    """
+    everywhere = [due.astimezone(ZoneInfo(name)) for name in sorted(available_timezones())]
+    candidates = [local for local in everywhere if local.utcoffset() == due.utcoffset()]
+    for days in LATE_DAYS:
+        for local in candidates:
+            if local + days * DAY == due + days * DAY + HOUR:  # each counts days on its own clock
+                return local
+    return due
 
 
 def _in_zone_of(time: datetime, other: datetime) -> datetime:

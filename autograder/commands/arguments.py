@@ -42,6 +42,11 @@ class Parser(argparse.ArgumentParser):
             help="where EXPORT is from, if its names leave a doubt",
         )
         self.add_jobs()
+        self.add_argument(
+            "--allow-unconfined",
+            action="store_true",
+            help="don't ask before running student code where only the kit's guard confines it",
+        )
 
 
 def at_least(low: int) -> Callable[[str], int]:

@@ -12,11 +12,18 @@ from autograder.authoring.zip_check import try_gradescope_zip, try_handout_zip
 from autograder.authoring.zips import WHY_NO_CHECK, Handout, gradescope_zip, handout_of, handout_zip
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import Assignment, Course
+from autograder.course.graded_files import package_files
+from autograder.course.privacy import data_shared_with_hidden
 from autograder.errors import KitError
 from autograder.grading.grade import check_reference, check_template, list_tests
 from autograder.results.sheet import Result, total
-from autograder.results.views.terminal import say
+from autograder.results.views.terminal import say, say_warnings
 from autograder.writing import kept_notices, replace_files
+
+SHARED_DATA = (
+    "students can read {}, which both visible and hidden tests use. Move any hidden cases to a "
+    "table or file that only hidden tests use, and build again."
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -104,11 +111,16 @@ def _report_handout(assignment: Assignment, handout: Handout, tests: list[Result
     else:
         say(f"The handout has no check.py: {WHY_NO_CHECK}")
         if b"check.py" in handout.readme["README.md"]:
-            say(f"Warning: {settings.readme} still tells students to run it.", sys.stderr)
+            say_warnings([f"{settings.readme} still tells students to run it."])
     if settings.tests and readable:
         say(f"Besides the visible tests, students can read: {', '.join(sorted(readable))}.")
+    hidden = [test.id for test in tests if not test.visible]
+    if settings.tests and hidden:
+        shared = data_shared_with_hidden(package_files(assignment), settings, hidden)
+        if shared:
+            say_warnings([SHARED_DATA.format(", ".join(shared))])
     replayed = {test.case for test in tests}
     for transcript in assignment.transcripts:
         if transcript.hidden and transcript.name not in replayed:
             unused = f"the hidden case {transcript.name} isn't graded"
-            say(f"Warning: {unused}: no hidden test takes `transcript`.", sys.stderr)
+            say_warnings([f"{unused}: no hidden test takes `transcript`."])

@@ -14,6 +14,7 @@ from autograder.authoring.generation.survey import Question
 from autograder.commands.arguments import Parser
 from autograder.course.assignment import ENGINE, Assignment
 from autograder.course.generated import FILE, Answer, Generated, Rules, read_generated
+from autograder.course.planted_bugs import reference_programs
 from autograder.course.text import read_text
 from autograder.errors import KitError
 from autograder.grading.grade import check_reference, list_tests
@@ -75,7 +76,7 @@ def run(options: Namespace) -> int:
     if root.is_relative_to(ENGINE):
         raise KitError("The installed course can't be changed. Make your own: racko-kit init DIR")
     requires = requirements(options.requires)
-    code = {file: read_text(assignment.reference.parent / file) for file in assignment.prefixes}
+    code = reference_programs(assignment)
     examples = read_examples(options.examples or [], code)
     copies = recover(root)
     if options.inputs:

@@ -36,7 +36,7 @@ def _run(folder: Path) -> int:
         return _watch(assignment, path, names, options, folder)
     status = 0
     if names.cases:
-        status = replay(assignment, path, names.cases)
+        status = replay(assignment, path, names.cases, practice=True)
         if not names.words:
             return status
     if sys.stderr.isatty():  # on a laptop this can take a while

@@ -73,8 +73,7 @@ def run(options: Namespace) -> int:
         terminal.say(_as_text(explained, session))
         if options.trace:
             _trace(explained)
-    for warning in [*explained.sheet.warnings, *kept_notices(kept)]:
-        terminal.say(f"Warning: {warning}", sys.stderr)
+    terminal.say_warnings(explained.sheet.warnings + kept_notices(kept))
     return 0 if without_faults(explained.sheet).passed else 1
 
 

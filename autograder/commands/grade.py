@@ -34,8 +34,7 @@ def run(options: Namespace) -> int:
     if options.json:
         kept = replace_file(options.json, results_json(sheet))
     terminal.say("\n\n".join(part for part in parts if part))
-    for warning in [*sheet.warnings, *kept_notices(kept)]:
-        terminal.say(f"Warning: {warning}", sys.stderr)
+    terminal.say_warnings(sheet.warnings + kept_notices(kept))
     return 0 if without_faults(sheet).passed else 1
 
 

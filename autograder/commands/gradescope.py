@@ -17,14 +17,14 @@ from autograder.results.views.gradescope import (
     unfinished_json,
     ungraded_json,
 )
-from autograder.results.views.terminal import for_staff, say
+from autograder.results.views.terminal import for_staff, say, say_warnings
 from autograder.submission.metadata import read_metadata
 from autograder.writing import write_whole
 
 METADATA = "submission_metadata.json"
 NO_SCORE = 2  # the exit status
 OTHER_PYTHON = (
-    "Warning: this image has Python {actual}, but check.py tells students that it has {stated}. "
+    "this image has Python {actual}, but check.py tells students that it has {stated}. "
     'Set gradescope_python = "{actual}" in settings.toml, and build again.'
 )
 
@@ -42,14 +42,13 @@ def main(argument: str) -> int:
     if argument != "--self-check":
         return grade_submission(assignment, Path(argument))
     if actual != stated:
-        say(OTHER_PYTHON.format(actual=actual, stated=stated), sys.stderr)
+        say_warnings([OTHER_PYTHON.format(actual=actual, stated=stated)])
     return plainly("setup.sh", lambda: self_check(assignment))
 
 
 def self_check(assignment: Assignment) -> int:
     """Grade the reference, so that a broken image fails to build."""
-    for warning in check_reference(assignment).warnings:
-        say(f"Warning: {warning}", sys.stderr)
+    say_warnings(check_reference(assignment).warnings)
     say(f"The reference gets full marks on {assignment.name}.")
     return 0
 

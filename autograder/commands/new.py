@@ -1,7 +1,6 @@
 """`racko-kit new`: make an assignment out of files that the instructor already has."""
 
 import re
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from autograder.commands.arguments import Parser
 from autograder.commands.cases import add_generating_arguments, requirements
 from autograder.course.assignment import ENGINE, Course
 from autograder.errors import KitError
-from autograder.results.views.terminal import say
+from autograder.results.views.terminal import say, say_warnings
 from autograder.results.views.words import counted
 from autograder.writing import recover, replace_files
 
@@ -89,8 +88,7 @@ def run(options: Namespace) -> int:
     for remark in remarks_on_tests(course.assignment(name)):
         say(remark)
     _report_handout(draft)
-    for warning in trial.solution.warnings:
-        say(f"Warning: {warning}", sys.stderr)
+    say_warnings(trial.solution.warnings)
     return 0
 
 

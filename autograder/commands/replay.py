@@ -17,7 +17,7 @@ from autograder.grading.scope import Scope
 from autograder.ordinary.attempts import TestAttempt
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result
-from autograder.results.views.terminal import Style, Warn, closing, feedback, ignore, say, wrapped
+from autograder.results.views.terminal import Style, closing, feedback, say, say_warnings, wrapped
 from autograder.results.views.words import causes_of, counted, printable
 from autograder.student.attempt import Attempt
 from autograder.student.runs import Run
@@ -62,58 +62,48 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    """Replay or trace what is named. Warnings come last, where they will be read."""
+    """Replay or trace what is named."""
     assignment: Assignment = options.assignment
-    warnings: list[str] = []
-    if options.trace:
-        # Imported here, so that a plain replay or check starts sooner.
-        from autograder.commands.watch import watch
+    if not options.trace:
+        return replay(assignment, options.path, options.cases)
+    # Imported here, so that a plain replay or check starts sooner.
+    from autograder.commands.watch import watch
 
-        names = Names(assignment, options.cases)
-        page = Path("trace.html")
-        status = watch(
-            assignment, options.path, names, practice=False, page=page, warn=warnings.extend
-        )
-    else:
-        status = replay(assignment, options.path, options.cases, warnings.extend)
-    for warning in dict.fromkeys(warnings):
-        say(f"Warning: {warning}", sys.stderr)
-    return status
+    names = Names(assignment, options.cases)
+    return watch(assignment, options.path, names, practice=False, page=Path("trace.html"))
 
 
-def replay(assignment: Assignment, path: Path, cases: list[str], warn: Warn = ignore) -> int:
+def replay(assignment: Assignment, path: Path, cases: list[str], practice: bool = False) -> int:
     """Show the named cases in full and run the named tests, or show every case in brief.
 
-    Returns the exit status, which is 1 if anything failed.
+    Returns the exit status, which is 1 if anything failed. In `practice`, which is a student's
+    check.py, the warnings for staff are left out.
     """
     names = Names(assignment, cases)
     if not (names.cases or names.words or names.transcripts):
         raise KitError(names.no_such_case(""))
     passed = True
+    warnings = []
     if names.cases or not names.words:
         with Session(assignment, path) as session:
-            passed = _show_cases(session, names, warn)
-    if names.words and not _show_tests(assignment, path, names, warn):
-        passed = False
+            passed = _show_cases(session, names)
+        warnings += session.sheet.warnings
+    if names.words:
+        sheet = grade(assignment, path, Scope(only=tuple(names.words)))
+        if not sheet.results:
+            raise names.unknown()
+        style = Style.of(sys.stdout)
+        say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
+        passed = without_faults(sheet).passed and passed
+        warnings += sheet.warnings
+    if not practice:
+        say_warnings(warnings)
     return 0 if passed else 1
 
 
-def _show_tests(assignment: Assignment, path: Path, names: Names, warn: Warn) -> bool:
-    """Run and show the tests that are named, and return whether they all passed."""
-    sheet = grade(assignment, path, Scope(only=tuple(names.words)))
-    if not sheet.results:
-        raise names.unknown()
-    warn(sheet.warnings)
-    style = Style.of(sys.stdout)
-    say(f"{feedback(sheet, '', style)}\n\n{closing(sheet, style, 'These tests')}")
-    return without_faults(sheet).passed
-
-
-def _show_cases(session: Session, names: Names, warn: Warn) -> bool:
+def _show_cases(session: Session, names: Names) -> bool:
     """Show the named cases, or else all, and return whether the program is right."""
-    loaded = session.load()
-    warn(session.sheet.warnings)
-    if not loaded:
+    if not session.load():
         say(feedback(session.sheet, "", Style.of(sys.stdout)))
         return False
     for note in session.sheet.notes:

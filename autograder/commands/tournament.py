@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from autograder.classroom import output
 from autograder.classroom.downloads.export import read_export
-from autograder.classroom.exposure import add_consent_option, check_exposure
+from autograder.classroom.exposure import check_exposure
 from autograder.classroom.tournament import standings
 from autograder.classroom.tournament.round_robin import Tournament
 from autograder.commands.arguments import Parser, at_least
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
-from autograder.results.views.terminal import say
+from autograder.results.views.terminal import say, say_warnings
 from autograder.results.views.words import counted
 
 STANDINGS = "standings.csv"
@@ -19,14 +19,15 @@ KEY = "key.csv"
 
 
 def add_arguments(parser: Parser) -> None:
+    """Declare the command's arguments."""
     parser.add_class()
     parser.add_argument("--deals", type=at_least(1), default=20, metavar="N", help="default: 20")
     parser.add_argument("--seed", type=at_least(0), default=0, metavar="N", help="for other deals")
     parser.add_argument("--pseudonyms", action="store_true", help=f"keep real names to {KEY}")
-    add_consent_option(parser)
 
 
 def run(options: Namespace) -> int:
+    """Play the round robin. Raises KitError at the end if any pairing was left out."""
     assignment: Assignment = options.assignment
     tournament = Tournament(assignment, options.seed, options.deals, options.jobs)
     by_wins = tournament.by_wins
@@ -40,9 +41,9 @@ def run(options: Namespace) -> int:
     folder = output.ResultsFolder(options.out, "tournament", assignment.name)
     folder.prepare([STANDINGS, REPORT, KEY])
     say(export.described())
-    output.warn(warned)
+    say_warnings(warned)
 
-    output.warn(warning for warning in tournament.admit(entries) if warning not in warned)
+    say_warnings(warning for warning in tournament.admit(entries) if warning not in warned)
     totals, faults = tournament.play(entries)
     names = pseudonyms if disguised else {entry.id: entry.label for entry in entries}
     places = standings.ranked(entries, totals, names, tournament)
@@ -60,7 +61,7 @@ def run(options: Namespace) -> int:
     written = folder.write(files)
     _say_standings(places, by_wins)
     say(f"{written} Keep {KEY} to staff: it says who is who." if disguised else written)
-    output.warn(output.id_warnings(entries) + folder.copy_notices())
+    say_warnings(output.id_warnings(entries) + folder.copy_notices())
     if faults:
         left_out = counted(len(faults), "pairing")
         raise KitError(f"The standings are not final: the kit failed on {left_out}. {faults[0]}")

@@ -20,7 +20,7 @@ from autograder.grading.suite import Suite, with_suite
 from autograder.results.causes import followers
 from autograder.results.explanation import Explanation
 from autograder.results.sheet import Result
-from autograder.results.views.terminal import Style, Warn, feedback, ignore, say, wrapped
+from autograder.results.views.terminal import Style, feedback, say, say_warnings, wrapped
 from autograder.results.views.words import causes_of
 from autograder.student.attempt import Attempt
 from autograder.student.session import Session
@@ -51,7 +51,6 @@ def watch(
     practice: bool,
     page: Path | None = None,
     debug: Debug | None = None,
-    warn: Warn = ignore,
 ) -> int:
     """Show the first thing to fix among what is named, or among all tests. Return the status.
 
@@ -62,9 +61,7 @@ def watch(
     if len(names.cases) + len(names.words) > 1:
         raise KitError("Name just one case, function or test number to watch.")
     with Session(assignment, path) as session:
-        loaded = session.load()
-        warn(session.sheet.warnings)
-        if not loaded:
+        if not session.load():
             say(feedback(session.sheet, "", Style.of(sys.stdout)))
             chosen = _crash_at_start(session)
         elif names.cases and names.is_own(names.cases[0]):
@@ -79,6 +76,8 @@ def watch(
             _open(page, write_problem(session.sheet, session.submission, page))
         if debug and chosen.attempt:
             debug(chosen.attempt, chosen.failure)
+    if not practice:
+        say_warnings(session.sheet.warnings)
     return 0 if chosen.result.passed else 1
 
 

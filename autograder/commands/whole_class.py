@@ -1,6 +1,6 @@
 """`racko-kit class`: grade a whole class, apply staff's marks, and write the results."""
 
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +10,7 @@ from autograder.classroom.applied_marks import APPLIED_MARKS, AppliedMarks
 from autograder.classroom.common_mistakes import CommonMistake, common_mistakes
 from autograder.classroom.doubtful_cases import doubtful_cases
 from autograder.classroom.downloads.export import Export, read_export
-from autograder.classroom.downloads.roster import Person
-from autograder.classroom.exposure import add_consent_option, check_exposure
+from autograder.classroom.exposure import check_exposure
 from autograder.classroom.feedback_files import ZIP, feedback_files
 from autograder.classroom.final_scores import FinalScore, ScoringRules
 from autograder.classroom.gradebook import Gradebook
@@ -26,7 +25,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.settings import StaffPart
 from autograder.errors import KitError
 from autograder.results.sheet import total
-from autograder.results.views.terminal import say
+from autograder.results.views.terminal import say, say_warnings
 from autograder.results.views.words import counted, points, printable
 from autograder.writing import is_unchanged
 
@@ -34,7 +33,6 @@ REPORT = "report.html"
 GRADEBOOK = "gradebook.csv"
 MARKS = "marks.csv"
 OUTPUTS = [GRADES, REPORT, GRADEBOOK, ZIP, APPLIED_MARKS]
-NO_DEADLINE = "none"
 NO_LIMIT = "These scores have no submission limit: only Gradescope applies that."
 GRADES_EDITED = (
     f"{GRADES} was not as this kit left it. Columns that staff added are carried over, but what "
@@ -44,6 +42,7 @@ GRADES_EDITED = (
 
 
 def add_arguments(parser: Parser) -> None:
+    """Declare the command's arguments."""
     parser.add_class()
     parser.add_argument(
         "--gradebook",
@@ -72,15 +71,15 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "--due",
         metavar="TIME",
-        help=f'such as "{times.ZONE_EXAMPLE}", or {NO_DEADLINE}; default: the last run\'s',
+        help=f'such as "{times.ZONE_EXAMPLE}", or {times.NO_DEADLINE}; default: the last run\'s',
     )
     parser.add_argument(
         "--afresh", action="store_true", help="grade everyone again, changed or not"
     )
-    add_consent_option(parser)
 
 
 def run(options: Namespace) -> int:
+    """Grade the class, and write the results."""
     return ClassRun(options).run()
 
 
@@ -107,7 +106,7 @@ class ClassRun:
         self.due_text: str = options.due or self.last_run.options.get("--due", "")
         settings = self.assignment.settings
         parts = parts_to_mark(settings.staff_marks, [])
-        self.rules = ScoringRules(parts, settings.late, _deadline(self.due_text))
+        self.rules = ScoringRules(parts, settings.late, times.read_deadline(self.due_text))
         self.early_warnings = self.export.warnings + self.rules.check_times(self.export.entries)
         self.early_warnings += exposure
 
@@ -125,7 +124,7 @@ class ClassRun:
         say(self.export.described())
         if self.rules.due and not self.options.due:
             say(f"The deadline is {self.due_text}, as in the last run.")
-        output.warn(self.early_warnings)
+        say_warnings(self.early_warnings)
         entries = self.export.entries
         grades = grade_all(self.assignment, entries, self.max_score, self.options.jobs, self.cache)
 
@@ -176,9 +175,6 @@ class ClassRun:
         if self.gradebook:
             filled = self.gradebook.fill(summary.finals, self.export.layout, summary.max_final)
             warnings += filled.warnings
-            for student, emails in filled.emails.items():
-                person = filled.people.get(student, Person(""))  # a group has no one name
-                summary.finals[student].in_gradebook = replace(person, email=emails)
 
         earlier = self._earlier_grades()
         moved = earlier.moved(summary.finals)
@@ -215,7 +211,7 @@ class ClassRun:
         if filled:
             say(filled.summary)
         say(written)
-        output.warn(warnings + self.folder.copy_notices())
+        say_warnings(warnings + self.folder.copy_notices())
 
     def _warnings(self, summary: ClassSummary, applied: AppliedMarks) -> list[str]:
         """Return the warnings that weren't known before the grading."""
@@ -244,15 +240,6 @@ def _check_options(options: Namespace) -> None:
     for path in (*options.marks, options.prefer, options.gradebook):
         if path and path.resolve() in written:
             raise KitError(f"This run would replace {path}. Give a copy under another name.")
-
-
-def _deadline(text: str) -> datetime | None:
-    if text.lower() in ("", NO_DEADLINE):
-        return None
-    try:
-        return times.deadline_argument(text)
-    except ArgumentTypeError as error:
-        raise KitError(f"--due: {error}.") from None
 
 
 def _shown_visibilities(finals: list[FinalScore], due: datetime | None) -> tuple[str, ...]:

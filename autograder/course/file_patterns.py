@@ -50,7 +50,7 @@ def best_match(file: str, patterns: Iterable[str]) -> Match:
     path = PurePosixPath(file)
     best = Match()
     for pattern in map(PurePosixPath, patterns):
-        letters = _letters_matched([*pattern.parent.parts, pattern.stem], _without_ending(path))
+        letters = _letters_matched(_without_ending(pattern), _without_ending(path))
         if letters is not None:
             if pattern.suffix == path.suffix:
                 letters += len(path.suffix)

@@ -20,7 +20,7 @@ from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 from autograder.course.text import read_text
-from autograder.course.toml_tables import fill, read_toml
+from autograder.course.toml_tables import fill, read_toml, take_version
 from autograder.errors import KitError
 from autograder.pictures.picture import NewTurtle
 
@@ -163,9 +163,7 @@ def read_generated(folder: Path) -> Generated:
     if not path.exists():
         return Generated()
     table = read_toml(path)
-    if table.get("version") != VERSION:
-        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
-        raise KitError(f"{path}: there is no version {table.get('version')!r}. {cure}")
+    take_version(table, VERSION, path)
     generated = fill(Generated, table, path)
     for number, case in enumerate(generated.case, 1):
         try:

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.source_index import Definition, SourceIndex, index_of
+from autograder.course.source_index import Definition, SourceIndex, first_line, index_of
 from autograder.course.text import parse
 from autograder.errors import KitError
 
@@ -159,8 +159,7 @@ def _marked_statements(source: str, path: Path) -> list[range]:
     statements = []
     for number in marked:
         for statement in index.statements_at(number)[-1:]:
-            decorators = getattr(statement, "decorator_list", [])
-            start = min(node.lineno for node in [statement, *decorators])
+            start = first_line(statement)
             statements.append(range(start, (statement.end_lineno or start) + 1))
     return statements
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from autograder.course.assignment import Assignment
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.text import read_text
-from autograder.course.toml_tables import fill, read_toml
-from autograder.errors import KitError
+from autograder.course.toml_tables import fill, read_toml, take_version
 
 FILE = "planted_bugs.toml"
 VERSION = 1
@@ -42,10 +41,7 @@ def read_planted_bugs(assignment: Assignment) -> PlantedBugs:
     if not path.is_file():
         return PlantedBugs()
     table = read_toml(path)
-    version = table.pop("version", None)
-    if version != VERSION:
-        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
-        raise KitError(f"{path}: there is no version {version!r}. {cure}")
+    take_version(table, VERSION, path)
     return fill(PlantedBugs, table, path)
 
 

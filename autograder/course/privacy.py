@@ -27,11 +27,6 @@ def is_private(name: str, settings: Settings) -> bool:
     return name in settings.private or has_private_name(_own_part(name, settings))
 
 
-def is_hidden_file(name: str, settings: Settings) -> bool:
-    """Return whether a file's name hides the tests in it."""
-    return "hidden" in _own_part(name, settings).lower()
-
-
 def visibility(stated: str | None, file: str, settings: Settings, is_ordinary: bool = True) -> str:
     """Return when students see a test's result, given its @visibility (if any) and its file.
 
@@ -39,7 +34,8 @@ def visibility(stated: str | None, file: str, settings: Settings, is_ordinary: b
     the kit's `student` fixture, it means whatever `show_hidden` says.
     """
     if stated is None:
-        return settings.show_hidden if is_hidden_file(file, settings) else "visible"
+        is_hidden = "hidden" in _own_part(file, settings).lower()
+        return settings.show_hidden if is_hidden else "visible"
     if stated == "hidden" and not is_ordinary:
         return settings.show_hidden
     return stated
@@ -79,6 +75,12 @@ def files_for_students(files: Files, settings: Settings, hidden: Collection[str]
         while dependants := graph.files_that_need(hidden, withheld):
             withheld |= dependants
     return graph.without(hidden, withheld)
+
+
+def data_shared_with_hidden(files: Files, settings: Settings, hidden: Collection[str]) -> list[str]:
+    """Return the tables and data files that students get, although hidden tests use them too."""
+    withheld = files.keys() - files_for_students(files, settings, hidden).keys()
+    return _graph(files, settings).shared_data(hidden, withheld)
 
 
 def _graph(files: Files, settings: Settings) -> UsageGraph:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.course.toml_tables import between, fill, read_toml
+from autograder.course.toml_tables import between, fill, read_toml, take_version
 from autograder.errors import KitError
 
 VERSION = 2
@@ -109,12 +109,8 @@ class Settings:
 def read_settings(path: Path) -> Settings:
     """Return the settings in a file of any version. Raises KitError, naming a wrong key."""
     table = read_toml(path)
-    version = table.pop("version", 1)
-    if version == 1:
+    if take_version(table, VERSION, path) == 1:
         _translate_version_1(table)
-    elif version != VERSION:
-        cure = f"Write `version = {VERSION}`, or upgrade racko-kit if a newer one made this file."
-        raise KitError(f"{path}: there is no settings version {version!r}. {cure}")
     settings = fill(Settings, table, path)
     _check_names(settings, path)
     return settings

@@ -234,6 +234,11 @@ def line_of(node: ast.AST) -> int:
     return getattr(node, "lineno", 0)
 
 
+def first_line(statement: ast.stmt) -> int:
+    """Return the line that a statement starts on, counting its decorators."""
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
 def _walk(nodes: Iterable[ast.AST], closed: tuple[type, ...]) -> Iterator[ast.AST]:
     """Yield nodes depth first, without entering the `closed` kinds."""
     # A stack, since a student's code may be nested deeper than Python's recursion limit.

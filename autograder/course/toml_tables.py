@@ -44,6 +44,15 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise KitError(message) from None
 
 
+def take_version(table: dict[str, Any], newest: int, path: Path) -> int:
+    """Remove a table's `version` and return it. Raises KitError for one that the kit can't read."""
+    version = table.pop("version", 1)
+    if version not in range(1, newest + 1):
+        cure = f"Write `version = {newest}`, or upgrade racko-kit if a newer one made this file."
+        raise KitError(f"{path}: there is no version {version!r}. {cure}")
+    return int(version)
+
+
 def between(low: float, high: float, default: float) -> Any:
     """Return a dataclass field for a number with bounds."""
     return dataclasses.field(default=default, metadata={"bounds": (low, high)})

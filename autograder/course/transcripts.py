@@ -110,7 +110,7 @@ def read_typed(path: Path) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def read_transcripts(folder: Path, refusals: bool = True) -> list[Transcript]:
+def read_transcripts(folder: Path, refusals: bool) -> list[Transcript]:
     """Return a folder's transcripts.
 
     With `refusals`, an exit status other than 0 means that the last line read was invalid.

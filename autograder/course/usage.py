@@ -10,6 +10,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from autograder.course.file_patterns import best_match, spells_out
+from autograder.course.source_index import first_line
 from autograder.course.text import decode_python
 from autograder.course.usage_nodes import Node, file_node, module_name, stated_visibility
 
@@ -18,6 +19,7 @@ Files = dict[str, bytes]
 # pytest or the kit finds these by name, so they are needed though no code mentions them.
 FOUND_FILE = re.compile(r"(.*/)?(conftest|__init__)\.py|practice_.*\.py")
 KIT_MODULES = {"hints.py", "game.py", "replays.py", "for_staff.py"}
+TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
 IN_PLACE_OF_A_CUT = "pass  # only on Gradescope"
 
 
@@ -77,6 +79,19 @@ class UsageGraph:
             if node.imports & modules or any(spells_out(name, node.patterns) for name in withheld):
                 dependants.add(node.file)
         return dependants
+
+    def shared_data(self, tests: Collection[str], withheld: set[str]) -> list[str]:
+        """Return the tables and data files that stay, although the code that is cut uses them."""
+        kept = self._kept(tests, withheld, ())
+        cut = {node for node in self.nodes if node not in kept}
+        used = cut | self._reached_from(cut)
+        shared = set()
+        for node in used & kept:
+            if _is_table(node.statement):
+                shared |= {f"{name} in {node.file}" for name in node.defines}
+        patterns = {pattern for node in used for pattern in node.patterns}
+        data = self.without(tests, withheld).keys() - self.code.keys() - self.always_used
+        return sorted(shared | {name for name in data if spells_out(name, patterns)})
 
     def _kept(
         self, tests: Collection[str], withheld: set[str], on_demand: Collection[str]
@@ -152,6 +167,16 @@ class UsageGraph:
                     yield other
 
 
+def _is_table(statement: ast.stmt | None) -> bool:
+    """Return whether a statement assigns a list or the like, or is a function that returns one."""
+    match statement:
+        case ast.Assign(value=value) | ast.AnnAssign(value=value):
+            return isinstance(value, TABLES)
+        case ast.FunctionDef(body=[*_, ast.Return(value)]):
+            return isinstance(value, TABLES)
+    return False
+
+
 def _may_hold_tests(node: Node) -> bool:
     if isinstance(node.statement, ast.ClassDef):
         return True
@@ -192,8 +217,7 @@ def _outermost_missing(node: Node, kept: set[Node]) -> Iterator[Node]:
 
 def _lines_of(statement: ast.stmt, lines: list[str]) -> range:
     """Return a statement's lines, from 0, with its decorators and the comments above and in it."""
-    decorators = getattr(statement, "decorator_list", [])
-    start = min(each.lineno for each in [statement, *decorators]) - 1
+    start = first_line(statement) - 1
     while start and lines[start - 1].lstrip().startswith("#"):
         start -= 1
     end = statement.end_lineno or statement.lineno

@@ -13,8 +13,11 @@ from autograder.classroom.applied_marks import APPLIED_MARKS, AppliedMarks
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.roster import Person
 from autograder.classroom.marks import parts_to_mark
+from autograder.classroom.previous_run import LAST_RUN, LastRun
+from autograder.classroom.regrade_cache import as_saved
 from autograder.course.settings import StaffPart
 from autograder.errors import KitError
+from autograder.writing import write_whole
 
 PARTS = [StaffPart("Style", 10), StaffPart("Extra")]
 DUE = times.read_time("2030-10-05 23:59", deadline=True)
@@ -105,6 +108,16 @@ def test_ways_to_write_a_mark(run, text):
 def test_a_cell_with_no_one_meaning_is_named(run, text, said):
     with pytest.raises(KitError, match=said):
         run({"m": text})
+
+
+@pytest.mark.parametrize("heading", ["", "racko-kit marks 1"])
+def test_a_file_that_names_no_assignment_goes_by_the_results_beside_it(run, tmp_path, heading):
+    files = {"other/marks.csv": f"ID,Style,{heading}\n7,5,"}
+    write_whole(tmp_path / "other" / LAST_RUN, as_saved(LastRun(assignment="last-week")))
+    with pytest.raises(KitError, match="holds marks for last-week"):
+        run(files)
+    write_whole(tmp_path / "other" / LAST_RUN, as_saved(LastRun(assignment="lab")))
+    assert styles(run(files))[0] == 5
 
 
 def test_what_is_not_used_is_said(run):

@@ -6,7 +6,7 @@ import sys
 import pytest
 from helpers import assignment
 
-from autograder.classroom.exposure import FLAG, check_exposure
+from autograder.classroom.exposure import check_exposure
 from autograder.errors import KitError
 from autograder.sandbox import scratch
 
@@ -28,7 +28,7 @@ def check(monkeypatch):
 
 @pytest.mark.parametrize(("typed", "at_terminal"), [("\n", True), ("", True), ("y\n", False)])
 def test_without_consent_it_explains_and_stops(check, capsys, typed, at_terminal):
-    with pytest.raises(KitError, match=FLAG):
+    with pytest.raises(KitError, match="--allow-unconfined"):
         check(typed, at_terminal)
     assert "careless" in capsys.readouterr().err
 

@@ -295,9 +295,9 @@ def test_canvas_may_split_the_names(graded, opened):
         "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Checkpoint A (5678)\n"
         "    Points Possible,,,,,,10.00\nAgain,Bo,1002,02,bo@example.edu,S,"
     )
-    filled = opened(text).fill(graded("canvas"), "canvas", 100)
-    assert column_of(filled, 6) == ["10.00", "8.75"]
-    assert filled.people == {0: Person("Bo Again", "02", "bo@example.edu")}
+    finals = graded("canvas")
+    assert column_of(opened(text).fill(finals, "canvas", 100), 6) == ["10.00", "8.75"]
+    assert finals[0].known_as == Person("Bo Again", "02", "bo@example.edu")
 
 
 @pytest.mark.parametrize("decision", ["EX", "ex", "N/A", "Exempt", "B+", "vrijgesteld"])

@@ -1,13 +1,12 @@
 """Deadlines, extensions and time zones."""
 
-from argparse import ArgumentTypeError
-
 import pytest
 
 from autograder.classroom import times
+from autograder.errors import KitError
 from autograder.submission.metadata import Metadata
 
-DUE = times.deadline_argument("2030-10-05 23:59")
+DUE = times.read_deadline("2030-10-05 23:59")
 
 
 @pytest.mark.parametrize(
@@ -30,13 +29,12 @@ DUE = times.deadline_argument("2030-10-05 23:59")
     ],
 )
 def test_deadlines(text, due):
-    assert str(times.deadline_argument(text)) == due
+    assert str(times.read_deadline(text)) == due
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "10/5/2030",
         "30-10-25",
         "Friday 17:00",
@@ -49,8 +47,8 @@ def test_deadlines(text, due):
     ],
 )
 def test_a_deadline_is_never_guessed(text):
-    with pytest.raises(ArgumentTypeError, match="America/New_York"):
-        times.deadline_argument(text)
+    with pytest.raises(KitError, match="America/New_York"):
+        times.read_deadline(text)
 
 
 @pytest.mark.parametrize(
@@ -96,24 +94,27 @@ def days_late(due, submitted):
         ("2030-11-02 20:00", "2030-11-02 17:00:59.900 -07:00", 0),
     ],
 )
-def test_a_change_of_the_clocks_costs_no_day(due, submitted, days):
-    assert days_late(times.deadline_argument(f"{due} America/New_York"), submitted) == days
+@pytest.mark.parametrize("has_name", [True, False])
+def test_a_change_of_the_clocks_costs_no_day(due, submitted, days, has_name):
+    named = times.read_deadline(f"{due} America/New_York")
+    deadline = named if has_name else times.read_deadline(f"{due} {named:%z}")
+    assert days_late(deadline, submitted) == days
 
 
-def test_an_extension_in_days_keeps_the_hour_over_a_change_of_the_clocks():
-    due = times.deadline_argument("2030-11-02 20:00 America/New_York")
+@pytest.mark.parametrize("zone", ["America/New_York", "-04:00"])
+def test_an_extension_in_days_keeps_the_hour_over_a_change_of_the_clocks(zone):
+    due = times.read_deadline(f"2030-11-02 20:00 {zone}")
     assert str(times.extended(due, "2")) == "2030-11-04 20:00:59-05:00"
 
 
 @pytest.mark.parametrize(
-    ("due", "submitted", "warned"),
+    ("due", "submitted", "days"),
     [
-        ("2030-11-02 20:00 -04:00", "2030-11-03 19:30 -05:00", True),
-        ("2030-11-02 20:00 -04:00", "2030-11-03 18:30 -05:00", False),
-        ("2030-07-02 20:00 -04:00", "2030-07-03 20:30 -04:00", False),
-        ("2030-11-02 20:00 America/New_York", "2030-11-03 19:30 -05:00", False),
+        ("2030-10-26 20:00 +02:00", "2030-10-27 11:30 -07:00", 1),  # Europe's go back a week sooner
+        ("2030-07-02 20:00 -04:00", "2030-07-03 20:30 -04:00", 2),
+        ("2030-10-26 20:00 UTC", "2030-10-27 20:30 UTC", 2),
+        ("2030-11-02 20:00 America/Puerto_Rico", "2030-11-03 19:30 -05:00", 2),
     ],
 )
-def test_a_fixed_offset_gets_a_warning_only_where_it_may_cost_a_day(due, submitted, warned):
-    found = times.clock_change_warnings(times.deadline_argument(due), [times.read_time(submitted)])
-    assert bool(found) == warned
+def test_a_day_has_25_hours_only_where_the_clocks_may_have_gone_back(due, submitted, days):
+    assert days_late(times.read_deadline(due), submitted) == days

@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from autograder.course.privacy import (
+    data_shared_with_hidden,
     files_for_stage,
     files_for_students,
     is_private,
@@ -53,6 +54,22 @@ def test_a_hidden_table_goes_with_all_that_fills_it(filling):
 )
 def test_what_a_visible_test_may_need_stays(top):
     assert handed_out(top)["t.py"].decode().startswith(top)
+
+
+@pytest.mark.parametrize(
+    ("top", "shared"),
+    [
+        ("CASES = [(1, 2), (3, 6)]\nSHOWN = CASES[:1]", ["CASES in t.py"]),
+        ("def SHOWN():\n    return {1: 2, 3: 6}", ["SHOWN in t.py"]),
+        ("def SHOWN():\n    return load('cases.json')", ["cases.json"]),
+        ("CASES = [(3, 6)]\nSHOWN = 2", []),
+        ("CASES = load('cases.json')\nSHOWN = 2", []),
+    ],
+)
+def test_data_that_both_kinds_of_test_use_is_named(top, shared):
+    files = {"t.py": (top + TESTS).encode(), "cases.json": b""}
+    settings = Settings("T", "t", "twice.py", tests=["t.py"])
+    assert data_shared_with_hidden(files, settings, ["t.py::test_late"]) == shared
 
 
 MIXED = """\

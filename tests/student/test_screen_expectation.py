@@ -68,7 +68,7 @@ def test_an_error_status_is_a_refusal_only_if_the_settings_say_so(course):
     course.configure("version = 2\n[output]\nerror_exit_is_refusal = true")
     assert course.grade(other_status)[1]["score"] == 1
     course.configure("version = 3")
-    assert "no settings version 3" in course.kit("list").stderr
+    assert "no version 3" in course.kit("list").stderr
 
 
 REFUSAL = replace(Dialogue.parse("Card: <x>\n"), refused=True)

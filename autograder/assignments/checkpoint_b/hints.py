@@ -7,9 +7,9 @@ from autograder.api import Call, hint, index_of
 from ..checkpoint_a.hints import is_cards, left_cards
 
 
-def dealt(call: Call, cards: int = 6) -> list[list[int]]:
-    """Return the racks of two that the student deals from [1, 2, 3 ...], or [] if it fails."""
-    racks = call.student.call("deal_initial_hands", list(range(1, cards + 1)), 2).outcome.value
+def dealt(call: Call) -> list[list[int]]:
+    """Return the racks of two that the student deals from six cards, or [] if it fails."""
+    racks = call.student.call("deal_initial_hands", [1, 2, 3, 4, 5, 6], 2).outcome.value
     if isinstance(racks, list | tuple) and all(is_cards(rack) for rack in racks):
         return list(racks)
     return []

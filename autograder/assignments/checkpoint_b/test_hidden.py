@@ -124,10 +124,10 @@ def must_draw(offered, others, size, num_cards):
     return None
 
 
-def check_boundaries(student, games):
+def check_boundaries(student):
     """Offer each card that is just the first of its slot, where floats may round it down."""
     cases = []
-    for num_cards, size in games:
+    for num_cards, size in ROUNDING_GAMES:
         for offered in range(2, num_cards + 1):
             if (offered - 1) * size % num_cards == 0:
                 # With the lowest cards in the rack, a slot near the top holds none of its own.
@@ -165,7 +165,7 @@ def test_small_games(student):
 def test_uneven_games(student):
     """computer_play follows the slot rule with uneven decks"""
     check_turns(student, [(7, 2), (10, 3), (11, 4), (17, 5), (26, 12)])
-    check_boundaries(student, ROUNDING_GAMES)
+    check_boundaries(student)
 
 
 @weight(5)

@@ -32,11 +32,12 @@ def practice_hands(
         yield play_game(game, seats, f"{PRACTICE}/{series}", number, watch), seat.choices
 
 
-def failure_for(forfeit: Forfeit, case: str = "") -> Failure:
+def failure_for(forfeit: Forfeit, case: str = "", preface: str = "") -> Failure:
     """Return the failure for a forfeit. `case` is the name that replays its hand."""
-    played = not isinstance(forfeit, CannotPlay)
+    if isinstance(forfeit, CannotPlay):
+        case = ""
     symptom = f"MyStrategy: {forfeit.mistake}"
-    return Failure(forfeit.message, forfeit.mistake, symptom, case if played else "")
+    return Failure(preface + forfeit.message, forfeit.mistake, symptom, case)
 
 
 def is_a_real_change(choice: Choice) -> bool:

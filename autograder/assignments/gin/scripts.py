@@ -274,8 +274,8 @@ class Match:
         """Add the line at which one of the student's loops starts to a failure."""
         student = self.call.student
         code = shortened(student.source.split("\n")[line - 1].strip())
-        failure.advise(f"{what} starts at line {line}:\n    {code}")
-        failure.places = [Place(student.assignment.settings.file, line, f"{what}.", code=code)]
+        place = Place(student.assignment.settings.file, line, f"{what}.", code=code)
+        failure.advise(f"{what} starts at line {line}:\n    {code}", place)
 
     def _told(self, hand: Hand) -> str:
         return f"{self.script.names[hand[0]]} +{hand[1]}" if hand else "no score"

@@ -74,8 +74,7 @@ def test_legal_in_rare_positions(student):
             seat.begin(seed=0)
             Table([seat, opponent("hand")], random.Random(0), None).first_turn(*position)
         except Forfeit as forfeit:
-            forfeit.message = f"In a turn where {situation}:\n{forfeit.message}"
-            raise failure_for(forfeit) from None
+            raise failure_for(forfeit, preface=f"In a turn where {situation}:\n") from None
 
 
 @number("5.4")

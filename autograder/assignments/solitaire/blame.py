@@ -43,13 +43,13 @@ class Blame:
     def described(self, fault: Fault) -> Fault:
         """Return the fault with the game so far, without recording it."""
         fault = replace(fault, game=self.screen.game_so_far())
-        if self.illegal and fault.rule is self.aim:
-            fault.message = (
-                f"{self.illegal} was typed, which is illegal here. It should get a message and "
-                f"the same question again, and change nothing.\n{fault.message}"
-            )
-            fault.mistake = fault.mistake or "Illegal value not refused"
-        return fault
+        if not self.illegal or fault.rule is not self.aim:
+            return fault
+        message = (
+            f"{self.illegal} was typed, which is illegal here. It should get a message and "
+            f"the same question again, and change nothing.\n{fault.message}"
+        )
+        return replace(fault, mistake=fault.mistake or "Illegal value not refused", message=message)
 
     def record(self, fault: Fault) -> Fault:
         """Record a fault, and return the one that the student will be told about.

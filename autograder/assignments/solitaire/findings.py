@@ -55,7 +55,7 @@ class GameSoFar:
             return ""
         lines = sum(piece.count("\n") + 1 for piece in dialogue.pieces[self.turn_start :])
         shown = last_lines(dialogue.screen(), min(lines, MOST_LINES_SHOWN))
-        return f"\nThe game up to there:\n{shown}"
+        return f"The game up to there:\n{shown}"
 
 
 @dataclass(eq=False)

@@ -74,7 +74,9 @@ class Table:
 
     def take(self) -> None:
         """Take the face-up card."""
-        self.held = self.shown_face_up()
+        if self.face_up is None:
+            raise self.findings.slips[UNSEEN]
+        self.held = self.face_up
         self.move = Rule.TAKE
         self._choose(1)
         drawn = labels.read("Drawn", self.screen.text)
@@ -125,12 +127,6 @@ class Table:
         """Quit at the start of a turn, and check how the game ends."""
         self.type(0, Rule.QUIT)
         expect_end(self.blame, Rule.QUIT, self.rack, self.tree)
-
-    def shown_face_up(self) -> int:
-        """Return the face-up card. If it isn't shown, raise the fault that says so."""
-        if self.face_up is None:
-            raise self.findings.slips[UNSEEN]
-        return self.face_up
 
     def _discards(self, move: Rule, slot: int) -> dict[Route, int]:
         """Return the discard pile as this move will leave it."""

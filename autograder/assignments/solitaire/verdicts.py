@@ -27,19 +27,19 @@ def expect(student: Student, rule: Rule) -> None:
 
 def failure_of(student: Student, fault: Fault, rule: Rule, with_game: bool = True) -> Failure:
     """Return the failure of the test for `rule`, which may be another rule than the fault's."""
-    message, places = fault.message, []
-    if fault.clue:
-        file, (line, says) = student.assignment.settings.file, fault.clue
-        code = shortened(student.source.split("\n")[line - 1].strip())
-        message += f"\n  {file}, line {line}\n    {code}\n{says}"
-        places = [Place(file, line, says, code=code)]
+    headline = fault.message
     if fault.rule is not rule:
-        message = f"Another fault keeps this from being checked. {message}"
-    failure = Failure(message, fault.mistake, fault.rule.value, case=rule.value)
-    failure.places = places
-    if fault.game and with_game:
-        failure.advise(fault.game.last_turn().lstrip("\n"))
+        headline = f"Another fault keeps this from being checked. {headline}"
+    failure = Failure(headline, fault.mistake, fault.rule.value, case=rule.value)
+    if fault.clue:
+        file = student.assignment.settings.file
+        line, says = fault.clue
+        code = shortened(student.source.split("\n")[line - 1].strip())
+        place = Place(file, line, says, code=code)
+        failure.advise(f"  {file}, line {line}\n    {code}\n{says}", place)
     if fault.game:
+        if with_game:
+            failure.advise(fault.game.last_turn())
         talk = failure.attempt = fault.game.talk  # so that the game can be traced
         crashed = talk.ending not in (Ending.WAITING, Ending.RETURNED)
         if (fault.line or crashed) and not fault.clue:

@@ -67,7 +67,7 @@ def results_are_kept(design: Design) -> Findings:
 
 def has_calls(design: Design) -> bool:
     """Return whether any code names one of the functions, so that there is a call to check."""
-    return any(any(design.mentions_in(caller)) for caller in [None, *design.definitions])
+    return bool(design.mentions)
 
 
 def has_results(design: Design) -> bool:
@@ -80,7 +80,7 @@ def has_results(design: Design) -> bool:
     if any(_returns_value(design, stub, other_than=("print", "None")) for stub in design.stubs):
         return True
     unchangeable = _numbers_and_texts(design)
-    for mention in _stub_mentions(design):
+    for mention in [node for node, function in design.mentions if function in design.stubs]:
         call = design.parents[mention]
         if not isinstance(call, ast.Call) or call.func is not mention:
             return True  # It is called through a table, where its result can't be followed.
@@ -101,13 +101,6 @@ def not_a_call(mention: ast.expr) -> Finding:
     """Return the finding for a function's name that has no brackets after it."""
     message = f"This names {name_of(mention)}, but doesn't call it: a call needs round brackets."
     return Finding(mention.lineno, message)
-
-
-def _stub_mentions(design: Design) -> list[ast.expr]:
-    mentions = []
-    for caller in [None, *design.definitions]:
-        mentions += [node for node, each in design.mentions_in(caller) if each in design.stubs]
-    return mentions
 
 
 def _has_global_variable(design: Design) -> bool:

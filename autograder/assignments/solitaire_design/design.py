@@ -124,6 +124,11 @@ class Design:
         return names
 
     @cached_property
+    def mentions(self) -> list[Mention]:
+        """Each name in the file that may stand for one of the design's functions."""
+        return [each for caller in [None, *self.definitions] for each in self.mentions_in(caller)]
+
+    @cached_property
     def calls(self) -> dict[ast.Call, Function]:
         """Each call that is certainly of one of the design's functions, in the file's order."""
         found = [pair for caller in [None, *self.definitions] for pair in self.calls_in(caller)]

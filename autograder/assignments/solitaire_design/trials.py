@@ -89,14 +89,13 @@ def _values_from_stubs(design: Design) -> dict[str, Function | None]:
     for stub in design.stubs:
         changeable.update(stub.parameters)
     origins: dict[str, Function | None] = {}
-    for caller in [None, *design.definitions]:
-        for mention, stub in design.mentions_in(caller):
-            call = design.parents[mention]
-            changeable.update(name.id for name in names_read(ast.walk(call)))
-            statement = design.parents.get(call)
-            if isinstance(statement, ast.Assign | ast.AnnAssign):
-                for variable in names_bound(ast.walk(statement)):
-                    origins.setdefault(variable, stub)
+    for mention, stub in design.mentions:
+        call = design.parents[mention]
+        changeable.update(name.id for name in names_read(ast.walk(call)))
+        statement = design.parents.get(call)
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            for variable in names_bound(ast.walk(statement)):
+                origins.setdefault(variable, stub)
     for variable in changeable:
         origins.setdefault(variable, None)
 

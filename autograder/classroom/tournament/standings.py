@@ -114,7 +114,7 @@ def standings_csv(places: list[Placing], by_wins: bool, disguised: bool) -> str:
             rank = ""
             figures = ["", "", ""]
             reason = f"NOT FINAL: {counted(left_out, 'pairing')} left out. {reason}".strip()
-        people: list[list[Value]] = [[place.name]] if disguised else members(place.entry)
+        people = [[place.name]] if disguised else members(place.entry)
         rows += [[rank, *person, *figures, *counts, reason] for person in people]
     return spreadsheet(headings, rows)
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TextIO
 
@@ -18,8 +18,6 @@ GREEN = "32"
 RED = "31"
 BOLD = "1"
 MAY_PASS = "Gradescope runs on Linux, so a test that failed here because of that may pass there."
-
-Warn = Callable[[list[str]], None]
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,17 @@ class Style:
         return self.paint("✗" if self.symbols else "FAIL", RED)
 
 
-def ignore(warnings: list[str]) -> None:
-    """Pass over warnings, as a student's commands do, since those are for staff."""
-
-
 def say(text: str, stream: TextIO | None = None) -> None:
     """Print, spelling out whatever the console's encoding lacks."""
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def say_warnings(warnings: Iterable[str]) -> None:
+    """Print each warning once, on standard error."""
+    for warning in dict.fromkeys(warnings):
+        say(f"Warning: {warning}", sys.stderr)
 
 
 def feedback(sheet: ScoreSheet, replay: str, style: Style, everything: bool = False) -> str:
