@@ -1,6 +1,6 @@
 """How often `racko-kit explain` finds the line in real students' wrong programs.
 
-    python benchmarks/refactory.py DATA.ZIP [--tuning N]
+    python benchmarks/refactory.py DATA.ZIP [--tuning N] [--questions 12345]
 
 DATA.ZIP is data.zip of github.com/githubhuyang/refactory (Hu, Ahmed, Mechtaev, Leong and
 Roychoudhury, ASE 2019): 1,783 programs by students of the National University of Singapore.
@@ -13,7 +13,6 @@ import json
 import random
 import tempfile
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,7 +31,6 @@ HELD_OUT, SEED, GENERATED = 300, 2019, 60
 
 @dataclass
 class Found:
-    question: str
     fails: bool  # the data also calls a program wrong for using sort(), which no test here sees
     fixed: dict[str, str] | None
     line: bool
@@ -109,7 +107,7 @@ def explained(courses: Courses, question: str, program: Path) -> Found:
     searched = courses.search("explain", f"q{question}", program, "--json", saved)
     report = json.loads(saved.read_bytes()) if searched.fails else {"fixed": None, "findings": []}
     lined = bool(report["findings"])
-    return Found(question, searched.fails, report["fixed"], lined, searched.ratio)
+    return Found(searched.fails, report["fixed"], lined, searched.ratio)
 
 
 def row(title: str, found: list[Found]) -> str:
@@ -121,31 +119,41 @@ def row(title: str, found: list[Found]) -> str:
     return f"{title:9}{len(found):8}{len(failing):8}{shares}  {ratios([f.ratio for f in failing])}"
 
 
+def measure(data: zipfile.ZipFile, question: str, names: list[str], folder: Path) -> list[Found]:
+    """Return what is found for each of these programs that answers the question."""
+    courses = Courses(
+        folder, ["new", f"q{question}", *write_question(data, question, folder / "q")]
+    )
+    course = Course.at(courses.searching)
+    right = answers(course, question, (folder / "q/answer.py").read_text("utf-8"))
+    program = folder / "answer.py"
+    found = []
+    for name in names:
+        if f"/question_{question}/" not in name:
+            continue
+        program.write_text(given(data, question) + text_of(data, name), encoding="utf-8")
+        each = explained(courses, question, program)
+        if each.fixed:
+            each.general = answers(course, question, each.fixed["answer.py"]) == right
+        found.append(each)
+    return found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=zipfile.ZipFile, metavar="DATA.ZIP")
     parser.add_argument("--tuning", type=int, default=0, metavar="N")
+    parser.add_argument("--questions", default=QUESTIONS)
     options = parser.parse_args()
-    data = options.data
-    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as pool:
-        folder = Path(temporary).resolve()
-        made = [["new", f"q{q}", *write_question(data, q, folder / q)] for q in QUESTIONS]
-        courses, jobs = Courses(folder, made), []
-        for name in chosen(data, options.tuning):
-            question, program = name.split("/")[1][-1], folder / Path(name).stem / "answer.py"
-            program.parent.mkdir()
-            program.write_text(given(data, question) + text_of(data, name), encoding="utf-8")
-            jobs.append(pool.submit(explained, courses, question, program))
-        found, course = [job.result() for job in jobs], Course.at(courses.searching)
-        for question in QUESTIONS:
-            right = answers(course, question, (folder / question / "answer.py").read_text("utf-8"))
-            for each in found:
-                if each.question == question and each.fixed:
-                    each.general = answers(course, question, each.fixed["answer.py"]) == right
+    names = chosen(options.data, options.tuning)
     print("question programs failing proven fix   any line  as reference  search/grading CPU")
-    for question in QUESTIONS:
-        print(row(question, [each for each in found if each.question == question]))
-    print(row("all", found))
+    everything = []
+    for question in options.questions:
+        with tempfile.TemporaryDirectory() as temporary:
+            found = measure(options.data, question, names, Path(temporary).resolve())
+        print(row(question, found), flush=True)
+        everything += found
+    print(row("all", everything))
 
 
 if __name__ == "__main__":

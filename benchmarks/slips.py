@@ -13,11 +13,10 @@ import random
 import re
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from search_cost import Courses, Searched, ratios
+from search_cost import Courses, first_line, ratios
 
 from autograder.course.mutants import plant_bugs
 
@@ -103,35 +102,26 @@ def _parses(source: str) -> bool:
     return True
 
 
-def first_line(said: str) -> int | None:
-    """None if no visible test fails."""
-    failure = re.search(r"(?m)^(✗|FAIL) +(?!\[hidden\])\S", said)
-    named = re.search(r"racko\.py, line (\d+)", said[failure.start() :]) if failure else None
-    return int(named[1]) if named else 0 if failure else None
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=160)
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--misses", action="store_true", help="list them")
     options = parser.parse_args()
-    made = slips(options.count, options.seed)
-    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as pool:
-        courses = Courses(Path(temporary), [])
-
-        def search(number: int) -> Searched:
-            program = Path(temporary, str(number), "racko.py")
-            program.parent.mkdir()
-            program.write_text(made[number].source, encoding="utf-8")
-            return courses.search("grade", made[number].assignment, program)
-
-        pairs = zip(made, pool.map(search, range(len(made))), strict=True)
-        shown = [(slip, found) for slip, found in pairs if first_line(found.said) is not None]
-    for slip, found in shown if options.misses else []:
-        if (line := first_line(found.said)) not in slip.right:
-            code = slip.source.split("\n")[slip.line - 1].strip()
-            print(f"{slip.style}, line {slip.line}: {code}  (named line {line})")
+    shown = []
+    with tempfile.TemporaryDirectory() as temporary:
+        courses = Courses(Path(temporary))
+        program = Path(temporary, "racko.py")
+        for slip in slips(options.count, options.seed):
+            program.write_text(slip.source, encoding="utf-8")
+            found = courses.search("grade", slip.assignment, program)
+            line = first_line(found.said)
+            if line is None:
+                continue
+            shown.append((slip, found))
+            if options.misses and line not in slip.right:
+                code = slip.source.split("\n")[slip.line - 1].strip()
+                print(f"{slip.style}, line {slip.line}: {code}  (named line {line})")
     print("style             slips  first line right  search/grading CPU")
     for style in [*(path.stem for path in STYLES), "all"]:
         some = [(slip, found) for slip, found in shown if style in (slip.style, "all")]
