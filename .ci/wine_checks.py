@@ -22,7 +22,6 @@ from autograder import cli
 from autograder.authoring.zips import handout_zip
 from autograder.classroom.exposure import FLAG as CONSENT
 from autograder.course.assignment import Course
-from autograder.course.toml_tables import read_toml
 from autograder.errors import MachineFault
 from autograder.grading.grade import list_tests
 from autograder.sandbox import windows_job as jobs
@@ -31,10 +30,11 @@ from autograder.student.session import Session
 from autograder.student.student import Student
 from autograder.submission.submission import submission_of
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "sandbox"))
-import careless  # noqa: E402
-
 TESTS = Path(__file__).resolve().parents[1] / "tests"
+sys.path[:0] = [str(TESTS), str(TESTS / "sandbox")]
+import careless  # noqa: E402
+import picture_labs  # noqa: E402
+
 COURSE = Course()
 A = COURSE.assignment("checkpoint-a")
 RIGHT = A.reference.read_text(encoding="utf-8")
@@ -305,22 +305,13 @@ def generated_cases():
     says("double", here("cases", "lab"))
 
 
-def pictures():
-    """A drawing and a plot from the solution alone, graded by the handout and by the kit."""
-    kit("init", "course", "--empty")
-    here = partial(kit, cwd="course")
-    for name, file in (("house", "drawings.toml"), ("votes", "plots.toml")):
-        lab = read_toml(TESTS / "submissions" / "pictures" / file)[name]
-        put(f"course/{name}.py", lab["solution"])
-        here("new", name, "--solution", f"{name}.py")
-        course = Course.at(Path("course").resolve()).assignment(name)
-        zipfile.ZipFile(BytesIO(handout_zip(course, list_tests(course)))).extractall(name)
-        put(f"{name}/{name}.py", lab["right"][1])
-        says("100/100", run(sys.executable, "check.py", cwd=name))
-        old, new, told = lab["wrong"][0]
-        put(f"course/wrong/{name}.py", lab["solution"].replace(old, new))
-        graded = here("grade", name, f"wrong/{name}.py", status=1)
-        says(told, " ".join(graded.split()))
+def picture(name):
+    """Every program of one drawing or plot, and a right one under the handout's check.py."""
+    lab = picture_labs.make_lab(name, Path("course").resolve())
+    picture_labs.assert_fair(lab, name)
+    zipfile.ZipFile(BytesIO(handout_zip(lab, list_tests(lab)))).extractall("handout")
+    put("handout/lab.py", picture_labs.LABS[name]["right"][1])
+    full_marks_from_check("handout", needs_packages=bool(lab.settings.packages))
 
 
 def existing_tests():
@@ -340,9 +331,10 @@ def existing_tests():
 
 
 OTHERS = (own_course, one_student, whole_class, tournament, guard, job, hogs, scratch)
-OTHERS += (accidents, sweeping, generated_cases, pictures, existing_tests)
+OTHERS += (accidents, sweeping, generated_cases, existing_tests)
 CHECKS = {name: partial(handout, name) for name in COURSE.names()}
 CHECKS |= {check.__name__: check for check in OTHERS}
+CHECKS |= {f"picture-{name}": partial(picture, name) for name in picture_labs.LABS}
 
 
 def passes(name):

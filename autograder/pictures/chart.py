@@ -64,15 +64,18 @@ def chart_of(plot: Plot) -> Drawing:
 def _marks_and_axes(plot: Plot) -> Iterator[Shape]:
     names: dict[float, str] = {}
     placed = [_placed(series, names) for series in plot.series]
-    xs = [x for points in placed for x, _ in points]
-    ys = [y for points in placed for _, y in points]
+    guides = [datum for series in plot.series if series.kind == "guide" for datum in series.data]
+    xs = [x for points in placed for x, _ in points] or [0]
+    ys = [y for points in placed for _, y in points] or [0]
     bars = [number for number, series in enumerate(plot.series) if "bar" in series.kind]
     distinct = sorted(set(xs))
     gap = min((b - a for a, b in zip(distinct, distinct[1:], strict=False)), default=1)
     if bars:
         xs += [distinct[0] - gap / 2, distinct[-1] + gap / 2]
         ys.append(0)
-    is_sideways = plot.series[0].kind == "horizontal bar"
+    is_sideways = plot.series[-1].kind == "horizontal bar"
+    for axis, value in guides:
+        (xs if (axis == "x") != is_sideways else ys).append(value)
     if is_sideways:
         bottom = y_axis = _axis(ys, AREA.left, AREA.right, {})
         side = x_axis = _axis(xs, AREA.bottom, AREA.top, names)
@@ -97,6 +100,12 @@ def _marks_and_axes(plot: Plot) -> Iterator[Shape]:
         else:
             yield from (Line([at(x, y)], colour, 6) for x, y in points)
 
+    for axis, value in guides:
+        if axis == "x":
+            yield Line([(bottom.pixel(value), y) for y in (AREA.bottom, AREA.top)], "gray")
+        else:
+            yield Line([(x, side.pixel(value)) for x in (AREA.left, AREA.right)], "gray")
+
     yield Line([(AREA.left, AREA.top), (AREA.left, AREA.bottom), (AREA.right, AREA.bottom)], INK)
     for pixel, text in bottom.ticks():
         yield Line([(pixel, AREA.bottom), (pixel, AREA.bottom - 3)], INK)
@@ -108,7 +117,9 @@ def _marks_and_axes(plot: Plot) -> Iterator[Shape]:
 
 def _placed(series: Series, names: dict[float, str]) -> list[Point]:
     """Return a series with a position for each name, and add the new ones to `names`."""
-    points = []
+    points: list[Point] = []
+    if series.kind == "guide":
+        return points
     for index, (x, y) in enumerate(series.data[:MOST_MARKS]):
         if isinstance(x, str):
             known = [position for position, name in names.items() if name == x]

@@ -2,18 +2,21 @@
 
 from autograder.pictures.compare_drawings import drawing_difference, extent
 from autograder.pictures.compare_plots import plots_difference
-from autograder.pictures.picture import Difference, Drawing, Fill, Line, Picture, Plot, Text
+from autograder.pictures.picture import Difference, Drawing, Fault, Fill, Line, Picture, Plot, Text
 from autograder.pictures.raster import box_around, inked
 
 MOST_COLOURS = 5  # in a description
+UNREADABLE = (
+    "makes a picture that is too large or too unusual to check.\n"
+    "Look for a loop that draws too much. If your picture is right, tell the course staff."
+)
 
 
 def difference(expected: Picture, actual: Picture) -> Difference | None:
     """Return the first way in which a picture is wrong, or None."""
-    if actual.too_large and not expected.too_large:
+    if actual.is_unreadable:
         wanted = expected.plots[0] if expected.plots else expected.drawing
-        words = "draws far more than the picture needs."
-        return Difference(words, "Draws too much", wanted, Drawing())
+        return Difference(Fault(UNREADABLE, "Draws too much"), wanted, Drawing())
     in_plots = plots_difference(expected.plots, actual.plots)
     return in_plots or drawing_difference(expected.drawing, actual.drawing)
 
@@ -51,13 +54,13 @@ def _described_drawing(drawing: Drawing) -> str:
 
 def _described_plot(plot: Plot) -> str:
     count = sum(len(series.data) for series in plot.series)
-    phrases = [f"a {plot.kind} of {count} value{'' if count == 1 else 's'}"]
+    phrases = [f"{plot.kind} of {count} value{'' if count == 1 else 's'}"]
     labels = dict.fromkeys(repr(series.label) for series in plot.series if series.label)
     for words, text in (("titled", plot.title), ("x", plot.x_label), ("y", plot.y_label)):
         if text:
             phrases.append(f"{words} {text!r}")
     if labels:
         phrases.append(f"legend {' and '.join(labels)}")
-    if plot.file:
-        phrases.append(f"saved as {plot.file}")
+    if plot.files:
+        phrases.append(f"saved as {' and '.join(plot.files)}")
     return ", ".join(phrases)

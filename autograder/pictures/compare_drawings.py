@@ -13,16 +13,19 @@ from itertools import product
 from statistics import median_low
 
 from autograder.pictures.inside.colours import rgb_of
-from autograder.pictures.picture import Difference, Drawing, Line, Point, Text
+from autograder.pictures.picture import Difference, Drawing, Fault, Line, Point, Text
 from autograder.pictures.raster import Box, Grid, Rows, box_around, inked
 
 MOST_PIXELS = 600  # along the expected drawing's longer side
-MOST_SCALE = 1.5  # pixels to a step
+MOST_SCALE = 2.5  # pixels to a step
 REACH = 3  # pixels by which a colour may be out of place
 MARGIN = 12  # pixels around the expected drawing
 SPECK = 6  # so few wrong pixels don't count: a pen that only touches the page leaves that many
 SHADE_STEP = 16  # of 256. Neighbouring shades count as one colour
+THIN = 3  # the widest pen whose lines may cross in either order
 MOST_CROSSED = 0.15  # the share of a colour that may lie under other thin lines in just one drawing
+PEN_STEP = 2  # a pen size must be this far off to count
+MORE_INK = 1.25  # and one of the drawings must show this many times as much of its colour
 TEXT_REACH = 15  # steps
 SPARE_WORK = 500_000  # rows to paint, on top of ten times those of the expected drawing
 
@@ -39,17 +42,20 @@ class Page:
         self.background = _shade(drawing.background)
         self.names = {self.background: drawing.background}
         self.pens: dict[Shade, float] = {}  # the widest that drew a line in each shade
-        visible, crossed = self._paint(drawing)
+        visible, thin = self._paint(drawing)
         self.visible = {shade: self._mask(rows) for shade, rows in visible.items()}
         # Where thin lines cross, which is on top depends on the order and can hardly be seen.
-        self.crossed = {shade: self._mask(rows) for shade, rows in crossed.items()}
+        self.thin_lines = {shade: self._mask(rows) for shade, rows in thin.items()}
 
     def _paint(self, drawing: Drawing) -> tuple[dict[Shade, Rows], dict[Shade, Rows]]:
-        """Return the pixels that show, and those of thin lines that only thin lines cover."""
+        """Return the pixels that show, and those of thin lines as if such lines were transparent.
+
+        It paints from the top shape down, so each gets only the pixels that are still free.
+        """
         visible: dict[Shade, Rows] = defaultdict(lambda: defaultdict(int))
-        crossed: dict[Shade, Rows] = defaultdict(lambda: defaultdict(int))
-        uncovered = [self.grid.whole_row] * self.grid.height
-        unburied = list(uncovered)
+        thin: dict[Shade, Rows] = defaultdict(lambda: defaultdict(int))
+        free = [self.grid.whole_row] * self.grid.height
+        free_but_for_thin_lines = list(free)
         for shape in reversed(drawing.shapes):
             if isinstance(shape, Text):
                 continue
@@ -58,17 +64,17 @@ class Page:
             is_thin = False
             if isinstance(shape, Line) and len(set(shape.points)) > 1:
                 self.pens[shade] = max(shape.width, self.pens.get(shade, 0))
-                is_thin = shape.width <= 3 and shade != self.background
+                is_thin = shape.width <= THIN and shade != self.background
             for row, bits in self.grid.rows_of(shape).items():
-                visible[shade][row] |= bits & uncovered[row]
-                uncovered[row] &= ~bits
+                visible[shade][row] |= bits & free[row]
+                free[row] &= ~bits
                 if is_thin:
-                    crossed[shade][row] |= bits & unburied[row]
+                    thin[shade][row] |= bits & free_but_for_thin_lines[row]
                 else:
-                    unburied[row] &= ~bits
-        for row, bits in enumerate(uncovered):
+                    free_but_for_thin_lines[row] &= ~bits
+        for row, bits in enumerate(free):
             visible[self.background][row] |= bits
-        return visible, crossed
+        return visible, thin
 
     def _mask(self, rows: Rows) -> int:
         ordered = [rows.get(row, 0) for row in range(self.grid.height)]
@@ -80,12 +86,12 @@ class Page:
         # Only blocks of two by two count, since rounding leaves slivers between shapes.
         patches = self.visible[shade] & (self.visible[shade] >> 1)
         patches &= patches >> self.stride
-        unseen = patches & ~self._spread(_near(shade, other.visible))
-        absent = unseen & ~self._spread(_near(shade, other.crossed))
-        if absent.bit_count() > SPECK:
-            return absent
-        if unseen.bit_count() > max(SPECK, MOST_CROSSED * patches.bit_count()):
-            return unseen
+        not_showing = patches & ~self._spread(_near(shade, other.visible))
+        not_drawn = not_showing & ~self._spread(_near(shade, other.thin_lines))
+        if not_drawn.bit_count() > SPECK:
+            return not_drawn
+        if not_showing.bit_count() > max(SPECK, MOST_CROSSED * patches.bit_count()):
+            return not_showing
         return 0
 
     def _spread(self, mask: int) -> int:
@@ -116,16 +122,16 @@ def drawing_difference(expected: Drawing, actual: Drawing) -> Difference | None:
     fault = _fault(expected, actual, wanted)
     if not fault:
         return None
-    words, mistake, spot = fault
-    if not actual.shapes:
-        return Difference("draws nothing.", "Draws nothing", expected, actual)
-    if not expected.shapes:
-        return Difference("should draw nothing, but it draws.", mistake, expected, actual)
     box, their_box = box_around(inked(expected)), box_around(inked(actual))
     gaps = [abs(one - other) for one, other in zip(_sides(box), _sides(their_box), strict=True)]
-    if max(gaps) * wanted.grid.scale > REACH:
-        words += f"\nYours reaches {extent(their_box)}. It should reach {extent(box)}."
-    return Difference(words, mistake, expected, actual, spot)
+    if not actual.shapes:
+        fault = Fault("draws nothing.", "Draws nothing")
+    elif not expected.shapes:
+        fault = Fault("should draw nothing, but it draws.", fault.mistake)
+    elif max(gaps) * wanted.grid.scale > REACH:
+        reach = f"Yours reaches {extent(their_box)}. It should reach {extent(box)}."
+        fault = fault._replace(words=f"{fault.words}\n{reach}")
+    return Difference(fault, expected, actual)
 
 
 def extent(box: Box) -> str:
@@ -134,21 +140,18 @@ def extent(box: Box) -> str:
     return f"from x = {left} to {right} and from y = {bottom} to {top}"
 
 
-Fault = tuple[str, str, Point | None]  # as in a Difference: the words, the mistake and the spot
-
-
 def _fault(expected: Drawing, actual: Drawing, wanted: Page) -> Fault | None:
     grid = wanted.grid
     if expected.shapes and not _are_alike(expected.background, actual.background):
         words = f"has a {actual.background} background, but it should be {expected.background}."
-        return words, "Wrong background", None
+        return Fault(words, "Wrong background")
     if sum(map(grid.cost, actual.shapes)) > 10 * sum(map(grid.cost, expected.shapes)) + SPARE_WORK:
-        return "draws far more lines than the picture needs.", "Draws too much", None
+        return Fault("draws far more lines than the picture needs.", "Draws too much")
     drawn = Page(actual, grid)
     return (
-        _wrong_patch(wanted, drawn)
+        _wrong_pen(wanted, drawn)
+        or _wrong_patch(wanted, drawn)
         or _stray_shape(actual, grid.box)
-        or _wrong_pen(wanted, drawn)
         or _wrong_text(expected, actual)
     )
 
@@ -167,10 +170,10 @@ def _wrong_patch(wanted: Page, drawn: Page) -> Fault | None:
     right, theirs = wanted.names[right_shade], drawn.names[their_shade]
     where = f"near {_place(spot)}"
     if their_shade == drawn.background:
-        return f"draws nothing {where}, where it should be {right}.", "Wrong drawing", spot
+        return Fault(f"draws nothing {where}, where it should be {right}.", "Wrong drawing", spot)
     if right_shade == wanted.background:
-        return f"draws in {theirs} {where}, where nothing belongs.", "Wrong drawing", spot
-    return f"draws in {theirs} {where}, where it should be {right}.", "Wrong colour", spot
+        return Fault(f"draws in {theirs} {where}, where nothing belongs.", "Wrong drawing", spot)
+    return Fault(f"draws in {theirs} {where}, where it should be {right}.", "Wrong colour", spot)
 
 
 def _stray_shape(actual: Drawing, box: Box) -> Fault | None:
@@ -181,20 +184,20 @@ def _stray_shape(actual: Drawing, box: Box) -> Fault | None:
         for point in shape.points:
             if not box.holds(point):
                 words = f"draws in {shape.colour} at {_place(point)}, where nothing belongs."
-                return words, "Wrong drawing", point
+                return Fault(words, "Wrong drawing", point)
     return None
 
 
 def _wrong_pen(wanted: Page, drawn: Page) -> Fault | None:
-    """Return lines that are in the right place, but plainly thicker or thinner."""
+    """Return lines that are plainly thicker or thinner."""
     for shade, width in wanted.pens.items():
         theirs = drawn.pens.get(shade, width)
-        if abs(theirs - width) < 2:
+        if abs(theirs - width) < PEN_STEP:
             continue
         less, more = sorted(page.visible.get(shade, 0).bit_count() for page in (wanted, drawn))
-        if more > 1.25 * less:
+        if more > MORE_INK * less:
             words = f"draws {wanted.names[shade]} lines with a pen size of {theirs:g}"
-            return f"{words}, but it should be {width:g}.", "Wrong pen size", None
+            return Fault(f"{words}, but it should be {width:g}.", "Wrong pen size")
     return None
 
 
@@ -205,17 +208,26 @@ def _wrong_text(expected: Drawing, actual: Drawing) -> Fault | None:
     for text in wanted:
         if not any(_is_same_text(text, other) for other in written):
             words = f"should write {text.words!r} in {text.colour} at {_place(text.points[0])}."
-            return words, "Wrong text in the drawing", text.points[0]
+            for other in written:
+                if other.words != text.words and _are_near(text, other):
+                    words += f" It writes {other.words!r} there."
+                    break
+            return Fault(words, "Wrong text in the drawing", text.points[0])
     for text in written:
         if not any(_is_same_text(text, other) for other in wanted):
             words = f"writes {text.words!r} at {_place(text.points[0])}, but it shouldn't."
-            return words, "Wrong text in the drawing", text.points[0]
+            return Fault(words, "Wrong text in the drawing", text.points[0])
     return None
 
 
 def _is_same_text(one: Text, other: Text) -> bool:
-    is_near = math.dist(one.points[0], other.points[0]) <= TEXT_REACH
-    return one.words == other.words and is_near and _are_alike(one.colour, other.colour)
+    return (
+        one.words == other.words and _are_near(one, other) and _are_alike(one.colour, other.colour)
+    )
+
+
+def _are_near(one: Text, other: Text) -> bool:
+    return math.dist(one.points[0], other.points[0]) <= TEXT_REACH
 
 
 @lru_cache(maxsize=32)  # each planted bug, and each student of a class, meets the same few

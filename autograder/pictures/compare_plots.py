@@ -1,72 +1,95 @@
 """Compare plots by their kind, data, title and labels. Colours and other styling are free."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
-from autograder.pictures.picture import CAPTIONS, Datum, Difference, Plot, Series
+from autograder.pictures.picture import CAPTIONS, Datum, Difference, Fault, Plot, Series
 
 TOLERANCE = 0.001  # of the range of the expected values along an axis
-PARTS = {"bar": "bar", "horizontal bar": "bar", "pie": "slice", "image": "cell"}
+LOG_TOLERANCE = 0.01  # of a y value itself, on a log scale, where small values show
+PARTS = {"bar": "bar", "horizontal bar": "bar", "pie": "slice", "image": "cell", "guide": "line"}
+TEXT_VALUES = "\nIt plots text, such as '12', as if that were a name. Use float() to get a number."
 
-Fault = tuple[str, str]  # as in a Difference: the words and the mistake
+Item = TypeVar("Item")
 
 
 def plots_difference(expected: Sequence[Plot], actual: Sequence[Plot]) -> Difference | None:
     """Return the first way in which some plots are wrong, or None. Their order is free."""
-    extra = list(actual)
-    missing = []
-    for plot in expected:
-        twin = next((other for other in extra if not _fault(plot, other)), None)
-        if twin:
-            extra.remove(twin)
-        else:
-            missing.append(plot)
+    missing, extra = _unpaired(expected, actual, lambda plot, other: not _fault(plot, other))
     if not missing and not extra:
         return None
     wanted = missing[0] if missing else Plot([])
     made = extra[0] if extra else Plot([])
+    fault: Fault | None
     if not actual:
-        words = f"plots nothing, but it should make a {wanted.kind}."
-        return Difference(words, "Plots nothing", wanted, made)
-    if len(actual) != len(expected):
+        fault = Fault(f"plots nothing, but it should make {wanted.kind}.", "Plots nothing")
+    elif len(actual) != len(expected):
         words = f"makes {_counted(len(actual), 'plot')}, but it should make {len(expected)}."
-        return Difference(words, "Wrong number of plots", wanted, made)
-    fault = _fault(wanted, made)
+        fault = Fault(words, "Wrong number of plots")
+    else:
+        fault = _fault(wanted, made)
     assert fault
-    return Difference(*fault, wanted, made)
+    return Difference(fault, wanted, made)
+
+
+def _unpaired(
+    expected: Sequence[Item], actual: Sequence[Item], matches: Callable[[Item, Item], bool]
+) -> tuple[list[Item], list[Item]]:
+    """Pair the items that match, and return those that are left over on each side."""
+    missing = []
+    extra = list(actual)
+    for item in expected:
+        match = next((other for other in extra if matches(item, other)), None)
+        if match:
+            extra.remove(match)
+        else:
+            missing.append(item)
+    return missing, extra
 
 
 def _fault(expected: Plot, actual: Plot) -> Fault | None:
+    if not any(series.kind == "guide" for series in expected.series):
+        data = [series for series in actual.series if series.kind != "guide"]
+        actual = replace(actual, series=data or actual.series)
     if expected.kind != actual.kind:
-        return f"makes a {actual.kind}, but it should make a {expected.kind}.", "Wrong kind of plot"
-    if words := _wrong_data(_merged(expected.series), _merged(actual.series)):
-        return words, "Wrong data plotted"
+        words = f"makes {actual.kind}, but it should make {expected.kind}."
+        return Fault(words, "Wrong kind of plot")
+    if words := _wrong_data(expected.series, actual.series):
+        if actual.has_text_values and not expected.has_text_values:
+            return Fault(words + TEXT_VALUES, "Plots text for numbers")
+        return Fault(words, "Wrong data plotted")
+    if expected.is_grouped and not actual.is_grouped:
+        return Fault("should put its sets of bars side by side.", "Bars overlap")
     for name, caption in CAPTIONS.items():
         wanted, theirs = getattr(expected, name), getattr(actual, name)
         if wanted and not theirs:
-            return f"gives its plot no {caption}. That should be {wanted!r}.", f"No {caption}"
+            words = f"gives its plot no {caption}. That should be {wanted!r}."
+            return Fault(words, f"No {caption}")
         if wanted and wanted != theirs:
             words = f"gives its plot the {caption} {theirs!r}, but it should be {wanted!r}."
-            return words, f"Wrong {caption}"
+            return Fault(words, f"Wrong {caption}")
     if words := _wrong_legend(expected, actual):
-        return words, "Wrong legend"
-    if expected.file and expected.file != actual.file:
-        return f"should save its plot as {expected.file}, before any show().", "Plot not saved"
+        return Fault(words, "Wrong legend")
+    for file in expected.files:
+        if file not in actual.files:
+            return Fault(f"should save its plot as {file}, before any show().", "Plot not saved")
     return None
 
 
 def _merged(series: Sequence[Series]) -> list[Series]:
-    """Return series without labels, and with all the bars, dots or slices of a kind as one."""
-    merged = [Series("line", "", each.data) for each in series if each.kind == "line"]
+    """Return the lines, and then all the bars, dots or slices of a kind as one series."""
+    merged = [each for each in series if each.kind == "line"]
     for kind in sorted({each.kind for each in series} - {"line"}):
-        parts = [each.data for each in series if each.kind == kind]
-        data = [datum for part in parts for datum in part]
-        if kind in ("scatter", "area"):
+        parts = [each for each in series if each.kind == kind]
+        data = [datum for part in parts for datum in part.data]
+        if kind in ("scatter", "area", "guide"):
             data = sorted(set(data), key=_order)
         elif kind == "pie":
             data.sort(key=lambda datum: (datum[1], str(datum[0])))
         elif len(parts) > 1:
             data.sort(key=_order)
-        merged.append(Series(kind, "", data))
+        merged.append(replace(parts[0], data=data))
     return merged
 
 
@@ -75,26 +98,20 @@ def _order(datum: Datum) -> tuple[str, float, float]:
     return (x, 0, y) if isinstance(x, str) else ("", x, y)
 
 
-def _wrong_data(expected: list[Series], actual: list[Series]) -> str:
-    """Return what is wrong with the first series that has no twin, or ""."""
+def _wrong_data(expected: Sequence[Series], actual: Sequence[Series]) -> str:
+    """Return what is wrong with the first series that has no match, or ""."""
+    expected, actual = _merged(expected), _merged(actual)
     if len(expected) != len(actual):
         lines = [sum(each.kind == "line" for each in side) for side in (expected, actual)]
         return f"plots {_counted(lines[1], 'line')}, but it should plot {lines[0]}."
-    left = list(actual)
-    missing = []
-    for series in expected:
-        twin = next((other for other in left if _is_twin(series, other)), None)
-        if twin:
-            left.remove(twin)
-        else:
-            missing.append(series)
+    missing, extra = _unpaired(expected, actual, _matches)
     if not missing:
         return ""
-    other = next((each for each in left if each.kind == missing[0].kind), left[0])
+    other = next((each for each in extra if each.kind == missing[0].kind), extra[0])
     return _wrong_datum(missing[0], other.data) or f"should make a {missing[0].kind} of that."
 
 
-def _is_twin(expected: Series, actual: Series) -> bool:
+def _matches(expected: Series, actual: Series) -> bool:
     if expected.kind != actual.kind:
         return False
     is_numeric_line = expected.kind == "line" and not isinstance(expected.data[0][0], str)
@@ -112,9 +129,12 @@ def _wrong_datum(expected: Series, actual: Sequence[Datum]) -> str:
     y_within = _within([y for _, y in expected.data])
     for wanted, theirs in zip(expected.data, actual, strict=True):
         is_same_x = _is_same_x(wanted[0], theirs[0], x_within, expected.kind)
-        if not is_same_x or abs(wanted[1] - theirs[1]) > y_within:
-            mine, right = _shown(theirs, expected.kind), _shown(wanted, expected.kind)
-            return f"plots the {part} {mine} where it should plot {right}."
+        within = y_within
+        if expected.is_log and wanted[1]:
+            within = min(within, LOG_TOLERANCE * abs(wanted[1]))
+        if not is_same_x or abs(wanted[1] - theirs[1]) > within:
+            wrong, right = _shown(theirs, expected.kind), _shown(wanted, expected.kind)
+            return f"plots the {part} {wrong} where it should plot {right}."
     return ""
 
 
@@ -141,13 +161,15 @@ def _wrong_legend(expected: Plot, actual: Plot) -> str:
         theirs = [series for series in actual.series if series.label == label]
         if not theirs:
             return f"should show a legend with {label!r} in it."
-        if _wrong_data(_merged(wanted), _merged(theirs)):
+        if _wrong_data(wanted, theirs):
             return f"has a legend in which {label!r} stands for the wrong data."
     return ""
 
 
 def _shown(datum: Datum, kind: str) -> str:
     x, y = datum
+    if kind == "guide":
+        return f"{x} = {y:g}"
     name = repr(x) if isinstance(x, str) else f"{x:g}"
     return f"{name} at {y:.4g}%" if kind == "pie" else f"({name}, {y:g})"
 

@@ -28,9 +28,10 @@ def image_pair(difference: Difference) -> tuple[str, str]:
     if isinstance(difference.expected, Plot):
         grid = Grid(chart.PAGE, scale=1, thinnest=1)
         return _uri(drawings[0], grid), _uri(drawings[1], grid)
+    spot = difference.fault.spot
     for size in SIZES:
         grid = _grid_for(drawings, size)
-        actual, expected = (_uri(_ringed(each, difference.spot, grid), grid) for each in drawings)
+        actual, expected = (_uri(_ringed(each, spot, grid), grid) for each in drawings)
         if len(actual) + len(expected) <= MOST_CHARACTERS:
             break
     return actual, expected

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.pictures.inside import recorder
 from autograder.pictures.inside.colours import rgb_of
@@ -13,15 +13,17 @@ Point = tuple[float, float]
 Datum = tuple[float | str, float]  # x is a name where the axis has names, and "" if it skips this
 
 FARTHEST = 1e9  # steps from home
-MOST_WORDS = 200  # characters of a title, a label or a written text
+MOST_CHARACTERS = 200  # of a title, a label or a written text
 KINDS = {
-    "line": "line plot",
-    "scatter": "scatter plot",
-    "bar": "bar chart",
-    "horizontal bar": "horizontal bar chart",
-    "pie": "pie chart",
-    "area": "area plot",
-    "image": "heat map",
+    "line": "a line plot",
+    "scatter": "a scatter plot",
+    "bar": "a bar chart",
+    "horizontal bar": "a horizontal bar chart",
+    "pie": "a pie chart",
+    "box": "a box plot",
+    "area": "an area plot",
+    "image": "a heat map",
+    "guide": "a line across the plot",  # its x is "x" or "y", the axis that its value is on
 }
 # A plot's texts, each with the words for it. One that is empty where expected may be anything.
 CAPTIONS = {
@@ -100,6 +102,7 @@ class Series:
     kind: str
     label: str  # in the legend
     data: Sequence[Datum]
+    is_log: bool = False  # whether the axis of its y values is
 
 
 @dataclass(frozen=True)
@@ -112,11 +115,13 @@ class Plot:
     y_label: str = ""
     x_scale: str = ""
     y_scale: str = ""
-    file: str = ""  # that it was saved as
+    is_grouped: bool = False  # sets of bars stand side by side, and have their group's x
+    has_text_values: bool = False  # such as "12", which matplotlib takes for a name
+    files: Sequence[str] = ()  # that it was saved as
 
     @property
     def kind(self) -> str:
-        """Return words such as "bar chart", or "bar chart and line plot"."""
+        """Return words such as "a bar chart", or "a bar chart and a line plot"."""
         return " and ".join(sorted({KINDS[series.kind] for series in self.series}))
 
 
@@ -126,18 +131,24 @@ class Picture:
 
     drawing: Drawing = field(default_factory=Drawing)
     plots: Sequence[Plot] = ()
-    too_large: bool = False  # so none of it was sent
+    is_unreadable: bool = False  # too large or too unusual, so none of it was sent
+
+
+class Fault(NamedTuple):
+    """One way in which a picture is wrong."""
+
+    words: str  # these go on from the call's name, as in "draws nothing."
+    mistake: str
+    spot: Point | None = None  # of a drawing
 
 
 @dataclass(frozen=True)
 class Difference:
     """How a picture is wrong, and which part of it to show."""
 
-    words: str  # these go on from the call's name, as in "draws nothing."
-    mistake: str
+    fault: Fault
     expected: Drawing | Plot
     actual: Drawing | Plot
-    spot: Point | None = None  # of a drawing
 
 
 def read_picture(text: str) -> Picture:
@@ -149,7 +160,7 @@ def read_picture(text: str) -> Picture:
             _colour(data.get("background", "white")),
         )
         plots = [_plot(plot) for plot in data.get("plots", [])]
-        return Picture(drawing, plots, "too_large" in data)
+        return Picture(drawing, plots, "unreadable" in data)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         return Picture()
 
@@ -162,26 +173,36 @@ def _shape(kind: str, pairs: list[Any], colour: str, *more: Any) -> Shape:
         return Line(points, _colour(colour), _steps(more[0]))
     if kind == "fill":
         return Fill(points, _colour(colour))
-    return Text(points, _colour(colour), _words(more[0]), _words(more[1]))
+    return Text(points, _colour(colour), _cut_short(more[0]), _cut_short(more[1]))
 
 
 def _plot(data: dict[str, Any]) -> Plot:
+    is_log = data["y_scale"] == "log"
     series = []
     for kind, label, pairs in data["series"]:
-        values = [(_words(x) if isinstance(x, str) else _finite(x), _finite(y)) for x, y in pairs]
-        if kind not in KINDS or not values:
+        if kind not in KINDS or not pairs:
             raise ValueError("not a series")
-        series.append(Series(kind, _words(label), values))
-    return Plot(series, **{name: _words(data[name]) for name in [*CAPTIONS, "file"]})
+        series.append(Series(kind, _cut_short(label), [_datum(*pair) for pair in pairs], is_log))
+    return Plot(
+        series,
+        **{name: _cut_short(data[name]) for name in CAPTIONS},
+        is_grouped=bool(data["is_grouped"]),
+        has_text_values=bool(data["has_text_values"]),
+        files=[_cut_short(file) for file in data["files"]],
+    )
+
+
+def _datum(x: float | str, y: float) -> Datum:
+    return _cut_short(x) if isinstance(x, str) else _finite(x), _finite(y)
 
 
 def _colour(name: str) -> str:
     rgb_of(name)  # which raises if there is no such colour
-    return name[:MOST_WORDS]
+    return name[:MOST_CHARACTERS]
 
 
-def _words(text: object) -> str:
-    return str(text)[:MOST_WORDS]
+def _cut_short(text: object) -> str:
+    return str(text)[:MOST_CHARACTERS]
 
 
 def _finite(number: float) -> float:

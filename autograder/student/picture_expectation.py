@@ -30,8 +30,8 @@ class Draws(Expectation):
     def failure(self, mismatch: Mismatch, attempt: Checked) -> Failure:
         found = difference(self.expected, read_picture(attempt.outcome.picture))
         assert found
-        headline, *details = found.words.split("\n")
-        failure = Failure(f"{attempt.what} {headline}", found.mistake)
+        headline, *details = found.fault.words.split("\n")
+        failure = Failure(f"{attempt.what} {headline}", found.fault.mistake)
         failure.details += details
         yours, expected = image_pair(found)
         failure.images = [

@@ -18,7 +18,7 @@ def drawn(*shapes):
 
 def mistake(expected, actual):
     found = difference(expected, actual)
-    return found and found.mistake
+    return found and found.fault.mistake
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -49,6 +49,13 @@ def test_only_what_shows_counts():
     assert mistake(drawn(square), drawn(Fill(SQUARE, "brown"))) == "Wrong drawing"
 
 
+def test_a_dashed_line_is_not_a_solid_one():
+    dashes = [Line([(x, 0), (x + 10, 0)]) for x in range(0, 90, 15)]
+    assert mistake(drawn(*dashes), drawn(Line([(0, 0), (85, 0)]))) == "Wrong drawing"
+    nudged = [Line([(x + 1, 1), (x + 11, 1)]) for x in range(0, 90, 15)]
+    assert not mistake(drawn(*dashes), drawn(*nudged))
+
+
 def test_a_vast_invisible_stroke_does_not_loosen_the_check():
     vast = Line([(-1e8, -50), (1e8, -50)], "white")
     assert mistake(drawn(Line(SQUARE)), drawn(vast, Line(SQUARE[:-1]))) == "Wrong drawing"
@@ -58,11 +65,11 @@ def test_a_scribble_is_refused_unpainted_and_its_images_are_small():
     chance = random.Random(0)
     points = [(chance.uniform(0, 100), chance.uniform(0, 100)) for _ in range(12_000)]
     found = difference(drawn(Line(SQUARE)), drawn(Line(points)))
-    assert found.mistake == "Draws too much"
+    assert found.fault.mistake == "Draws too much"
     assert sum(map(len, image_pair(found))) < MOST_CHARACTERS
 
 
-@pytest.mark.parametrize("kind", ["line", "scatter", "bar", "horizontal bar", "pie", "image"])
+@pytest.mark.parametrize("kind", ["line", "scatter", "bar", "horizontal bar", "pie", "guide"])
 @pytest.mark.parametrize("data", [[(0, 0)], [("a", -3), ("", 1e299)], [(1, 1e-310), (1, 0)]])
 def test_any_plot_can_be_shown(kind, data):
     expected = Picture(plots=[Plot([Series("area", "", [(1, 2), (3, 4)])])])

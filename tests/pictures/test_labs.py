@@ -1,106 +1,51 @@
-"""From a solution alone: programs that draw the same get full marks, and others lose points."""
+"""From a solution alone: programs that draw the same get full marks, and others lose points.
+
+RACKO_KIT_ALL_PICTURES=1 tries every lab and every program, with fork and without.
+"""
 
 import json
+import os
 import sys
 from functools import cache
 
 import pytest
 from drafting import new_lab, unzipped
-from helpers import ROOT, edited, failure_of, kit_here, mostly_once, run, unpack_handout
+from helpers import edited, kit_here, mostly_once, run, unpack_handout
+from picture_labs import LABS, assert_fair, make_lab, sheet_of
 
 from autograder.authoring.zips import gradescope_zip, handout_zip
 from autograder.course.generated import read_generated
-from autograder.course.toml_tables import read_toml
-from autograder.grading.grade import grade, list_tests
-from autograder.grading.scope import Scope
-from autograder.pictures.picture import read_picture
+from autograder.grading.grade import list_tests
 from autograder.results.views.gradescope import results_json
-from autograder.student.session import Session
-from autograder.student.student import Student
-from autograder.submission.submission import submission_of
 
-PROGRAMS = ROOT / "tests/submissions/pictures"
-LABS = read_toml(PROGRAMS / "drawings.toml") | read_toml(PROGRAMS / "plots.toml")
-# Each grading of a plot imports matplotlib afresh, so these share one sandbox instead.
-SHARING = ["votes", "growth", "marks", "budget"]
-WHOLE_LABS = [name for name in LABS if name not in SHARING]
-RUNNER = """\
-import matplotlib.pyplot
-import pandas
-exec(open("given.py").read(), {})
-"""
+TRIES_ALL = bool(os.environ.get("RACKO_KIT_ALL_PICTURES"))
+# Each grading of a plot imports matplotlib afresh, so test_plot_styles.py has the other four.
+SOME = ["polygon", "tree", "house", "flower", "stairs", "rain"]
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     """A function that returns a lab, as `new` makes it."""
-
-    @cache
-    def lab(name):
-        files = {"lab.py": LABS[name]["solution"]}
-        for key, file in (("examples", "calls.txt"), ("typed", "sample.in")):
-            if key in LABS[name]:
-                files[file] = LABS[name][key]
-        examples = "".join(f" --examples {file}" for file in list(files)[1:])
-        return new_lab(tmp_path_factory.mktemp(name), files, f"--solution lab.py{examples}")
-
-    return lab
+    return cache(lambda name: make_lab(name, tmp_path_factory.mktemp(name)))
 
 
-def sheet_of(lab, source, **scope):
-    return grade(lab, submission_of(lab, source), Scope(**scope))
-
-
-def wrong_program(name, index=0):
-    old, new, _ = LABS[name]["wrong"][index]
+def wrong_program(name):
+    old, new, _ = LABS[name]["wrong"][0]
     return edited(LABS[name]["solution"], old, new)
 
 
-def assert_fair(lab, right, wrong, solution):
-    for source in right:
-        sheet = sheet_of(lab, source, until_failure=True, search=False)
-        assert sheet.score == 100, (source, sheet.problem, sheet.results[-1].message)
-    for old, new, told in wrong:
-        source = edited(solution, old, new)
-        last = sheet_of(lab, source, until_failure=True, explain=False).results[-1]
-        assert last.score == 0, new
-        assert told in last.message
-        assert [image.heading for image in last.explanation.images] == ["Yours", "Expected"]
-
-
-@pytest.mark.parametrize("name", mostly_once(WHOLE_LABS, quick=["flower"]))
+@pytest.mark.parametrize("name", mostly_once(LABS if TRIES_ALL else SOME, quick=["flower"]))
 def test_right_programs_get_full_marks_and_wrong_ones_lose_points(name, made):
-    lab = LABS[name]
-    assert_fair(made(name), lab["right"], lab["wrong"], lab["solution"])
+    assert_fair(made(name), name)
     assert made(name).settings.template_points == 0
 
 
 @pytest.mark.once
-def test_further_plots_are_told_apart_from_wrong_ones(made):
-    assignment = made("votes")
-    with Session(assignment, submission_of(assignment, RUNNER)) as session:
-        assert session.load()
-        student = Student(session)
-
-        def run_of(source):
-            student.give({"given.py": source})
-            return student.run()
-
-        for lab in map(LABS.get, SHARING):
-            expected = read_picture(run_of(lab["solution"]).outcome.picture)
-            for source in lab["right"]:
-                run_of(source).expect_picture(expected)
-            for old, new, told in lab["wrong"]:
-                wrong = run_of(edited(lab["solution"], old, new))
-                assert told in failure_of(wrong.expect_picture, expected).message
-
-
-@pytest.mark.once
-@pytest.mark.parametrize("name", ["house", "votes"])
+@pytest.mark.parametrize("name", LABS if TRIES_ALL else ["house", "votes"])
 def test_the_same_without_fork(name, made, monkeypatch):
-    lab, assignment = LABS[name], made(name)
+    lab = made(name)
     monkeypatch.setenv("RACKO_KIT_PORTABLE", "1")
-    assert_fair(assignment, lab["right"][-1:], lab["wrong"][:1], lab["solution"])
+    assert_fair(lab, name, most=None if TRIES_ALL else 1)
 
 
 @pytest.mark.once

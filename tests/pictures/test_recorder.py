@@ -44,6 +44,12 @@ def test_each_call_starts_at_home_on_a_blank_page():
         assert student.call("step", "bleu").outcome.error == "TurtleGraphicsError"
 
 
+def test_a_pen_is_as_the_file_set_it_up_and_not_as_a_trial_left_it():
+    trials = "turtle.pensize(5)\nturtle.dot(30)\nstep('red')\nturtle.pensize(9)\nturtle.penup()\n"
+    with student_of(f"{SOURCE}{trials}def plain():\n    turtle.forward(50)") as student:
+        student.call("plain").expect_drawing(Line([(0, 0), (50, 0)], "black", 5))
+
+
 @pytest.mark.once
 def test_an_ordinary_test_can_use_turtle(tmp_path):
     solution = "import turtle\n\ndef walk(t):\n    t.forward(40)\n    turtle.done()\n"

@@ -31,7 +31,7 @@ from autograder.course.generated import (
 )
 from autograder.course.transcripts import Dialogue
 from autograder.errors import KitError
-from autograder.pictures.inside.recorder import TOO_LARGE
+from autograder.pictures.inside.recorder import UNREADABLE
 
 MAKERS = "hidden_inputs"  # the module of an assignment that holds its input makers
 CHECK_ARGUMENTS = "Are its lists and dictionaries checked after the call?"
@@ -141,7 +141,7 @@ def _usable(seen: list[Observation], own: list[Observation], survey: Survey) -> 
     for each in sorted(seen, key=lambda each: size_of(each.case.input_text)):
         if each.ending == "crashed" and not each.wants_more:
             survey.report.crashes.append(each)
-        elif each.is_usable and can_be_stored(each.case) and each.case.picture != TOO_LARGE:
+        elif each.is_usable and can_be_stored(each.case) and each.case.picture != UNREADABLE:
             found[each.case.input_text] = each
     for each in own:
         found.pop(each.case.input_text, None)
@@ -169,8 +169,10 @@ def _check_example(example: Example, seen: Observation) -> None:
     if not seen.is_usable:
         cure = "Mend the reference or the input."
         raise KitError(f"The reference fails on {where}: {seen.in_words}. {cure}")
-    if seen.case.picture == TOO_LARGE:
-        raise KitError(f"In {where}, {seen.case.title} draws too much to compare. Make it smaller.")
+    if seen.case.picture == UNREADABLE:
+        raise KitError(
+            f"In {where}, {seen.case.title} makes a picture too large or odd to compare."
+        )
     if not can_be_stored(seen.case):
         steps = f"`result = {seen.case.call}`, and then lines that look at `result`"
         problem = f"{seen.case.call} returns {seen.case.returns}, which a case can't compare"

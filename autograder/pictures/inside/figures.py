@@ -4,11 +4,19 @@ import functools
 import os
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograder.pictures.inside.plot_data import plot_of
+from autograder.pictures.inside.plot_data import BOX_POINTS, plot_of
 
 Execute = Callable[[ModuleType], None]
+
+
+class Kept(NamedTuple):
+    """A plot as it once was."""
+
+    artists: set[Any]  # while its Axes still has all of them, it is the same plot
+    files: list[str]  # that it has been saved as
+    plot: dict[str, Any]
 
 
 class Figures:
@@ -18,9 +26,10 @@ class Figures:
         self.writes_files = True  # savefig is slow, and the generator of cases needs no file
         self._pyplot: Any = None
         self._is_recording = False
-        # These lists are never replaced, or the interpreter couldn't serve another case.
+        # Never replace these lists: without fork, their contents are put back between cases, but
+        # any other change costs a new interpreter.
         self._figures: list[Any] = []  # closed ones too
-        self._plots: list[tuple[Any, dict[str, Any]]] = []  # each with its Axes
+        self._plots: list[Kept] = []
 
     def load_matplotlib(self, execute: Execute, module: Any) -> None:
         """Import matplotlib so that it opens no window, and keeps its cache out of the way."""
@@ -50,7 +59,8 @@ class Figures:
 
         module.Figure.__init__ = init
         module.Figure.savefig = savefig
-        module.Figure.show = lambda figure, warn=True: self._keep(figure)
+        module.Figure.show = lambda figure, warn=True: self._keep(figure, is_shown=True)
+        _note_box_plots(module.Axes)
 
     def load_pyplot(self, execute: Execute, module: Any) -> None:
         """Import pyplot so that show() returns at once, as if a person had closed the windows."""
@@ -59,7 +69,7 @@ class Figures:
 
         def show(*args: Any, block: bool | None = None) -> None:
             for figure in self._open_figures():
-                self._keep(figure)
+                self._keep(figure, is_shown=True)
             if self._is_recording and block is not False and not module.isinteractive():
                 module.close("all")
 
@@ -82,10 +92,10 @@ class Figures:
     def stop(self) -> dict[str, Any]:
         """Return the plots since `start`, or {} if there is none."""
         for figure in self._figures:
-            self._keep(figure, is_seen=False)
+            self._keep(figure)
         self._is_recording = False
         self._figures.clear()
-        plots = [plot for _, plot in self._plots]
+        plots = [kept.plot | {"files": kept.files} for kept in self._plots]
         return {"plots": plots} if plots else {}
 
     def _open_figures(self) -> list[Any]:
@@ -95,21 +105,42 @@ class Figures:
         managers = self._pyplot._pylab_helpers.Gcf.get_all_fig_managers()
         return [manager.canvas.figure for manager in managers]
 
-    def _keep(self, figure: Any, file: str = "", is_seen: bool = True) -> None:
-        """Keep each plot of a figure. One that has only grown replaces its earlier self."""
+    def _keep(self, figure: Any, file: str = "", is_shown: bool = False) -> None:
+        """Keep each plot of a figure: as last saved, or else as last shown, or else as it is."""
         if not self._is_recording:
             return
         for axes in figure.axes:
             plot = plot_of(axes)
             if not plot:
                 continue
-            plot["file"] = file
-            versions = [kept for source, kept in self._plots if source is axes]
-            last = versions[-1] if versions else None
-            if not last or any(series not in plot["series"] for series in last["series"]):
-                self._plots.append((axes, plot))
-            elif is_seen and (file or not last["file"]):  # a saved one counts as it is in its file
-                last.update(plot)
+            artists = {*axes.lines, *axes.patches, *axes.collections, *axes.images}
+            kept = next((each for each in self._plots[::-1] if each.artists <= artists), None)
+            goes_to_another_file = kept and kept.files and file and file not in kept.files
+            if not kept or (goes_to_another_file and kept.artists != artists):
+                kept = Kept(artists, [], plot)
+                self._plots.append(kept)
+            if file or (is_shown and not kept.files):
+                kept.artists.update(artists)
+                kept.plot.update(plot)
+            if file:
+                kept.files.append(file)
+
+
+def _note_box_plots(axes_class: Any) -> None:
+    """Have a box plot keep its numbers, since its lines depend on how it is styled."""
+    real_bxp = axes_class.bxp
+
+    def bxp(axes: Any, bxpstats: Any, *args: Any, **options: Any) -> Any:
+        parts = real_bxp(axes, bxpstats, *args, **options)
+        for artists in parts.values():
+            for artist in artists:
+                setattr(artist, BOX_POINTS, [])
+        for number, (median, box) in enumerate(zip(parts["medians"], bxpstats, strict=True), 1):
+            values = [box[name] for name in ("whislo", "q1", "med", "q3", "whishi")]
+            setattr(median, BOX_POINTS, [(number, value) for value in [*values, *box["fliers"]]])
+        return parts
+
+    axes_class.bxp = bxp
 
 
 def _file_name(target: Any, extension: str) -> str:

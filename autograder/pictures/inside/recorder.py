@@ -15,7 +15,7 @@ from autograder.pictures.inside.turtles import Turtles
 
 NEW_TURTLE = "<a new turtle>"  # an argument that stands for one, since a turtle can't be sent
 MOST_CHARACTERS = 2_000_000
-TOO_LARGE = '{"too_large":true}'
+UNREADABLE = '{"unreadable":true}'
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode  # which a patched json.dumps won't reach
 
@@ -67,8 +67,8 @@ class Recorder:
             picture = {**self.turtles.drawing(), **self.figures.stop()}
             text = _encode(picture) if picture else ""
         except Exception:  # such as a pen size that is no number, which real Tk refuses too
-            return ""
-        return text if len(text) <= MOST_CHARACTERS else TOO_LARGE
+            return UNREADABLE
+        return text if len(text) <= MOST_CHARACTERS else UNREADABLE
 
     def with_turtles(
         self, args: list[Any], keywords: dict[str, Any]

@@ -8,6 +8,8 @@ from typing import Any
 from autograder.pictures.inside.headless_tk import Canvas, Item, tkinter_stand_in
 
 ALIGNMENTS = {"sw": "left", "s": "center", "se": "right"}
+NEW_PEN = {"pendown": True, "pencolor": "black", "fillcolor": "black", "pensize": 1}
+SET_UP = "_pen_as_set_up"  # an attribute that we give a turtle
 
 
 class Turtles:
@@ -32,6 +34,7 @@ class Turtles:
         # As after tracer(0), whatever the program asks for: no animation, and no cursor.
         module.TurtleScreen._tracing = property(lambda screen: 0, lambda screen, value: None)
         module._Screen._destroy = lambda screen: None  # so the drawing outlasts bye()
+        _remember_set_up(module)
         self._module = module
 
     def reset(self) -> None:
@@ -43,17 +46,19 @@ class Turtles:
             self._module._Screen._canvas = None
 
     def start(self) -> None:
-        """Wipe the page and send each turtle home. Pens keep their colours and widths."""
+        """Wipe the page and send each turtle home. Pens stay as the file set them up."""
         screen = self._screen()
         if not screen:
             return
         has_drawn = bool(self.drawing())
         for turtle in screen.turtles():
-            is_down = turtle.isdown() or has_drawn  # lines that try a function out may lift it
+            pen = turtle.pen()
+            if has_drawn:  # the file has tried its functions out, and they may change the pen
+                pen |= NEW_PEN | vars(turtle).get(SET_UP, {})
             turtle.penup()
             turtle.home()
             turtle.clear()
-            turtle.pen(pendown=is_down)
+            turtle.pen(pen)
 
     def drawing(self) -> dict[str, Any]:
         """Return the background and the shapes, lowest first. A blank page gives {}."""
@@ -69,6 +74,28 @@ class Turtles:
 
     def _screen(self) -> Any:
         return self._module.Turtle._screen if self._module else None
+
+
+def _remember_set_up(module: Any) -> None:
+    """Have each turtle remember the colours and size that it is given before it first draws.
+
+    Only code without parameters counts, such as the top of the file or a setup(). A function with
+    parameters is one that is being tried out.
+    """
+    real_pen = module.TPen.pen  # every change of a pen goes through this
+
+    def pen(turtle: Any, *args: Any, **settings: Any) -> Any:
+        if len(turtle.items) == 1 and len(turtle.currentLine) == 1:
+            caller: Any = sys._getframe(1)
+            # dot() only borrows the pen, and has parameters.
+            while caller.f_globals is vars(module) and caller.f_code.co_name != "dot":
+                caller = caller.f_back
+            if not caller.f_code.co_argcount:
+                kept = {name: settings[name] for name in settings if name != "pendown"}
+                vars(turtle).setdefault(SET_UP, {}).update(kept)
+        return real_pen(turtle, *args, **settings)
+
+    module.RawTurtle.pen = pen
 
 
 def _shapes(item: Item) -> list[list[Any]]:
@@ -88,7 +115,8 @@ def _shapes(item: Item) -> list[list[Any]]:
         shapes.append(["line", points + points[:1], outline, width])
     words = " ".join(str(item.options.get("text", "")).split())
     if colour and words:
-        shapes.append(["text", points, colour, words, ALIGNMENTS[item.options["anchor"]]])
+        place = [xs[0] + 1, ys[0]]  # turtle writes one step to the left of where it stands
+        shapes.append(["text", [place], colour, words, ALIGNMENTS[item.options["anchor"]]])
     return shapes
 
 
