@@ -1,6 +1,7 @@
 """Find an assignment's test files, and tell the ordinary ones from those that take `student`."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -83,6 +84,12 @@ def _is_ordinary(file: Path, assignment: Assignment) -> bool:
     conftest = file.with_name("conftest.py")
     if conftest.is_file():
         text += conftest.read_text(encoding="utf-8", errors="replace")
-    modules = "|".join(re.escape(name.removesuffix(".py")) for name in assignment.settings.files)
+    return _needs_the_work_itself(text, tuple(assignment.settings.files))
+
+
+@cache  # a class asks several times for each student
+def _needs_the_work_itself(text: str, files: tuple[str, ...]) -> bool:
+    """Return whether a test file imports the student's files, or has no use for our fixture."""
+    modules = "|".join(re.escape(name.removesuffix(".py")) for name in files)
     imports_the_work = re.search(rf"^\s*(from|import) ({modules})\b", text, re.M)
     return bool(imports_the_work or HAS_OWN_STUDENT.search(text))

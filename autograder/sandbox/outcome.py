@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from autograder.pictures.inside.recorder import MOST_CHARACTERS
@@ -23,7 +23,7 @@ class Frame(NamedTuple):
     function: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Outcome:
     """How one call, run or step of a conversation went."""
 
@@ -62,7 +62,7 @@ class Outcome:
 
 
 # The type that each field has in a reply. `value` may have any.
-_TYPES = {name: type(value) for name, value in vars(Outcome(Ending.DIED)).items()}
+_TYPES = {name: type(value) for name, value in asdict(Outcome(Ending.DIED)).items()}
 _TYPES["ending"] = str
 
 
