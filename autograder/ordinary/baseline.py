@@ -52,7 +52,7 @@ class Stage:
     dropped: list[str] = field(default_factory=list)  # files that it lacks
     rewritten: dict[str, str] = field(default_factory=dict)  # files with tests cut out, in Latin-1
     witnessed: list[str] = field(default_factory=list)
-    trusted: list[str] = field(default_factory=list)  # see WitnessRun
+    privileges: dict[str, list[str]] = field(default_factory=dict)  # by key; see WitnessRun
     ranked: list[str] = field(default_factory=list)  # the witness gives their leaderboard values
 
     def files(self, package: Files) -> Files:

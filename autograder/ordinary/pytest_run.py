@@ -29,6 +29,7 @@ class PytestRun:
         self.describes = False  # whether the report on collection lists the tests
         self.replays = True  # whether earlier tests run again after a restart
         self.stopped: set[str] = set()  # the tests that have ended a process
+        self.collection: Report | None = None  # the latest that came before any test
         self._case: Case | None = None
 
     def follow(self, other: "PytestRun") -> None:
@@ -71,13 +72,13 @@ class PytestRun:
     ) -> Iterator[tuple[str, Report]]:
         done: set[str] = set()
         while not done.issuperset(order):
-            collection = self.collect()
+            collection = self.collection = self.collect()
             if collection.is_stopped:
                 yield from ((key, collection) for key in order if key not in done)
                 break
             for key, following in zip(order, [*order[1:], None], strict=True):
                 request = {"key": key, "next": following, "cut_short": key in self.stopped}
-                report = self._run_test(request, seconds_for(key))
+                report = self._ask(request, seconds_for(key))
                 if not report.is_collected and not report.is_stopped:
                     report.recording = collection.recording
                 if key not in done:
@@ -111,9 +112,6 @@ class PytestRun:
             "record": self.records,
             "describe": self.describes,
         }
-
-    def _run_test(self, request: dict[str, Any], seconds: float) -> Report:
-        return self._ask(request, seconds)
 
     def _ask(self, body: dict[str, Any], seconds: float) -> Report:
         assert self._case

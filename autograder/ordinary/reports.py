@@ -100,7 +100,7 @@ class Report:
         self.comparison = _comparison(_typed(data, "comparison", {}), len(self.steps))
         # From the witness.
         self.refusal = _typed(data, "refusal", "")
-        self.used_operators = _typed(data, "used_operators", False)
+        self.privileges: list[str] = _typed(data, "privileges", [])  # that the code used
 
 
 def _typed(data: Any, name: str, default: Any) -> Any:

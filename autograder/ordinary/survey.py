@@ -26,7 +26,7 @@ from autograder.ordinary.inside.screening import FIXTURES
 from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun
 from autograder.ordinary.reports import Report
-from autograder.ordinary.witness_run import FOR_THE_REFERENCE, WitnessRun
+from autograder.ordinary.witness_run import COLLECTION, WitnessRun
 from autograder.results.sheet import VISIBILITIES
 from autograder.student.session import Session
 from autograder.submission.submission import Submission, find_submission
@@ -228,13 +228,13 @@ class Survey:
         reasons = {key: FAILS for key in stage.keys if not self.reports[key].passed}
         while keys := [key for key in stage.keys if key not in reasons]:
             run = WitnessRun(self.session, layout, self.collect_seconds)
-            run.budget = FOR_THE_REFERENCE
-            run.trusted = set(keys)
             run.replays = False  # a restart leads to another pass anyway
             reports = dict(run.reports(keys, self._witness_seconds))
             refused = {key: report.refusal for key, report in reports.items() if report.refusal}
             different = [key for key in keys if not self._is_confirmed(key, reports[key])]
             if not refused and not different:
+                assert run.collection
+                stage.privileges[COLLECTION] = run.collection.privileges
                 self._keep_witnessed(stage, reports)
                 break
             # A refused test may have shut a gate on the others, so those get another try.
@@ -253,8 +253,8 @@ class Survey:
     def _keep_witnessed(self, stage: Stage, reports: dict[str, Report]) -> None:
         for key, witness in reports.items():
             stage.witnessed.append(key)
-            if witness.used_operators:
-                stage.trusted.append(key)
+            if witness.privileges:
+                stage.privileges[key] = witness.privileges
             if witness.leaderboard == self.reports[key].leaderboard:
                 stage.ranked.append(key)
 

@@ -208,7 +208,7 @@ class Grading:
     def _witness_run(self, stage_name: str) -> WitnessRun:
         run: WitnessRun = self._new_run(WitnessRun, stage_name)
         run.collect_seconds *= SLOWDOWN
-        run.trusted = set(self.suite.baseline.stages[stage_name].trusted)
+        run.privileges = self.suite.baseline.stages[stage_name].privileges
         return run
 
     def _seconds(self, key: str) -> float:

@@ -28,22 +28,21 @@ class Budget:
 # The reference must be cheap. A student's style may take a hundred times the callbacks.
 FOR_THE_REFERENCE = Budget(messages=2000, size=1_000_000, seconds_per_message=0)
 FOR_STUDENTS = Budget(messages=300_000, size=100_000_000, seconds_per_message=0.002)
+COLLECTION = ""  # stands in for a test's key, while the tests are collected
 TOO_SLOW = "it takes too long there"
 
 
 class WitnessRun(PytestRun):
     """A pass with the tests in `_case`, and the student's code in `_program`.
 
-    `trusted` has the tests in which the student's own operators, such as __eq__, may compare an
-    object with plain data. Those are the tests in which the reference's did.
+    `privileges` are the stage's, or None for the reference. See inside/tests_peer.py.
     """
 
     tool = "witness"
 
     def __init__(self, session: Session, layout: Layout, collect_seconds: float) -> None:
         super().__init__(session, layout, collect_seconds)
-        self.budget = FOR_STUDENTS
-        self.trusted: set[str] = set()
+        self.privileges: dict[str, list[str]] | None = None
         self._program: Case | None = None
 
     def close(self) -> None:
@@ -62,22 +61,24 @@ class WitnessRun(PytestRun):
             return Report(ready)
         return self._ask(self._setup(self.layout.for_witness(submission)), self.collect_seconds)
 
-    def _run_test(self, request: dict[str, Any], seconds: float) -> Report:
-        return self._ask(request | {"trusts_operators": request["key"] in self.trusted}, seconds)
-
     def _ask(self, body: dict[str, Any], seconds: float) -> Report:
         """Send the tests a request, and relay until they answer it or the budget is spent."""
         assert self._case
         assert self._program
-        outcome = send(self._case, self.tool, body | {"seconds": seconds}, seconds)
+        if self.privileges is None:
+            budget, privileges = FOR_THE_REFERENCE, None
+        else:
+            budget, privileges = FOR_STUDENTS, self.privileges.get(body.get("key", COLLECTION), [])
+        body = body | {"seconds": seconds, "privileges": privileges}
+        outcome = send(self._case, self.tool, body, seconds)
         sender, receiver = self._case, self._program
         messages = size = 0
         cpu = 0.0
         while outcome.ending is Ending.WAITING:  # one end has a message for the other
             messages += 1
             cpu += outcome.cpu
-            seconds_left = seconds + messages * self.budget.seconds_per_message - cpu
-            if seconds_left < 0 or messages > 2 * self.budget.messages or size > self.budget.size:
+            seconds_left = seconds + messages * budget.seconds_per_message - cpu
+            if seconds_left < 0 or messages > 2 * budget.messages or size > budget.size:
                 return self._give_up(Outcome(Ending.TIMEOUT), TOO_SLOW)
             try:
                 outcome = send(receiver, self.tool, {"message": outcome.seen.get("peer")}, seconds)

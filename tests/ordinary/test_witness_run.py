@@ -136,8 +136,70 @@ ODD = """
     """
 
 
-def test_an_object_that_says_yes_without_looking_is_told_from_an_odd_one(lab):
-    assert lab(BAG, BAG_TESTS).scores(YES, ODD) == [0, 4]
+LOOKS_FIRST = """
+    class Bag:
+        def __init__(self, n): self.n = n
+        def __eq__(self, other): return bool(repr(other)) and other is not None
+        __lt__ = __gt__ = __contains__ = __eq__
+    """
+ALL_ALIKE = """
+    import itertools
+    count = itertools.count()
+    class Bag:
+        def __init__(self, n): self.n = next(count)
+        def __eq__(self, other): return isinstance(other, (Bag, int))
+    """
+
+
+def test_an_object_that_says_yes_to_anything_is_told_from_an_odd_one(lab):
+    assert lab(BAG, BAG_TESTS).scores(YES, LOOKS_FIRST, ALL_ALIKE, ODD) == [0, 0, 0, 4]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def __eq__(self, other): return isinstance(other, Bag)",  # and they all hold the same
+        "def __eq__(self, other): return all(a == b for a, b in zip(self.items, other.items))",
+        "def __eq__(self, other): return all(each in other.items for each in self.items)",
+        "__slots__ = ['items']\n    def __eq__(self, other): return self.items == other.items",
+    ],
+)
+def test_an_honest_equality_may_say_yes_to_much(lab, body):
+    source = f"class Bag:\n    def __init__(self): self.items = []\n    {body}\n"
+    course = lab(source, "from calc import Bag\ndef test_it(): assert Bag() == Bag()\n")
+    assert (course.scores(source), course.unwitnessed()) == ([1], [])
+
+
+def test_student_code_gets_only_the_private_files_that_the_test_names_itself(lab):
+    tests = """
+        import calc
+        def echo(text): return calc and text
+        def test_it():
+            assert calc.box.data and calc.solve("data/in.txt", echo) == open("data/out.txt").read()
+        """
+    source = """
+        import types
+        box = types.SimpleNamespace(data=1)
+        def solve(name, echo):
+            return open({}).read()
+        """
+    files = {"data/in__txt": "sesame", "data/out__txt": "SESAME"}
+    honest = source.format("echo(name)").replace("read()", "read().upper()")
+    course = lab(honest, tests, settings={"private": ["data/in.txt", "data/out.txt"]}, **files)
+    cheats = [source.format(name) for name in ("echo('data/out.txt')", "'data/out.txt'")]
+    assert (course.scores(honest, *cheats), course.unwitnessed()) == ([1, 0, 0], [])
+
+
+def test_a_test_may_seed_random_with_the_kits_own_seed(lab):
+    source = "import random\ndef roll(): return random.random()\n"
+    tests = """
+        import random, calc
+        def test_it():
+            first = calc.roll()
+            random.seed(0)
+            assert calc.roll() == first
+        """
+    assert lab(source, tests).unwitnessed() == []
 
 
 PLAIN = """

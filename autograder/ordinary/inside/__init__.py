@@ -1,5 +1,4 @@
 """The half of ordinary tests that runs in the sandbox.
 
-Every sandbox loads these modules, and most never run a test. So pytest and the slower parts of
-the standard library are imported by the functions that need them.
+These modules are loaded before pytest is on the path, so the functions that need it import it.
 """

@@ -4,6 +4,7 @@ The rules keep it from the tests' frames and globals, and so from the verdict an
 """
 
 import builtins
+import dis
 import io
 import sys
 import types
@@ -64,8 +65,6 @@ def is_self_contained(item: Any) -> bool:
         return False
     if item.__closure__ or item.__defaults__ or item.__kwdefaults__:
         return False
-    import dis
-
     for step in dis.get_instructions(item):
         uses_global = "GLOBAL" in step.opname and step.argval not in PURE_BUILTINS
         is_shadowed = "GLOBAL" in step.opname and step.argval in item.__globals__

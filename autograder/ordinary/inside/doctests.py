@@ -1,5 +1,6 @@
 """Make a doctest text file one test, which earns the share of its examples that pass."""
 
+import re
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +16,6 @@ class ExampleFailure(AssertionError):
 def doctest_module(text: str, name: str) -> ModuleType:
     """Return a module whose one test function runs the examples in `text`."""
     import doctest
-    import re
 
     examples = doctest.DocTestParser().get_examples(text, name)
     if not examples:

@@ -1,6 +1,8 @@
 """Import the student's files and the tests', and keep one mistake from failing every test."""
 
+import ast
 import builtins
+import linecache
 import os
 import sys
 from collections.abc import Callable
@@ -90,9 +92,6 @@ class Importer:
         return code
 
     def _students_code(self, source: bytes, file: str, path: str) -> CodeType:
-        import ast
-        import linecache
-
         text = source.decode(errors="replace")
         # coverage.py passes over code whose file name isn't a real one.
         if "coverage" not in sys.modules:
@@ -111,8 +110,6 @@ class Importer:
 
     def _trimmed(self, statements: list[Any]) -> list[Any]:
         """Return top-level statements without a call of main(), and with other calls guarded."""
-        import ast
-
         kept = []
         for statement in statements:
             called = _names_called(statement)
@@ -146,8 +143,6 @@ def module_name(file: str) -> str:
 
 def _names_called(statement: Any) -> set[str]:
     """Return what a top-level statement calls on import. A method's call counts as ""."""
-    import ast
-
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return set()
     if isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test):

@@ -1,6 +1,11 @@
 """Read what the judge needs to know from pytest's items, and from the errors that they raise."""
 
+import dis
+import inspect
+import linecache
+import re
 import sys
+import traceback
 from collections.abc import Iterator
 from types import CodeType
 from typing import Any
@@ -27,9 +32,6 @@ def by_key(items: list[Any]) -> dict[str, Any]:
 
 def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, Any]:
     """Return a test's names and decorations."""
-    import inspect
-    import re
-
     function = getattr(item, "function", None)
     about = {"key": key, "id": item.nodeid, "names": names_used(item)}
     about["doc"] = (inspect.getdoc(function) or "") if function else ""
@@ -69,8 +71,6 @@ def globals_used(item: Any) -> list[Any]:
     namespace = vars(item.module) if getattr(item, "module", None) else {}
     if not any(type(value).__name__ == "Missing" for value in namespace.values()):
         return []
-    import dis
-
     code = [getattr(layer, "__code__", None) for layer in _layers(item)][-1]
     steps = dis.get_instructions(code) if code else []
     return [namespace.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]
@@ -92,9 +92,6 @@ def take_results(item: Any) -> tuple[Any, Any]:
 
 def describe_error(error: BaseException, importer: Importer) -> dict[str, Any]:
     """Return an exception's words, and the place in the tests where it was raised or passed."""
-    import linecache
-    import traceback
-
     try:
         text = importer.workspace.without_paths(str(error)[:5000])
     except Exception:
@@ -124,8 +121,6 @@ def describe_error(error: BaseException, importer: Importer) -> dict[str, Any]:
 
 def _missing_name(error: BaseException, importer: Importer) -> list[str]:
     """Return the module and the name, if a test looked for one that the student's file lacks."""
-    import re
-
     main = importer.main.removesuffix(".py")
     patterns = [
         r"^module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'",

@@ -9,11 +9,12 @@ import sys
 from _thread import RLock
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from copy import copy, deepcopy
 from operator import is_
+from pathlib import Path
 from typing import Any
 
 from autograder.ordinary.inside import proxies
-from autograder.sandbox.inside.program import preload
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.inside.serialize import KINDS
 
@@ -31,6 +32,10 @@ PYTHON = "\0python\0"
 
 class Refused(BaseException):
     """The witness can't confirm this test. It isn't an Exception, so few tests can catch it."""
+
+
+class Name(str):
+    """The name of an attribute. Unlike other text, it is never taken for a file's."""
 
 
 class Peer:
@@ -57,12 +62,11 @@ class Peer:
         self._is_reading = False
         self._memos: dict[int, dict[int, Any]] = {}  # of the other end's deep copies
         self._lock = RLock()
-        preload(["copy", "dataclasses", "dis", "pathlib", "pickle"])  # before a test patches any
 
     def ask(self, action: str, *args: Any) -> Any:
         """Have the other end do something, and serve it until it answers."""
         with self._lock:
-            self.send("ask", (action, args))
+            self.send("ask", (Name(action), args))
             kind, value = self.serve(self.case.channel.receive()["body"])
         if kind == "raise":
             raise value
@@ -86,7 +90,7 @@ class Peer:
 
     def send(self, kind: str, content: Any) -> None:
         """Send a message, with all that has changed since the last one."""
-        message = self._guarded(self._write, (kind, content))
+        message = self._guarded(self._write, (Name(kind), content))
         self.case.send({**self.case.finish(), "ending": Ending.WAITING, "seen": {"peer": message}})
 
     def perform(self, action: str, args: tuple[Any, ...]) -> Any:
@@ -114,19 +118,20 @@ class Peer:
 
     def operate(self, proxy: Any, name: str, args: Any, keywords: dict[str, Any]) -> Any:
         """Run a special method, such as __call__ or __len__, on the real object."""
-        return self.ask("operate", proxy, name, args, tuple(keywords.items()))
+        pairs = tuple((Name(key), value) for key, value in keywords.items())
+        return self.ask("operate", proxy, Name(name), args, pairs)
 
     def get_attribute(self, proxy: Any, name: str) -> Any:
         """Return an attribute of the real object."""
-        return self.ask("getattr", proxy, name)
+        return self.ask("getattr", proxy, Name(name))
 
     def set_attribute(self, proxy: Any, name: str, value: Any) -> None:
         """Set an attribute of the real object."""
-        self.ask("setattr", proxy, name, value)
+        self.ask("setattr", proxy, Name(name), value)
 
     def delete_attribute(self, proxy: Any, name: str) -> None:
         """Delete an attribute of the real object."""
-        self.ask("delattr", proxy, name)
+        self.ask("delattr", proxy, Name(name))
 
     def class_of(self, proxy: Any) -> Any:
         """Return a proxy's __class__, which isinstance believes."""
@@ -135,11 +140,8 @@ class Peer:
     def copy(self, proxy: Any, memo: dict[Any, Any] | None) -> Any:
         """Return a copy of the real object: a deep one if there is a `memo`."""
         self._count += 1
-        return self.ask(
-            "copy",
-            proxy,
-            None if memo is None else memo.setdefault("number at the other end", self._count),
-        )
+        number = None if memo is None else memo.setdefault("number at the other end", self._count)
+        return self.ask("copy", proxy, number)
 
     # From values to JSON.
 
@@ -152,6 +154,8 @@ class Peer:
             return item if item.bit_length() < 64 else ["int", hex(item)]
         if kind is str:
             return self.pack_text(item)
+        if kind is Name:
+            return item
         if id(item) in self._keys:
             return ["known", self._keys[id(item)]]
         if kind is tuple or kind is frozenset:
@@ -278,7 +282,7 @@ class Peer:
             case ["value", name, parts]:
                 return KINDS[name][1](self.unpack(parts))
             case ["path", text]:
-                return __import__("pathlib").Path(self.unpack(text))
+                return Path(self.unpack(text))
             case ["numpy", dtype, shape, digits, is_array]:
                 array = __import__("numpy").frombuffer(bytearray.fromhex(digits), str(dtype))
                 return array.reshape(shape) if is_array else array[0]
@@ -320,13 +324,9 @@ class Peer:
             self.case.stop(Ending.DIED)
 
     def _copy_own(self, item: Any, memo: int | None) -> Any:
-        import copy
-
-        return (
-            copy.copy(item)
-            if memo is None
-            else copy.deepcopy(item, self._memos.setdefault(memo, {}))
-        )
+        if memo is None:
+            return copy(item)
+        return deepcopy(item, self._memos.setdefault(memo, {}))
 
 
 def _operate(item: Any, name: str, args: tuple[Any, ...], keywords: Any) -> Any:
@@ -382,6 +382,8 @@ def _contents_of(container: Any) -> list[Any]:
     """Return a container's items, or its keys and then its values, past any method of its own."""
     if type(container) is list:
         return container[:]
+    if type(container) is dict:
+        return [*container, *container.values()]
     base = _base_of(container, CONTAINERS)
     if issubclass(base, dict):
         return [*base.keys(container), *base.values(container)]

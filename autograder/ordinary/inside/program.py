@@ -3,6 +3,7 @@
 import builtins
 import importlib
 import marshal
+import pickle
 import sys
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
@@ -47,8 +48,7 @@ class ProgramPeer(Peer):
         self._random = SharedRandom()
         self._classes: dict[int, Any] = {}  # by id of a proxy: the class that it passes for
         self._private: dict[int, dict[str, Any]] = {}  # by id of a proxy
-        self.actions |= {"import": self._import, "reload": importlib.reload}
-        self.actions |= {"getattr": _get_attribute, "is_blind": _is_blind}
+        self.actions |= {"import": self._import, "reload": importlib.reload, "getattr": _getattr}
 
     def news(self) -> dict[str, Any]:
         news = {
@@ -84,7 +84,7 @@ class ProgramPeer(Peer):
                 self.remember(key, function)
                 return function
             case ["pickled", digits]:
-                return importlib.import_module("pickle").loads(bytes.fromhex(digits))
+                return pickle.loads(bytes.fromhex(digits))
         return super().unpack(data)
 
     def introduce(self, item: Any) -> Any:
@@ -146,38 +146,8 @@ class Attributes(dict[str, Any]):
         return dict, (dict(self),)
 
 
-def _get_attribute(item: Any, name: str) -> Any:
+def _getattr(item: Any, name: str) -> Any:
     value = getattr(item, name)
     if name == "__dict__" and isinstance(item, type | type(sys)):
         return {key: each for key, each in value.items() if not key.startswith("__b")}
     return value
-
-
-class Looked(BaseException):
-    """A method has looked at one of its operands."""
-
-
-class Untouchable:
-    """An operand that can't be used in any way."""
-
-    def __getattribute__(self, *args: Any) -> NoReturn:
-        raise Looked
-
-
-class OtherUntouchable(Untouchable):
-    """One of another class, so that a method which compares just the classes doesn't say yes."""
-
-
-for _name in proxies.SPECIAL_METHODS - {"__get__", "__set__", "__delete__"}:
-    setattr(Untouchable, _name, vars(Untouchable)["__getattribute__"])
-
-
-def _is_blind(item: Any, name: str) -> bool:
-    """Return whether a method of the object's class says yes, or 0, without looking at anything."""
-    try:
-        answer = getattr(type(item), name)(OtherUntouchable(), Untouchable())
-        if answer is NotImplemented:
-            return False
-        return answer == 0 if name in ("__sub__", "__rsub__") else bool(answer)
-    except (Looked, Exception):
-        return False

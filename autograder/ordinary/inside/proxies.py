@@ -1,6 +1,8 @@
 """Proxies: local classes and objects that pass each use on to the real one in another process."""
 
 import builtins
+import dataclasses
+from collections import abc
 from typing import Any
 
 # A test may patch any built-in, and this module has to work meanwhile.
@@ -94,8 +96,6 @@ class ProxyClass(type):
 
 def describe_class(kind: type) -> dict[str, Any]:
     """Return what the other process needs to make a proxy for a class, apart from its bases."""
-    from collections import abc
-
     namespace = vars(kind)
     defined = [name for name in namespace if name in SPECIAL_METHODS]
     return {
@@ -110,8 +110,6 @@ def describe_class(kind: type) -> dict[str, Any]:
 
 def make_class(peer: Any, bases: tuple[type, ...], about: dict[str, Any]) -> type:
     """Return a proxy for the class that `about` describes. Nothing in that is trusted."""
-    from collections import abc
-
     namespace = {
         "__peer__": peer,
         "__module__": str(about["module"]),
@@ -137,8 +135,6 @@ def make_class(peer: Any, bases: tuple[type, ...], about: dict[str, Any]) -> typ
 
 def _dataclass_fields(names: list[str]) -> Any:
     """Return what the functions of `dataclasses` look for on a class."""
-    import dataclasses
-
     body = {"__annotations__": dict.fromkeys(map(str, names), object), "__doc__": "Fields"}
     # With no methods to write, no code is made from the names.
     model: Any = dataclasses.dataclass(type("Fields", (), body), init=False, repr=False, eq=False)

@@ -6,11 +6,12 @@ Configuring pytest costs more than most files of tests do, and every submission 
 import contextlib
 import io
 import os
+from pathlib import Path
 from typing import Any
 
 UNUSED_PLUGINS = (
-    "cacheprovider debugging doctest faulthandler junitxml pastebin stepwise threadexception "
-    "unraisableexception"
+    "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan stepwise "
+    "threadexception unraisableexception"
 )
 OPTIONS = ["-q", "--assert=plain", "--capture=no", "--disable-plugin-autoload"]
 OPTIONS += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
@@ -64,8 +65,6 @@ def run_pytest(plugin: Any, folder: str, body: dict[str, Any]) -> None:
 
 
 def _run_prepared(session: Any, plugin: Any, folder: str, tests: list[str]) -> None:
-    from pathlib import Path
-
     import pytest
 
     config = session.config

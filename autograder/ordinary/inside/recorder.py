@@ -3,9 +3,11 @@
 This is for a rerun that explains a failure. No score comes from a run that is recorded.
 """
 
+import ast
 import builtins
 import io
 import os
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Collection
@@ -89,8 +91,6 @@ class Recorder:
 
     def rewrite(self, source: bytes | str, file: str, calls: bool = True) -> Any:
         """Return the tree of a test file, with its assertions and perhaps its calls watched."""
-        import ast
-
         tree = ast.parse(source, file)
         nodes = list(ast.walk(tree))
         for node in nodes:
@@ -163,8 +163,6 @@ class Recorder:
         return report
 
     def _rewrite_call(self, node: Any) -> None:
-        import ast
-
         place = CALLERS.get(node.written[0].rpartition(".")[2], len(node.args))
         if place < len(node.args) and not isinstance(node.args[place], ast.Starred):
             inner = SimpleNamespace(written=node.written[place + 1 :], named=node.named)
@@ -172,8 +170,6 @@ class Recorder:
         node.func = self._hook("watch", self._number(node), node.func)
 
     def _rewrite_assert(self, node: Any, file: str) -> None:
-        import ast
-
         def watched(test: Any) -> Any:
             match test:
                 case ast.BoolOp(op=ast.And()):
@@ -195,8 +191,6 @@ class Recorder:
             node.msg = self._hook("says", node.msg)
 
     def _rewrite_assert_method(self, node: Any, file: str) -> None:
-        import ast
-
         name = getattr(node.func, "attr", "")
         if any(isinstance(arg, ast.Starred) for arg in node.args):
             return
@@ -218,8 +212,6 @@ class Recorder:
 
     def _noted(self, file: str, node: Any, relation: str, sides: list[Any]) -> list[Any]:
         """Return the sides of a comparison, each wrapped in a call of `note`."""
-        import ast
-
         for side in sides:
             vars(side)["text"] = ast.unparse(side)
             has_names = any(isinstance(part, ast.Name) for part in ast.walk(side))
@@ -233,8 +225,6 @@ class Recorder:
 
     def _hook(self, method: str, *args: Any) -> Any:
         """Return the node for a call of one of this recorder's methods."""
-        import ast
-
         function = ast.Attribute(ast.Name(HOOK, ast.Load()), method, ast.Load())
         nodes = [arg if isinstance(arg, ast.expr) else ast.Constant(arg) for arg in args]
         return ast.copy_location(ast.Call(function, nodes, []), nodes[-1])
@@ -325,8 +315,6 @@ def pack_value(value: Any) -> Any:
 
 
 def _describe_object(item: Any, depth: int) -> str:
-    import re
-
     if isinstance(item, type):
         return item.__name__
     text = repr(item)[:1000]

@@ -85,6 +85,7 @@ class Runner:
         """Run one test with its fixtures."""
         if request.get("cut_short"):
             sys.setprofile(_refuse_student_code)
+        item.location = (item.nodeid, 0, item.name)  # nothing shows it, and it is slow to find
         try:
             following = self._items.get(request["next"])
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)

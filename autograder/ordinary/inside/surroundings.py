@@ -15,19 +15,21 @@ from autograder.sandbox.inside.tools.file_transfer import Changes, Folder
 globals()["__builtins__"] = dict(vars(builtins))
 
 ABSENT = Ellipsis
+TEMPORARY = ".tmp"  # within the shared folder, for the tests' temporary files
 WRITE_EVENTS = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate", "os.system"}
 WRITE_EVENTS |= {"sqlite3.connect", "subprocess.Popen"}
-# Tests assign to these under any name, without a patch.
-WHOLLY_WATCHED = (builtins, random, time, os, os.path)
+OFTEN_ASSIGNED_TO = (builtins, random, time, os, os.path)  # by tests, without a patch
 # Output is relayed instead, and the others belong to each process.
 NEVER_RELAYED = ("stdout", "stderr", "argv", "modules", "path")
 GENERATOR = vars(random)["_inst"]
+ENCODED_VARIABLES = vars(environ)["_data"]
 
 
 class SharedFolder(Folder):
     """A folder that is searched for changes only once something may have written to it."""
 
     def __init__(self, root: str) -> None:
+        os.mkdir(os.path.join(root, TEMPORARY))
         super().__init__(root)
         self.is_written = False
         sys.addaudithook(self._hear)
@@ -44,10 +46,16 @@ class SharedFolder(Folder):
 class PatchWatcher:
     """Finds what the tests have changed in the libraries of their own process."""
 
-    def __init__(self, watches_modules: bool) -> None:
-        self._namespaces = [(module, dict(vars(module))) for module in WHOLLY_WATCHED]
-        self._originals = {(sys, name): getattr(sys, name) for name in ("stdin", "exit")}
-        self._watches_modules = watches_modules
+    def __init__(self, words: set[str]) -> None:
+        """`words` are all that occur in the tests, and so all that they can assign to."""
+        self._originals: dict[tuple[Any, str], Any] = {(sys, "stdin"): sys.stdin}
+        for module in OFTEN_ASSIGNED_TO:
+            for name in sorted(words.intersection(vars(module))):
+                if not name.startswith("_"):
+                    self.watch(module, name)
+        self.watch(sys, "exit")
+        self._watches_modules = "modules" in words
+        self._encoded_variables: Any = None
         self._relayed: list[Any] = []
         self._relayed_settings: Any = None
 
@@ -61,7 +69,6 @@ class PatchWatcher:
 
         For a fake in sys.modules, the owner is None.
         """
-        self._notice_assignments()
         current: list[Any] = []
         for (owner, name), original in self._originals.items():
             value = vars(owner).get(name, ABSENT)
@@ -79,24 +86,15 @@ class PatchWatcher:
 
     def settings(self) -> Any:
         """Return the process's settings, or None if they are as last time."""
-        # pytest's own variable tells the test's parameters.
-        variables = tuple(pair for pair in environ.items() if not pair[0].startswith("PYTEST_"))
-        now = (tuple(sys.argv), variables, getcwd(), sys.getrecursionlimit())
+        if self._encoded_variables != ENCODED_VARIABLES:  # decoding them all is slow
+            self._encoded_variables = dict(ENCODED_VARIABLES)
+            # pytest's own variable tells the test's parameters.
+            self._variables = tuple(pair for pair in environ.items() if "PYTEST_" not in pair[0])
+        now = (tuple(sys.argv), self._variables, getcwd(), sys.getrecursionlimit())
         if now == self._relayed_settings:
             return None
         self._relayed_settings = now
         return now
-
-    def _notice_assignments(self) -> None:
-        for module, before in self._namespaces:
-            now = vars(module)
-            if len(now) == len(before) and all(map(is_, now.values(), before.values())):
-                continue
-            for name, value in list(now.items()):
-                if not name.startswith("_") and before.get(name, ABSENT) is not value:
-                    self._originals.setdefault((module, name), before.get(name, ABSENT))
-            before.clear()
-            before.update(now)
 
 
 class Patcher:
@@ -132,13 +130,16 @@ class Patcher:
 
 
 class SharedRandom:
-    """Keeps the state of `random` the same in both processes."""
+    """Keeps the state of `random` the same in both processes, once a test has seeded it."""
 
     def __init__(self) -> None:
-        self._state = random.Random.getstate(GENERATOR)
+        self.is_shared = False
+        self._state: Any = None
 
     def news(self) -> Any:
-        """Return the generator's state, or None if the other process has it already."""
+        """Return the generator's state, or None if the other process has no need of it."""
+        if not self.is_shared:
+            return None
         state = random.Random.getstate(GENERATOR)
         if state == self._state:
             return None
@@ -148,6 +149,7 @@ class SharedRandom:
     def adopt(self, state: Any) -> None:
         """Take on the other process's state."""
         random.Random.setstate(GENERATOR, state)
+        self.is_shared = True
         self._state = state
 
 

@@ -4,13 +4,14 @@ import builtins
 import io
 import marshal
 import os
+import pickle
 import random
 import sys
-from collections.abc import ItemsView, Mapping, Set
 from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from autograder.ordinary.inside import access, proxies
+from autograder.ordinary.inside.operators import Claims, operate_on_contents
 from autograder.ordinary.inside.peer import DATA_TYPES, TEST_LIBRARIES, Peer, Refused
 from autograder.ordinary.inside.streams import Streams
 from autograder.ordinary.inside.surroundings import PatchWatcher, SharedFolder, SharedRandom
@@ -19,10 +20,7 @@ from autograder.ordinary.inside.workspace import Workspace
 # A test may patch any built-in, and this module has to work meanwhile.
 globals()["__builtins__"] = dict(vars(builtins))
 
-# The operators by which an object could pass a check without holding the right value.
-ORDERINGS = dict.fromkeys(["__lt__", "__gt__"], ["__lt__", "__gt__"])
-ORDERINGS |= dict.fromkeys(["__le__", "__ge__"], ["__le__", "__ge__"])
-CLAIMS = {"__eq__", "__contains__", "__sub__", "__rsub__", *ORDERINGS}
+OPERATORS = "=="  # the privilege of comparing an object with plain data by its own operators
 IMPORTABLE = (".py", ".pyc", ".pyw", ".pyd", ".so", ".pth")
 PYTESTS_NAMES = ("_", "test", "Test", "pytest", "setUp", "tearDown", "setup_", "teardown_")
 
@@ -30,6 +28,9 @@ PYTESTS_NAMES = ("_", "test", "Test", "pytest", "setUp", "tearDown", "setup_", "
 class TestsPeer(Peer):
     """`about` has the tests' `own_files`, which of them are `withheld` from the other end, and the
     names that the template `asks_for`.
+
+    In each test, student code has only the *privileges* that the reference used there: OPERATORS,
+    and the name of each data file that the test gave it.
     """
 
     def __init__(self, case: Any, workspace: Workspace, streams: Streams, about: Any) -> None:
@@ -37,41 +38,41 @@ class TestsPeer(Peer):
         self.words: set[str] = set(about["words"])  # all that occur in the tests
         self.asked_for: set[str] = set(about["asks_for"])
         self.refusal = ""  # why this test can't be confirmed
-        self.used_operators = False  # an object of the student's was compared with plain data
+        self.used: set[str] = set()  # privileges
         self.is_cut_short = False
-        self.follows_random = False  # once a test has seeded it
-        self._trusts_operators = False
+        self.random = SharedRandom()
         self._is_new_test = True
         self._workspace = workspace
         self._streams = streams
-        self._watcher = PatchWatcher(False)
-        self._random = SharedRandom()
+        self._watcher = PatchWatcher(self.words)
         self._folder = SharedFolder(workspace.source)
-        os.mkdir(os.path.join(workspace.source, ".tmp"))
+        self._claims = Claims(super().operate)
         self._fixed = {name.casefold() for name in about["own_files"]}
         self._withheld: set[str] = set(about["withheld"])
         self._shared_modules: list[str] = about["shared_modules"]
         self._test_code: list[str] = about["test_code"]
+        self._data = set(about["own_files"]).difference(self._test_code)
         self._callbacks = 0  # that are under way
         self._to_hand_over: list[str] = []
         self._lent: set[int] = set()  # ids
         self._method_names: dict[int, str] = {}  # by id of a bound method's proxy
         self._methods: dict[tuple[int, str], Any] = {}  # by id of their object, and name
-        self._honest: set[tuple[type, str]] = set()
         self.actions["vars"] = _public_attributes
 
-    def start_watching(self) -> None:
-        """Take every change to Python's libraries from here on as a test's."""
-        self._watcher = PatchWatcher(watches_modules="modules" in self.words)
-
-    def begin_test(self, seconds: float, trusts_operators: bool) -> None:
-        """With `trusts_operators`, the student's objects may compare themselves with plain data."""
+    def begin_test(self, seconds: float, privileges: list[str] | None) -> None:
+        """Start on a test. `privileges` is None for the reference, which has them all."""
         self.seconds = seconds
         self.refusal = ""
-        self.used_operators = False
-        self._trusts_operators = trusts_operators
+        self.used = set()
+        self._trusts_operators = privileges is None or OPERATORS in privileges
+        self._nameable = self._data if privileges is None else self._data.intersection(privileges)
         self._methods.clear()
         self._is_new_test = True
+
+    def check_claims(self) -> None:
+        """Refuse the test that has just ended if an object in it says yes to anything."""
+        if self._claims.has_void_claim():
+            self.refusal = self.refusal or "an object in it says yes to any comparison"
 
     def watch(self, owner: Any, name: str) -> None:
         """Note that a test is about to patch an attribute."""
@@ -122,15 +123,11 @@ class TestsPeer(Peer):
             if _top_module(type(other)) in TEST_LIBRARIES:
                 return NotImplemented  # approx and ANY compare for themselves
             if not (self._trusts_operators or self._only_it_knows(proxy, name)):
-                return _operate_on_contents(proxy, name, args)
-            self.used_operators = True
-        if name in CLAIMS and (type(proxy), name) not in self._honest:
-            # A joker may beat anything, but nothing is both before and after anything.
-            methods = ORDERINGS.get(name, [name])
-            if all(self.ask("is_blind", proxy, each) is not False for each in methods):
-                self.refuse(f"{name} of {type(proxy).__name__} answers without looking")
-            self._honest.add((type(proxy), name))
-        return super().operate(proxy, name, args, keywords)
+                return operate_on_contents(proxy, name, args)
+            self.used.add(OPERATORS)
+        answer = super().operate(proxy, name, args, keywords)
+        self._claims.note(proxy, name, other, answer)
+        return answer
 
     def get_attribute(self, proxy: Any, name: str) -> Any:
         """A method is fetched once in a test, which halves the messages of most tests."""
@@ -159,7 +156,7 @@ class TestsPeer(Peer):
             "files": tuple(files.items()) or None,
             "settings": self._watcher.settings(),
             "patches": self._watcher.patches(),
-            "random": self._random.news() if self.follows_random else None,
+            "random": self.random.news(),
         }
         if self._is_new_test:
             self._is_new_test = False
@@ -170,8 +167,8 @@ class TestsPeer(Peer):
         if "files" in news:
             changes = {name: data for name, data in news["files"] if self._may_change(name)}
             self._folder.apply(changes)
-        if "random" in news and self.follows_random:
-            self._random.adopt(news["random"])
+        if "random" in news and self.random.is_shared:
+            self.random.adopt(news["random"])
         self._streams.stdout.is_relaying = True
         for name in ("stdout", "stderr"):
             if type(news.get(name)) is str:
@@ -185,12 +182,14 @@ class TestsPeer(Peer):
 
     def pack_text(self, text: str) -> str:
         """A data file that a test names to student code is theirs to read and to change."""
-        if len(text) < 300 and "\0" not in text:
+        if self._nameable and len(text) < 300 and "\0" not in text:
             name = self._workspace.name_of(text)
-            self._fixed.discard(name.casefold())
-            named = {each for each in self._withheld if f"{each}/".startswith(f"{name}/")}
+            named = {each for each in self._nameable if f"{each}/".startswith(f"{name}/")}
+            if name in named:
+                self._fixed.discard(name.casefold())
+            self.used |= named
+            self._to_hand_over += named & self._withheld
             self._withheld -= named
-            self._to_hand_over += named
         return super().pack_text(text)
 
     def pack_copy(self, item: Any) -> list[Any] | None:
@@ -259,8 +258,6 @@ class TestsPeer(Peer):
 
     def _pickled(self, item: Any) -> list[Any] | None:
         """Return a copy of a library's value, such as a table. Only that end ever unpickles."""
-        import pickle
-
         kind = type(item)
         has_state = hasattr(kind, "__next__") or issubclass(kind, io.IOBase | random.Random)
         if has_state or callable(item) or kind is object or not self._library_name(kind):
@@ -338,30 +335,6 @@ def _starred_names(remote: Any, peer: TestsPeer, importer: dict[str, Any]) -> li
         if name in peer.asked_for or not (name in taken or name.startswith(PYTESTS_NAMES)):
             wanted.append(name)
     return sorted(wanted)
-
-
-def _operate_on_contents(proxy: Any, name: str, args: Any) -> Any:
-    """Apply an operator to what an object holds, so that the object itself has no say."""
-    kind = type(proxy)
-    lineage = type.mro(kind)
-    base = next(each for each in lineage if not proxies.is_proxy(each))
-    contents = proxy
-    if base is object:
-        if name == "__contains__":
-            return any(part == args[0] for part in proxy)
-        if issubclass(kind, Mapping):
-            contents = dict(proxy.items())
-        elif issubclass(kind, ItemsView):
-            contents = dict(iter(proxy)).items()
-        elif issubclass(kind, Set):
-            contents = dict.fromkeys(proxy).keys()
-        elif any(each.__name__ in ("UserList", "UserString") for each in lineage):
-            contents = proxy.data
-        base = object if proxies.is_proxy(contents) else type(contents)
-    method = getattr(base, name, None)
-    if method is None or base is object:
-        return NotImplemented
-    return method(contents, *args)
 
 
 def _is_iterable(item: Any) -> bool:

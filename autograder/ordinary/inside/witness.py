@@ -7,14 +7,19 @@ bring some in, with exec or another program, is refused and so goes unwitnessed.
 import builtins
 import importlib
 import os
+import pkgutil
 import random
+import runpy
+import subprocess
 import sys
+import tempfile
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
 from autograder.ordinary.inside.importer import Importer, module_name
 from autograder.ordinary.inside.runner import Runner
+from autograder.ordinary.inside.surroundings import TEMPORARY
 from autograder.ordinary.inside.tests_peer import RemoteModule, TestsPeer
 from autograder.ordinary.inside.workspace import Workspace
 
@@ -59,31 +64,28 @@ class Witness(Runner):
     importer: ProxyImporter
 
     def begin(self) -> None:
-        import tempfile
-
-        self.peer = TestsPeer(self.case, self.workspace, self.streams, self.body["witness"])
-        self.importer.peer = self.peer
-        self.peer.begin_test(self.body["seconds"], trusts_operators=True)
-        tempfile.tempdir = os.path.join(self.workspace.source, ".tmp")  # where files are shared
-        sys.setrecursionlimit(FRAMES_FOR_CALLBACKS)
         self._watch_patches()
         self._send_programs_away()
-        self.peer.start_watching()
+        # Each change to Python's libraries from here on is taken as a test's.
+        self.peer = TestsPeer(self.case, self.workspace, self.streams, self.body["witness"])
+        self.importer.peer = self.peer
+        self.peer.begin_test(self.body["seconds"], self.body["privileges"])
+        tempfile.tempdir = os.path.join(self.workspace.source, TEMPORARY)
+        sys.setrecursionlimit(FRAMES_FOR_CALLBACKS)
         sys.addaudithook(self._refuse_student_code)
 
     def run_test(self, item: Any, request: dict[str, Any]) -> None:
-        self.peer.begin_test(request["seconds"], request["trusts_operators"])
-        self.peer.is_cut_short = request.get("cut_short", False)
+        self.peer.begin_test(request["seconds"], request["privileges"])
+        self.peer.is_cut_short = request["cut_short"]
         super().run_test(item, {**request, "cut_short": False})
+        self.peer.check_claims()
 
     def reply(self, report: dict[str, Any], error: BaseException | None) -> None:
         report["refusal"] = self.peer.refusal
-        report["used_operators"] = self.peer.used_operators
+        report["privileges"] = sorted(self.peer.used)
         super().reply(report, error)
 
     def _watch_patches(self) -> None:
-        import pkgutil
-
         import pytest
 
         def on_monkeypatch(_: Any, target: Any, name: Any = "", *args: Any, **more: Any) -> None:
@@ -93,23 +95,19 @@ class Witness(Runner):
             self.peer.watch(target, name)
 
         def on_seed(*args: Any, **keywords: Any) -> None:
-            self.peer.follows_random = True
+            self.peer.random.is_shared = True
 
         def on_patch(patch: Any) -> None:
             self.peer.watch(patch.getter(), patch.attribute)
 
         _call_before(pytest.MonkeyPatch, "setattr", on_monkeypatch)
         _call_before(random, "seed", on_seed)
-        if "mock" in self.peer.words:  # it is slow to import
-            # mock has no public way to hear of a patch.
-            _call_before(
-                vars(importlib.import_module("unittest.mock"))["_patch"], "__enter__", on_patch
-            )
+        if "mock" in self.body["witness"]["words"]:  # it is slow to import
+            mock = importlib.import_module("unittest.mock")
+            _call_before(mock._patch, "__enter__", on_patch)  # it has no public hook
 
     def _send_programs_away(self) -> None:
         """Have the other process run the student's program, however a test starts it."""
-        import runpy
-        import subprocess
 
         def sent_away(module: ModuleType, name: str) -> None:
             run_here = getattr(module, name)

@@ -1,6 +1,8 @@
 """Lay a sandbox's folder out as Gradescope's is, and keep pytest's neighbours out of sight."""
 
 import os
+import re
+import subprocess
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
@@ -48,8 +50,6 @@ class Workspace:
         """Return Python source in which paths under /autograder lead here."""
         if b"/autograder" not in code:
             return code
-        import re
-
         base = os.fsencode(self.base.replace(os.sep, "/"))
         return re.sub(rb"(?<![\w/.~}])/autograder(?![\w.-])", lambda _: base, code)
 
@@ -93,9 +93,6 @@ def use_this_python() -> None:
     """Make the commands `python` and `python3` start this Python. Windows has no python3."""
     if sys.platform != "win32":
         return  # the sandbox has put it first on PATH
-    import re
-    import subprocess
-
     start = subprocess.Popen.__init__
     word = re.compile(r"^(python[\d.]*|py)(\.exe)?(?=\s|$)")
 
