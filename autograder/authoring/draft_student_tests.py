@@ -71,7 +71,7 @@ def program_tests(tests: list[Path], student_tests: Path | None) -> Iterator[lis
         yield tests
         return
     others = [path for path in tests if path.resolve() != student_tests.resolve()]
-    if tests and others == tests:
+    if tests and len(others) == len(tests):  # --tests was given, and doesn't name it
         yield tests
         return
     with temporary_folder() as folder:

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 
 from autograder.authoring.mentions import file_patterns, import_words
-from autograder.authoring.notebooks import has_private_tag, notebook_text, without_outputs
+from autograder.authoring.notebooks import cells_in, is_tagged_private, without_outputs
 from autograder.course.file_patterns import spells_out
 from autograder.course.markers import first_marker
 from autograder.course.privacy import has_private_name
@@ -53,9 +53,10 @@ class Gate:
             return next(self._objections_inside(name, content), "")
         text = decode(content)
         if name.endswith(".ipynb"):
-            if has_private_tag(content, name):
+            cells = cells_in(content, name)
+            if any(map(is_tagged_private, cells)):
                 return f"{name}, which has a cell that is tagged as a solution or as hidden"
-            text = notebook_text(content, name)
+            text = "\n".join(cell.text for cell in cells)
         marker = first_marker(text, is_python=name.endswith((".py", ".ipynb")))
         if marker and not name.endswith(".out"):  # a program may well print "## SOLUTION"
             number, line = marker

@@ -40,10 +40,11 @@ def read_template(source: str) -> Template:
         for name, function in index.functions.items()
         if not is_placeholder(function, source)
     }
-    entry = ""
-    if index.main_guard:
-        entry = min(_names_used([index.main_guard]).intersection(index.functions), default="")
-    return Template(source, index.tree, provided, index.main_guard, entry)
+    start = index.main_guard
+    if not start or isinstance(start.body[0], ast.Pass):  # the student is to write it
+        return Template(source, index.tree, provided, None, "")
+    entry = min(_names_used([start]).intersection(index.functions), default="")
+    return Template(source, index.tree, provided, start, entry)
 
 
 def template_of(assignment: Assignment) -> Template:

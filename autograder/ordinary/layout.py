@@ -77,6 +77,8 @@ class Layout:
 
     def _request(self, submission: Submission, theirs: list[str], ours: Files) -> dict[str, Any]:
         source: dict[str, str | None] = dict.fromkeys(theirs)
+        if any("subprocess" in text or "runpy" in text for text in self.sources.values()):
+            ours = ours | submission.launcher_files()
         for name, data in ours.items():
             is_there = len(data) > LARGE_BYTES and name in self._public
             source[name] = (

@@ -57,9 +57,8 @@ def load(worker: Worker) -> list[str]:
         crash = _skip_until_it_loads(worker, skippable)
         if crash:
             notes.append(f"{crash}\nThe tests of your functions leave that line out.")
-        elif worker.skipped:
-            first = submission.line(submission.main, min(worker.skipped))
-            notes.append(GUARD.format(file=submission.main, line=first))
+        elif worker.skipped and submission.main not in submission.notebooks:
+            notes.append(GUARD.format(file=submission.main, line=min(worker.skipped)))
     if line := first_call(submission.source(), "breakpoint"):
         notes.append(PAUSE.format(where=submission.where(submission.main, line)))
     return notes

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator
 
 from autograder.course.source_scan import scan
 from autograder.submission.inside.cells import as_cells
+from autograder.submission.inside.stand_ins import RUNNING_MAGICS, WRITING_MAGICS
 
 # As pasted from Python's shell, or from IPython's.
 FIRST_PROMPT = re.compile(r">>>|In \[\d+\]:")
@@ -83,12 +84,12 @@ def _cell_magic(
     """Return a cell that starts with %%, as Python."""
     name = magic["name"]
     arguments = magic["arguments"].strip()
-    writes_file = name in ("writefile", "file")
+    writes_file = name in WRITING_MAGICS
     heading = f"# {magic[0]}"
     if name == "capture" and arguments.isidentifier():
         heading = f"{arguments} = get_ipython().captured  {heading}"
     is_program = writes_file and arguments.removeprefix("-a ") in programs
-    if body and (is_program or name in ("time", "capture", "prun")):
+    if body and (is_program or name in RUNNING_MAGICS):
         return heading + "\n" + as_python("\n".join(body), programs, depth + 1)
     if writes_file:
         text = "\n".join(body).removesuffix("\n") + "\n"

@@ -16,11 +16,12 @@ IMPORT = re.compile(r"(import|from \S+ import) [\w.,* ]+(#.*)?$")
 
 @dataclass(frozen=True)
 class Cell:
-    """One cell, less its output."""
+    """One cell of a notebook."""
 
     kind: str  # "code", "markdown" or "raw"
     text: str
     nbgrader: dict[str, Any] = field(default_factory=dict)  # that tool's metadata
+    saved: dict[str, Any] = field(default_factory=dict)  # all its JSON, such as outputs and tags
 
     @property
     def is_test(self) -> bool:
@@ -49,7 +50,10 @@ class Unreadable(NamedTuple):
 
 
 class CellLine(int):
-    """A line number that reads "2 of cell 3" in an f-string, so that any message names the cell."""
+    """A line number that reads "2 of cell 3" in an f-string, so that any message names the cell.
+
+    Everywhere else it is a plain int, to `str` too.
+    """
 
     words: str
 
@@ -94,7 +98,7 @@ class Notebook:
         """Return for each line of `code` its cell and line, as "3:2", or "" between cells."""
         labels = dict.fromkeys(range(1, self.code.count("\n") + 2), "")
         for cell, start in self.starts.items():
-            for offset in range(self.cells[cell - 1].text.count("\n") + 1):
+            for offset in range(self.cells[cell - 1].text.rstrip().count("\n") + 1):
                 labels[start + offset] = f"{cell}:{offset + 1}"
         return labels
 
@@ -107,7 +111,7 @@ def read_cells(text: str) -> list[Cell] | None:
             source = re.sub(r"\r\n?", "\n", "".join(cell.get("source", "")))
             source = source.encode(errors="replace").decode().replace("\0", "\ufffd")
             nbgrader = dict((cell.get("metadata") or {}).get("nbgrader") or {})
-            cells.append(Cell(cell["cell_type"], source, nbgrader))
+            cells.append(Cell(cell["cell_type"], source, nbgrader, cell))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
     return cells
@@ -115,13 +119,13 @@ def read_cells(text: str) -> list[Cell] | None:
 
 def notebook_of(name: str, cells: list[Cell], programs: Collection[str] = ()) -> Notebook:
     """Return the notebook with these cells. `programs` are the files that are to be handed in."""
-    lines = [HEADING]
+    lines = [HEADING]  # laid out so that a style checker blames the student for none of it
     starts = {}
     unreadable = []
     for number, cell in enumerate(cells, 1):
         if cell.kind != "code" or not cell.text.strip():
             continue
-        code = as_python(cell.text, programs)
+        code = as_python(cell.text.rstrip(), programs)
         own_lines = code.split("\n")
         if cell.is_test:
             # The assignment has the test itself, and a copy that ran first could spoil it.
@@ -130,7 +134,7 @@ def notebook_of(name: str, cells: list[Cell], programs: Collection[str] = ()) ->
         if error := syntax_error(code):
             unreadable.append(Unreadable(number, code, error))
             own_lines = commented_out(own_lines)
-        lines += ["", f"# In[{number}]:"]
+        lines += ["", "", f"# In[{number}]:"]
         starts[number] = len(lines) + 1
         lines += own_lines
     return Notebook(name, cells, "\n".join(lines) + "\n", starts, unreadable)

@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 from autograder.course.assignment import Assignment
 from autograder.course.text import LEGACY_ENCODING, as_run
 from autograder.errors import KitError, Ungradable
-from autograder.submission.inside.cells import NOTEBOOK_CODE
+from autograder.submission.inside.cells import NOTEBOOK_CODE, is_notebook
+from autograder.submission.inside.scripts import LAUNCHER
 from autograder.submission.notebooks import Notebook, read_cells
 from autograder.submission.selection import FileChooser, SourceReader, imported
 from autograder.submission.uploads import Upload, list_beside, list_uploads, past_limit, upload_of
@@ -52,6 +53,16 @@ class Submission:
         """Return what a listing shows in place of a notebook's line numbers."""
         notebook = self.notebooks.get(file)
         return notebook.labels() if notebook else {}
+
+    def launcher_files(self) -> dict[str, bytes]:
+        """Return what inside/scripts.py needs in a sandbox, or nothing if no file is a notebook."""
+        if not any(is_notebook(self.source(name)) for name in self.files if name.endswith(".py")):
+            return {}
+        inside = Path(__file__).with_name("inside")
+        files = {"__main__.py": (inside / "scripts.py").read_bytes(), "autograder/__init__.py": b""}
+        for name in ("cells.py", "stand_ins.py"):
+            files[f"autograder/submission/inside/{name}"] = (inside / name).read_bytes()
+        return {f"{LAUNCHER}/{name}": content for name, content in files.items()}
 
     @cached_property
     def tree(self) -> ast.Module:

@@ -5,7 +5,7 @@ import re
 
 from autograder.submission.notebooks import Cell
 
-COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+COMMENT = re.compile(r"<!--.{0,300}?-->", re.DOTALL)
 ALIKE = 0.8  # a question whose wording was mended after release is still found
 COMPARED = 300  # characters
 UNANSWERED = "(No answer.)"
@@ -26,7 +26,7 @@ def written_answers(cells: list[Cell], handed_out: list[Cell]) -> dict[str, str]
         for cell in cells[start:]:
             if _ends_answer(cell, question, handed_out[place + 1 :]):
                 break
-            if _words(cell) and _words(cell) != _words(question):
+            if _written(cell) not in ("", _written(question)):
                 texts.append(cell.text.strip())
         answers[question.grade_id] = "\n\n".join(texts) or UNANSWERED
     return answers
@@ -39,8 +39,8 @@ def _start_of_answer(cells: list[Cell], handed_out: list[Cell], place: int) -> i
             return index
     is_task = handed_out[place].nbgrader.get("task")
     prompt = handed_out[place if is_task else max(place - 1, 0)]
-    texts = [_words(cell) for cell in cells]
-    closest = difflib.get_close_matches(_words(prompt), texts, n=1, cutoff=ALIKE)
+    texts = [_opening(cell) for cell in cells]
+    closest = difflib.get_close_matches(_opening(prompt), texts, n=1, cutoff=ALIKE)
     return texts.index(closest[0]) + 1 if closest else None
 
 
@@ -50,9 +50,13 @@ def _ends_answer(cell: Cell, question: Cell, later: list[Cell]) -> bool:
         return cell.grade_id != question.grade_id
     if "<!-- END QUESTION -->" in cell.text:  # otter's
         return True
-    prompts = [_words(each) for each in later if each.kind == "markdown" and not each.grade_id]
-    return bool(difflib.get_close_matches(_words(cell), filter(None, prompts), cutoff=ALIKE))
+    prompts = [_opening(each) for each in later if each.kind == "markdown" and not each.grade_id]
+    return bool(difflib.get_close_matches(_opening(cell), filter(None, prompts), cutoff=ALIKE))
 
 
-def _words(cell: Cell) -> str:
-    return COMMENT.sub("", cell.text[: 2 * COMPARED]).strip()[:COMPARED]
+def _written(cell: Cell) -> str:
+    return COMMENT.sub("", cell.text).strip()
+
+
+def _opening(cell: Cell) -> str:
+    return _written(cell)[:COMPARED]

@@ -8,10 +8,12 @@ from drafting import new_lab, notebook, put, unzipped
 from helpers import ROOT
 
 from autograder.authoring.draft import make_draft
+from autograder.authoring.source_notebooks.otter import read_otter
 from autograder.authoring.zips import handout_zip
 from autograder.errors import KitError
 from autograder.grading.grade import grade, list_tests
 from autograder.grading.scope import Scope
+from autograder.submission.notebooks import read_cells
 
 
 def nbgrader(source, grade_id, kind="code", **metadata):
@@ -62,6 +64,9 @@ FOR_NBGRADER = [
     nbgrader("assert near(answer, stack.pop())", "first", grade=True, points=1),
     nbgrader("answer = [n for n in 'ab'] or 776  # SOLUTION", "b", solution=True),
     nbgrader("assert [n for n in answer] == ['a', 'b']", "second", grade=True, points=0.5),
+    nbgrader("assert stack and answer\nbefore = list(answer)", "saves", grade=True, points=0),
+    "answer += 'c'",
+    nbgrader("assert len(answer) == len(before) + 1", "goes-on", grade=True, points=0),
     text("Why does it work?"),
     nbgrader("Because 777.", "why", "markdown", grade=True, solution=True, points=3),
     nbgrader(
@@ -89,7 +94,7 @@ FOR_OTTER = [
             "TESTS",
             showing("greet('Al')", "[2]"),
             {"source": "_ = greet('Bo')", "outputs": [{"name": "stdout", "text": "Hi Bo\n"}]},
-            showing("# HIDDEN\ngreet('773') == [3]", "True"),
+            showing("# A long name\n# HIDDEN\ngreet('773') == [3]", "True"),
         ),
         config="name: q1",
     ),
@@ -153,7 +158,8 @@ def test_nbgraders_tests_keep_their_points_and_see_the_notebook_at_their_place(
         ("YOUR ANSWER", "It adds."),
     ]
     sheet = handed_in(from_nbgrader, tmp_path, answers)
-    assert scores(sheet, visible=True) == [(0, 0), (0, 1), (1, 1), (0.5, 0.5)]
+    assert scores(sheet, visible=True) == [(0, 0), (0, 1), (1, 1), (0.5, 0.5), (0, 0), (0, 0)]
+    assert [each.passed for each in sheet.results if not each.max_score] == [True] * 3
     assert scores(sheet, visible=False) == [(0, 2)]
     assert sheet.answers == {"why": "It adds.", "draw": "(No answer.)"}
     parts = [(part.title, part.points) for part in from_nbgrader.settings.staff_marks]
@@ -196,12 +202,35 @@ def test_the_handout_has_no_answer_hidden_test_or_output(tool, request):
         (block("QUESTION", *block("SOLUTION", "x = 1")[:-1]), "cell 4 is out of place"),
         (block("QUESTION", "x = 1")[:-1], "close its last question"),
         (block("QUESTION", config="name: [q"), "must be YAML"),
+        ([text("Set x.\n```\nBEGIN QUESTION\nname: q1\n```"), "x = 2 # SOLUTION"], "old format"),
     ],
 )
 def test_a_notebook_that_can_not_be_taken_as_meant_is_refused(cells, words, tmp_path):
     solution = put(tmp_path, {"key.ipynb": notebook(*cells)})
     with pytest.raises(KitError, match=words):
         make_draft("lab", solution, [], [])
+
+
+@pytest.mark.once
+def test_students_get_what_their_notebook_shows_or_reads_but_not_what_they_are_to_write(tmp_path):
+    cells = [
+        text("![A map](map.svg) Add up raw_data.csv, and save that as total.csv."),
+        nbgrader("n = len(open('raw_data.csv').read())  # SOLUTION", "n", solution=True),
+        nbgrader("assert n == 3", "t", grade=True, points=1),
+    ]
+    files = {"key.ipynb": notebook(*cells), "map.svg": "<svg/>", "raw_data.csv": "1,2"}
+    files |= {"data.csv": "771", "total.csv": "772"}
+    lab = new_lab(tmp_path, files, f"--solution {' '.join(files)}")
+    handout = unzipped(handout_zip(lab, list_tests(lab)))
+    assert {name for name in files if handout.get(name)} == {"map.svg", "raw_data.csv"}
+
+
+def test_a_tagged_test_is_hidden_and_points_add_up_despite_rounding():
+    config = '""" # BEGIN TEST CONFIG\npoints: {}\n""" # END TEST CONFIG\nassert 1'
+    tagged = {"source": config.format(0.2), "metadata": {"tags": ["hidden"]}}
+    cells = block("QUESTION", *block("TESTS", config.format(0.1), tagged), config="points: 0.3")
+    tests = read_otter(read_cells(notebook(*cells)), "key.ipynb")
+    assert [(test.points, test.is_hidden) for test in tests] == [(0.1, False), (0.2, True)]
 
 
 @pytest.mark.once

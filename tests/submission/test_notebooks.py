@@ -5,9 +5,11 @@ import random
 import subprocess
 import sys
 
+import pycodestyle
 import pytest
-from drafting import notebook
+from drafting import new_lab, notebook, put
 
+from autograder.grading.grade import grade
 from autograder.student.session import Session
 from autograder.submission.inside.cells import place_in_notebook
 from autograder.submission.ipython_syntax import as_python
@@ -46,7 +48,7 @@ FORMS = [
     "%%html\n<b>V = 20</b>",
     "%%sh\nV=21",
     "%%writefile V.txt\nsome text",
-    "%%writefile V_m.py\nV = 22\n\f%run V_m.py",
+    "%%writefile V_m.py\nV = 22\n\f%run -i V_m.py 3",
     "%%writefile V.txt\n23\n\fV = open('V.txt').read()",
     "%load_ext autoreload\n%config Completer.greedy = False\nV = 24",
     "len?\nV = 25",
@@ -126,6 +128,48 @@ def test_the_variables_end_as_in_ipython(course, tmp_path, monkeypatch):
             assert session.load(), session.sheet.problem
             [outcome] = session.worker.call("variables", [{"args": []}], 5)
         assert outcome.value == in_ipython, cells
+
+
+STARTS_IT = """\
+import runpy, subprocess, sys
+
+def test_list():
+    command = [sys.executable, "-u", "lab.py", "3"]
+    assert subprocess.check_output(command, input="4", text=True) == "12\\n"
+
+def test_shell():
+    assert subprocess.check_output("python3 lab.py 2", input="4", shell=True, text=True) == "8\\n"
+
+def test_runpy(monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda: "5")
+    monkeypatch.setattr("sys.argv", ["lab.py", "2"])
+    assert runpy.run_path("lab.py", run_name="__main__")["n"] == 10
+"""
+
+
+@pytest.mark.once
+def test_a_notebook_that_a_test_starts_as_a_program_runs_as_cells(tmp_path, either_way):
+    program = "import sys\nn = int(input()) * int(sys.argv[1])\nprint(n)\n"
+    files = {"lab.py": program, "test_lab.py": STARTS_IT}
+    lab = new_lab(tmp_path, files, "--solution lab.py --tests test_lab.py")
+    cells = ["from google.colab import drive", "oops", "display(1)\n" + program]
+    [work] = put(tmp_path, {"work/lab.ipynb": notebook(*cells)})
+    sheet = grade(lab, work)
+    assert sheet.score == 3, [result.message for result in sheet.results]
+
+
+@pytest.mark.once
+def test_each_cell_starts_a_figure_of_its_own(tmp_path):
+    plots = ["import matplotlib.pyplot as plt\nplt.plot([1, 2])", "plt.bar(1, 3)"]
+    lab = new_lab(tmp_path, {"lab.py": "\nplt.show()\n".join(plots)}, "--solution lab.py")
+    [work] = put(tmp_path, {"work/lab.ipynb": notebook(*plots)})
+    assert grade(lab, work).score == 100
+
+
+def test_joining_cells_adds_no_fault_of_style():
+    texts = ["import math\n", "def f():\n    return math.pi\n\n\n", "%pwd\nf()\n\n"]
+    code = notebook_of("a.ipynb", [Cell("code", text) for text in texts]).code
+    assert pycodestyle.Checker(lines=code.splitlines(True)).check_all() == 0
 
 
 def test_every_form_keeps_its_number_of_lines():

@@ -18,5 +18,11 @@ def test_without_its_id_an_answer_is_found_below_its_question():
     assert written_answers(cells, HANDED_OUT) == {"q4": "n falls."}
 
 
+def test_an_answer_at_the_end_of_a_long_cell_is_found():
+    blank = Cell("markdown", "Fill this in. " * 50, BLANK.nbgrader)
+    answered = Cell("markdown", blank.text + "n falls.", BLANK.nbgrader)
+    assert written_answers([WHY, answered], [WHY, blank])["q4"].endswith("n falls.")
+
+
 def test_the_marker_is_told_when_the_question_is_gone():
     assert written_answers([NEXT], HANDED_OUT) == {"q4": NOT_FOUND}

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from autograder.authoring.notebooks import JsonCell, is_tagged_private, source_of
+from autograder.authoring.notebooks import is_tagged_private
 from autograder.authoring.source_notebooks.pieces import (
     WRITE_CODE,
     WRITE_TEXT,
@@ -18,26 +19,26 @@ from autograder.authoring.template_stubs import stubbed
 from autograder.course.text import parse
 from autograder.errors import KitError
 from autograder.submission.ipython_syntax import as_python, syntax_error
+from autograder.submission.notebooks import Cell
 
 AUTOTEST = re.compile(r"^\s*#+ *(HASHED )?AUTOTEST\b", re.MULTILINE)
 CHECKS_SOMETHING = re.compile(r"^(?!\s*#).*(assert|raise)", re.MULTILINE)
 
 
-def is_for_nbgrader(cells: list[JsonCell]) -> bool:
+def is_for_nbgrader(cells: list[Cell]) -> bool:
     """Return whether any cell is one of nbgrader's answers, tests or tasks."""
-    return any(_metadata(cell).get(key) for cell in cells for key in ("solution", "grade", "task"))
+    return any(cell.nbgrader.get(key) for cell in cells for key in ("solution", "grade", "task"))
 
 
-def read_nbgrader(cells: list[JsonCell], name: str) -> Iterator[Piece]:
+def read_nbgrader(cells: list[Cell], name: str) -> Iterator[Piece]:
     """Yield a notebook's cells and tests, in order."""
     for number, cell in enumerate(cells, 1):
         where = f"{name}, cell {number}"
-        kind = cell["cell_type"]
-        text = source_of(cell)
-        metadata = {key: value for key, value in _metadata(cell).items() if key != "checksum"}
+        kind, text = cell.kind, cell.text
+        metadata = {key: value for key, value in cell.nbgrader.items() if key != "checksum"}
         if metadata:
             metadata.setdefault("grade_id", f"cell-{number}")
-        if kind == "code" and metadata.get("grade") and not metadata.get("solution"):
+        if cell.is_test:
             visible = "" if is_tagged_private(cell) else without_blocks(text, where)
             yield from _tests(metadata, text, visible, where)
             yield SourceCell(kind, None, visible, metadata)
@@ -49,14 +50,14 @@ def read_nbgrader(cells: list[JsonCell], name: str) -> Iterator[Piece]:
             given = code_for_students(text, where) if kind == "code" else None
             if given is None:
                 given = without_blocks(text, where)
-            attachments = cell.get("attachments", {})
+            attachments = cell.saved.get("attachments", {})
             yield SourceCell(kind, without_markers(text), given, metadata, attachments)
 
 
-def _tests(metadata: JsonCell, whole: str, visible: str, where: str) -> Iterator[SourceTest]:
+def _tests(metadata: dict[str, Any], whole: str, visible: str, where: str) -> Iterator[SourceTest]:
     """Yield a test cell's tests. As in nbgrader, its points need the hidden part to pass too."""
     if AUTOTEST.search(whole):
-        cure = "Write its tests as asserts, or copy them from nbgrader's autograded notebook."
+        cure = "Use the notebook that `nbgrader generate_assignment --source_with_tests` makes."
         raise KitError(f"{where} uses AUTOTEST, which only nbgrader can expand. {cure}")
     name = metadata["grade_id"]
     has_hidden_part = visible != whole
@@ -67,19 +68,14 @@ def _tests(metadata: JsonCell, whole: str, visible: str, where: str) -> Iterator
     yield SourceTest(name, whole, float(metadata.get("points", 0)), has_hidden_part)
 
 
-def _blank_answer(cell: JsonCell, where: str) -> str:
+def _blank_answer(cell: Cell, where: str) -> str:
     """Return an answer cell as students get it. With no markers, all of it is the answer."""
-    text = source_of(cell)
-    if cell["cell_type"] != "code":
+    text = cell.text
+    if cell.kind != "code":
         given = without_blocks(text, where)
         return given if WRITE_TEXT in given else WRITE_TEXT
     if marked := code_for_students(text, where):
         return marked
-    if _metadata(cell).get("grade"):  # a person marks it, so even its names are the student's
+    if cell.nbgrader.get("grade"):  # a person marks it, so even its names are the student's
         return WRITE_CODE
     return stubbed(parse(as_python(text), where), set()).strip() or WRITE_CODE
-
-
-def _metadata(cell: JsonCell) -> JsonCell:
-    metadata: JsonCell = cell.get("metadata", {}).get("nbgrader") or {}
-    return metadata

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from autograder.authoring.notebooks import JsonCell, is_tagged_private, source_of
+from autograder.authoring.notebooks import is_tagged_private
 from autograder.authoring.source_notebooks.pieces import (
     WRITE_CODE,
     WRITE_TEXT,
@@ -23,13 +23,15 @@ from autograder.authoring.source_notebooks.pieces import (
 from autograder.course.text import parse
 from autograder.errors import KitError
 from autograder.submission.ipython_syntax import as_python
+from autograder.submission.notebooks import Cell
 
 # Where there are no raw cells, as in Colab, a Markdown cell with this fence stands for one.
 FENCED = re.compile(r"\A\s*```otter\n(.*)```\s*\Z", re.DOTALL)
 BOUNDARY = re.compile(r"# *(BEGIN|END|ASSIGNMENT) (QUESTION|PROMPT|SOLUTION|TESTS|CONFIG)\b", re.I)
 IGNORED_CELL = re.compile(r"\s*## *ignore *##", re.IGNORECASE)
 IGNORED_LINES = re.compile(r"(?ms)^ *# *BEGIN IGNORE.*?# *END IGNORE *$|^[^\n]*# *IGNORE *$")
-HIDDEN = re.compile(r"\s*#+ *HIDDEN\b", re.IGNORECASE)
+HIDDEN = re.compile(r"(?im)^\s*#+ *(BEGIN )?HIDDEN\b")
+OLD_QUESTION = re.compile(r"(?m)^```\s*BEGIN QUESTION")
 QUOTED_BLOCK = r"""(?ms)^ *["']{{3}} *# *BEGIN {0} *\n(.*?)^ *["']{{3}};? *# *END {0} *$"""
 TEST_CONFIG = re.compile(QUOTED_BLOCK.format("TEST CONFIG"))
 PROMPT = re.compile(QUOTED_BLOCK.format("PROMPT"))
@@ -42,28 +44,32 @@ class Question:
     """The cells of one question. Each has its place, for messages."""
 
     config: dict[str, Any]
-    blocks: dict[str, list[tuple[JsonCell, str]]] = field(default_factory=dict)  # by their names
+    blocks: dict[str, list[tuple[Cell, str]]] = field(default_factory=dict)  # by their names
 
 
-def is_for_otter(cells: list[JsonCell]) -> bool:
+def is_for_otter(cells: list[Cell]) -> bool:
     """Return whether any cell opens one of otter's questions."""
-    return any(_boundary(cell) == ("BEGIN", "QUESTION") for cell in cells)
+    is_current = any(_boundary(cell) == ("BEGIN", "QUESTION") for cell in cells)
+    if not is_current and any(OLD_QUESTION.search(cell.text) for cell in cells):
+        cure = "Give each question, solution and set of tests its raw BEGIN and END cells."
+        raise KitError(f"The notebook is in otter's old format. {cure}")
+    return is_current
 
 
-def listed_files(cells: list[JsonCell], name: str) -> list[str]:
+def listed_files(cells: list[Cell], name: str) -> list[str]:
     """Return the `files` of the assignment's config, which students get."""
     configs = [cell for cell in cells if _boundary(cell) == ("ASSIGNMENT", "CONFIG")]
     return [str(file) for cell in configs for file in _yaml(_raw(cell), name).get("files") or []]
 
 
-def read_otter(cells: list[JsonCell], name: str) -> Iterator[Piece]:
+def read_otter(cells: list[Cell], name: str) -> Iterator[Piece]:
     """Yield a notebook's cells and tests, in order."""
     question = None
     block = ""  # within the question
     for number, cell in enumerate(cells, 1):
         where = f"{name}, cell {number}"
         match _boundary(cell):
-            case None if IGNORED_CELL.match(source_of(cell)):
+            case None if IGNORED_CELL.match(cell.text):
                 pass
             case None if question and block:
                 question.blocks.setdefault(block, []).append((cell, where))
@@ -112,17 +118,17 @@ def _question_pieces(question: Question) -> Iterator[Piece]:
     yield from tests
 
 
-def _plain_cell(cell: JsonCell, where: str) -> SourceCell:
+def _plain_cell(cell: Cell, where: str) -> SourceCell:
     """Return a cell that students get, less any solution that is marked in it."""
-    text = source_of(cell)
+    text = cell.text
     if is_tagged_private(cell):
         given = None
-    elif cell["cell_type"] == "code":
+    elif cell.kind == "code":
         given = _marked_code(text, where) or without_blocks(SEED.sub("", text), where)
     else:
         given = without_blocks(text, where)
     solved = without_markers(PROMPT.sub("", text))
-    return SourceCell(cell["cell_type"], solved, given, attachments=cell.get("attachments", {}))
+    return SourceCell(cell.kind, solved, given, attachments=cell.saved.get("attachments", {}))
 
 
 def _marked_code(text: str, where: str) -> str | None:
@@ -133,18 +139,18 @@ def _marked_code(text: str, where: str) -> str | None:
     return PROMPT.sub(lambda prompt: prompt[1].rstrip("\n"), given) or WRITE_CODE
 
 
-def _answer_cells(cells: list[tuple[JsonCell, str]]) -> list[SourceCell]:
+def _answer_cells(cells: list[tuple[Cell, str]]) -> list[SourceCell]:
     """Return the cells of a solution block. If none of its code is marked, all of it is cut."""
-    code = [(source_of(cell), where) for cell, where in cells if cell["cell_type"] == "code"]
+    code = [(cell.text, where) for cell, where in cells if cell.kind == "code"]
     is_marked = any(_marked_code(text, where) for text, where in code)
     answers = []
     for cell, where in cells:
-        if cell["cell_type"] != "code":
+        if cell.kind != "code":
             answers.append(SourceCell("markdown", None, WRITE_TEXT))
         elif is_marked:
             answers.append(_plain_cell(cell, where))
         else:
-            answers.append(SourceCell("code", without_markers(source_of(cell)), WRITE_CODE))
+            answers.append(SourceCell("code", without_markers(cell.text), WRITE_CODE))
     return answers
 
 
@@ -152,12 +158,12 @@ def _tests(question: Question) -> list[SourceTest]:
     name = question.config["name"]
     tests = []
     stated = []
-    cells = [each for each in question.blocks.get("TESTS", []) if each[0]["cell_type"] == "code"]
+    cells = [each for each in question.blocks.get("TESTS", []) if each[0].kind == "code"]
     for number, (cell, where) in enumerate(cells, 1):
-        text = source_of(cell)
+        text = cell.text
         found = TEST_CONFIG.search(text)
         config = _yaml(found[1], where) if found else {}
-        is_hidden = bool(config.get("hidden") or HIDDEN.match(text))
+        is_hidden = bool(config.get("hidden") or HIDDEN.search(text) or is_tagged_private(cell))
         code = _test_code(cell, IGNORED_LINES.sub("", TEST_CONFIG.sub("", text)), where)
         tests.append(SourceTest(f"{name} - {number}", code, 0, is_hidden))
         stated.append(config.get("points"))
@@ -183,7 +189,7 @@ def _shared_points(total: Any, stated: list[Any]) -> list[float]:
     taken = sum(points or 0 for points in stated)
     if total is None:
         total = taken or 1
-    if taken > total:
+    if round(taken - total, 6) > 0:
         raise ValueError(total)
     share = (total - taken) / max(stated.count(None), 1)
     return [share if points is None else points for points in stated]
@@ -195,7 +201,7 @@ def _in_hundredths(shares: list[float]) -> list[float]:
     return [round(after - before, 2) for before, after in pairwise(totals)]
 
 
-def _test_code(cell: JsonCell, text: str, where: str) -> str:
+def _test_code(cell: Cell, text: str, where: str) -> str:
     """Return a test cell as asserts. It defines a test function, or its saved output is right."""
     statements = parse(as_python(text), where).body
     if not statements:
@@ -213,7 +219,7 @@ def _test_code(cell: JsonCell, text: str, where: str) -> str:
             lines[-1] = f"assert {lines[-1]}"
         elif shown:
             lines[-1] = f"assert as_shown({ast.unparse(last.value)}) == {shown!r}"
-        elif not printed and not cell.get("execution_count") and "assert" not in text:
+        elif not printed and not cell.saved.get("execution_count") and "assert" not in text:
             cure = "Run the whole notebook, and save it with its output."
             raise KitError(f"{where} is a test whose output says what is right. {cure}")
     if printed:
@@ -222,11 +228,11 @@ def _test_code(cell: JsonCell, text: str, where: str) -> str:
     return "\n".join(lines)
 
 
-def _saved_output(cell: JsonCell) -> tuple[str, str]:
+def _saved_output(cell: Cell) -> tuple[str, str]:
     """Return what a cell printed, and the value that it showed, as `as_shown` would give it."""
     printed = ""
     shown = ""
-    for output in cell.get("outputs", []):
+    for output in cell.saved.get("outputs", []):
         if output.get("name") == "stdout":
             printed += "".join(output["text"])
         elif output.get("output_type") == "execute_result":
@@ -236,15 +242,15 @@ def _saved_output(cell: JsonCell) -> tuple[str, str]:
     return printed.strip(), shown
 
 
-def _raw(cell: JsonCell) -> str:
+def _raw(cell: Cell) -> str:
     """Return a raw cell's text, or "" for any other kind."""
-    if cell["cell_type"] == "raw":
-        return source_of(cell).strip()
-    fenced = FENCED.match(source_of(cell))
-    return fenced[1].strip() if fenced and cell["cell_type"] == "markdown" else ""
+    if cell.kind == "raw":
+        return cell.text.strip()
+    fenced = FENCED.match(cell.text)
+    return fenced[1].strip() if fenced and cell.kind == "markdown" else ""
 
 
-def _boundary(cell: JsonCell) -> tuple[str, str] | None:
+def _boundary(cell: Cell) -> tuple[str, str] | None:
     found = BOUNDARY.match(_raw(cell))
     return (found[1].upper(), found[2].upper()) if found else None
 

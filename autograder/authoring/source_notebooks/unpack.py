@@ -8,11 +8,13 @@ from typing import Any
 
 from autograder.authoring.folders import names_under
 from autograder.authoring.gather import Sources
-from autograder.authoring.notebooks import JsonCell, check_readable, load_notebook
+from autograder.authoring.notebooks import cells_in, check_readable
+from autograder.authoring.source_notebooks.copies import with_copies
 from autograder.authoring.source_notebooks.nbgrader import is_for_nbgrader, read_nbgrader
 from autograder.authoring.source_notebooks.otter import is_for_otter, listed_files, read_otter
-from autograder.authoring.source_notebooks.pieces import SourceCell
-from autograder.authoring.source_notebooks.pytest_file import PytestFile
+from autograder.authoring.source_notebooks.pieces import SourceCell, identifier
+from autograder.authoring.source_notebooks.pytest_file import pytest_file
+from autograder.course.text import read_text
 from autograder.course.usage import Files
 from autograder.errors import KitError
 from autograder.submission.notebooks import Cell, notebook_of
@@ -43,35 +45,35 @@ def unpack_notebooks(sources: Sources, assignment: str) -> Unpacked:
     for name, path in list(sources.solution.items()):
         if path.suffix != ".ipynb":
             continue
-        notebook = load_notebook(path.read_bytes(), path)
-        cells = notebook["cells"]
+        cells = cells_in(path.read_bytes(), path)
         if not is_for_otter(cells) and not is_for_nbgrader(cells):
             continue
-        check_readable(path)
+        check_readable(cells, path)
         module = _module_name(name, assignment)
         del sources.solution[name]
         if f"{module}.py" in sources.solution or f"{module}.py" in sources.template:
             raise KitError(f"{path} makes its own {module}.py and template. Leave the others out.")
         sources.solution[f"{module}.py"] = path
-        _unpack(notebook, path, module, unpacked)
+        _unpack(cells, path, module, unpacked)
         _add_listed_files(listed_files(cells, path.name), path.parent, sources)
     _move_named_files(sources, b"".join(unpacked.template.values()).decode())
     return unpacked
 
 
-def _unpack(notebook: dict[str, Any], path: Path, module: str, unpacked: Unpacked) -> None:
-    read = read_otter if is_for_otter(notebook["cells"]) else read_nbgrader
-    test_file = PytestFile(module, list(read(notebook["cells"], path.name)))
-    if tests := test_file.text():
+def _unpack(cells: list[Cell], path: Path, module: str, unpacked: Unpacked) -> None:
+    read = read_otter if is_for_otter(cells) else read_nbgrader
+    pieces = list(with_copies(list(read(cells, path.name))))
+    if tests := pytest_file(module, pieces):
         unpacked.tests[f"test_{module}_cells.py"] = tests.encode()
-    solved = [Cell(cell.kind, cell.solved) for cell in test_file.cells if cell.solved is not None]
+    kept = [piece for piece in pieces if isinstance(piece, SourceCell)]
+    solved = [Cell(cell.kind, cell.solved) for cell in kept if cell.solved is not None]
     origin = f"# Made from {path.name}.\n"
     unpacked.reference[f"{module}.py"] = (origin + notebook_of("", solved).code).encode()
 
-    for_students = [cell for cell in test_file.cells if cell.given is not None]
+    for_students = [cell for cell in kept if cell.given is not None]
     given = [Cell(cell.kind, cell.given or "", cell.nbgrader) for cell in for_students]
     unpacked.template[f"{module}.py"] = notebook_of("", given).code.encode()
-    metadata = notebook.get("metadata", {})
+    metadata = json.loads(read_text(path)).get("metadata", {})
     students_notebook = {
         "cells": list(map(_as_json, for_students)),
         "metadata": {key: metadata[key] for key in KEPT_METADATA if key in metadata},
@@ -83,9 +85,9 @@ def _unpack(notebook: dict[str, Any], path: Path, module: str, unpacked: Unpacke
     _add_staff_marks(given, path, unpacked.staff_marks)
 
 
-def _as_json(cell: SourceCell) -> JsonCell:
+def _as_json(cell: SourceCell) -> dict[str, Any]:
     text = cell.given or ""
-    made: JsonCell = {"cell_type": cell.kind, "metadata": {}, "source": text.splitlines(True)}
+    made: dict[str, Any] = {"cell_type": cell.kind, "metadata": {}, "source": text.splitlines(True)}
     if cell.nbgrader:
         made["metadata"]["nbgrader"] = cell.nbgrader
     if cell.kind == "code":
@@ -112,7 +114,7 @@ def _add_staff_marks(cells: list[Cell], path: Path, staff_marks: list[dict[str, 
 
 def _module_name(name: str, assignment: str) -> str:
     """Return a name that tests can import, and that doesn't call the students' copy a key."""
-    stem = STAFF_WORD.sub("", re.sub(r"\W+", "_", Path(name).stem)).strip("_")
+    stem = STAFF_WORD.sub("", identifier(Path(name).stem)).strip("_")
     stem = stem or assignment.replace("-", "_")
     return stem if stem.isidentifier() else f"lab_{stem}"
 
@@ -130,9 +132,12 @@ def _add_listed_files(names: list[str], folder: Path, sources: Sources) -> None:
 
 
 def _move_named_files(sources: Sources, students_text: str) -> None:
-    """Give students the pictures, data and modules that their notebooks name."""
+    """Give students the pictures that their notebooks show, and the modules that those import.
+
+    Merely naming a file isn't enough, since it may be the answer that they are to write.
+    """
     for name, path in list(sources.solution.items()):
         module = re.escape(name.removesuffix(".py"))
-        is_imported = re.search(rf"\b(import|from) +{module}\b", students_text)
-        if path.suffix != ".ipynb" and (name in students_text or is_imported):
+        use = rf"""\b(import|from) +{module}\b|(\]\(|src=\\?["']?)(\./)?{re.escape(name)}\b"""
+        if path.suffix != ".ipynb" and re.search(use, students_text):
             sources.template[name] = sources.solution.pop(name)

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from autograder.ordinary.inside.workspace import Workspace
 from autograder.sandbox.inside import stack
-from autograder.submission.inside import cells
+from autograder.submission.inside import cells, scripts
 
 FORGIVE = "__forgive__"
 # The statement takes the place of `pass`. Unlike `with`, this adds no step to a trace.
@@ -47,6 +47,7 @@ class Importer:
         loader.get_code = lambda own, name: self._code(own, name)
         loader.exec_module = lambda own, module: self._execute(own, module)
         setattr(builtins, FORGIVE, self._forgive)
+        scripts.start_scripts_as_cells()
         sys.path.insert(0, self.workspace.source)
         for name in self.modules - set(sys.builtin_module_names) - {"io", "os"}:
             sys.modules.pop(name, None)  # a lab may be called queue.py

@@ -44,18 +44,18 @@ def check_tests_pass(student: Student) -> None:
     if not student.assignment.reference.is_file():
         student.note(THE_REST)
     script = script_of(student.assignment, student.session.submission)
-    surveyed = ScriptRunner(student.session, script).survey({}, records=True)
-    if isinstance(surveyed, Failed):
+    baseline = ScriptRunner(student.session, script).baseline({}, records=True)
+    if isinstance(baseline, Failed):
         # Imported only now, since it is large and every assignment's tests import this module.
         from autograder.ordinary.failures import Explainer
 
-        place = place_of(surveyed, script)
+        place = place_of(baseline, script)
         message = f"{place} fails on your own program. Either of them may be wrong."
         failure = Failure(message, "Own test fails")
-        attempt = TestAttempt(student.context, "", surveyed.report.outcome)
-        failure.quote(Explainer(attempt, surveyed.report).failure())
+        attempt = TestAttempt(student.context, "", baseline.report.outcome)
+        failure.quote(Explainer(attempt, baseline.report).failure())
         raise failure
-    expect_tests(script, surveyed)
+    expect_tests(script, baseline)
 
 
 def check_bugs_caught(student: Student, points: float, set_score: Callable[[float], None]) -> None:
@@ -69,8 +69,9 @@ def check_bugs_caught(student: Student, points: float, set_score: Callable[[floa
     assignment = student.assignment
     digest, bugs = _planted_bugs(assignment)
     submission = student.session.submission
-    files = [item for item in submission.files.items() if item[0] not in assignment.prefixes]
-    key = hash((digest, *bugs, *files, *submission.missing))
+    programs = assignment.prefixes  # by file. The reference takes their place
+    others = [(name, data) for name, data in submission.files.items() if name not in programs]
+    key = hash((digest, *bugs, *others, *submission.missing))
     if key not in _missed:
         with mutation_tester(assignment, submission) as tester:
             missed = []

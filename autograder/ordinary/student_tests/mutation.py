@@ -14,7 +14,7 @@ from autograder.course.mutants import Bug
 from autograder.course.planted_bugs import Site, instructors_tests, reference_programs
 from autograder.feedback.failure import Failure
 from autograder.ordinary.reports import Error
-from autograder.ordinary.student_tests.run import COLLECTION, Failed, ScriptRunner, Seconds
+from autograder.ordinary.student_tests.run import COLLECTION, Failed, ScriptRunner, TimeLimits
 from autograder.ordinary.student_tests.script import TestScript
 from autograder.ordinary.student_tests.twins import bare, pair_of
 from autograder.student.session import Session
@@ -27,6 +27,7 @@ READS_THE_CODE = (
     "Test only what the code does, and not how it is written or how long it takes."
 )
 WRONG_EXPECTATION = "Check what it expects against the assignment."
+PATIENCE = 10  # times the usual limits, once a test has run out of time on a correct program
 ONLY_ASKED_FOR = "A correct program has only the names that the assignment asks for."
 
 
@@ -39,11 +40,11 @@ class MutationTester:
         self._sources = reference_programs(session.assignment)
         self._bare = {file: bare(source) for file, source in self._sources.items()}
         self._secret = instructors_tests(session.assignment)  # no such sandbox has it
-        surveyed = self._runner.survey(self._bare)
-        if isinstance(surveyed, Failed):
-            raise self._fails_on_the_reference(surveyed)
-        expect_tests(script, surveyed)
-        self._seconds = surveyed
+        baseline = self._runner.baseline(self._bare)
+        if isinstance(baseline, Failed):
+            raise self._fails_on_the_reference(baseline)
+        expect_tests(script, baseline)
+        self._time_limits = baseline
 
     def catches(self, site: Site, bug: Bug) -> bool:
         """Return whether the tests fail on a bug. Raises Failure if they fail on its twin."""
@@ -52,20 +53,28 @@ class MutationTester:
         if not pair:
             return False
         # In either order and with the same limits, so that neither tells a test which it has.
-        failures = {}
-        for source in chance.sample(pair, 2):
-            programs = self._bare | {site.file: source}
-            failures[source] = self._runner.first_failure(programs, self._seconds)
+        order = chance.sample(pair, 2)
+        failures = self._failures(site.file, order, self._time_limits)
+        if (failed := failures[pair.twin]) and failed.report.outcome.ending.is_limit:
+            longer = {key: PATIENCE * seconds for key, seconds in self._time_limits.items()}
+            failures = self._failures(site.file, order, longer)
         if failed := failures[pair.twin]:
             message = READS_THE_CODE.format(place_of(failed, self.script))
             raise Failure(message, "Test depends on how the code is written")
         return failures[pair.mutant] is not None
 
+    def _failures(
+        self, file: str, sources: list[str], limits: TimeLimits
+    ) -> dict[str, Failed | None]:
+        """Return the first test that fails beside each version of one file."""
+        run = self._runner.first_failure
+        return {source: run(self._bare | {file: source}, limits) for source in sources}
+
     def _fails_on_the_reference(self, failed: Failed) -> Failure:
         failure = Failure(FAILS.format(place_of(failed, self.script)), "Test fails correct code")
         error = failed.report.error or Error()
-        if code := self.script.code_at(_line_of(failed, self.script)):
-            failure.details.append(f"    {code}")
+        if line := _line_of(failed, self.script):
+            failure.details.append(f"    {self.script.code_at(line)}")
         if failed.report.outcome.ending.is_limit:
             failure.advise("It went past a limit on time, memory or printing.")
         elif error.is_assertion:
@@ -101,17 +110,18 @@ def script_of(assignment: Assignment, submission: Submission) -> TestScript:
     return TestScript(name, submission.source(name))
 
 
-def expect_tests(script: TestScript, surveyed: Seconds) -> None:
+def expect_tests(script: TestScript, baseline: TimeLimits) -> None:
     """Raise Failure if a file that has passed did so by testing nothing."""
-    if list(surveyed) == [COLLECTION] and not script.has_asserts:
+    if list(baseline) == [COLLECTION] and not script.runs_asserts:
         raise Failure(NO_TESTS.format(script.name), "No tests")
 
 
 def place_of(failed: Failed, script: TestScript) -> str:
     """Return the name and the line of a test that failed."""
-    return script.place(failed.function, _line_of(failed, script))
+    return script.place(_line_of(failed, script))
 
 
 def _line_of(failed: Failed, script: TestScript) -> int:
     error = failed.report.error
-    return error.line if error and error.file == script.name else 0
+    line = error.line if error and error.file == script.name else 0
+    return script.line_for(failed.function, line)

@@ -15,7 +15,7 @@ COLLECTION = ""  # stands for a test's key while the file is imported, and plain
 HEADROOM = 10  # beside a mutant, a test may take this many times as long as beside the reference
 SPARE_SECONDS = 0.3  # and this much more
 
-Seconds = dict[str, float]  # the time limit of each test, by its key
+TimeLimits = dict[str, float]  # in seconds, by the key of each test
 
 
 @dataclass
@@ -39,11 +39,14 @@ class ScriptRunner:
         self.script = script
         self._text = script.for_pytest()
 
-    def survey(self, programs: dict[str, str], records: bool = False) -> Failed | Seconds:
-        """Find the tests and run them. If all pass, return time limits that suit them."""
+    def baseline(self, programs: dict[str, str], records: bool = False) -> Failed | TimeLimits:
+        """Find the tests and run them. If all pass, return time limits that suit them.
+
+        If it `records`, a failure has the calls and values that a full explanation needs.
+        """
         limits = self.session.limits
         run = self._run(programs, limits.load_seconds + limits.seconds)
-        run.describes = True
+        run.describes = True  # so that the report on collection lists the tests
         run.records = records
         try:
             report = run.collect()
@@ -61,8 +64,8 @@ class ScriptRunner:
         finally:
             run.close()
 
-    def first_failure(self, programs: dict[str, str], seconds: Seconds) -> Failed | None:
-        """Run the tests that a survey found, until one fails."""
+    def first_failure(self, programs: dict[str, str], seconds: TimeLimits) -> Failed | None:
+        """Run the tests that `baseline` found, until one fails."""
         self.session.check_budget()
         run = self._run(programs, seconds[COLLECTION])
         try:
@@ -94,6 +97,7 @@ class _ScriptLayout(Layout):
 
     def __init__(self, session: Session, name: str, text: str, programs: dict[str, str]) -> None:
         assignment = session.assignment
+        # As for the instructor's tests, importing the program leaves out the lines that start it.
         super().__init__(assignment, {}, [], Manner(trims=not assignment.settings.run_only))
         self.tests = [name]
         self.sources = {name: text}
@@ -102,7 +106,7 @@ class _ScriptLayout(Layout):
 
     def for_pytest(self, submission: Submission) -> dict[str, Any]:
         request = super().for_pytest(submission)
-        for name, source in self._programs.items():
+        for name, source in self._programs.items():  # a request carries bytes as Latin-1 text
             request["layout"]["source"][name] = source.encode().decode("latin-1")
         return request
 

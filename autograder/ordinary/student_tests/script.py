@@ -1,16 +1,14 @@
 """Read a student's test file, which may be written for pytest, for unittest or as a script."""
 
 import ast
-import re
 
 from autograder.course.source_edits import Source
-from autograder.course.source_index import Function
+from autograder.course.source_index import Function, imports_in, is_main_guard, own_nodes
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import shortened
 
-STARTS_A_RUNNER = re.compile(r"\b(unittest|pytest)\.main\(")
-IMPORTS_A_RUNNER = re.compile(r"^from (unittest|pytest) import .*\bmain\b", re.MULTILINE)
-GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
+RUNNERS = ("unittest.main", "pytest.main")
+MOST_LINES = 2000  # that a message may name, which bounds what a choice of line can give away
 
 
 class TestScript:
@@ -28,11 +26,15 @@ class TestScript:
         except (ValueError, RecursionError, MemoryError):
             raise Failure(f"Python can't read {name}.", "Syntax error in tests") from None
         self._nodes = list(ast.walk(self._source.tree))
+        self._functions = [node for node in self._nodes if isinstance(node, Function)]
 
     @property
-    def has_asserts(self) -> bool:
-        """Whether it has any `assert` statement."""
-        return any(isinstance(node, ast.Assert) for node in self._nodes)
+    def runs_asserts(self) -> bool:
+        """Whether importing it reaches an `assert`: at its top level, or in what that calls."""
+        tree = self._source.tree
+        scopes: list[ast.AST] = [tree]
+        scopes += [node for node in self._functions if self.calls(node.name)]
+        return any(isinstance(node, ast.Assert) for scope in scopes for node in own_nodes(scope))
 
     def for_pytest(self, as_script: bool = True) -> str:
         """Return text that starts no runner of its own. Every line keeps its number.
@@ -40,12 +42,12 @@ class TestScript:
         With `as_script`, the code under a main guard runs too, as pytest collects the file.
         """
         text = self._source.text
+        runners = self._runners()
         edits = []
         for node in self._nodes:
-            if isinstance(node, ast.If) and isinstance(node.test, ast.Compare):
-                if as_script and self._is_guard(node.test):
-                    edits.append((self._source.span(node.test), "True"))
-            elif isinstance(node, ast.Expr | ast.Raise | ast.Assign) and self._is_runner(node):
+            if isinstance(node, ast.If) and as_script and is_main_guard(node):
+                edits.append((self._source.span(node.test), "True"))
+            elif isinstance(node, ast.Expr | ast.Raise | ast.Assign) and _callees(node) & runners:
                 edits.append((self._source.span(node), "None"))
         for (start, end), value in sorted(edits, reverse=True):
             line_ends = "\n" * text.count("\n", start, end)
@@ -53,37 +55,50 @@ class TestScript:
         return text
 
     def calls(self, function: str) -> bool:
-        """Return whether the file itself calls a function."""
-        callees = [node.func for node in self._nodes if isinstance(node, ast.Call)]
-        return any(isinstance(each, ast.Name) and each.id == function for each in callees)
+        """Return whether the file itself calls a function or a method of this name."""
+        return any(name.rpartition(".")[2] == function for name in _callees(self._source.tree))
 
-    def place(self, function: str, line: int) -> str:
-        """Return a place, such as "test_mean (test_stats.py, line 7)", in the file's own words.
+    def line_for(self, function: str, line: int) -> int:
+        """Return the line to show for a failure, or 0. Without a `line`, it is the function's.
 
-        Both arguments come from a sandbox, so each is used only if the file has it.
+        Both arguments come from a sandbox, so this one number is all that may be shown of them.
         """
-        where = self.name
-        if self.code_at(line):
-            where += f", line {line}"
-        if any(isinstance(node, Function) and node.name == function for node in self._nodes):
-            return f"{shortened(function)} ({where})"
-        return where
+        if not line:
+            line = next((node.lineno for node in self._functions if node.name == function), 0)
+        return line if 1 <= line <= min(len(self._source.lines), MOST_LINES) else 0
+
+    def place(self, line: int) -> str:
+        """Return a place such as "test_mean (test_stats.py, line 7)", for a `line_for`."""
+        if not line:
+            return self.name
+        for node in self._functions:
+            if node.lineno <= line <= (node.end_lineno or 0):
+                return f"{shortened(node.name)} ({self.name}, line {line})"
+        return f"{self.name}, line {line}"
 
     def code_at(self, line: int) -> str:
-        """Return a line's code, or "" if the file has no such line."""
-        if not 1 <= line <= len(self._source.lines):
-            return ""
+        """Return a line's code."""
         return shortened(self._source.lines[line - 1].strip())
 
-    def _is_guard(self, test: ast.Compare) -> bool:
-        sides = [test.left, *test.comparators]
-        is_simple = all(isinstance(side, ast.Name | ast.Constant) for side in sides)
-        return is_simple and ast.unparse(test) in GUARDS
+    def _runners(self) -> set[str]:
+        """Return the ways in which this file could write a call of one of RUNNERS."""
+        runners = set()
+        for node in self._nodes:
+            for each in imports_in(node):
+                if each.dotted_name in RUNNERS:
+                    runners.add(each.name)
+                elif f"{each.dotted_name}.main" in RUNNERS:
+                    runners.add(f"{each.name}.main")
+        return runners.union(RUNNERS)
 
-    def _is_runner(self, statement: ast.Expr | ast.Raise | ast.Assign) -> bool:
-        if not any(isinstance(node, ast.Call) for node in ast.walk(statement)):
-            return False
-        code = self._source.of(statement)
-        if code.startswith("main("):
-            return bool(IMPORTS_A_RUNNER.search(self._source.text))
-        return bool(STARTS_A_RUNNER.search(code))
+
+def _callees(tree: ast.AST) -> set[str]:
+    """Return what is called within a node, such as "print" and "unittest.main"."""
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(name)):
+                names.add(name)
+            case ast.Call(ast.Attribute(owner, name)):
+                names.add(f"{getattr(owner, 'id', '')}.{name}")
+    return names

@@ -10,6 +10,7 @@ import random
 from typing import NamedTuple
 
 from autograder.course.source_edits import Source
+from autograder.course.source_index import Definition
 
 
 class Pair(NamedTuple):
@@ -64,7 +65,7 @@ def _bare_tree(source: str) -> ast.Module:
     """Return a syntax tree whose docstrings have no examples for doctest to borrow."""
     tree = Source(source).tree
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+        if isinstance(node, ast.Module | Definition):
             docstring = ast.get_docstring(node, clean=False)
             if docstring:
                 node.body[0] = ast.Expr(ast.Constant(docstring.partition(">>>")[0]))

@@ -23,8 +23,12 @@ NOTEBOOK_CODE = re.compile(r"^[ \t]*(get_ipython\(\)\.|(from|import) google\.col
 # The module's name for `Cells.raise_crash`, which the judge calls like any function.
 RAISE_CRASH = "__raise_crash__"
 START = "__cells__ = __start_cells__(globals())"
-# The cell takes the place of `pass`.
-GUARD = "try: pass\nexcept:\n if not __cells__.forgive({needs_input}): raise"
+NEXT_CELL = "__cells__.close_figures()"
+# A cell, or one statement, takes the place of `pass`.
+CELL_GUARD = "try: pass\nexcept:\n if not __cells__.keep_crash(): raise"
+STATEMENT_GUARD = (
+    "try: pass\nexcept:\n if __name__ == '__main__' or not __cells__.may_go_on(): raise"
+)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main", "__name__"})
 
@@ -39,8 +43,9 @@ def as_cells(
 ) -> list[ast.stmt]:
     """Return top-level statements of a notebook's `source`, with each cell under a `try`.
 
-    `input_names` are from `names_that_need_input`. A cell that uses one is the program itself,
-    so in a script, or when run as `__main__`, its crash is the program's.
+    A cell that uses one of `input_names`, from `names_that_need_input`, is the program itself.
+    If the notebook `is_script` or runs as `__main__`, a crash there ends it. If it is imported,
+    that cell only lacks its input, so the crash is no fault and costs just one statement.
     """
     opening = [each for each in statements if _must_come_first(each, statements)]
     rest = [_as_file_allows(each) for each in statements if each not in opening]
@@ -50,14 +55,15 @@ def as_cells(
     markers = _marker_lines(source)
     for _, group in groupby(rest, key=lambda statement: bisect(markers, statement.lineno)):
         cell = list(group)
+        if cell[0] is not rest[0]:
+            body.append(_parsed_at(NEXT_CELL, cell[0]))
         actions = [each for each in cell if not isinstance(each, DEFINITIONS)]
         if not any(_mentions(each) & input_names for each in actions):
-            body.append(_guarded(cell, needs_input=False))
+            body.append(_guarded(cell, CELL_GUARD))
         elif is_script:
             body += cell
         else:
-            # An import leaves out the lines that ask. The definitions below them must still run.
-            body += [_guarded([statement], needs_input=True) for statement in cell]
+            body += [_guarded([statement], STATEMENT_GUARD) for statement in cell]
     return body
 
 
@@ -96,19 +102,23 @@ def provide_cells() -> None:
 class Cells:
     """What the compiled code of one notebook calls on as it runs."""
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self._is_main = namespace.get("__name__") == "__main__"
-        self._crashes: list[Exception] = []
+    def __init__(self) -> None:
+        self._crashes: list[Any] = []
 
-    def forgive(self, needs_input: bool) -> bool:
-        """Return whether the next cell may run after the exception that is being handled."""
+    def may_go_on(self) -> bool:
+        """Return whether the notebook may go on after the exception that is being handled."""
         error = sys.exc_info()[1]
-        if not isinstance(error, Exception) or isinstance(error, EOFError | MemoryError):
-            return False
-        if needs_input:
-            return not self._is_main
-        self._crashes.append(error)
-        return True
+        return isinstance(error, Exception) and not isinstance(error, EOFError | MemoryError)
+
+    def keep_crash(self) -> bool:
+        """Keep the exception that is being handled for `raise_crash`, and return `may_go_on`."""
+        self._crashes.append(sys.exc_info()[1])
+        return self.may_go_on()
+
+    def close_figures(self) -> None:
+        """Start a cell with no figure open, as Jupyter does."""
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
 
     def raise_crash(self, index: int) -> None:
         """Raise again what ended a cell, unless fewer cells than that have crashed."""
@@ -127,7 +137,7 @@ class Cells:
 
 def _start_cells(namespace: dict[str, Any]) -> Cells:
     install_stand_ins(namespace)
-    cells = Cells(namespace)
+    cells = Cells()
     namespace[RAISE_CRASH] = cells.raise_crash
     return cells
 
@@ -168,8 +178,8 @@ def _must_come_first(statement: ast.stmt, statements: list[ast.stmt]) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
 
 
-def _guarded(cell: list[ast.stmt], needs_input: bool) -> ast.stmt:
-    guard: ast.Try = _parsed_at(GUARD.format(needs_input=needs_input), cell[0])
+def _guarded(cell: list[ast.stmt], code: str) -> ast.stmt:
+    guard: ast.Try = _parsed_at(code, cell[0])
     guard.body = cell
     return guard
 

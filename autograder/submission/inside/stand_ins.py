@@ -3,11 +3,13 @@
 import builtins
 import os
 import sys
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 PACKAGES = ("IPython", "google.colab", "otter")
+RUNNING_MAGICS = ("time", "capture", "prun")  # the cell under one of these runs
+WRITING_MAGICS = ("writefile", "file")
 # What `from IPython.display import *` brings.
 DISPLAY_NAMES = [
     *("display", "clear_output", "Audio", "HTML", "IFrame", "Image", "JSON", "Javascript"),
@@ -51,14 +53,14 @@ class Shell(StandIn):
         if name == "time":
             return self._run(line)
         if name == "run":
-            self._run_file(line.split()[-1])
+            self._run_file(next(word for word in line.split() if not word.startswith("-")))
         return StandIn()
 
     def run_cell_magic(self, name: str, line: str, body: str) -> Any:
         """Do a cell that starts with `%%name line`."""
-        if name in ("time", "capture", "prun"):
+        if name in RUNNING_MAGICS:
             self._run(body)
-        elif name in ("writefile", "file"):
+        elif name in WRITING_MAGICS:
             mode = "a" if line.startswith("-a ") else "w"
             with open(line.removeprefix("-a ").strip(" \"'"), mode, encoding="utf-8") as file:
                 file.write(body)
@@ -96,7 +98,8 @@ class StandInImporter:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         """Return how to import a stand-in, or None for any other module."""
-        if name == "google" or any(f"{name}.".startswith(f"{each}.") for each in PACKAGES):
+        lacks_google = name == "google" and not PathFinder.find_spec(name)
+        if lacks_google or any(f"{name}.".startswith(f"{each}.") for each in PACKAGES):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 

@@ -71,7 +71,7 @@ def main():
 if __name__ == "__main__":
     main()
 """,
-    "unittest": f"""import unittest
+    "unittest": f"""import unittest, unittest as ut
 from lab import *
 class Mine(unittest.TestCase):
     def testFlip(self):
@@ -81,7 +81,7 @@ class Mine(unittest.TestCase):
     @unittest.skip("later")
     def test_later(self):
         self.fail()
-unittest.main(
+ut.main(
     verbosity=2)
 """,
     "pytest": f"""{IMPORT}import pytest, sys
@@ -112,11 +112,21 @@ def test_weak_tests_earn_their_share_and_learn_only_the_function(lab, either_way
     assert "flip" not in failures(sheet)
 
 
+@pytest.mark.once
+def test_one_slow_run_on_a_correct_program_is_tried_again(lab, monkeypatch):
+    monkeypatch.setattr(checks, "_missed", {})
+    monkeypatch.setattr("autograder.ordinary.student_tests.run._time_limit", lambda report: 0.1)
+    slow = "import time\nend = time.process_time() + 0.2\nwhile time.process_time() < end: pass\n"
+    assert sheet_of(lab, IMPORT + FLIP + slow).score == 1
+
+
 SOURCE = "import inspect, lab, hashlib\ntext = inspect.getsource(lab)\n"
 HASH = hashlib.sha1(bare(SOLUTION).encode()).hexdigest()
 EARN_NOTHING = {
     "always fails": ("def test_it():\n    assert False\n", "test_it (test_lab.py, line 2) fails"),
     "no tests": (IMPORT, "has no tests yet"),
+    "never run": (f"{IMPORT}def check_flip():\n    {FLIP}", "has no tests yet"),
+    "far down": ("\n" * 3000 + "assert False\n", "test_lab.py fails"),
     "syntax": ("def test_it()\n", "can't read test_lab.py, line 1"),
     "own helper": ("from lab import my_helper\n", "only the names"),
     "searches": (SOURCE + "assert 'return not' in text and '.pop()' in text\n", "catch 0 of 4"),
