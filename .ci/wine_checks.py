@@ -20,7 +20,6 @@ import pytest
 
 from autograder import cli
 from autograder.authoring.zips import handout_zip
-from autograder.classroom.exposure import FLAG as CONSENT
 from autograder.course.assignment import Course
 from autograder.errors import MachineFault
 from autograder.grading.grade import list_tests
@@ -39,6 +38,7 @@ COURSE = Course()
 A = COURSE.assignment("checkpoint-a")
 RIGHT = A.reference.read_text(encoding="utf-8")
 WRONG = RIGHT.replace("return pile[-1]", "return pile[0]", 1)
+CONSENT = "--allow-unconfined"
 SYNCHRONIZE = 0x100000
 TERMINATE = 0x1
 CHECK_SECONDS = 600

@@ -17,7 +17,7 @@ from autograder.pictures.picture import Difference, Drawing, Fault, Line, Point,
 from autograder.pictures.raster import Box, Grid, Rows, box_around, inked
 
 MOST_PIXELS = 600  # along the expected drawing's longer side
-MOST_SCALE = 2.5  # pixels to a step
+MOST_SCALE = 1.5  # pixels to a step
 REACH = 3  # pixels by which a colour may be out of place
 MARGIN = 12  # pixels around the expected drawing
 SPECK = 6  # so few wrong pixels don't count: a pen that only touches the page leaves that many
@@ -26,6 +26,7 @@ THIN = 3  # the widest pen whose lines may cross in either order
 MOST_CROSSED = 0.15  # the share of a colour that may lie under other thin lines in just one drawing
 PEN_STEP = 2  # a pen size must be this far off to count
 MORE_INK = 1.25  # and one of the drawings must show this many times as much of its colour
+MOST_GAPS = 0.05  # the share of a thin line that may be missing from one that lies exactly on it
 TEXT_REACH = 15  # steps
 SPARE_WORK = 500_000  # rows to paint, on top of ten times those of the expected drawing
 
@@ -83,19 +84,39 @@ class Page:
 
     def unmatched(self, shade: Shade, other: "Page") -> int:
         """Return the pixels of a shade that the other page has nowhere near, if they matter."""
-        # Only blocks of two by two count, since rounding leaves slivers between shapes.
-        patches = self.visible[shade] & (self.visible[shade] >> 1)
-        patches &= patches >> self.stride
+        patches = self._blocks(self.visible[shade])
         not_showing = patches & ~self._spread(_near(shade, other.visible))
         not_drawn = not_showing & ~self._spread(_near(shade, other.thin_lines))
         if not_drawn.bit_count() > SPECK:
             return not_drawn
         if not_showing.bit_count() > max(SPECK, MOST_CROSSED * patches.bit_count()):
             return not_showing
-        return 0
+        return self._gaps(shade, other)
 
-    def _spread(self, mask: int) -> int:
-        for shift in [1, self.stride] * REACH:
+    def _gaps(self, shade: Shade, other: "Page") -> int:
+        """Return the pixels of thin lines where the other page's lie exactly, but have gaps.
+
+        REACH would bridge the gaps of a dashed line, and only lines that are out of place need it.
+        """
+        if shade not in other.pens or other._beside(shade, self, reach=0).bit_count() > SPECK:
+            return 0
+        beside = self._beside(shade, other, reach=1)
+        most = MOST_GAPS * self._blocks(self.thin_lines.get(shade, 0)).bit_count()
+        return beside if beside.bit_count() > max(SPECK, most) else 0
+
+    def _beside(self, shade: Shade, other: "Page", reach: int) -> int:
+        """Return the pixels of thin lines that are out of reach of that shade on the other page."""
+        lines = self._blocks(self.thin_lines.get(shade, 0) & self.visible.get(shade, 0))
+        theirs = _near(shade, other.visible) | _near(shade, other.thin_lines)
+        return lines & ~self._spread(theirs, reach)
+
+    def _blocks(self, mask: int) -> int:
+        """Return a mask less all but its blocks of two by two, since rounding leaves slivers."""
+        mask &= mask >> 1
+        return mask & (mask >> self.stride)
+
+    def _spread(self, mask: int, reach: int = REACH) -> int:
+        for shift in [1, self.stride] * reach:
             mask |= (mask << shift) | (mask >> shift)
         return mask
 

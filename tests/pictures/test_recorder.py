@@ -6,6 +6,7 @@ from helpers import failure_of, student_of
 
 from autograder.api import Line, NewTurtle
 from autograder.grading.grade import grade
+from autograder.pictures.picture import read_picture
 from autograder.submission.submission import submission_of
 
 SOURCE = """
@@ -42,6 +43,14 @@ def test_each_call_starts_at_home_on_a_blank_page():
         call.expect_drawing(Line([(50, 0), (0, 0)], "#43cd80"))
         assert failure_of(call.expect_drawing, Line([(0, 0), (50, 0)])).mistake == "Wrong colour"
         assert student.call("step", "bleu").outcome.error == "TurtleGraphicsError"
+
+
+@pytest.mark.parametrize("radius", [12, 100, 150])
+def test_a_circle_may_be_walked_in_small_steps(radius):
+    walked = f"def walk():\n    for _ in range(360): turtle.fd({radius} / 57.3); turtle.lt(1)"
+    with student_of(f"{SOURCE}circle = turtle.circle\n{walked}") as student:
+        expected = read_picture(student.call("circle", radius).outcome.picture)
+        student.call("walk").expect_picture(expected)
 
 
 def test_a_pen_is_as_the_file_set_it_up_and_not_as_a_trial_left_it():
