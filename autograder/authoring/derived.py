@@ -1,7 +1,6 @@
 """Keep current the files that follow from others: templates, goldens, results and `tests`."""
 
 import ast
-import subprocess
 import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,13 +15,13 @@ from autograder.authoring.goldens import Case, golden_files
 from autograder.authoring.mentions import unlisted_tests
 from autograder.authoring.student_tests import student_test_files
 from autograder.authoring.template_stubs import docstring_of
-from autograder.course.assignment import BUILT_IN, Assignment
+from autograder.course.assignment import Assignment
 from autograder.course.generated import FILE, read_generated
 from autograder.course.markers import derive_template
 from autograder.course.source_edits import Source
 from autograder.course.text import parse, read_text
 from autograder.errors import KitError
-from autograder.writing import is_unchanged, replace_files, written_digests
+from autograder.writing import is_unchanged, replace_files
 
 
 @dataclass
@@ -67,46 +66,12 @@ def write_derived(root: Path, derived: Derived) -> list[Path]:
     obsolete = list(map(name_of, derived.obsolete))
     if not files and not obsolete:
         return []
-    unknown = {*files, *obsolete} - written_digests(root).keys()
     merged = set(map(name_of, derived.merged)) & files.keys()
-    no_copy = merged | _recoverable(root, unknown - merged)
-    return replace_files(root, files, obsolete, no_copy=no_copy, no_ledger=merged)
+    return replace_files(root, files, obsolete, no_copy=merged, no_ledger=merged)
 
 
 def _holds(path: Path, text: str) -> bool:
     return path.is_file() and read_text(path) == text
-
-
-def _recoverable(root: Path, names: set[str]) -> set[str]:
-    """Return those of a course's files that git has, or that are as `init` copied them.
-
-    Of these, a course from before the ledger needs no dated copies.
-    """
-    if not names:
-        return set()
-    tracked = _git(root, "ls-tree", "-r", "HEAD") or set()
-    changed = _git(root, "diff", "--relative", "HEAD")
-    recoverable = set() if changed is None else names & (tracked - changed)
-    for name in names:
-        is_copy = root != BUILT_IN and (BUILT_IN / name).is_file()
-        if is_copy and _holds(root / name, read_text(BUILT_IN / name)):
-            recoverable.add(name)
-    return recoverable
-
-
-def _git(root: Path, command: str, *arguments: str) -> set[str] | None:
-    """Return the files that a git command lists, or None where there is no git or no commit."""
-    try:
-        done = subprocess.run(
-            ["git", command, "--name-only", "-z", *arguments],
-            cwd=root,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=True,
-        )
-    except (OSError, subprocess.CalledProcessError):
-        return None
-    return set(done.stdout.decode(errors="replace").split("\0"))
 
 
 def _references(assignment: Assignment) -> dict[str, Path]:

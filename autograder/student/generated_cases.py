@@ -85,6 +85,11 @@ def _has_same_items(call: Call, text: str) -> bool:
 
 
 def _check_run(student: Student, case: GeneratedCase) -> Attempt:
+    if case.draws and not case.status and not any(case.prints):
+        # It may print, and wait for Enter to keep its window open.
+        run = student.run(case.args, [*case.typed, ""], case.seed)
+        run.expect_finished()
+        return run
     run = student.run(case.args, case.typed, case.seed)
     any_error_will_do = student.assignment.settings.output.error_exit_is_refusal or case.raises
     refused = bool(case.status and any_error_will_do)

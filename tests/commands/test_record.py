@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from drafting import DOUBLE, TEST, new_lab, put, unzipped
-from helpers import kit_here, run
+from helpers import kit_here
 
 from autograder.authoring.zips import handout_zip
 from autograder.course.assignment import Course
@@ -46,12 +46,6 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def commit(root):
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-C", root]
-    for step in (["init"], ["add", "."], ["commit", "-m", "Test"]):
-        assert run(*git, *step).returncode == 0
-
-
 @pytest.fixture
 def recorded(course):
     assert course.kit("record", "halves", "--add", "odd", typed="7\n").returncode == 0
@@ -63,7 +57,6 @@ def test_edits_to_derived_files_are_kept_as_copies_and_never_handed_out(recorded
     names = ["template/halves/half.py", "sample_io/halves/README.md", "sample_io/halves/odd.out"]
     for name in names:
         recorded.put(name, (root / name).read_text() + "# mine\n")
-    commit(root)
     done = recorded.kit("record", "halves")
     assert sorted(copies(root)) == ["README", "half", "odd"]
     for copy in copies(root).values():
@@ -73,13 +66,10 @@ def test_edits_to_derived_files_are_kept_as_copies_and_never_handed_out(recorded
     assert not [name for name in unzipped(handout_zip(halves, [])) if ".kept-" in name]
 
 
-@pytest.mark.parametrize("history", ["ledger", "git", "a first run"])
+@pytest.mark.parametrize("history", ["ledger", "a first run"])
 def test_ordinary_use_leaves_no_copies(history, recorded):
-    if history != "ledger":
-        shutil.rmtree(recorded.root / ".racko-kit")
-    if history == "git":
-        commit(recorded.root)
     if history == "a first run":
+        shutil.rmtree(recorded.root / ".racko-kit")
         assert recorded.kit("record", "halves").stdout == "Everything is current.\n"
     for old, new in [("Half is", "Half:"), ("Half:", "It is")]:
         edit(recorded.root / "reference/halves/half.py", old, new)
@@ -87,13 +77,11 @@ def test_ordinary_use_leaves_no_copies(history, recorded):
     assert copies(recorded.root) == {}
 
 
-def test_without_a_ledger_an_uncommitted_edit_is_kept(recorded):
+def test_without_a_ledger_an_edit_is_kept(recorded):
     shutil.rmtree(recorded.root / ".racko-kit")
-    commit(recorded.root)
     edit(recorded.root / "template/halves/half.py", "Write half", "Please write half")
     edit(recorded.root / "reference/halves/half.py", "Half is", "Half:")
     recorded.kit("record", "halves")
-    assert list(copies(recorded.root)) == ["half"]
     assert "Please" in copies(recorded.root)["half"].read_text()
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from autograder.authoring.generation.data_files import varied
 from autograder.authoring.generation.domain import Domain, Signature
+from autograder.authoring.generation.odd_answers import odd_runs
 from autograder.authoring.generation.oracle import Observation
 from autograder.authoring.generation.properties import Arguments
 from autograder.authoring.generation.survey import Survey
@@ -109,7 +110,7 @@ def _explored(
     if not any(each.sites for each in examples):  # no typing will tell equal ones apart
         starts = list({case.input_text: case for case in starts}.values())
     ordinary = typist.completed(starts)
-    runs = ordinary + typist.odd_runs([seen for seen in ordinary if seen.is_usable])
+    runs = ordinary + odd_runs(typist, [seen for seen in ordinary if seen.is_usable])
     return _of_fair_size(runs, examples)
 
 

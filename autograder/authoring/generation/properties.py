@@ -22,6 +22,7 @@ from autograder.authoring.generation.shapes import (
     Table,
     Text,
     can_be_sorted,
+    menus_among,
 )
 
 Arguments = dict[str, Any]  # by the name of the parameter
@@ -84,7 +85,7 @@ def shared_properties(
     for place in places:
         match place.shape:
             case Number():
-                candidates += _of_numbers(place)
+                candidates += _of_numbers(place, menus_among(code).get(place.words, []))
             case Text():
                 candidates += [place.always(*each) for each in text_rules(place.shape, constants)]
             case Collection() | Table():
@@ -93,7 +94,10 @@ def shared_properties(
     return [each for each in candidates if all(map(each.holds, examples))]
 
 
-def _of_numbers(place: Place) -> Iterator[Property]:
+def _of_numbers(place: Place, menu: list[str]) -> Iterator[Property]:
+    if len(menu) > 2 and all(word.isdecimal() for word in menu):  # a code, such as a month
+        last = max(map(int, menu)) + 1  # which an `else` may stand for
+        yield place.always(f"be more than {last}", lambda number: number <= last, is_vague=True)
     if place.path and all(number > 0 for number in place.shape.examples):
         yield place.always("be 0 or negative", lambda number: number > 0)
         return

@@ -2,7 +2,9 @@
 
 import ast
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from autograder.authoring.generation.instrument import describe_branch
 from autograder.authoring.generation.oracle import Observation, Oracle
@@ -13,8 +15,7 @@ from autograder.course.generated import PROGRAM, GeneratedCase
 from autograder.course.mutants import Bug, plant_bugs
 from autograder.course.source_index import index_of
 
-MOST_FOR_TRAITS = 18  # cases in all, after which none is added for a trait
-FEWEST = 16  # cases for a subject
+USUAL_CASES = 18  # for a subject. Only a branch or a planted bug adds more
 MOST_MUTANTS = 200
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -38,8 +39,9 @@ class Selection:
     def choose(self) -> list[GeneratedCase]:
         """Return the new cases, smallest first."""
         self._cover_branches()
-        self._cover_traits()
+        self._cover_traits(together=1)
         self._catch_mutants()
+        self._cover_traits(together=2)
         self._fill_up()
         cases = [self.checks.expected(each.case) for each in self.chosen]
         cases.sort(key=lambda case: size_of(case.input_text))
@@ -58,17 +60,22 @@ class Selection:
                 self._add(candidate, describe_branch(max(new)))
                 reached |= new
 
-    def _cover_traits(self) -> None:
-        """Add, again and again, the candidate with the most traits that no case has yet."""
-        covered = {trait for candidate in self.so_far for trait in candidate.traits}
-        while self.pool and len(self.so_far) < MOST_FOR_TRAITS:
-            best = max(self.pool, key=lambda candidate: len(candidate.traits - covered))
-            new = best.traits - covered
-            if not new:
+    def _cover_traits(self, together: int) -> None:
+        """Add, again and again, the candidate with the most new traits, or new pairs of them."""
+
+        def groups(candidate: Observation) -> set[tuple[str, ...]]:
+            return set(combinations(sorted(candidate.traits), together))
+
+        covered = set().union(*map(groups, self.so_far))
+        offers = [(candidate, groups(candidate)) for candidate in self.pool]
+        counts = Counter(group for _, offered in offers for group in offered)
+        while offers and len(self.so_far) < USUAL_CASES:
+            best, offered = max(offers, key=lambda offer: len(offer[1] - covered))
+            if offered <= covered:
                 return
-            rarest = min(sorted(new), key=lambda trait: sum(trait in c.traits for c in self.pool))
-            self._add(best, rarest)
-            covered |= new
+            rarest = min(sorted(offered - covered), key=counts.__getitem__)
+            self._add(best, ", and ".join(rarest))
+            covered |= offered
 
     def _catch_mutants(self) -> None:
         """Add the smallest candidate that catches each planted bug that no case has caught."""
@@ -112,7 +119,7 @@ class Selection:
 
     def _fill_up(self) -> None:
         """Add candidates of every size, for the faults of programs that work in another way."""
-        for candidate in spread(self.pool[::-1], FEWEST - len(self.so_far)):
+        for candidate in spread(self.pool[::-1], USUAL_CASES - len(self.so_far)):
             self._add(candidate, "a random input")
 
     def _with_some_visible(self, cases: list[GeneratedCase]) -> list[GeneratedCase]:

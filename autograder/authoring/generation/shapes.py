@@ -43,6 +43,32 @@ class Constants:
         return cls(sorted(set(numbers)), sorted(set(texts)))
 
 
+def menus_among(nodes: list[ast.AST]) -> dict[str, list[str]]:
+    """Return the words and numbers that the reference tests each thing against."""
+    groups: dict[str, list[ast.AST]] = {}
+    for node in nodes:
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
+                is_worked_out = isinstance(left, ast.BinOp) or ast.unparse(left).startswith("len(")
+                if not is_worked_out:
+                    items = getattr(right, "elts", [right])
+                    groups.setdefault(ast.unparse(left), []).extend(items)
+            case ast.Match(subject, cases):
+                patterns = [part for case in cases for part in ast.walk(case.pattern)]
+                groups.setdefault(ast.unparse(subject), []).extend(patterns)
+            case ast.Dict(keys=keys):
+                groups[f"dictionary {len(groups)}"] = [key for key in keys if key]
+            case ast.Assign(value=ast.List(items) | ast.Tuple(items) | ast.Set(items)):
+                groups[f"list {len(groups)}"] = list(items)
+    menus = {}
+    for tested, group in groups.items():
+        constants = Constants.among(group)
+        words = [*constants.texts, *(f"{number:g}" for number in constants.numbers)]
+        if words and words != ["__main__"]:
+            menus[tested] = words
+    return menus
+
+
 class Draw:
     """The random choices for one input. Its parts share a style, so they often fit together."""
 
@@ -93,13 +119,6 @@ class Shape:
     def parts(self) -> Iterator[Part]:
         """Yield the kinds of thing that a value holds."""
         yield from ()
-
-
-class Truth(Shape):
-    """True or False."""
-
-    def make(self, draw: Draw) -> bool:
-        return draw.sometimes(0.5)
 
 
 class Number(Shape):
@@ -312,7 +331,9 @@ def shape_of(examples: list[Any], nested: bool = False) -> Shape:
     if kind in ("sequence", "set"):
         items = [item for each in examples for item in _in_order(each)]
         return Collection(examples, shape_of(items, True))
-    return {"number": Number, "str": Text, "bool": Truth}.get(kind, Shape)(examples)
+    if kind == "bool":
+        return Shape([True, False])
+    return {"number": Number, "str": Text}.get(kind, Shape)(examples)
 
 
 def _kind(value: Any) -> str:

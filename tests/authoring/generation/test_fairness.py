@@ -75,6 +75,16 @@ class Stock:
     def count(self, item):
         return self.counts.get(item, 0)
 """
+DAYS = """\
+def days(month):
+    count = 31
+    if month == 2:
+        count = 28
+    elif month in (4, 6, 9, 11):
+        count = 30
+    return count
+"""
+ONLY_REAL_MONTHS = ("count = 31", "count = [31, 31][month // 7]")
 # Each has a solution, its other files, and edits that make a right and a wrong program of it.
 LABS = {
     "times": (CLOCK, {"a.in": "14:05\n"}, ("{minute}", "{int(minute):02}"), ("< 12", "<= 12")),
@@ -163,6 +173,19 @@ LABS = {
         {"e.txt": "oldest({'Ann': 30, 'Bob': 41})"},
         ("max(ages,", "max(reversed(ages),"),
         (", key=ages.get", ""),
+    ),
+    "a month": (DAYS, {"e.txt": "days(7)"}, ONLY_REAL_MONTHS, ("9, ", "")),
+    "a typed month": (
+        DAYS + 'print(days(int(input("Month: "))))\n',
+        {"a.in": "7\n"},
+        ONLY_REAL_MONTHS,
+        ("9, ", ""),
+    ),
+    "a drawing, and then a wait": (
+        "import turtle\nturtle.circle(50)\n",
+        {},
+        ("(50)", "(50)\ninput('Press Enter to close')"),
+        ("50", "80"),
     ),
     "an object with keys": (
         STOCK,
