@@ -63,7 +63,7 @@ def program_candidates(survey: Survey, samples: list[Observation]) -> list[Obser
     cases = []
     for _ in range(RUNS):
         args = survey.chance.choice(samples).case.args
-        cases.append(GeneratedCase(args=typist.other_arguments(args)))
+        cases.append(GeneratedCase(args=typist.other_words(args)))
     runs = [*samples, *_explored(survey, typist, samples, cases)]
     return [replace(seen, traits=frozenset(typist.traits(seen))) for seen in runs]
 

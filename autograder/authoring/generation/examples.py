@@ -143,11 +143,12 @@ def _claiming(line: str, reply: str) -> str:
 def _split_claim(statement: ast.stmt) -> tuple[ast.stmt, str]:
     """Return `f(1)` and "result == 2" for `f(1) == 2`, or else the statement and no claim."""
     match statement:
-        case ast.Expr(ast.Compare(left, [sign], [right])) | ast.Assert(
-            ast.Compare(left, [sign], [right])
-        ):
-            if is_value(ast.unparse(right)) and not isinstance(left, ast.Name):
-                return ast.Expr(left), ast.unparse(ast.Compare(ast.Name("result"), [sign], [right]))
+        case ast.Expr(ast.Compare() as test) | ast.Assert(ast.Compare() as test):
+            if is_value(ast.unparse(ast.Tuple(test.comparators))) and not isinstance(
+                test.left, ast.Name
+            ):
+                claim = ast.Compare(ast.Name("result"), test.ops, test.comparators)
+                return ast.Expr(test.left), ast.unparse(claim)
         case ast.Assert(ast.UnaryOp(ast.Not(), inner)):
             return ast.Expr(inner), "not result"
         case ast.Assert(inner):
@@ -192,9 +193,10 @@ def _examples_in(
                 continue
             statement, claim = _split_claim(variables.visit(statement))
             call = _plain_call(statement, functions)
+            only_looks = is_value(ast.unparse(statement))  # as `>>> scores` does after a call
             if call:
                 examples.append(Example(_shown(call=call), origin, claims=(claim,)))
-            elif not isinstance(statement, ast.Import | ast.ImportFrom):
+            elif not only_looks and not isinstance(statement, ast.Import | ast.ImportFrom):
                 steps += _as_steps(statement, definitions)
                 claims += [""] * (len(steps) - len(claims) - 1) + [claim]
     if steps:

@@ -170,9 +170,8 @@ def _check_example(example: Example, seen: Observation) -> None:
         cure = "Mend the reference or the input."
         raise KitError(f"The reference fails on {where}: {seen.in_words}. {cure}")
     if seen.case.picture == UNREADABLE:
-        raise KitError(
-            f"In {where}, {seen.case.title} makes a picture too large or odd to compare."
-        )
+        problem = "makes a picture too large or odd to compare"
+        raise KitError(f"In {where}, {seen.case.title} {problem}.")
     if not can_be_stored(seen.case):
         steps = f"`result = {seen.case.call}`, and then lines that look at `result`"
         problem = f"{seen.case.call} returns {seen.case.returns}, which a case can't compare"

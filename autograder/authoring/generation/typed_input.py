@@ -5,6 +5,7 @@ These answers are ordinary: each is like the samples' at that prompt. odd_answer
 
 import ast
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from autograder.authoring.generation.oracle import Observation, Site
@@ -25,6 +26,7 @@ from autograder.course.source_index import index_of
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 ALTERNATIVES = re.compile(r"\w+(?:(?:/|,? or |, )\w+)+")  # as in (yes/no)
+OPTION = re.compile(r"-+[A-Za-z]")
 MOST_LINES = 40
 LARGEST_CODE = 12
 
@@ -80,13 +82,13 @@ class Typist:
             cases = unfinished
         return finished
 
-    def other_arguments(self, args: list[str]) -> list[str]:
-        """Return a command line like a sample's. Options and the names of files stay."""
+    def other_words(self, words: list[str], fixed: Collection[str] = ()) -> list[str]:
+        """Return a command line, or a typed line's words, like a sample's. Options stay."""
         others: list[str] = []
-        for arg in args:
-            prompt = self.prompts.setdefault((arg,), Prompt("an argument", samples=[arg]))
-            is_option = arg.startswith("-") and not NUMBER.fullmatch(arg)
-            others.append(arg if is_option else self._answer(prompt, others))
+        for word in words:
+            prompt = self.prompts.setdefault((word,), Prompt("a word", samples=[word]))
+            stays = word in fixed or OPTION.match(word)
+            others.append(word if stays else self._answer(prompt, others))
         return others
 
     def traits(self, seen: Observation) -> set[str]:
@@ -201,6 +203,10 @@ class Typist:
         if NUMBER.fullmatch(sample):
             numbers = [each for each in free if NUMBER.fullmatch(each)]
             return _number_like(numbers, "float(" in prompt.code, draw)
+        keywords = [word for word in sample.split() if word in self.constants.texts]
+        if keywords and " " in sample.strip():  # such as "12 + 5" or "add milk"
+            # Another command may take other words, but any sign goes between two numbers.
+            return " ".join(self.other_words(sample.split(), [*filter(str.isalpha, keywords)]))
         return _text_like(sample, free, draw)
 
 
@@ -228,6 +234,8 @@ def _number_like(samples: list[str], may_have_fraction: bool, draw: Draw) -> str
     smallest = min(numbers)
     while True:
         number = Number(numbers).make(draw)
+        if draw.sometimes(0.3):  # a weight and a height meet a boundary only if both are likely
+            number = round(draw.chance.choice(numbers) * draw.chance.uniform(0.8, 1.2), decimals)
         if number > 0 or smallest < 0 or number == smallest:
             return f"{number:.{decimals}f}" if decimals else f"{number:.10g}"
 

@@ -174,6 +174,12 @@ LABS = {
         ("max(ages,", "max(reversed(ages),"),
         (", key=ages.get", ""),
     ),
+    "a sign between numbers": (
+        'a, sign, b = input().split()\nif sign in ("+", "-"):\n    print(eval(a + sign + b))\n',
+        {"a.in": "12 + 5\n"},
+        ("eval(a + sign + b)", "int(a) + int(sign + b)"),
+        ("a + sign + b", "a + '+' + b"),
+    ),
     "a month": (DAYS, {"e.txt": "days(7)"}, ONLY_REAL_MONTHS, ("9, ", "")),
     "a typed month": (
         DAYS + 'print(days(int(input("Month: "))))\n',

@@ -169,7 +169,8 @@ def test_floats_have_a_tolerance_and_exceptions_on_purpose_are_expected(tmp_path
 
 
 def test_a_function_that_works_in_place_is_checked_by_its_argument(tmp_path):
-    lab = lab_of(tmp_path, "def rotate(xs):\n    xs.append(xs.pop(0))\n", "rotate([3, 1, 2])")
+    session = ">>> xs = [3, 1, 2]\n>>> rotate(xs)\n>>> xs\n[1, 2, 3]\n"
+    lab = lab_of(tmp_path, "def rotate(xs):\n    xs.append(xs.pop(0))\n", session)
     assert sheet_of(lab, "def rotate(xs):\n    xs[:] = xs[1:] + xs[:1]\n    return xs").score == 100
     assert sheet_of(lab, "def rotate(xs):\n    xs = xs[1:] + xs[:1]\n").score < 50
 
