@@ -55,6 +55,11 @@ class TestAttempt(Call):
                 self.blamed_word = next((word for word, other in pairs if word != other), "")
                 return
 
+    def suspects(self) -> list[str]:
+        if self.subject or self.used or self.ending.is_limit:
+            return super().suspects()
+        return []  # it only looked at variables
+
     def _names(self) -> list[str]:
         named = [] if self.driven else self.context.assignment.parameters.get(self.subject, [])
         numbered = [f"argument {number + 1}" for number in range(len(self.args))]

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from autograder.course.assignment import Assignment
 from autograder.feedback.endings import explain_ending
 from autograder.feedback.failure import Failure
-from autograder.feedback.formatting import shortened, shown, shown_apart
+from autograder.feedback.formatting import last_lines, shortened, shown, shown_apart
 from autograder.feedback.signatures import definition_fault
 from autograder.ordinary.attempts import TestAttempt
 from autograder.ordinary.reports import Comparison, Error, Report, Side, Step
@@ -36,11 +36,14 @@ TURNED = {"Lt": "Gt", "LtE": "GtE", "Gt": "Lt", "GtE": "LtE"}
 TURNED |= {name: name for name in ("Eq", "Is", "NotEq", "IsNot", "About", "AnyOrder")}
 MEMBERSHIP = {"In": "{} isn't in {}, but it should be.", "NotIn": "{} is in {}, but shouldn't be."}
 EXPECTATION = re.compile("expect|want|correct", re.IGNORECASE)
+FIXTURE = re.compile(r"\bself\.\w+")  # an object that setUp has made
+TELLS_NOTHING = re.compile(r" object>$|too big to show>|can't be shown>")
 NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
 NOT_INSTALLED = (
     "This test needs {name}, and this Python doesn't have it. Install it with "
     "`python -m pip install {name}`. Gradescope has it already."
 )
+PROGRAM_FAILED = "CalledProcessError"
 EXAMPLE_PARTS = ("source", "want", "got")
 MOST_LINES = 12  # of a test's own message
 
@@ -96,9 +99,9 @@ class Explainer:
         except Failure:  # the student's time is used up
             return False
         # Reading past the end of input is how many a test ends a program.
-        if run.ending.is_limit and self.attempt.outcome.last:
-            failure.restate("")
         if run.ending.is_limit or run.outcome.error not in ("", "EOFError"):
+            if self.attempt.outcome.last or self.error.type == PROGRAM_FAILED:
+                failure.restate("")  # the accident says it all
             accident = run.accident(run.what)
             failure.quote(accident)
             failure.mistake = accident.mistake
@@ -121,6 +124,11 @@ class Explainer:
             return Failure(
                 f"This test skipped itself, so it earns nothing: {reason}", "Test skipped"
             )
+        if self.error.type == PROGRAM_FAILED and last and last.command:
+            self._told = last
+            failure = Failure(f"{last.as_code()} ended with an error.", "Program failed")
+            failure.screen = last_lines(self.error.text)
+            return failure
         if self.error.example:
             return self._wrong_example(*(str(self.error.example.get(k)) for k in EXAMPLE_PARTS))
         if self.report.comparison:
@@ -173,6 +181,8 @@ class Explainer:
                 name, functions, self.submission.tree, Outcome(Ending.MISSING)
             )
         if not failure:
+            if file in self.submission.notebooks:
+                file = self.submission.notebooks[file].name
             message = f"{file} has nothing called {shortened(name)}. Check its spelling."
             failure = Failure(message, "Name missing")
         failure.subject = name
@@ -187,6 +197,9 @@ class Explainer:
 
     def _wrong_value(self, comparison: Comparison) -> Failure:
         relation, (actual, expected) = comparison.relation, comparison.sides
+        for side in comparison.sides:
+            if relation == "Is" and side.argument >= 0:  # no call makes its argument another object
+                side.step = -1
         if relation in TURNED and _likelihood(expected) > _likelihood(actual):
             relation, actual, expected = TURNED[relation], expected, actual
         wanted, got = _both_values(relation, actual, expected)
@@ -194,7 +207,7 @@ class Explainer:
         if relation == "IsNot" and isinstance(actual.value, list | dict | set):
             sides = f"`{shortened(actual.source)}` and `{shortened(expected.source)}`"
             failure = Failure(f"{sides} are one and the same object, but should be separate ones.")
-        elif relation in TURNED and _likelihood(actual) == _likelihood(expected):
+        elif relation in TURNED.keys() - {"Is"} and _likelihood(actual) == _likelihood(expected):
             should = WANTED.get(relation, "the same as")
             sides = f"`{shortened(actual.source)}` is {got}, and `{shortened(expected.source)}` is "
             sides += wanted if is_equality else shown(expected.value)
@@ -268,6 +281,7 @@ class Explainer:
             steps = [step for step in steps if step.callee != told.callee]
         elif steps and not told:
             self.attempt.subject = _last_subject(steps)
+        steps = self._without_unused_setup(steps)
         # `Cart().total()` shows the making of its object already.
         steps = [s for s in steps if s.subject != "__init__" or s.target or s.args or s.raised]
         if not steps:
@@ -279,6 +293,20 @@ class Explainer:
         heading = "Before that, the test did:" if told else "The test did:"
         return ["\n  ".join([heading, *lines])]
 
+    def _without_unused_setup(self, steps: list[Step]) -> list[Step]:
+        """Leave out what setUp did with objects that this test makes no use of."""
+        code = [self.error.code, *(_as_line(step) for step in self.steps if not step.is_setup)]
+        if self.report.comparison:
+            code += [side.source for side in self.report.comparison.sides]
+        used = set(FIXTURE.findall(" ".join(code)))
+        kept: list[Step] = []
+        for step in reversed(steps):
+            names = set(FIXTURE.findall(_as_line(step)))
+            if not names or names & used:
+                used |= names
+                kept.insert(0, step)
+        return kept
+
 
 def explain_collection(report: Report, assignment: Assignment, reference: Submission) -> str:
     """Return, for staff, why the tests can't be listed."""
@@ -289,6 +317,9 @@ def explain_collection(report: Report, assignment: Assignment, reference: Submis
         failure = failure or explain_ending("Loading the tests", report.outcome, reference, limits)
         return f"The solution can't be loaded.\n{failure.message}"
     message = f"{error.type}: {' '.join(error.text.split())[:400].rstrip('.')}."
+    missing = re.fullmatch(r"No module named '(\w+)'", error.text)
+    if missing:
+        return f"{message} If {missing[1]} is a library, install it beside the kit, and try again."
     if error.file:
         message += f" Mend line {error.line} of {assignment.package / error.file}."
     return message
@@ -344,8 +375,10 @@ def _both_values(relation: str, actual: Side, expected: Side) -> tuple[str, str]
         return f"{WANTED[relation]} {wanted.strip('()').replace(', ', ' or ')}", got
     if relation in WANTED:
         return f"{WANTED[relation]} {wanted}", got
-    if got == wanted and relation == "Is":
-        return "that very object, not a copy of it", got
+    if relation == "Is" and not (expected.is_literal or isinstance(expected.value, bool | None)):
+        if got == wanted:
+            got += ", a separate object"
+        return f"`{shortened(expected.source)}` itself", got
     if got == wanted and actual.type == expected.type and not got.endswith("..."):
         return f"{wanted}. They look alike, but == says no", got
     return shown_apart(expected.value, actual.value)
@@ -386,6 +419,7 @@ def _as_line(step: Step) -> str:
         notes.append(f"printed {shown(step.printed)}")
     if step.raised:
         notes.append(f"raised {step.raised}")
-    if step.value is not None and not shown(step.value).endswith(" object>"):
-        notes.append(f"gave {shown(step.value)}")
+    value = shown(step.value)
+    if step.value is not None and not TELLS_NOTHING.search(value):
+        notes.append(f"gave {value}")
     return f"{code}  # {', '.join(notes)}" if notes else code

@@ -19,6 +19,7 @@ class Step:
     callee: str = ""  # as the test wrote it, such as cart.add
     subject: str = ""  # the function's own name
     is_function: bool = False  # and not a method or a class
+    is_setup: bool = False  # made by setUp, or the like
     target: str = ""  # the variable that got the result
     args: list[Any] = field(default_factory=list)
     keywords: dict[str, Any] = field(default_factory=dict)

@@ -121,15 +121,54 @@ def test_an_unwritten_function_and_other_parameters_are_named(lab):
     assert [sheet.results[0].mistake for sheet in sheets] == ["Not written yet", "Other parameters"]
 
 
-def test_a_program_that_crashes_shows_its_own_line(lab):
-    tests = """
-        import subprocess
-        def test_it():
-            assert subprocess.run(["python", "calc.py"], capture_output=True).stdout
-        """
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ('run(["python", "calc.py"], capture_output=True).stdout', "calc.py, line 2"),
+        ('check_output(["python3", "calc.py"])', "python calc.py crashed:\n  calc.py, line 2"),
+        ('check_output("cd . && python calc.py", shell=True)', 'File "calc.py", line 2'),
+    ],
+)
+def test_a_program_that_crashes_shows_its_own_line(lab, call, words):
+    tests = f"import subprocess\ndef test_it(): assert subprocess.{call}\n"
     source = "if __name__ == '__main__':\n    print({})\n"
-    [sheet] = lab(source.format(1), tests).grade(source.format("1 / 0"))
-    assert "calc.py, line 2" in failures(sheet)
+    right, wrong = lab(source.format(1), tests).grade(source.format(1), source.format("1 / 0"))
+    assert right.passed
+    assert words in wrong.results[0].message
+    assert "CalledProcessError" not in wrong.results[0].message
+
+
+def test_only_those_objects_of_set_up_are_listed_that_the_test_uses(lab):
+    tests = """
+        import unittest, calc
+        class All(unittest.TestCase):
+            def setUp(self):
+                self.used = calc.Tally()
+                self.spare = calc.Tally()
+                self.spare.bump(7)
+            def test_it(self):
+                self.used.bump(1)
+                self.used.bump(2)
+                self.assertEqual(self.used.count, 3)
+        """
+    [sheet] = lab(RIGHT, tests).grade(WRONG)
+    assert "self.used = Tally()" in failures(sheet)
+    assert "spare" not in failures(sheet)
+
+
+def test_a_failed_is_names_the_object_and_a_wrong_variable_has_its_own_message(lab):
+    right = "SIZE = 1\ndef same(items): return items\n"
+    tests = """
+        import calc
+        def test_same():
+            items = [1]
+            assert calc.same(items) is items
+        def test_size(): assert calc.SIZE == 1
+        """
+    [sheet] = lab(right, tests).grade("SIZE = 2\ndef same(items): return items[:]\n")
+    same, size = sheet.results
+    assert "returned [1], a separate object, but it should return `items` itself." in same.message
+    assert (size.follows, size.message) == ("", "`calc.SIZE` is 2, but it should be 1.")
 
 
 @pytest.mark.once

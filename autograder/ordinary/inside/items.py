@@ -4,6 +4,7 @@ import dis
 import inspect
 import linecache
 import re
+import subprocess
 import sys
 import traceback
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from autograder.ordinary.inside.importer import Importer
+from autograder.ordinary.inside.recorder import as_text
 from autograder.sandbox.inside import stack
 
 # What gradescope-utils' decorators leave on a function.
@@ -32,7 +34,7 @@ def by_key(items: list[Any]) -> dict[str, Any]:
 
 def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, Any]:
     """Return a test's names and decorations."""
-    function = getattr(item, "function", None)
+    function: Any = getattr(item, "function", None)
     about = {"key": key, "id": item.nodeid, "names": names_used(item)}
     about["doc"] = (inspect.getdoc(function) or "") if function else ""
     about["fixtures"] = list(getattr(item, "fixturenames", []))
@@ -44,9 +46,7 @@ def describe_item(key: str, item: Any, students_modules: set[str]) -> dict[str, 
     is_test_file = re.search(r"(^|/)test[^/]*::|tests?\.py::", item.nodeid)
     is_beside_tests = is_imported or not is_test_file
     about["is_helper"] = bool(unknown and is_beside_tests and not about["takes_student"])
-    if (
-        is_imported and function and function.__module__ in students_modules
-    ):  # `import *` brought it
+    if is_imported and function.__module__ in students_modules:  # `import *` brought it
         about["is_helper"] = True
     for name in DECORATIONS:
         value = getattr(function, f"__{name}__", None)
@@ -93,11 +93,13 @@ def take_results(item: Any) -> tuple[Any, Any]:
 def describe_error(error: BaseException, importer: Importer) -> dict[str, Any]:
     """Return an exception's words, and the place in the tests where it was raised or passed."""
     try:
-        text = importer.workspace.without_paths(str(error)[:5000])
+        text = str(error)[:5000]
+        if isinstance(error, subprocess.CalledProcessError):
+            text = as_text(error.stderr or error.output)
     except Exception:
         text = ""
     kinds = [kind.__name__ for kind in type(error).__mro__]
-    about: dict[str, Any] = {"type": kinds[0], "text": text}
+    about: dict[str, Any] = {"type": kinds[0], "text": importer.workspace.without_paths(text)}
     about["is_assertion"] = "AssertionError" in kinds or "Failed" in kinds
     is_tests = False
     for frame, line in traceback.walk_tb(error.__traceback__):

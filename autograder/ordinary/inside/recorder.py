@@ -8,6 +8,7 @@ import builtins
 import io
 import os
 import re
+import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Collection
@@ -20,6 +21,7 @@ from autograder.sandbox.inside.serialize import Packer
 HOOK = "__recorder__"
 MOST_STEPS = 9  # the latest calls that are kept
 ARGUMENT_ITEMS = 400
+ITEMS_AFTER_BULK = 40  # for a call that last time had more, as a loop may make it very often
 VALUE_ITEMS = 20_000
 # unittest's assertions, by the name of the comparison that each makes.
 TWO_SIDED = {
@@ -45,6 +47,7 @@ ONE_SIDED = {
 }
 # Assertions that can be given a function to call, by its place among their arguments.
 CALLERS = {"assertRaises": 1, "assertRaisesRegex": 2, "assertWarns": 1, "raises": 1, "warns": 1}
+PROGRAM_RUNNERS = ("run", "call", "check_call", "check_output", "communicate")
 
 
 class Assertion:
@@ -66,6 +69,24 @@ class Step:
         self.node = node
         self.args = args
         self.record = record
+        self.allowance = ITEMS_AFTER_BULK if getattr(node, "is_bulky", False) else ARGUMENT_ITEMS
+        node.is_bulky = False
+
+    def pack(self, value: Any, source: str = "") -> Any:
+        """Return plain data as it is now, and anything else as the test wrote it."""
+        packer = Packer(self.allowance)
+        packed = packer.pack(value)
+        if packer.left_out and packer.allowance < self.allowance / 2:
+            self.node.is_bulky = True
+        return {"opaque": source} if packer.left_out and source else packed
+
+    def left_as_it_is(self, argument: Any) -> bool:
+        """Return whether an argument that can change is as the call left it."""
+        if not isinstance(argument, list | dict | set):
+            return False
+        packer = Packer(self.allowance)
+        packed = packer.pack(argument)
+        return bool(packer.left_out) or packed in self.record.get("after", [packed])
 
 
 class Recorder:
@@ -239,15 +260,17 @@ class Recorder:
             sources = [""] * len(args)
         name = getattr(function, "__name__", "")
         is_function = getattr(function, "__qualname__", "") == name
-        record = {
+        record: dict[str, Any] = {
             "callee": name if is_function and name.isidentifier() else callee,
             "subject": "__init__" if isinstance(function, type) else name,
             "is_function": is_function and not isinstance(function, type),
+            "is_setup": sys._getframe(2).f_code.co_name.lower().startswith("setup"),
             "target": getattr(node, "target", ""),
-            "args": list(map(_pack_argument, args, sources)),
-            "keywords": {k: _pack_argument(v, node.named.get(k, "")) for k, v in keywords.items()},
         }
-        self.steps.append(Step(node, args, record))
+        step = Step(node, args, record)
+        record["args"] = list(map(step.pack, args, sources))
+        record["keywords"] = {k: step.pack(v, node.named.get(k, "")) for k, v in keywords.items()}
+        self.steps.append(step)
         self.calls += 1
         self.before_call(self.calls)
         printed_before = len(_screen())
@@ -260,8 +283,8 @@ class Recorder:
         finally:
             self._is_in_call = False
             record["printed"] = _screen()[printed_before:][:5000]
-        record["after"] = list(map(_pack_argument, args, sources))
-        record["value"] = Packer(ARGUMENT_ITEMS).pack(result)
+        record["after"] = list(map(step.pack, args, sources))
+        record["value"] = step.pack(result)
         return result
 
     def _run_program(self, node: Any, function: Any, /, *args: Any, **options: Any) -> Any:
@@ -270,12 +293,14 @@ class Recorder:
         command: Any = process.args if process else first
         typed = options.get("input", first if process else None)
         words = command.split() if isinstance(command, str) else command
-        record = {"command": [os.fsdecode(word) for word in words], "typed": _as_text(typed)}
+        record = {"command": [os.fsdecode(word) for word in words], "typed": as_text(typed)}
         record |= {"subject": "", "target": ""}
         self.steps.append(Step(node, (), record))
         self.calls += 1
+        if function.__name__ in ("run", "check_output") and not options.get("capture_output"):
+            options.setdefault("stderr", subprocess.PIPE)  # or a traceback would be lost
         result = function(*args, **options)
-        record["printed"] = _as_text(result[0] if process else getattr(result, "stdout", result))
+        record["printed"] = as_text(result[0] if process else getattr(result, "stdout", result))
         return result
 
     def _describe_side(self, node: Any, value: Any) -> dict[str, Any]:
@@ -287,7 +312,7 @@ class Recorder:
             printed = step.record.get("printed", "").strip()
             if node.is_literal or step.record["subject"] == "__init__":
                 continue
-            if given and step.node is not node and _is_as_left(step, value):
+            if given and step.node is not node and step.left_as_it_is(value):
                 return {**side, "step": index, "argument": given[0]}
             if is_result and self._still_holds(step, value):
                 return {**side, "step": index}
@@ -297,7 +322,7 @@ class Recorder:
 
     def _still_holds(self, step: Step, value: Any) -> bool:
         """Return whether `value` is as the step returned it, so that the step is to blame."""
-        packer = Packer(ARGUMENT_ITEMS)
+        packer = Packer(step.allowance)
         is_same = packer.pack(value) == step.record.get("value", ())
         return is_same and (step is self.steps[-1] or not packer.left_out)
 
@@ -325,29 +350,14 @@ def _describe_object(item: Any, depth: int) -> str:
     return f"<{type(item).__name__} {'with ' + ', '.join(held) if held else 'object'}>"
 
 
-def _pack_argument(value: Any, source: str) -> Any:
-    """Return plain data as it is now, and anything else as the test wrote it."""
-    packer = Packer(ARGUMENT_ITEMS)
-    packed = packer.pack(value)
-    return {"opaque": source} if packer.left_out and source else packed
-
-
-def _is_as_left(step: Step, argument: Any) -> bool:
-    """Return whether an argument that can change is as the step left it."""
-    if not isinstance(argument, list | dict | set):
-        return False
-    packer = Packer(ARGUMENT_ITEMS)
-    packed = packer.pack(argument)
-    return bool(packer.left_out) or packed in step.record.get("after", [packed])
-
-
 def _runs_a_program(function: Any) -> bool:
     if getattr(function, "__module__", None) != "subprocess":
         return False
-    return getattr(function, "__name__", "") in ("run", "call", "check_output", "communicate")
+    return getattr(function, "__name__", "") in PROGRAM_RUNNERS
 
 
-def _as_text(data: Any) -> str:
+def as_text(data: Any) -> str:
+    """Return the start of what went into or came out of a program."""
     if isinstance(data, bytes):
         data = data.decode(errors="replace").replace("\r\n", "\n")
     return data[:5000] if isinstance(data, str) else ""

@@ -26,6 +26,7 @@ def readable() -> list[str]:
         paths += [sys.base_prefix, os.environ.get("SYSTEMROOT", "")]
     else:
         paths += [f"{sys.base_prefix}/{name}" for name in ("lib", "lib64", "share/zoneinfo")]
+        paths += [f"{os.path.dirname(python())}/{name}" for name in ("python", "python3")]
         paths += os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     return [path for path in paths if os.path.isabs(path) and os.path.exists(path)]
 
