@@ -196,11 +196,11 @@ class Typist:
         draw = Draw(self.chance, self.constants)
         draw.made = [float(line) if NUMBER.fullmatch(line) else line for line in typed]
         sample = self.chance.choice(free)
-        untried = [edge for edge in self.edges if edge > prompt.last_edge]
-        if sample.isdecimal() and untried and self.chance.random() < 0.5:
-            prompt.last_edge = untried[0]
-            return str(untried[0])
         if NUMBER.fullmatch(sample):
+            untried = [edge for edge in self.edges if edge > prompt.last_edge]
+            if untried and float(sample) >= 1 and self.chance.random() < 0.5:
+                prompt.last_edge = untried[0]
+                return f"{untried[0]:.{len(sample.partition('.')[2])}f}"
             numbers = [each for each in free if NUMBER.fullmatch(each)]
             return _number_like(numbers, "float(" in prompt.code, draw)
         keywords = [word for word in sample.split() if word in self.constants.texts]
