@@ -77,3 +77,22 @@ def test_with_no_name_it_builds_all_that_it_can_and_names_the_rest(course, untri
 def test_it_names_a_hidden_transcript_that_no_test_replays(course, untried):
     course.kit("record", "halves", "--add", "odd", "--hidden", typed="7\n")
     assert "the hidden case odd isn't graded" in course.kit("build", "halves").stderr
+
+
+SHARING = """
+CASES = [(4, 2), (9, 4)]
+
+def test_half(student):
+    student.call("half", CASES[0][0]).expect_returned(CASES[0][1])
+
+@visibility("hidden")
+def test_odd(student):
+    student.call("half", CASES[1][0]).expect_returned(CASES[1][1])
+"""
+
+
+def test_it_names_a_table_that_a_hidden_test_shares_with_a_visible_one(course, untried):
+    decorators = "from gradescope_utils.autograder_utils.decorators import visibility\n"
+    course.write("test_half.py", decorators + SHARING)
+    course.configure('tests = ["test_half.py"]')
+    assert "students can read CASES in test_half.py" in course.kit("build", "halves").stderr
