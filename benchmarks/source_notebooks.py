@@ -134,17 +134,8 @@ def otter(copy: Path, python: Path, course: Path, folder: Path) -> int:
     shutil.copytree(copy / "docs/tutorial", folder)
     run(KIT, "new", "demo", "--solution", folder / "demo.ipynb", cwd=course)
     run(KIT, "build", "demo", cwd=course)
-    run(
-        python,
-        "-m",
-        "otter",
-        "assign",
-        "demo.ipynb",
-        "dist",
-        "--no-pdfs",
-        "--no-run-tests",
-        cwd=folder,
-    )
+    assign = ["assign", "demo.ipynb", "dist", "--no-pdfs", "--no-run-tests"]
+    run(python, "-m", "otter", *assign, cwd=folder)
     with zipfile.ZipFile(next(folder.glob("dist/autograder/*.zip"))) as archive:
         archive.extractall(folder / "grader")
 

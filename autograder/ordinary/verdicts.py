@@ -292,8 +292,8 @@ class Grading:
             return
         for worker in self.session.workers:
             worker.skipped = lines
-        note = GUARD.format(file=submission.main, line=submission.line(submission.main, lines[0]))
-        if note not in self.session.sheet.notes:
+        note = GUARD.format(file=submission.main, line=lines[0])
+        if note not in self.session.sheet.notes and submission.main not in submission.notebooks:
             self.session.sheet.notes.append(note)
 
     def _warn(self, warning: str) -> None:

@@ -1,8 +1,10 @@
 """Draw a plot again from its data, plainly, since a reference's own figure isn't kept."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from autograder.pictures import font
 from autograder.pictures.picture import Drawing, Fill, Line, Plot, Point, Series, Shape, Text
@@ -67,9 +69,13 @@ def _marks_and_axes(plot: Plot) -> Iterator[Shape]:
     guides = [datum for series in plot.series if series.kind == "guide" for datum in series.data]
     xs = [x for points in placed for x, _ in points] or [0]
     ys = [y for points in placed for _, y in points] or [0]
-    bars = [number for number, series in enumerate(plot.series) if "bar" in series.kind]
+    bars: dict[float, list[tuple[float, str]]] = defaultdict(list)  # by x: heights and colours
+    for number, (series, points) in enumerate(zip(plot.series, placed, strict=True)):
+        if "bar" in series.kind:
+            for x, y in points:
+                bars[x].append((y, _colour(number)))
     distinct = sorted(set(xs))
-    gap = min((b - a for a, b in zip(distinct, distinct[1:], strict=False)), default=1)
+    gap = min((b - a for a, b in pairwise(distinct)), default=1)
     if bars:
         xs += [distinct[0] - gap / 2, distinct[-1] + gap / 2]
         ys.append(0)
@@ -87,19 +93,18 @@ def _marks_and_axes(plot: Plot) -> Iterator[Shape]:
         along, across = x_axis.pixel(x), y_axis.pixel(y)
         return (across, along) if is_sideways else (along, across)
 
+    for x, group in bars.items():
+        width = 0.8 * gap / len(group) if plot.is_grouped else 0.8 * gap
+        left = x - 0.4 * gap
+        for y, colour in group if plot.is_grouped else sorted(group, reverse=True):
+            yield Fill([at(left, 0), at(left, y), at(left + width, y), at(left + width, 0)], colour)
+            if plot.is_grouped:
+                left += width
     for number, (series, points) in enumerate(zip(plot.series, placed, strict=True)):
-        colour = _colour(number)
-        if number in bars:
-            width = 0.8 * gap / len(bars)
-            for x, y in points:
-                left = x - 0.4 * gap + width * bars.index(number)
-                right = left + width
-                yield Fill([at(left, 0), at(left, y), at(right, y), at(right, 0)], colour)
-        elif series.kind in ("line", "area") and len(points) > 1:
-            yield Line([at(x, y) for x, y in points], colour, 2)
-        else:
-            yield from (Line([at(x, y)], colour, 6) for x, y in points)
-
+        if series.kind in ("line", "area") and len(points) > 1:
+            yield Line([at(x, y) for x, y in points], _colour(number), 2)
+        elif "bar" not in series.kind:
+            yield from (Line([at(x, y)], _colour(number), 6) for x, y in points)
     for axis, value in guides:
         if axis == "x":
             yield Line([(bottom.pixel(value), y) for y in (AREA.bottom, AREA.top)], "gray")

@@ -55,12 +55,11 @@ def _described_drawing(drawing: Drawing) -> str:
 def _described_plot(plot: Plot) -> str:
     count = sum(len(series.data) for series in plot.series)
     phrases = [f"{plot.kind} of {count} value{'' if count == 1 else 's'}"]
-    labels = dict.fromkeys(repr(series.label) for series in plot.series if series.label)
     for words, text in (("titled", plot.title), ("x", plot.x_label), ("y", plot.y_label)):
         if text:
             phrases.append(f"{words} {text!r}")
-    if labels:
-        phrases.append(f"legend {' and '.join(labels)}")
+    if plot.labels:
+        phrases.append(f"legend {' and '.join(map(repr, plot.labels))}")
     if plot.files:
         phrases.append(f"saved as {' and '.join(plot.files)}")
     return ", ".join(phrases)

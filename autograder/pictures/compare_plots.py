@@ -58,7 +58,7 @@ def _fault(expected: Plot, actual: Plot) -> Fault | None:
     if words := _wrong_data(expected.series, actual.series):
         if actual.has_text_values and not expected.has_text_values:
             return Fault(words + TEXT_VALUES, "Plots text for numbers")
-        return Fault(words, "Wrong data plotted")
+        return Fault(_wrong_labelled_data(expected, actual) or words, "Wrong data plotted")
     if expected.is_grouped and not actual.is_grouped:
         return Fault("should put its sets of bars side by side.", "Bars overlap")
     for name, caption in CAPTIONS.items():
@@ -69,8 +69,11 @@ def _fault(expected: Plot, actual: Plot) -> Fault | None:
         if wanted and wanted != theirs:
             words = f"gives its plot the {caption} {theirs!r}, but it should be {wanted!r}."
             return Fault(words, f"Wrong {caption}")
-    if words := _wrong_legend(expected, actual):
-        return Fault(words, "Wrong legend")
+    for label in expected.labels:  # a plot that needs no legend may have one
+        if label not in actual.labels:
+            return Fault(f"should show a legend with {label!r} in it.", "Wrong legend")
+    if words := _wrong_labelled_data(expected, actual):
+        return Fault(f"{words}\nCheck which name in the legend goes with which.", "Wrong legend")
     for file in expected.files:
         if file not in actual.files:
             return Fault(f"should save its plot as {file}, before any show().", "Plot not saved")
@@ -154,15 +157,13 @@ def _within(values: list[float]) -> float:
     return TOLERANCE * (max(values) - min(values) or min(abs(values[0]), 1) or 1e-6)
 
 
-def _wrong_legend(expected: Plot, actual: Plot) -> str:
-    """Return what is wrong with the legend, or "". A plot that needs none may have one."""
-    for label in dict.fromkeys(series.label for series in expected.series if series.label):
+def _wrong_labelled_data(expected: Plot, actual: Plot) -> str:
+    """Return what is wrong with the data under a name that both legends have, or ""."""
+    for label in expected.labels:
         wanted = [series for series in expected.series if series.label == label]
         theirs = [series for series in actual.series if series.label == label]
-        if not theirs:
-            return f"should show a legend with {label!r} in it."
-        if _wrong_data(wanted, theirs):
-            return f"has a legend in which {label!r} stands for the wrong data."
+        if theirs and (words := _wrong_data(wanted, theirs)):
+            return f"{words.removesuffix('.')}, for {label!r}."
     return ""
 
 

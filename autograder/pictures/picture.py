@@ -120,6 +120,11 @@ class Plot:
     files: Sequence[str] = ()  # that it was saved as
 
     @property
+    def labels(self) -> list[str]:
+        """Return the names in its legend."""
+        return list(dict.fromkeys(series.label for series in self.series if series.label))
+
+    @property
     def kind(self) -> str:
         """Return words such as "a bar chart", or "a bar chart and a line plot"."""
         return " and ".join(sorted({KINDS[series.kind] for series in self.series}))

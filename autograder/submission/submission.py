@@ -34,6 +34,7 @@ class Submission:
     missing: list[str] = field(default_factory=list)  # asked for, so the template's stands in
     notebooks: dict[str, Notebook] = field(default_factory=dict)  # by the file that each became
     answers: dict[str, str] = field(default_factory=dict)  # in them, for a person to mark
+    _trees: dict[str, ast.Module] = field(default_factory=dict, init=False, compare=False)
 
     def source(self, name: str | None = None) -> str:
         """Return the text of a file, by default the main one, or "" if there is no such file."""
@@ -76,17 +77,12 @@ class Submission:
         """Return the `tree` of any file. One that Python can't read has no statements."""
         if file == self.main:
             return self.tree
-        if file not in self._other_trees:
+        if file not in self._trees:
             try:
-                self._other_trees[file] = self._parse(file, compile_first=True)
+                self._trees[file] = self._parse(file, compile_first=True)
             except (SyntaxError, ValueError, RecursionError, MemoryError):
-                self._other_trees[file] = ast.Module([], [])
-        return self._other_trees[file]
-
-    @cached_property
-    def _other_trees(self) -> dict[str, ast.Module]:
-        """Return the cache behind `tree_of`."""
-        return {}
+                self._trees[file] = ast.Module([], [])
+        return self._trees[file]
 
     def _parse(self, file: str, compile_first: bool = False) -> ast.Module:
         with warnings.catch_warnings():

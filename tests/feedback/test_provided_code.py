@@ -68,3 +68,9 @@ def test_a_main_that_the_student_writes_can_be_uncalled_but_not_missing():
     uncalled = Changes(template_of(lab), submission_of(lab, "def main():\n    print(1)\n"))
     script = Changes(template_of(lab), submission_of(lab, "print(1)\n"))
     assert (uncalled.never_called, script.never_called, script.is_gone) == (True, False, False)
+
+
+def test_a_guard_that_students_are_to_fill_in_is_not_provided_code():
+    template = read_template('if __name__ == "__main__":\n    pass  # Write your program here.\n')
+    own = 'def main():\n    print(1)\n\nif __name__ == "__main__":\n    main()\n'
+    assert not Changes(template, submission_of(A, own))

@@ -132,7 +132,9 @@ def test_an_exported_notebook_runs_as_cells(graded):
 
 
 def test_a_cell_that_asks_for_input_keeps_its_definitions(graded):
-    assert graded(f"n = int(input())\nprint(n)\n{DOUBLE}", HALF, TOTAL).passed
+    sheet = graded(f"n = int(input())\nprint(n)\n{DOUBLE}", HALF, TOTAL)
+    assert sheet.passed
+    assert "guard" not in "".join(sheet.notes)
 
 
 def test_in_a_run_only_the_cells_that_depend_on_input_can_crash_it(tmp_path):

@@ -290,7 +290,6 @@ def test_every_line_that_a_message_names_in_a_notebook_has_its_cell(tmp_path):
     sheet = grade(A, path, Scope(only=names, search=False))
     said = "\n".join([*sheet.notes, failures(sheet)])
     for words in (
-        "running at line 1 of cell 6",
         "Line 2 of cell 2 uses the name len",
         "than the tests give it (line 1 of cell 3)",
         "Line 2 of cell 4 uses a result",
