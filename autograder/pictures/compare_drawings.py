@@ -4,7 +4,6 @@ Both are painted on one grid. They are alike if each patch of colour in one has 
 nearby in the other. A mask is a whole grid of pixels in one int, row after row.
 """
 
-import math
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -28,6 +27,7 @@ PEN_STEP = 2  # a pen size must be this far off to count
 MORE_INK = 1.25  # and one of the drawings must show this many times as much of its colour
 MOST_GAPS = 0.05  # the share of a thin line that may be missing from one that lies exactly on it
 TEXT_REACH = 15  # steps
+HALF_A_LETTER = 8  # steps, in a large font
 SPARE_WORK = 500_000  # rows to paint, on top of ten times those of the expected drawing
 
 Shade = tuple[int, ...]
@@ -248,7 +248,10 @@ def _is_same_text(one: Text, other: Text) -> bool:
 
 
 def _are_near(one: Text, other: Text) -> bool:
-    return math.dist(one.points[0], other.points[0]) <= TEXT_REACH
+    (x, y), (other_x, other_y) = one.points[0], other.points[0]
+    # Words may be centred by hand, and then the turtle stands to one side.
+    sideways = HALF_A_LETTER * len(one.words) if one.align != other.align else 0
+    return abs(x - other_x) <= TEXT_REACH + sideways and abs(y - other_y) <= TEXT_REACH
 
 
 @lru_cache(maxsize=32)  # each planted bug, and each student of a class, meets the same few

@@ -7,7 +7,16 @@ import pytest
 
 from autograder.pictures.compare import difference
 from autograder.pictures.images import MOST_CHARACTERS, image_pair
-from autograder.pictures.picture import Drawing, Fill, Line, Picture, Plot, Series, read_picture
+from autograder.pictures.picture import (
+    Drawing,
+    Fill,
+    Line,
+    Picture,
+    Plot,
+    Series,
+    Text,
+    read_picture,
+)
 
 SQUARE = [(0, 0), (100, 0), (100, 100), (0, 100), (0, 0)]
 
@@ -54,6 +63,12 @@ def test_a_dashed_line_is_not_a_solid_one():
     assert mistake(drawn(*dashes), drawn(Line([(0, 0), (85, 0)]))) == "Wrong drawing"
     nudged = [Line([(x + 1, 1), (x + 11, 1)]) for x in range(0, 90, 15)]
     assert not mistake(drawn(*dashes), drawn(*nudged))
+
+
+def test_words_may_be_centred_by_hand():
+    centred = drawn(Text([(0, 9)], "black", "Frosty", "center"))
+    assert not mistake(centred, drawn(Text([(-40, 9)], "black", "Frosty")))
+    assert mistake(centred, drawn(Text([(-40, 9)], "black", "Frosty", "center")))
 
 
 def test_a_vast_invisible_stroke_does_not_loosen_the_check():
