@@ -20,6 +20,7 @@ from autograder.authoring.mentions import (
     import_words,
     modules_among,
     modules_imported,
+    patterns_only_written,
 )
 from autograder.authoring.notebooks import without_outputs
 from autograder.authoring.source_notebooks.unpack import unpack_notebooks
@@ -194,7 +195,7 @@ def _choose_programs(draft: Draft, named: list[str]) -> None:
 
 def _sort_other_solution_files(draft: Draft, named: list[str]) -> None:
     """Give students the data that the solution reads. Any other file that is named is an answer."""
-    patterns = file_patterns(draft.code.values())
+    patterns = file_patterns(draft.code.values()) - patterns_only_written(draft.code.values())
     for name, content in draft.reference.items():
         if name in draft.files or draft.template.get(name) == content:
             continue
@@ -307,10 +308,11 @@ def _withhold_answers(draft: Draft) -> None:
 def _add_provided(draft: Draft) -> None:
     """Give students what the solution or the template uses of the tests' files."""
     users = [*draft.code.values(), *_python_sources(draft.template).values()]
+    outputs = patterns_only_written(draft.code.values())
     while users:
         source = users.pop()
         modules = modules_imported(source)
-        patterns = file_patterns([source])
+        patterns = file_patterns([source]) - outputs
         for name, content in draft.package.items():
             if name in (*draft.template, *draft.private) or has_private_name(name):
                 continue

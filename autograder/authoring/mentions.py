@@ -1,5 +1,6 @@
 """Find what an instructor's Python or doctest files mention: modules, files and tests."""
 
+import ast
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -7,12 +8,15 @@ from pathlib import PurePosixPath
 from autograder.authoring.folders import files_in
 from autograder.course.assignment import Assignment
 from autograder.course.file_patterns import patterns_in
+from autograder.course.source_index import index_of
 from autograder.course.text import decode, parse
 from autograder.course.usage import Files
 from autograder.errors import KitError
 
 DOCTEST_ENDINGS = (".txt", ".rst", ".md")
 DOCTEST_EXAMPLE = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+WRITING_CALL = re.compile(r"to_(csv|json|excel)|save(fig|txt)?|write_(text|bytes)")
+WRITING_MODES = {"'w'", "'wb'", "'wt'", "'x'"}
 DEFINES_TESTS = re.compile(
     r"^\s*(async +)?def +test|^class +(Test\w*|\w+Tests?\(|\w+\(.*TestCase)", re.MULTILINE
 )
@@ -54,6 +58,30 @@ def file_patterns(sources: Iterable[str]) -> set[str]:
             except KitError:
                 continue  # a doctest's prose, or one line of a longer example
     return patterns
+
+
+def patterns_only_written(sources: Iterable[str]) -> set[str]:
+    """Return those of `file_patterns` that the code writes to, and gives to no other call."""
+    written: set[str] = set()
+    others: set[str] = set()
+    for source in sources:
+        index = index_of(parse(source, ""))
+        values = {}  # for OUT = "total.csv"
+        for node in index.nodes:
+            if isinstance(node, ast.Assign):
+                values[ast.unparse(node.targets[0])] = node.value
+        for node in index.nodes:
+            if not isinstance(node, ast.Call) or ast.unparse(node.func) in ("print", "Path"):
+                continue
+            name = ast.unparse(node.func).rpartition(".")[2]
+            modes = {ast.unparse(each).removeprefix("mode=") for each in node.args + node.keywords}
+            writes = WRITING_CALL.fullmatch(name) or (name == "open" and modes & WRITING_MODES)
+            owner = getattr(node.func, "value", node.func)
+            for target in [owner, *node.args]:
+                target = values.get(ast.unparse(target), target)
+                if not isinstance(target, ast.Call) or ast.unparse(target.func) != "open":
+                    (written if writes else others).update(patterns_in(target))
+    return written - others
 
 
 def find_tests(files: Files) -> list[str]:

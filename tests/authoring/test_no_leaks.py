@@ -197,3 +197,18 @@ def test_no_zip_visible_result_or_slide_has_the_secret(seed, tmp_path):
     slides = [mistake["slide"] for mistake in data["mistakes"]]
     assert any(slides)
     assert SECRET not in json.dumps(slides)
+
+
+@pytest.mark.parametrize(
+    "writing",
+    [
+        "open('total.csv', 'w').write(open('sales.csv').read())",
+        "OUT = 'total.csv'\nprint(*open('sales.csv'), file=open(OUT, mode='w'))\nprint(OUT)",
+        "read_csv('sales.csv').sum().to_csv('total.csv')",
+        "Path('total.csv').write_text(Path('sales.csv').read_text())",
+        "rows = list(open('sales.csv'))\nopen('sales.csv', 'w')\nopen('total.csv', 'x')",
+    ],
+)
+def test_a_file_that_the_solution_only_writes_is_not_handed_out(writing, tmp_path):
+    put(tmp_path, {"lab.py": writing, "sales.csv": "1", "total.csv": SECRET})
+    assert make_draft("lab", [tmp_path], [], []).provided == ["sales.csv"]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from autograder.authoring.generation.candidates import function_candidates, program_candidates
 from autograder.authoring.generation.examples import Example, stand_in_examples
 from autograder.authoring.generation.objects import Sequences
-from autograder.authoring.generation.oracle import Observation, oracle_for
+from autograder.authoring.generation.oracle import Observation, Oracle, oracle_for
 from autograder.authoring.generation.results import (
     Checks,
     can_be_stored,
@@ -54,6 +54,7 @@ def generate(
         # A case whose stamp doesn't match is an example, or has been edited.
         kept = [Example(case) for case in before.case if case.stamp != case.checksum]
         known = {example.case.input_text for example in kept}
+        examples = [_without_old_output(example, oracle) for example in examples]
         kept += [example for example in examples if example.case.input_text not in known]
         if all(example.case.stamp for example in kept):  # none is an example
             kept += stand_in_examples(oracle)
@@ -82,6 +83,16 @@ def with_current_results(assignment: Assignment, before: Generated) -> Generated
             current |= {each.case.input_text: checks.expected(each.case) for each in seen}
     cases = [case if case.struck else current[case.input_text] for case in before.case]
     return replace(before, case=cases)
+
+
+def _without_old_output(example: Example, oracle: Oracle) -> Example:
+    """Return an example less any file that only lies beside it because the solution was run."""
+    for name, text in example.case.files.items():
+        others = {other: data for other, data in example.case.files.items() if other != name}
+        [seen] = oracle.observe_examples([replace(example.case, files=others)])
+        if seen.case.writes.get(name) == text:
+            example = replace(example, case=replace(example.case, files=others))
+    return example
 
 
 def _by_subject(examples: list[Example]) -> dict[str, list[Example]]:

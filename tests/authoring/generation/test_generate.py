@@ -189,12 +189,13 @@ def test_files_are_given_and_what_is_written_is_checked(tmp_path):
         "        for name, *scores in map(str.split, rows):\n"
         "            print(name, sum(map(int, scores)), file=out)\n"
     )
-    data = {"scores.txt": "Ada 5 7\nBo 3\nCy 10 2 4\n"}
+    data = {"scores.txt": "Ada 5 7\nBo 3\nCy 10 2 4\n", "out.txt": "Ada 12\nBo 3\nCy 16\n"}
     lab = lab_of(tmp_path, solution, "add_up('scores.txt', 'out.txt')", **data)
     fitted = (
         "def add_up(source, target):\n    open(target, 'w').write('Ada 12\\nBo 3\\nCy 16\\n')\n"
     )
     assert 20 <= sheet_of(lab, fitted).score < 50
+    assert not any("out.txt" in case.files for case in cases_of(lab))  # an earlier run left it
 
 
 def test_a_programs_arguments_are_varied(tmp_path):
