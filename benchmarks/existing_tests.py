@@ -41,14 +41,6 @@ from autograder.sandbox.interpreters import shared_starter
 Program = dict[str, str]  # its files
 CLASS_SIZE = 6
 REFACTORY_SAMPLE = 40  # correct programs for each question
-# All that JMU's run_tests.py does before it runs the tests.
-JMU_CONFTEST = """\
-import unittest
-from jmu_gradescope_utils import run_utils, test_compare
-unittest.TestLoader.sortTestMethodsUsing = staticmethod(test_compare)
-run_utils.setup_autograder()
-"""
-JMU_RUNNER = "from jmu_gradescope_utils.run_utils import *; setup_autograder(); run_tests()"
 
 
 @dataclass
@@ -99,7 +91,7 @@ def gradescope_labs(copy: Path) -> Iterator[Lab]:
     sample = copy / "python" / "src"
     files = [sample / "solution/calculator.py", *sorted(sample.glob("inco*/calculator.py"))]
     programs = {file.parent.name: {file.name: file.read_text("utf-8")} for file in files}
-    tests = {"tests": sample / "tests"}
+    tests = {name: sample / name for name in ("tests", "run_tests.py")}
     yield Lab(
         "calculator", tests, programs, lambda base: under_a_json_runner(base, GRADESCOPE_RUNNER)
     )
@@ -110,7 +102,7 @@ def jmu_labs(copy: Path) -> Iterator[Lab]:
 
     def runner(base: Path) -> Scores:
         (base / "source/tests/__init__.py").touch()  # as JMU's builder does
-        return under_a_json_runner(base, JMU_RUNNER, JMU_GRADESCOPE_BASE=str(base))
+        return under_a_json_runner(base, "import run_tests", JMU_GRADESCOPE_BASE=str(base))
 
     for folder in sorted(copy.glob("examples/*")):
         sample = {file.name: file.read_text("utf-8") for file in folder.glob("sample/*.py")}
@@ -124,6 +116,7 @@ def jmu_labs(copy: Path) -> Iterator[Lab]:
         tests = {file.name: file for file in folder.glob("configurations/*.cfg")}
         tests |= {name: folder / name for name in ("tests", "config.ini")}
         tests["jmu_gradescope_utils"] = copy / "jmu_gradescope_utils"
+        tests["run_tests.py"] = copy / "jmu_gradescope_utils/data/run_tests.py"
         yield Lab(folder.name.replace("_", "-"), tests, programs, runner)
 
 
@@ -159,8 +152,6 @@ def make(lab: Lab, work: Path) -> Assignment:
     """Make a lab's assignment from its own files."""
     solution = written(next(iter(lab.programs.values())), work / "solution")
     tests = with_tests(lab, work / "tests")
-    if "jmu_gradescope_utils" in lab.tests:
-        (tests / "conftest.py").write_text(JMU_CONFTEST)
     template = ["--template", lab.template] if lab.template else []
     named = ["--solution", *sorted(solution.iterdir()), "--tests", *sorted(tests.iterdir())]
     return new(lab.name, *named, *template)

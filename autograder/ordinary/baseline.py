@@ -67,6 +67,7 @@ class Manner:
 
     trims: bool = True  # an import leaves out the lines that start the program
     isolates: bool = False  # each test has a process of its own
+    script: str = ""  # a file that sets things up before the tests are collected
 
 
 @dataclass

@@ -102,6 +102,7 @@ class Layout:
         asks_for_config = any(ASKS_FOR_CONFIG.search(text) for text in self.sources.values())
         return {
             "tests": self.tests,
+            "script": self.manner.script if self.manner.script in self.files else "",
             "plugins": plugins,
             "packages": names,
             "is_configured": bool(plugins) or has_settings or asks_for_config,

@@ -36,6 +36,7 @@ REFERENCE_SECONDS = 30  # for one test, unless the settings give more
 WITNESS_SECONDS = 0.5  # of CPU, for a test to count as cheap
 HEADROOM = 4  # a student gets this many times as long as the reference took
 INSTANT = 0.04  # seconds, which fit into any time limit
+RUN_SCRIPT = "run_tests.py"  # as Gradescope's samples name it
 FAILS = "the solution fails it"
 NEEDS_ONE_PROCESS = "it needs to be in one process with the code"
 
@@ -91,6 +92,11 @@ def _take(assignment: Assignment, package: Files, reference: Submission) -> Base
 def _best_survey(session: Session, package: Files) -> "Survey":
     """Return the survey in the usual manner, unless the reference passes only in another."""
     usual = Manner(trims=not session.assignment.settings.run_only)
+    if RUN_SCRIPT in package:
+        with contextlib.suppress(KitError):
+            survey = Survey(session, package, Manner(usual.trims, script=RUN_SCRIPT))
+            if not survey.failed:
+                return survey
     try:
         survey = Survey(session, package, usual)
     except KitError:

@@ -150,3 +150,34 @@ def test_the_judge_never_imports_an_ordinary_file_beside_one_of_its_own(lab):
     own = "def test_the_kits(student): student.call('add', 1, 2).expect_returned(3)\n"
     course = lab(ADD, ordinary, settings={"tests": ["test_it.py", "test_own.py"]}, test_own__py=own)
     assert course.scores(ADD) == [2]
+
+
+GATED = """
+    import unittest, calc
+    class All(unittest.TestCase):
+        def test_b_gate(self):
+            All.is_open = calc.add(1, 2) == 3
+        def test_a_behind(self):
+            assert All.is_open and open("/autograder/source/made.txt").read() == "made"
+    """
+RUN_SCRIPT = """
+    import pathlib, unittest
+    if __name__ == "__main__":
+        pathlib.Path("/autograder/source/made.txt").write_text("made")
+        loader = unittest.TestLoader()
+        loader.sortTestMethodsUsing = lambda a, b: -1 if a > b else 1
+        unittest.TextTestRunner().run(loader.discover("."))
+        raise SystemExit("never reached")
+    """
+
+
+def test_the_courses_run_script_sets_up_and_chooses_the_order(lab):
+    course = lab(ADD, GATED, run_tests__py=RUN_SCRIPT)
+    assert (course.scores(ADD, ADD.replace("+", "-")), course.unwitnessed()) == ([2, 1], [])
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("script", ["print('by hand')", "import nowhere", "raise SystemExit"])
+def test_a_run_script_that_is_of_no_use_here_is_passed_over(lab, script):
+    tests = "import calc\ndef test_it(): assert calc.add(1, 2) == 3\n"
+    assert lab(ADD, tests, run_tests__py=script).scores(ADD) == [1]

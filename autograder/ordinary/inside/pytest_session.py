@@ -61,7 +61,8 @@ def run_pytest(plugin: Any, folder: str, body: dict[str, Any]) -> None:
         open(settings, "w").close()
     options = ["-c", settings, f"--rootdir={folder}", f"--confcutdir={folder}"]
     options += [f"-p{name}" for name in body["plugins"]]
-    pytest.main([*OPTIONS, *options, *body["tests"]], [Adjustments(), plugin])
+    options += [os.path.join(folder, name) for name in body["tests"]]
+    pytest.main([*OPTIONS, *options], [Adjustments(), plugin])
 
 
 def _run_prepared(session: Any, plugin: Any, folder: str, tests: list[str]) -> None:

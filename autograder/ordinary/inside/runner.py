@@ -15,6 +15,7 @@ from autograder.ordinary.inside.doctests import doctest_module
 from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind, module_name
 from autograder.ordinary.inside.pytest_session import prepare_session, run_pytest
 from autograder.ordinary.inside.recorder import Recorder
+from autograder.ordinary.inside.run_script import set_up_by
 from autograder.ordinary.inside.streams import Streams
 from autograder.ordinary.inside.workspace import Workspace, hide_other_packages, use_this_python
 from autograder.sandbox.inside import stack
@@ -71,6 +72,8 @@ class Runner:
         self.case.start(self.body["seconds"])
         self.begin()
         try:
+            if self.body["script"]:
+                set_up_by(os.path.join(self.workspace.source, self.body["script"]))
             run_pytest(self, self.workspace.source, self.body)
             error = self.importer.last_error or RuntimeError(self.streams.stderr.take().strip())
         except BaseException as raised:
