@@ -85,10 +85,11 @@ class AppliedMarks:
 
     def merge(self, paths: Sequence[Path], preferred: Path | None = None) -> None:
         """Apply marks files. Raises KitError for conflicts that `preferred` doesn't settle."""
-        winner = self._read(preferred) if preferred else None
-        files = {self._name_of(path): self._read(path) for path in paths}
-        if winner:
-            files[self._name_of(winner.path)] = winner
+        files = {}
+        for path in filter(None, [*paths, preferred]):
+            file = read_marks_file(path, self.assignment, self.entries, self.columns)
+            files[self._name_of(path)] = file
+        winner = files[self._name_of(preferred)] if preferred else None
         conflicts = []
         for student, row in enumerate(self.rows):
             for column in self.columns:
@@ -98,7 +99,9 @@ class AppliedMarks:
                     deciding = winner.edits.get(place) if winner else None
                     conflicts += self._merge_cell(row, column, edits, deciding)
         if conflicts:
-            raise KitError(_conflict_message(conflicts))
+            lines = ["The marks conflict, so nothing was changed.", *_first_few(conflicts)]
+            cure = "Make the files agree, or give the one that should win as --prefer FILE."
+            raise KitError("\n  ".join(lines) + f"\n{cure}")
         for name, file in files.items():
             self.warnings += file.warnings + self._outdated_warnings(name, file)
 
@@ -148,9 +151,6 @@ class AppliedMarks:
         if unused := sorted(used - {column.key for column in self.columns}):
             names = ", ".join(unused)
             self.warnings.append(f"Marks are kept, but not used, for parts that are gone: {names}.")
-
-    def _read(self, path: Path) -> MarksFile:
-        return read_marks_file(path, self.assignment, self.entries, self.columns)
 
     def _name_of(self, path: Path) -> str:
         """Return what a file is remembered as. One among the results can move with them."""
@@ -303,12 +303,6 @@ def _first_few(cells: list[str]) -> list[str]:
     if len(cells) > CELLS_NAMED:
         lines.append(f"and {len(cells) - CELLS_NAMED} more")
     return lines
-
-
-def _conflict_message(conflicts: list[str]) -> str:
-    lines = _first_few(conflicts)
-    cure = "Make the files agree, or give the one that should win as --prefer FILE."
-    return "\n  ".join(["The marks conflict, so nothing was changed.", *lines]) + f"\n{cure}"
 
 
 def _unclear(row: StudentCells, title: str, advice: str) -> KitError:

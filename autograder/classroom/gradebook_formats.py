@@ -41,6 +41,7 @@ class Format:
     """A spreadsheet from no known system, and the defaults for those of the systems."""
 
     system = PLAIN
+    id_headings: tuple[str, ...] = ()  # of the id that the system's downloads show
     # The heading of a column that takes a score, with a group `title` and perhaps one `points`.
     score_heading: re.Pattern[str] | None = None
 
@@ -94,7 +95,7 @@ class Format:
         return self.table.cell(row, *NAMES) or f"{first} {last}".strip()
 
     def _system_id(self, row: list[str]) -> str:
-        return ""
+        return self.table.cell(row, *self.id_headings)
 
     def _school_ids(self, row: list[str]) -> list[str]:
         headings = SCHOOL_IDS + EMAILS
@@ -120,6 +121,7 @@ class Canvas(Format):
     """A column is headed `Lab 1 (5678)`, and a row above the students gives its points."""
 
     system = CANVAS
+    id_headings = ("ID",)
     score_heading = re.compile(r"(?P<title>.*?)\(\d+\)", re.S)
 
     def fits(self) -> bool:
@@ -139,14 +141,12 @@ class Canvas(Format):
     def _is_student(self, row: StudentRow) -> bool:
         return bool(row.system_id or row.school_ids)  # "Points Possible" stands where a name would
 
-    def _system_id(self, row: list[str]) -> str:
-        return self.table.cell(row, "ID")
-
 
 class Blackboard(Format):
     """A column is headed `Lab 1 [Total Pts: 20 Score] |123456`."""
 
     system = BLACKBOARD
+    id_headings = ("Username",)
     score_heading = re.compile(
         r"(?P<title>.*?)(\[[^\[\]]*?(?P<points>\d[\d.,]*)(?P<display>[^\[\]]*)\])?\s*\|\s*\d+", re.S
     )
@@ -156,9 +156,6 @@ class Blackboard(Format):
         if heading and re.search("percent|letter|text|complete", heading["display"] or "", re.I):
             return None  # its cells don't hold points
         return super().points(column)
-
-    def _system_id(self, row: list[str]) -> str:
-        return self.table.cell(row, "Username")
 
 
 class Brightspace(Format):

@@ -87,12 +87,11 @@ def columns_for(parts: list[StaffPart], max_score: float) -> list[Column]:
     for part in parts:
         limits = (0, part.points) if part.points else (-max_score, max_score)
         columns.append(Column(part.title, heading_of(part), limits, part.points))
-        columns.append(_text_column(comment_title(part)))
+        columns.append(Column(comment_title(part), comment_title(part)))
+    columns.append(Column(COMMENT, COMMENT))
     # An override leaves room for extra credit, but not for a dropped decimal point.
-    override = Column(OVERRIDE, OVERRIDE, (0, 2 * max_score), max_score)
-    columns += [_text_column(COMMENT), override]
-    columns += [_text_column(EXTENSION), _text_column(GRADEBOOK_ID)]
-    return columns
+    columns.append(Column(OVERRIDE, OVERRIDE, (0, 2 * max_score), max_score))
+    return [*columns, Column(EXTENSION, EXTENSION), Column(GRADEBOOK_ID, GRADEBOOK_ID)]
 
 
 def parts_to_mark(declared: list[StaffPart], answers: Iterable[str]) -> list[StaffPart]:
@@ -131,7 +130,3 @@ def comment_title(part: StaffPart) -> str:
 def is_about(part: StaffPart, heading: str) -> bool:
     """Return whether an answer with this heading is for this part. Question 1 isn't Question 10."""
     return bool(re.match(re.escape(part.answer or part.title) + r"(?!\w)", heading, re.I))
-
-
-def _text_column(title: str) -> Column:
-    return Column(title, title)

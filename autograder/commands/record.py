@@ -15,6 +15,8 @@ from autograder.results.views.terminal import say
 from autograder.student.student import Student
 from autograder.writing import kept_notices, recover
 
+CURRENT = "Everything is current."
+
 
 def add_arguments(parser: Parser) -> None:
     """Declare the command's arguments."""
@@ -35,7 +37,11 @@ def run(options: Namespace) -> int:
     if options.check and options.add:
         raise KitError("--check changes nothing, so it can't --add. Use one of them.")
     if options.check:
-        return _check(assignment)
+        stale = derive(assignment).stale()
+        for path in stale:
+            say(f"Out of date: {path}")
+        say(f"Run `racko-kit record {assignment.name}`." if stale else CURRENT)
+        return 1 if stale else 0
     if root.is_relative_to(ENGINE):
         raise KitError("The installed course can't be changed. Make your own: racko-kit init DIR")
 
@@ -54,19 +60,8 @@ def run(options: Namespace) -> int:
     if added and added.entry.hidden and not options.hidden:
         say(f"As its name says, {added.name} is hidden from students.")
     if not stale:
-        say("Everything is current.")
+        say(CURRENT)
     return 0
-
-
-def _check(assignment: Assignment) -> int:
-    stale = derive(assignment).stale()
-    if not stale:
-        say("Everything is current.")
-        return 0
-    for path in stale:
-        say(f"Out of date: {path}")
-    say(f"Run `racko-kit record {assignment.name}`.")
-    return 1
 
 
 def _play(assignment: Assignment, options: Namespace) -> Case:

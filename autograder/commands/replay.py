@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.commands.arguments import Parser
-from autograder.commands.names import Names
+from autograder.commands.names import Names, result_of
 from autograder.commands.replay_view import replayed
 from autograder.course.assignment import Assignment
-from autograder.course.transcripts import Transcript
 from autograder.errors import KitError
-from autograder.feedback.failure import Failure
 from autograder.grading.grade import grade, without_faults
 from autograder.grading.scope import Scope
 from autograder.ordinary.attempts import TestAttempt
@@ -23,7 +21,6 @@ from autograder.student.attempt import Attempt
 from autograder.student.runs import Run
 from autograder.student.session import Session
 from autograder.student.student import Student
-from autograder.tracing.annotate import add_evidence
 
 NAME = "a case to replay, or a function's name or a test's number to run just those tests"
 TRACE = "write trace.html, a page that steps through it"
@@ -116,11 +113,11 @@ def _show_cases(session: Session, names: Names) -> bool:
     for name in cases:
         session.restart_budget()
         if names.is_own(name):
-            is_right = _show_own_case(session, name, bool(names.cases) or len(cases) == 1)
+            is_right = _show_own_case(session, names, name, bool(names.cases) or len(cases) == 1)
         elif names.cases:
-            is_right = _show_transcript(session, names.transcripts[name], verdicts, in_full=True)
+            is_right = _show_transcript(session, names, name, verdicts)
         else:
-            is_right = _show_in_brief(session, names.transcripts[name], verdicts, shown_causes)
+            is_right = _show_in_brief(session, names, name, verdicts, shown_causes)
         if is_right:
             right += 1
 
@@ -151,20 +148,20 @@ def _run_tests(session: Session, names: Names) -> list[Verdict]:
 
 
 def _show_in_brief(
-    session: Session, transcript: Transcript, verdicts: list[Verdict], shown_causes: dict[str, str]
+    session: Session, names: Names, name: str, verdicts: list[Verdict], shown_causes: dict[str, str]
 ) -> bool:
     """Show a transcript's fault, or refer to the case in `shown_causes` that has shown it."""
     results = [verdict.result for verdict in verdicts]
-    cause = _cause([result for result in results if result.case == transcript.name])
+    cause = _cause([result for result in results if result.case == name])
     if cause in shown_causes:
         mark = Style.of(sys.stdout).mark(False)
-        say(f"{mark} {transcript.name}: {transcript.title} (see {shown_causes[cause]})")
+        say(f"{mark} {name}: {names.transcripts[name].title} (see {shown_causes[cause]})")
         return False
     if cause:
-        shown_causes[cause] = transcript.name
-    is_right = _show_transcript(session, transcript, verdicts, in_full=False)
+        shown_causes[cause] = name
+    is_right = _show_transcript(session, names, name, verdicts)
     for result in results:
-        if result.id == cause and result.case != transcript.name:
+        if result.id == cause and result.case != name:
             say(f'    Fix test {result.number} first: "{result.title}".')
     return is_right
 
@@ -178,17 +175,18 @@ def _cause(results: list[Result]) -> str:
     return "\n".join(sorted(slip_keys))
 
 
-def _show_transcript(
-    session: Session, transcript: Transcript, verdicts: list[Verdict], in_full: bool
-) -> bool:
-    """Show the program's run of a transcript, and return whether it is right."""
-    own = [verdict for verdict in verdicts if verdict.result.case == transcript.name]
-    attempts = [attempt for verdict in own for attempt in verdict.attempts]
-    runs = [attempt for attempt in attempts if isinstance(attempt, Run)]
-    run = runs[0] if runs else Student(session).run(transcript.args, transcript.dialogue.typed)
+def _show_transcript(session: Session, names: Names, name: str, verdicts: list[Verdict]) -> bool:
+    """Show the run of a transcript, in full if it was named, and return whether it is right."""
+    own = [verdict for verdict in verdicts if verdict.result.case == name]
     results = [verdict.result for verdict in own]
-    fault = _first_fault(results) if results else _compare(run, transcript)
-    say(replayed(transcript, run, fault, Style.of(sys.stdout), in_full))
+    runs = [each for verdict in own for each in verdict.attempts if isinstance(each, Run)]
+    if not runs:
+        student = Student(session)
+        _, failure = names.play(name, student)
+        runs = [each for each in student.log.attempts if isinstance(each, Run)]
+        results = results or [result_of(name, student, failure)]
+    fault = _first_fault(results)
+    say(replayed(names.transcripts[name], runs[0], fault, Style.of(sys.stdout), bool(names.cases)))
     return fault is None
 
 
@@ -203,41 +201,15 @@ def _first_fault(results: list[Result]) -> Explanation | None:
     return None
 
 
-def _compare(run: Run, transcript: Transcript) -> Explanation | None:
-    """Return the fault in the run of a transcript that no test uses, if it has one."""
-    try:
-        run.expect_dialogue(transcript.dialogue)
-    except Failure as failure:
-        add_evidence(failure)
-        return failure.parts()
-    slips = run.context.log.slips
-    return slips[0].explanation if slips else None
-
-
-def _show_own_case(session: Session, name: str, in_full: bool) -> bool:
-    """Show a case of the assignment's replays.py, and return whether it is right.
-
-    Its `replay` yields the lines to show, and raises Failure for a fault. For --trace and
-    --debug, it may also yield the attempt that the lines are about.
-    """
-    replays = session.assignment.module("replays")
-    assert replays
-    style = Style.of(sys.stdout)
-    try:
-        for line in replays.replay(Student(session), name):
-            if in_full and isinstance(line, str):
-                say(printable(line))
-    except Failure as failure:
-        session.forfeits.attach_move(failure)
-        add_evidence(failure)
-        if in_full:
-            say(wrapped(failure.message))
-        else:
-            say(f"{style.mark(False)} {name}\n{wrapped(failure.message, 4)}")
-        return False
+def _show_own_case(session: Session, names: Names, name: str, in_full: bool) -> bool:
+    """Show a case of the assignment's replays.py, and return whether it is right."""
+    show = (lambda line: say(printable(line))) if in_full else None
+    _, failure = names.play(name, Student(session), show)
     if not in_full:
-        say(f"{style.mark(True)} {name}")
-    return True
+        say(f"{Style.of(sys.stdout).mark(not failure)} {name}")
+    if failure:
+        say(wrapped(failure.message, 0 if in_full else 4))
+    return not failure
 
 
 def _other_failures(verdicts: list[Verdict], cases: list[str]) -> list[Result]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.commands.names import Names
+from autograder.commands.names import Names, result_of
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
@@ -25,7 +25,6 @@ from autograder.results.views.words import causes_of
 from autograder.student.attempt import Attempt
 from autograder.student.session import Session
 from autograder.student.student import Student
-from autograder.tracing.annotate import add_evidence
 from autograder.tracing.page import write_problem, write_trace
 from autograder.tracing.trace_window import runs_any_of
 from autograder.writing import is_unchanged, kept_notices, replace_files
@@ -167,28 +166,10 @@ def _crash_at_start(session: Session) -> Chosen:
 def _replay_case(session: Session, names: Names) -> Chosen:
     """Replay one of the assignment's own cases, or a transcript that no test uses."""
     [name] = names.cases
-    replays = session.assignment.module("replays")
-    result = Result(name, "", name, 0, passed=True)
     student = Student(session)
-    attempt = None
-    try:
-        if replays and names.is_own(name):
-            for line_or_attempt in replays.replay(student, name):
-                if isinstance(line_or_attempt, Attempt):
-                    attempt = line_or_attempt
-        else:
-            student.replay(names.transcripts[name])
-    except Failure as failure:
-        session.forfeits.attach_move(failure)
-        add_evidence(failure)
-        result.passed = False
-        result.explanation = failure
-        result.places = failure.places
-        return Chosen(result, failure.attempt or attempt or student.log.latest(), failure)
-    result.slips = student.log.slips
-    return _attempt_of(
-        result, Evidence(student.log.attempts, None, attempt or student.log.latest())
-    )
+    attempt, failure = names.play(name, student)
+    result = result_of(name, student, failure)
+    return _attempt_of(result, Evidence(student.log.attempts, failure, attempt))
 
 
 def _run_tests(suite: Suite, session: Session, names: Names, searches: bool) -> Chosen:

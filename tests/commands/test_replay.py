@@ -23,3 +23,12 @@ def test_replay_shows_typed_input_in_line():
     assert done.returncode == 0
     assert "6 | Do you want it? (yes or no): no\n" in done.stdout
     assert "stderr | The answer must be yes or no." in done.stdout
+
+
+def test_a_transcript_that_no_test_uses_is_still_compared(course):
+    course.kit("record", "halves", "--add", "odd", typed="7\n")
+    reference = course.root / "reference/halves/half.py"
+    assert course.kit("replay", "halves", str(reference), "odd").returncode == 0
+    course.put("mine/half.py", reference.read_text().replace("// 2", "// 2 + 1"))
+    done = course.kit("replay", "halves", str(course.root / "mine"), "odd")
+    assert (done.returncode, "First difference" in done.stdout) == (1, True)
