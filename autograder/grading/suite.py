@@ -1,5 +1,6 @@
 """An assignment's tests, collected once and ready to grade any number of submissions."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
 
@@ -76,7 +77,8 @@ def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T
         if ordinary:
             tests = [*tests, *ordinary.graded]
             tests.sort(key=lambda test: names.index(test.blank.id.partition("::")[0]))
-        return work(Suite(assignment, tests, ordinary))
+        with ordinary.suite.witness if ordinary else contextlib.nullcontext():
+            return work(Suite(assignment, tests, ordinary))
 
     in_judge = [file for file in files if file not in in_sandbox]
     if not in_judge:

@@ -15,6 +15,7 @@ from autograder.ordinary.inside.importer import module_name
 from autograder.sandbox.inside.tools.file_transfer import is_plain_name
 from autograder.sandbox.packages import import_name, installed
 from autograder.sandbox.pytest_libraries import LIBRARIES, pytest_folders
+from autograder.sandbox.worker_setup import TOP_LEVEL_IMPORT
 from autograder.submission.submission import Submission
 
 LARGE_BYTES = 500_000  # a public data file of this size isn't sent, as the sandbox has it
@@ -48,6 +49,12 @@ class Layout:
         self._public = public_data(assignment)
         self._libraries = {"folders": len(pytest_folders(assignment)), "names": LIBRARIES}
 
+    @property
+    def packages_imported(self) -> list[str]:
+        """The allowed packages that the tests import at their top."""
+        imported = TOP_LEVEL_IMPORT.findall("\n".join(self.sources.values()))
+        return [name for name in self._options["packages"] if name in imported]
+
     def for_pytest(self, submission: Submission) -> dict[str, Any]:
         """Return the request for a sandbox with both the tests and the student's code."""
         theirs = []
@@ -62,12 +69,11 @@ class Layout:
         # Any other file could take the place of a library.
         named = {*settings.files, *settings.provided} - self.files.keys()
         request = self._request(submission, sorted(named & submission.files.keys()), self.files)
-        shared = sorted(self.sources.keys() & submission.files.keys())
-        return (
-            request
-            | self._options
-            | {"witness": self._about | {"shared_modules": _modules(shared)}}
-        )
+        # Its sandbox isn't this submission's.
+        theirs = {name: data.decode("latin-1") for name, data in submission.files.items()}
+        request["layout"]["given"] = theirs
+        shared = sorted(map(module_name, self.sources.keys() & submission.files.keys()))
+        return request | self._options | {"witness": self._about | {"shared_modules": shared}}
 
     def for_program(self, submission: Submission) -> dict[str, Any]:
         """Return the request for the witness's other process, which holds no test."""
@@ -127,10 +133,6 @@ def names_asked_for(assignment: Assignment) -> list[str]:
         if file.endswith(".py"):
             names += index_of(parse(assignment.template_file(file), file)).definitions
     return names
-
-
-def _modules(files: list[str]) -> list[str]:
-    return [module_name(file) for file in files]
 
 
 def _support_files(assignment: Assignment, sources: dict[str, str]) -> Files:

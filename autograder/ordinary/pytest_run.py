@@ -32,11 +32,12 @@ class PytestRun:
         self.collection: Report | None = None  # the latest that came before any test
         self._case: Case | None = None
 
-    def follow(self, other: "PytestRun") -> None:
-        """Take over what another run has found out about the submission."""
-        self.is_lenient = other.is_lenient
-        self.left_out = list(other.left_out)
-        self.stopped = set(other.stopped)
+    def follow(self, other: "PytestRun | None") -> None:
+        """Take over what another run, if there has been one, found out about the submission."""
+        if other:
+            self.is_lenient = other.is_lenient
+            self.left_out = list(other.left_out)
+            self.stopped = set(other.stopped)
 
     def collect(self) -> Report:
         """Start a process, and have it collect the tests as well as the submission allows.

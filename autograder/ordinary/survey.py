@@ -26,7 +26,7 @@ from autograder.ordinary.inside.screening import FIXTURES
 from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun
 from autograder.ordinary.reports import Report
-from autograder.ordinary.witness_run import COLLECTION, WitnessRun
+from autograder.ordinary.witness_run import COLLECTION, WitnessRun, WitnessSandbox
 from autograder.results.sheet import VISIBILITIES
 from autograder.student.session import Session
 from autograder.submission.submission import Submission, find_submission
@@ -83,10 +83,10 @@ def _digest(assignment: Assignment, package: Files, reference: Submission) -> st
 
 
 def _take(assignment: Assignment, package: Files, reference: Submission) -> Baseline:
-    with Session(assignment, reference) as session:
+    with Session(assignment, reference) as session, WitnessSandbox(assignment) as witness:
         if not session.load():
             raise KitError(f"The solution can't be loaded.\n{session.sheet.problem}")
-        return _best_survey(session, package).baseline()
+        return _best_survey(session, package).baseline(witness)
 
 
 def _best_survey(session: Session, package: Files) -> "Survey":
@@ -150,14 +150,14 @@ class Survey:
         run = PytestRun(self.session, self._layout(self.package), self.collect_seconds)
         return dict(run.reports([test.key], lambda _: self.seconds))[test.key].passed
 
-    def baseline(self) -> Baseline:
+    def baseline(self, witness: WitnessSandbox) -> Baseline:
         """Put each test in a stage, find out which the witness can confirm, and return it all."""
         stages = {}
         for name in VISIBILITIES:
             own = [test for test in self.tests if test.visibility == name]
             stage = self._stage(name, own) if own or name == FULL_STAGE else None
             if stage and any(test.stage == name for test in self.tests):
-                self._try_witness(name, stage)
+                self._try_witness(name, stage, witness)
                 stages[name] = stage
         kit_files = sorted({about["id"].partition("::")[0] for about in self.takes_student})
         collect_seconds = _time_limit(self.collection.outcome.cpu - 0.5)
@@ -228,12 +228,12 @@ class Survey:
     def _is_as_usual(self, key: str, report: Report) -> bool:
         return report.is_collected and report.passed == self.reports[key].passed
 
-    def _try_witness(self, name: str, stage: Stage) -> None:
+    def _try_witness(self, name: str, stage: Stage, witness: WitnessSandbox) -> None:
         """Find the tests that the reference passes there, even when only those are run."""
         layout = self._layout(stage.files(self.package))
         reasons = {key: FAILS for key in stage.keys if not self.reports[key].passed}
         while keys := [key for key in stage.keys if key not in reasons]:
-            run = WitnessRun(self.session, layout, self.collect_seconds)
+            run = WitnessRun(self.session, layout, self.collect_seconds, witness)
             run.replays = False  # a restart leads to another pass anyway
             reports = dict(run.reports(keys, self._witness_seconds))
             refused = {key: report.refusal for key, report in reports.items() if report.refusal}

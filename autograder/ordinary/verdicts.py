@@ -12,7 +12,6 @@ import contextlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.course.graded_files import package_files
@@ -24,7 +23,7 @@ from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun
 from autograder.ordinary.reports import Report
 from autograder.ordinary.survey import baseline_of, test_names
-from autograder.ordinary.witness_run import WitnessRun
+from autograder.ordinary.witness_run import WitnessRun, WitnessSandbox
 from autograder.sandbox.inside.protocol import Ending
 from autograder.student.context import Context
 from autograder.student.loading import GUARD
@@ -56,6 +55,7 @@ class OrdinarySuite:
         package = package_files(assignment)
         self.baseline = baseline_of(assignment, package)
         self.tests = {test.key: test for test in self.baseline.tests}
+        self.witness = WitnessSandbox(assignment)  # grade within a `with` of this
         names = test_names(assignment)
         self.layouts = {
             name: Layout(assignment, stage.files(package), names, self.baseline.manner)
@@ -130,7 +130,7 @@ class Grading:
     def _run_stage(self, stage_name: str) -> None:
         stage = self.suite.baseline.stages[stage_name]
         own = {key for key in self.options.wanted if self.suite.tests[key].stage == stage_name}
-        run = self._new_run(PytestRun, stage_name)
+        run = self._pytest_run(stage_name)
         # A test may rely on those before it, so they run even if they aren't wanted.
         try:
             for key, report in run.reports(_up_to(stage.keys, own), self._seconds):
@@ -184,7 +184,7 @@ class Grading:
             if _is_silently_short(self.suite.tests[key], report)
         )
         runs = [
-            (self._new_run(PytestRun, stage_name), _up_to(stage.keys, failed), failed),
+            (self._pytest_run(stage_name), _up_to(stage.keys, failed), failed),
             (self._witness_run(stage_name), _up_to(visible, beside_secrets), beside_secrets),
         ]
 
@@ -199,16 +199,16 @@ class Grading:
                 if is_alike and report.is_stopped == (key in stopped):
                     self._recorded[key] = report
 
-    def _new_run(self, kind: Any, stage_name: str) -> Any:
-        run = kind(self.session, self.suite.layouts[stage_name], self._collect_seconds)
-        if self._last_run:
-            run.follow(self._last_run)
+    def _pytest_run(self, stage_name: str) -> PytestRun:
+        run = PytestRun(self.session, self.suite.layouts[stage_name], self._collect_seconds)
+        run.follow(self._last_run)
         return run
 
     def _witness_run(self, stage_name: str) -> WitnessRun:
-        run: WitnessRun = self._new_run(WitnessRun, stage_name)
-        run.collect_seconds *= SLOWDOWN
+        layout = self.suite.layouts[stage_name]
+        run = WitnessRun(self.session, layout, SLOWDOWN * self._collect_seconds, self.suite.witness)
         run.privileges = self.suite.baseline.stages[stage_name].privileges
+        run.follow(self._last_run)
         return run
 
     def _seconds(self, key: str) -> float:

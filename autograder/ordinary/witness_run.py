@@ -7,13 +7,16 @@ The judge only relays. inside/peer.py has what the messages mean.
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.course.assignment import Assignment
 from autograder.ordinary.layout import Layout
 from autograder.ordinary.pytest_run import PytestRun, send
 from autograder.ordinary.reports import Report
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
+from autograder.sandbox.worker import Worker
 from autograder.student.session import Session
+from autograder.submission.submission import Submission
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,30 @@ COLLECTION = ""  # stands in for a test's key, while the tests are collected
 TOO_SLOW = "it takes too long there"
 
 
+class WitnessSandbox:
+    """Where the witness's tests run. No student code ever does, so one serves a whole class."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._worker: Worker | None = None
+
+    def __enter__(self) -> "WitnessSandbox":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._worker:
+            self._worker.close()
+
+    def new_case(self, layout: Layout) -> Case:
+        """End the last process, and start another in an empty folder."""
+        if not self._worker:
+            # A worker imports once the packages that its program does.
+            main = self._assignment.settings.file
+            program = "".join(f"import {name}\n" for name in layout.packages_imported)
+            self._worker = Worker(self._assignment, Submission(main, {main: program.encode()}))
+        return self._worker.new_case()
+
+
 class WitnessRun(PytestRun):
     """A pass with the tests in `_case`, and the student's code in `_program`.
 
@@ -40,8 +67,11 @@ class WitnessRun(PytestRun):
 
     tool = "witness"
 
-    def __init__(self, session: Session, layout: Layout, collect_seconds: float) -> None:
+    def __init__(
+        self, session: Session, layout: Layout, collect_seconds: float, sandbox: WitnessSandbox
+    ) -> None:
         super().__init__(session, layout, collect_seconds)
+        self._sandbox = sandbox
         self.privileges: dict[str, list[str]] | None = None
         self._program: Case | None = None
 
@@ -54,7 +84,7 @@ class WitnessRun(PytestRun):
         self.close()
         submission = self.session.submission
         self._program = self.session.new_case()
-        self._case = self.session.new_case()
+        self._case = self._sandbox.new_case(self.layout)
         setup = self._setup(self.layout.for_program(submission))
         ready = send(self._program, "program", setup, self.collect_seconds)
         if ready.last:

@@ -17,8 +17,7 @@ from autograder.sandbox.temporary import TemporaryFolder
 
 LIBRARIES = ["pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments"]
 LIBRARIES += ["gradescope_utils", "colorama", "exceptiongroup", "tomli", "typing_extensions"]
-# What every run imports besides pytest, and what it does if the tests have a certain word.
-ALWAYS_IMPORTED = ["pytest", "pkgutil", "runpy", "pickle", "subprocess"]
+# What a run imports besides pytest, if the tests have a certain word.
 IMPORTED_FOR = {
     b"mock": "unittest.mock",
     b">>>": "doctest",
@@ -32,7 +31,7 @@ def shared_libraries(assignment: Assignment) -> list[str]:
     if not texts and not assignment.settings.student_tests:
         return []
     tests = b"\n".join(texts)
-    return ALWAYS_IMPORTED + [name for word, name in IMPORTED_FOR.items() if word in tests]
+    return ["pytest"] + [name for word, name in IMPORTED_FOR.items() if word in tests]
 
 
 def pytest_folders(assignment: Assignment) -> list[str]:

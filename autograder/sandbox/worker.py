@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.graded_files import public_data
+from autograder.course.graded_files import has_only_ordinary_tests, public_data
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import MAX_TEXT, Ending, LoadRequest, Observation, Opening
 from autograder.sandbox.interpreters import can_fork
@@ -77,8 +77,9 @@ class Worker:
     @property
     def gains_from_a_partner(self) -> bool:
         """Whether a second worker would help, by forking on another core while this one works."""
-        is_light = not self.assignment.settings.packages
-        return can_fork() and is_light and len(os.sched_getaffinity(0)) > 1
+        if self.assignment.settings.packages or has_only_ordinary_tests(self.assignment):
+            return False  # it would cost more to start than a few cases save
+        return can_fork() and len(os.sched_getaffinity(0)) > 1
 
     @property
     def case(self) -> Case | None:

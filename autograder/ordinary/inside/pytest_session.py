@@ -33,6 +33,13 @@ class Adjustments:
         session.config.addinivalue_line("markers", "timeout: the kit has its own time limit")
 
 
+def bare_config() -> Any:
+    """Return a configuration of pytest in which no file has a say."""
+    import pytest
+
+    return pytest.Config.fromdictargs({}, [*OPTIONS, "-c", os.devnull, "--noconftest"])
+
+
 def prepare_session() -> None:
     """Start a session that knows no tests yet, for all the processes that this one will fork."""
     import pytest
@@ -40,7 +47,7 @@ def prepare_session() -> None:
     if _prepared:
         return
     with contextlib.redirect_stdout(io.StringIO()):
-        config = pytest.Config.fromdictargs({}, [*OPTIONS, "-c", os.devnull, "--noconftest"])
+        config = bare_config()
         config.pluginmanager.register(Adjustments())
         config.hook.pytest_configure.call_historic(kwargs={"config": config})
         session = pytest.Session.from_config(config)

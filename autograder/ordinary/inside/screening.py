@@ -11,7 +11,7 @@ from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from autograder.ordinary.inside.doctests import doctest_module
-from autograder.ordinary.inside.pytest_session import OPTIONS
+from autograder.ordinary.inside.pytest_session import bare_config
 from autograder.ordinary.inside.recorder import Recorder
 from autograder.sandbox.inside import stack
 from autograder.sandbox.inside.protocol import Ending
@@ -36,12 +36,8 @@ class TestModules:
         for file, source in self.sources.items():
             is_conftest = os.path.basename(file) == "conftest.py"
             if is_conftest and "pytest_configure" in source and file not in self._configured:
-                import pytest  # only tests that use it have it
-
                 self._configured.add(file)
-                config = pytest.Config.fromdictargs(
-                    {}, [*OPTIONS, "-c", os.devnull, "--noconftest"]
-                )
+                config = bare_config()
                 conftest = self.load(file)
                 config.pluginmanager.register(conftest)  # which adds its options
                 conftest.pytest_configure(config)

@@ -1,5 +1,6 @@
 """Lay a sandbox's folder out as Gradescope's is, and keep pytest's neighbours out of sight."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -23,9 +24,13 @@ class Workspace:
         """Put the files in place, delete all others, and move in.
 
         `layout["source"]` has each file's bytes as Latin-1 text, or None if the sandbox's folder
-        has it already. `layout["submission"]` names the files that were handed in.
+        has it already. `layout["submission"]` names the files that were handed in, and
+        `layout["given"]` has their text if the folder lacks them.
         """
         audit.unseal()
+        for name, text in layout.get("given", {}).items():
+            with contextlib.suppress(OSError):  # this system can't hold its name
+                _write(os.path.join(self.folder, name), text.encode("latin-1"))
         present = _files_under(self.folder)
         for name in ("source", "submission", "results"):
             os.makedirs(os.path.join(self.base, name))
