@@ -124,6 +124,9 @@ def _the_change(explained: Explained, submission: Submission, style: terminal.St
     sections.append(
         f"With it, {passing} {tests} tests passed. That doesn't prove the program right."
     )
+    if call := explained.repair.untested_call:
+        guess = f"One edit is a guess that no test needs. Without it, {call} gives no answer."
+        sections.append(terminal.wrapped(words.printable(guess)))
     return sections
 
 

@@ -48,7 +48,7 @@ def point_to_faults(
 
     # Whatever goes wrong, the score stands.
     try:
-        repair = Search(session, results, evidence, grade).run()
+        repair = Search(session, results, evidence, grade).run(for_staff)
     except RecursionError:
         return Repair(why_not_searched="the code is nested too deeply")
     except MachineFault:

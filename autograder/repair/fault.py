@@ -121,7 +121,10 @@ class Fault:
             tier = [edit for edit in edits if low < edit.cost <= high]
             dodges = 0
             for edit in self._promising(program, tier, telling, reserve):
-                if overfitting.drops_the_work(self.program, edited(program, edit)):
+                after = edited(program, edit)
+                if overfitting.drops_the_work(self.program, after):
+                    continue
+                if overfitting.bypasses_the_work(self.prefilter, self.program, after, telling):
                     continue
                 if overfitting.only_crashes(self.prefilter, program, edit, some_goals):
                     continue

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from autograder.course.source_edits import Source
 from autograder.course.source_index import block_nodes, index_of, names_read
@@ -16,16 +17,24 @@ RAISE = re.compile(r"(?m)(?:^|:)\s*(?:raise|assert)\b")
 
 def drops_the_work(before: Program, after: Program) -> bool:
     """Return whether a function has come to return a constant, or to do without its input."""
-    for old_text, new_text in zip(before, after, strict=True):
-        if old_text == new_text:
+    return any(
+        _has_become_constant(old, new) or _count_inputs(new) < _count_inputs(old)
+        for _, old, new in _changed_functions(before, after)
+    )
+
+
+def bypasses_the_work(
+    prefilter: Prefilter, before: Program, after: Program, probes: list[Probe]
+) -> bool:
+    """Return whether a new `return` gives the probes one constant in place of a computed result."""
+    for piece, old, new in _changed_functions(before, after):
+        old_results = {_constant_of([node]) for node in _returns_in(old)}
+        new_results = {_constant_of([node]) for node in _returns_in(new)}
+        if None not in old_results or new_results <= old_results:
             continue
-        new_functions = {function.name: function for function in _functions_in(new_text)}
-        for old in _functions_in(old_text):
-            new = new_functions.get(old.name)
-            if new is None or ast.dump(new) == ast.dump(old):
-                continue
-            if _has_become_constant(old, new) or _count_inputs(new) < _count_inputs(old):
-                return True
+        ran = {line for each in prefilter.coverage(after, probes) for line in each.lines_in(piece)}
+        if _constant_of([node for node in _returns_in(new) if node.lineno in ran]):
+            return True
     return False
 
 
@@ -67,6 +76,18 @@ def dodges_crash(prefilter: Prefilter, program: Program, edit: Edit, probes: lis
     return code not in _lines_run(prefilter, edited(program, edit), probes)
 
 
+def _changed_functions(
+    before: Program, after: Program
+) -> Iterator[tuple[int, ast.FunctionDef, ast.FunctionDef]]:
+    """Yield the piece and the two versions of each function that differs."""
+    for piece, (old_text, new_text) in enumerate(zip(before, after, strict=True)):
+        if old_text == new_text:
+            continue
+        for old, new in zip(_functions_in(old_text), _functions_in(new_text), strict=False):
+            if old.name == new.name and ast.dump(new) != ast.dump(old):
+                yield piece, old, new
+
+
 def _functions_in(text: str) -> list[ast.FunctionDef]:
     try:
         nodes = index_of(Source(text).tree).nodes
@@ -89,12 +110,19 @@ def _has_become_constant(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
 
 def _only_result(function: ast.FunctionDef) -> str | None:
     """Return the text of the constant that a function returns on every path, if it has one."""
-    returns = [node for node in block_nodes(function.body) if isinstance(node, ast.Return)]
+    return _constant_of(_returns_in(function)) if _always_returns(function.body) else None
+
+
+def _returns_in(function: ast.FunctionDef) -> list[ast.Return]:
+    return [node for node in block_nodes(function.body) if isinstance(node, ast.Return)]
+
+
+def _constant_of(returns: list[ast.Return]) -> str | None:
+    """Return the text of the constant that all of these give, if there is one."""
     results = {ast.unparse(node.value) if node.value else "None" for node in returns}
-    if len(results) != 1 or not _always_returns(function.body):
+    if len(results) != 1 or names_read(ast.walk(returns[0])):
         return None
-    value = returns[0].value
-    return None if value and names_read(ast.walk(value)) else results.pop()
+    return results.pop()
 
 
 def _always_returns(block: list[ast.stmt]) -> bool:

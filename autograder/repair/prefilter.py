@@ -14,6 +14,7 @@ from autograder.repair.probes import Probe, Replies
 from autograder.repair.program import NO_EDIT, Edit, Layout, Program
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import Ending
+from autograder.sandbox.inside.serialize import unpack
 
 # The budget is counted in steps of student code. Other work has a fixed price in them.
 COMPILE_PRICE = 100
@@ -35,6 +36,7 @@ class Coverage:
     lines: dict[int, set[int]] = field(default_factory=dict)  # by piece
     called: set[int] = field(default_factory=set)  # the pieces in which a function ran
     types: list[tuple[int, str, str]] = field(default_factory=list)  # piece, variable, type
+    calls: list[tuple[str, tuple[Any, ...]]] = field(default_factory=list)  # that the test made
 
     def lines_in(self, piece: int) -> set[int]:
         """Return the lines of a piece that ran."""
@@ -144,12 +146,7 @@ class Prefilter:
         try:
             rows = _read_rows(outcome.seen, len(probes))
             coverage = [_read_coverage(**each) for each in outcome.seen["coverage"]]
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            ArithmeticError,
-        ):  # student code can say anything
+        except (LookupError, TypeError, ValueError, ArithmeticError):  # it can say anything
             self.close()
             return {}
         for edit, row in zip(edits, rows, strict=False):
@@ -199,9 +196,10 @@ def _read_rows(seen: dict[str, Any], length: int) -> list[list[Replies]]:
     return rows
 
 
-def _read_coverage(steps: Any, lines: Any, called: Any, types: Any) -> Coverage:
+def _read_coverage(steps: Any, lines: Any, called: Any, types: Any, calls: Any) -> Coverage:
     coverage = Coverage(min(int(steps), 2 * MOST_STEPS), called=set(map(int, called)))
     for piece, line in lines:
         coverage.lines.setdefault(int(piece), set()).add(int(line))
     coverage.types = [(int(piece), str(name), str(kind)) for piece, name, kind in types]
+    coverage.calls = [(str(name), tuple(unpack(arguments))) for name, arguments in calls]
     return coverage

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from autograder.feedback.failure import Failure
 from autograder.feedback.formatting import shown
+from autograder.ordinary.attempts import TestAttempt
 from autograder.repair.distance import (
     CRASH,
     SLIP,
@@ -175,7 +176,7 @@ class Probe:
 class WholeTestProbe(Probe):
     """A test that runs beside the edited copy, and gives its own verdict on it.
 
-    An attempt asks for this by having a request as its `screening`. The one reply to that has
+    `screening` is the request that runs it. The one reply to that has
     seen["passed"], and may have as its `args` the two sides of the comparison that failed, and as
     seen["checks"] how many passed before it.
     """
@@ -224,11 +225,10 @@ def probes_of(test: str, evidence: Evidence, may_slip: bool) -> Iterator[Probe]:
     With `may_slip`, mending a failure needn't mend the wording too.
     """
     for attempt in evidence.attempts:
-        if hasattr(attempt, "screening"):
-            if screening := attempt.screening:
-                yield WholeTestProbe(
-                    test, attempt, screening=screening, passed=not evidence.failure
-                )
+        if isinstance(attempt, TestAttempt):
+            if attempt.screening:
+                passed = not evidence.failure
+                yield WholeTestProbe(test, attempt, screening=attempt.screening, passed=passed)
             return
     failed = failed_attempt(evidence)
     objection = evidence.failure.message if evidence.failure else ""

@@ -4,6 +4,7 @@
 2. The failing probes are grouped into faults, and each gets an edit or two (fault.py).
 3. The real tests run on the edited program (proofs.py). What they object to becomes further
    probes, and the search plans again.
+4. For staff, who see the change itself, it is also tried on calls that no test makes (nearby.py).
 """
 
 import contextlib
@@ -17,6 +18,7 @@ from autograder.repair.budget import Budget
 from autograder.repair.distance import SLIP
 from autograder.repair.edit_search import EditSearch
 from autograder.repair.fault import Fault
+from autograder.repair.nearby import edit_for_nearby_calls
 from autograder.repair.prefilter import TIMED_OUT, Prefilter
 from autograder.repair.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.repair.program import Edit, Layout, Program, edited
@@ -56,6 +58,7 @@ class Repair:
     fixes: list[Fix] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)  # the tests that passed with all of them
     files: dict[str, str] = field(default_factory=dict)  # those that they change
+    untested_call: str = ""  # that `files` has a further edit for, which no test needs
     why_not_searched: str = ""  # if no edit was tried at all
     ran_out: bool = False  # the budget ended a search that found nothing
 
@@ -87,7 +90,7 @@ class Search:
         self.misses: Counter[FaultKey] = Counter()
         self.checked: set[Program] = set()  # by the real tests, in the course of a plan
 
-    def run(self) -> Repair:
+    def run(self, for_staff: bool) -> Repair:
         """Return the fixes that the real tests confirm."""
         failures = {test: self.evidence[test] for test in self.results if self._is_open(test)}
         if not failures:
@@ -105,7 +108,7 @@ class Search:
                 if fixes == []:
                     break
                 if fixes and (repair := self._prove(fixes)):
-                    return repair
+                    return self._completed(repair) if for_staff else repair
         return Repair(ran_out=self.budget.steps <= 0 or not self.budget.covers_proofs(1))
 
     def _refused(self) -> set[str]:
@@ -300,6 +303,21 @@ class Search:
         if all(self.results[test].passed for test in passed):
             return Repair()
         return Repair(fixes, passed, self.layout.changed_files(program))
+
+    def _completed(self, repair: Repair) -> Repair:
+        """Return a repair that passes every test, with a further edit if nearby calls need one."""
+        if len(repair.passed) < len(self.results) or not self.budget.covers_proofs(1):
+            return repair
+        program = repair.fixes[-1].program
+        found = edit_for_nearby_calls(self.edit_search, program, self.probes)
+        if not found:
+            return repair
+        edit, call = found
+        files = self.layout.changed_files(edited(program, edit))
+        sheet, _ = self.prover.run(files, repair.passed, until_failure=True)
+        if sheet.faults or not sheet.passed:
+            return repair
+        return replace(repair, files=files, untested_call=call)
 
     def _run_tests(
         self, fixes: list[Fix], tests: list[str], slips: set[Slip], optional: Iterable[str] = ()

@@ -53,7 +53,7 @@ class Rerun:
         """Trace an attempt's events. Tests that share an attempt share its rerun."""
         recording = attempt.recording
         assert recording
-        traced_replies = 1 if is_one_reply(attempt) else MOST_REPLIES
+        traced_replies = 1 if isinstance(attempt, Call) else MOST_REPLIES
         first_reply = max(recording.replies - traced_replies, 0)
         if recording.replies not in attempt.traces:
             files = any(wanted.aspect is Aspect.FILE for wanted in attempt.expectations)
@@ -237,11 +237,6 @@ class Rerun:
         if returned := self.trace.returned:
             return [Clue("The last line to run was {}", Event(returned.frames, returned.step))]
         return []
-
-
-def is_one_reply(attempt: Attempt) -> bool:
-    """Return whether an attempt is a call or a whole test, of which earlier replies are no part."""
-    return isinstance(attempt, Call)
 
 
 def _writing(mismatch: Mismatch, events: list[Event]) -> list[Clue]:

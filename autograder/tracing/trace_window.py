@@ -13,7 +13,7 @@ from autograder.results.sheet import Place
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.runs import Conversation
-from autograder.tracing.evidence import Rerun, is_one_reply
+from autograder.tracing.evidence import Rerun
 from autograder.tracing.opening_step import is_endless, opening_step, wrong_print
 from autograder.tracing.trace import Snapshot, Trace, record_trace
 
@@ -39,10 +39,10 @@ def first_reply(attempt: Attempt, failure: Failure | None) -> int:
     """Return where the part worth watching starts, among the replies of the attempt's process."""
     assert attempt.recording
     replies = attempt.recording.replies
-    if not is_one_reply(attempt):
+    if not isinstance(attempt, Call):
         wanted = MOST_REPLIES
-    elif failure or attempt.slips or hasattr(attempt, "screening"):  # only a TestAttempt has it
-        wanted = 1  # the call at fault, or a whole test
+    elif failure or attempt.slips:
+        wanted = 1  # the call at fault
     else:
         wanted = attempt.series or replies  # all the moves of a game, or all the calls of a test
     return max(replies - wanted, 0)

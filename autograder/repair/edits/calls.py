@@ -50,9 +50,10 @@ def use_other_attribute(node: ast.Attribute, site: Site) -> Iterator[Change]:
     """Yield other attributes and methods, and `shuffle` for `random.shuffle`."""
     owner = site.operand(node.value)
     name = node.attr
-    if owner == "self":
-        for other in site.attributes:
-            yield 2, Advice.NAME, f"self.{other}"
+    fields = site.context.fields.get(owner, [])
+    if name in fields:
+        for other in fields:
+            yield 2, Advice.NAME, f"{owner}.{other}"
     elif site.is_part(node, "func") and name not in METHODS and owner in site.variables:
         for other in difflib.get_close_matches(name, METHODS, n=2):
             yield 1, Advice.CALL, f"{owner}.{other}"

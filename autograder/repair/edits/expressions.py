@@ -105,7 +105,7 @@ def use_other_variable(node: ast.Name, site: Site) -> Iterator[Change]:
         if is_stored(node):
             cost += 0.5
         yield cost, Advice.NAME, other
-    if node.id in site.attributes:
+    if node.id in site.context.fields.get("self", []):
         yield 1, Advice.NAME, f"self.{node.id}"
 
 

@@ -126,11 +126,11 @@ def change_arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
 @kinds.of_node(ast.BinOp)
 def drop_or_swap_operands(node: ast.BinOp, site: Site) -> Iterator[Change]:
     """Yield `a`, `b` and `b - a` for `a - b`."""
-    if site.text(node.right) == "1":
-        yield 1.25, Advice.OFF_BY_ONE, site.operand(node.left)
-    else:
-        yield 2.5, Advice.VALUE, site.text(node.left)
-    yield 3, Advice.VALUE, site.operand(node.right)
+    for kept, dropped, cost in ((node.left, node.right, 2.5), (node.right, node.left, 3)):
+        if site.text(dropped) == "1":
+            yield 1.25, Advice.OFF_BY_ONE, site.operand(kept)
+        else:
+            yield cost, Advice.VALUE, site.operand(kept)
     is_commutative = site.types(node) & NUMBERS and isinstance(node.op, ast.Add | ast.Mult)
     if not is_commutative:
         yield 2.5, Advice.SWAPPED, site.swapped(node, node.left, node.right)

@@ -25,6 +25,7 @@ class Context:
 
     functions: dict[str, list[str]]  # the file's, with their parameters
     global_names: set[str]  # all that the file defines or imports at its top level
+    fields: dict[str, list[str]]  # each variable's attributes; of methods, only those of `self`
     types: dict[str, set[str]] = field(default_factory=dict)  # as seen in each variable
     wrong_lines: list[tuple[str, str]] = field(default_factory=list)  # as (printed, expected)
     has_stray_print: bool = False  # a test met a line too many on the screen
@@ -34,7 +35,14 @@ class Context:
         """Return what can be known from a file without running it."""
         index = index_of(tree)
         functions = {name: _parameters(node) for name, node in index.functions.items()}
-        return cls(functions, index.names_in())
+        fields: dict[str, list[str]] = {}
+        called = {node.func for node in index.nodes if isinstance(node, ast.Call)}
+        for node in index.nodes:
+            match node:
+                case ast.Attribute(ast.Name(owner), name) if owner == "self" or node not in called:
+                    if name not in fields.setdefault(owner, []):
+                        fields[owner].append(name)
+        return cls(functions, index.names_in(), fields)
 
 
 class Site:
@@ -93,13 +101,6 @@ class Site:
         return self.text(call.func).rpartition(".")[2]
 
     # Names and types.
-
-    @cached_property
-    def attributes(self) -> list[str]:
-        """The attributes of `self`, anywhere in the class."""
-        nodes = index_of(self.source.tree).nodes
-        found = [node for node in nodes if isinstance(node, ast.Attribute)]
-        return list(dict.fromkeys(node.attr for node in found if self.text(node.value) == "self"))
 
     def types(self, node: ast.AST | str) -> set[str]:
         """Return the types that an expression or a variable is known to have, if any are."""

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from autograder.sandbox.inside.stack import FOLDER
+from autograder.sandbox.inside.serialize import Packer
+from autograder.sandbox.inside.stack import FOLDER, frames_from
 
 CHECK_EVERY = 12  # steps
 # A variable larger than this is running away, and would make each further step slow.
 MOST_BYTES = 50_000
 MOST_NUMBER_BYTES = 2000
+MOST_CALLS = 5  # of one test, whose arguments are noted
 
 
 class StepCounter:
@@ -43,21 +45,31 @@ class StepCounter:
             kind = type(value)
             if kind is int and value.__sizeof__() > MOST_NUMBER_BYTES:
                 self.stop()
-            if (
-                kind is list or kind is str or kind is tuple
-            ) and value.__sizeof__() > self.most_bytes:
+            if kind in (list, str, tuple) and value.__sizeof__() > self.most_bytes:
                 self.stop()
 
 
 class CoverageCounter(StepCounter):
-    """Also notes which lines of each piece run, and the types of the variables there."""
+    """Also notes which lines of each piece run, the types there, and the calls that tests make."""
 
     def __init__(self, max_steps: int, input_size: int, stop: Callable[[], NoReturn]) -> None:
         super().__init__(max_steps, input_size, stop)
         self.lines: set[tuple[str, int]] = set()
         self.called: set[str] = set()
         self.types: set[tuple[str, str, str]] = set()
+        self.calls: list[tuple[str, Any]] = []
         self._visited: set[tuple[str, int, str]] = set()
+
+    def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
+        on_step = super().on_call(frame, event, value)
+        if on_step and len(self.calls) < MOST_CALLS and not frames_from(frame.f_back):
+            code = frame.f_code
+            packer = Packer(200)
+            names = code.co_varnames[: code.co_argcount]
+            arguments = packer.pack([frame.f_locals.get(name) for name in names])
+            if names and not packer.left_out:
+                self.calls.append((code.co_name, arguments))
+        return on_step
 
     def on_step(self, frame: FrameType, event: str, value: Any) -> None:
         # Types settle early in a run, so later each line is looked at only once.
@@ -76,6 +88,7 @@ class CoverageCounter(StepCounter):
             "lines": sorted(self.lines),
             "called": sorted(self.called),
             "types": sorted(self.types),
+            "calls": self.calls,
         }
 
     def _note(self, frame: FrameType, code: CodeType) -> None:
