@@ -108,9 +108,8 @@ def _conditions(parent: ast.AST, child: ast.AST) -> list[ast.expr]:
 
 
 def _leaves(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Return | ast.Raise | ast.Continue) or "exit" in _words(
-        statement
-    )
+    is_jump = isinstance(statement, ast.Return | ast.Raise | ast.Continue)
+    return is_jump or "exit" in _words(statement)
 
 
 def _sets_by_platform(node: ast.AST, platform_words: set[str]) -> bool:

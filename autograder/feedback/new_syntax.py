@@ -1,13 +1,11 @@
 """Find syntax that came after Python 3.10. It works on text, so it works on any Python."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.course.source_scan import scan
-from autograder.feedback.broken_source import MAX_EXCERPT, Statement, line_at, statements
+from autograder.feedback.broken_source import MAX_EXCERPT, line_at, statements
 
-INNERMOST_BRACKETS = re.compile(r"([(\[{])([^()\[\]{}]*)[)\]}]")
 F_STRING_CURE = (
     "Inside an f-string's {braces}, use the other kind of quotes than those around it, "
     "and no backslash, comment or line break."
@@ -16,6 +14,12 @@ F_STRING_CURE = (
 NEW_STATEMENTS = [
     (r"^except\s*\*", 11, "`except*`", "Use a plain `except`."),
     (r"^(async\s+)?def\b.*\*\w+\s*:\s*\*", 11, "a * in a type hint", "Delete that type hint."),
+    (
+        r"\b(?!(return|in|case|else|yield|or|and|if|not|for)\[)\w+\[([^][()]*,)?\s*\*",
+        11,
+        "a * in an index",
+        "Put round brackets around what is inside the square ones.",
+    ),
     (r"^type\s+\w+\s*[=\[]", 12, "the `type` statement", "Use a plain assignment."),
     (
         r"^(async\s+)?(def|class)\s+\w+\s*\[",
@@ -31,6 +35,7 @@ NEW_STATEMENTS = [
     ),
     (r"""(?i)\b(r?t|tr)["']""", 14, "a t-string", "Use an f-string."),
     (r"^lazy\s+(import|from)\b", 15, "`lazy`", "Delete that word."),
+    (r"[\[{]\s*\*+[\w.]+\s+for\b", 15, "a * in a comprehension", "Use a loop."),
     (r"^case\b.*[\s,(\[|]\+\s*\d[\d.]*\s*[,:)\]|]", 15, "a + in a `case`", "Delete the +."),
 ]
 
@@ -54,27 +59,4 @@ def find_new_syntax(source: str) -> list[NewSyntax]:
         for pattern, minor, what, cure in NEW_STATEMENTS:
             if re.search(pattern, statement.masked[:MAX_EXCERPT]):
                 found.append(NewSyntax(statement.line, minor, what, cure))
-        if "*" in statement.masked:
-            found.extend(_new_unpacking(statement))
     return sorted(found)
-
-
-def _new_unpacking(statement: Statement) -> Iterator[NewSyntax]:
-    """Yield each * in a comprehension or an index, going from the innermost brackets out."""
-    code = statement.masked[:MAX_EXCERPT]
-    while pair := INNERMOST_BRACKETS.search(code):
-        before = code[: pair.start()]
-        bracket, inside = pair.groups()
-        if re.match(r"\s*\*[^,]*\bfor\b", inside):
-            yield NewSyntax(statement.line, 15, "a * in a comprehension", "Use a loop.")
-        elif bracket == "[" and re.search(r"(^|,)\s*\*", inside) and _is_index(before, inside):
-            cure = "Put round brackets around what is inside the square ones."
-            yield NewSyntax(statement.line, 11, "a * in an index", cure)
-        code = f"{before} _{code[pair.end() :]}"
-
-
-def _is_index(before: str, inside: str) -> bool:
-    """Return whether square brackets pick an item of the name before them, and make no list."""
-    if re.search(r"\b(return|in|case|else|yield|or|and|if|not|for)$", before):
-        return False
-    return bool(re.search(r"\w$", before)) and not re.search(r"\b(for|lambda)\b", inside)

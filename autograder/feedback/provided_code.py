@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from autograder.course.assignment import Assignment
-from autograder.course.source_index import bound_name, index_of, is_main_guard
+from autograder.course.source_index import bound_name, first_line, index_of, is_main_guard
 from autograder.feedback.formatting import shortened
 from autograder.feedback.signatures import is_placeholder
 from autograder.sandbox.outcome import Frame
@@ -15,9 +15,7 @@ from autograder.submission.submission import Submission
 IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind", "simple"}  # change no behaviour
 BLOCK_FIELDS = ("body", "orelse")
 
-Difference = tuple[
-    ast.stmt | None, ast.stmt | None
-]  # the student's statement, and the provided one
+Difference = tuple[ast.stmt | None, ast.stmt | None]  # the student's, and the provided one
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class Changes:
         self.never_called = template.entry in index.functions and template.entry not in called
         self.other_start = False  # whether the template's main guard is changed or gone
         if template.start:
-            self.other_start = not _is_among(template.start, top_level)
+            self.other_start = not is_among(template.start, top_level)
 
     def __bool__(self) -> bool:
         return bool(self.missing or self.changed or self.other_start)
@@ -108,8 +106,8 @@ class Changes:
         """Return the first line of a changed function that differs, and its two versions."""
         function = self._functions[name]
         actual, original = _first_difference(function, self.template.functions[name])
-        yours = _first_line(actual, self.submission.source())
-        provided = _first_line(original, self.template.source)
+        yours = _opening_text(actual, self.submission.source())
+        provided = _opening_text(original, self.template.source)
         return (actual or function).lineno, f"     yours | {yours}\n  provided | {provided}"
 
     def restored(self) -> Submission:
@@ -151,11 +149,10 @@ def _names_used(statements: list[ast.stmt]) -> set[str]:
 
 def _text_of(statement: ast.stmt, source: str) -> str:
     """Return a statement's whole lines, with its decorators."""
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    return "\n".join(source.split("\n")[first - 1 : statement.end_lineno])
+    return "\n".join(source.split("\n")[first_line(statement) - 1 : statement.end_lineno])
 
 
-def _first_line(statement: ast.stmt | None, source: str) -> str:
+def _opening_text(statement: ast.stmt | None, source: str) -> str:
     if statement is None:
         return "(no such line)"
     return shortened(source.split("\n")[statement.lineno - 1].strip())
@@ -163,21 +160,15 @@ def _first_line(statement: ast.stmt | None, source: str) -> str:
 
 @lru_cache(maxsize=64)  # asked for at each frame of each crash
 def _is_unchanged(statement: ast.stmt, provided: ast.stmt) -> bool:
-    """Return whether a top-level statement of the student's behaves as the provided one."""
-    return _flattened(statement) == _flattened_template(provided)
-
-
-@lru_cache(maxsize=64)
-def _flattened_template(provided: ast.stmt) -> list[object]:
-    """Do as `_flattened`, for a statement that a whole class is compared with."""
-    return _flattened(provided)
+    return _same_code(statement, provided)
 
 
 def _same_code(first: object, second: object) -> bool:
     return _flattened(first) == _flattened(second)
 
 
-def _is_among(statement: ast.stmt | None, block: list[ast.stmt]) -> bool:
+def is_among(statement: ast.stmt | None, block: list[ast.stmt]) -> bool:
+    """Return whether a block has a statement that behaves as this one does."""
     return _flattened(statement) in map(_flattened, block)
 
 
@@ -226,9 +217,9 @@ def _first_difference_in(actual: list[ast.stmt], original: list[ast.stmt]) -> Di
     for one, other in zip_longest(actual, original):
         if _same_code(one, other):
             continue
-        if len(actual) < len(original) and _is_among(one, original):
+        if len(actual) < len(original) and is_among(one, original):
             return None, other
-        if len(actual) != len(original) and _is_among(other, actual):
+        if len(actual) != len(original) and is_among(other, actual):
             return one, None
         return one, other
     return None, None

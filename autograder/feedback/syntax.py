@@ -47,6 +47,18 @@ FOREIGN_LINES = {
     ),
     r"/\*": "A comment starts with # in Python, on each of its lines.",
 }
+# By a pattern for a statement that no small fix mends.
+MISSHAPEN = {
+    r"^[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?$": (
+        "This line is a sentence, not Python. Delete it, or put a # before it."
+    ),
+    r"(\band|\bor|\+)$": (
+        "This line is unfinished. Only inside brackets can it go on in the next line."
+    ),
+    r"^for\s*\(.*;.*;": (
+        "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
+    ),
+}
 # By a pattern for Python's own message, which differs a little between versions.
 CURES = {
     "inconsistent use of tabs": "Tabs and spaces are mixed. Indent this block with spaces only.",
@@ -155,7 +167,9 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
     column = max(0, min(outcome.column - 1, len(lines[line - 1])))
     site = ErrorSite(source, line, column, outcome.error, outcome.detail)
 
-    found = _diagnose(site) or _from_pythons_words(site, partial(submission.line, frame.file))
+    found = next(filter(None, (diagnoser(site) for diagnoser in DIAGNOSERS)), None)
+    if not found:
+        found = _from_pythons_words(site, partial(submission.line, frame.file))
     if found.caret:
         line, column = found.caret
     detail = found.detail or GUESS.sub("", site.detail)
@@ -165,13 +179,6 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
         message.append(found.cure)
     places = [as_place(Frame(frame.file, line, ""), submission)]
     return LoadProblem("\n".join(message), found.mistake, places)
-
-
-def _diagnose(site: ErrorSite) -> Diagnosis | None:
-    for diagnoser in DIAGNOSERS:
-        if found := diagnoser(site):
-            return found
-    return None
 
 
 def _excerpt_with_caret(line: str, column: int) -> list[str]:
@@ -295,46 +302,18 @@ def _name_of_several_words(site: ErrorSite) -> Diagnosis | None:
 
 
 @diagnosis
-def _sentence(site: ErrorSite) -> Diagnosis | None:
-    if re.fullmatch(r"[A-Z][a-z]*(,? [A-Za-z]+){4,}[.:!]?", site.broken.text):
-        return Diagnosis("This line is a sentence, not Python. Delete it, or put a # before it.")
-    return None
-
-
-@diagnosis
-def _assignment_in_return(site: ErrorSite) -> Diagnosis | None:
+def _misshapen(site: ErrorSite) -> Diagnosis | None:
     text = site.broken.text
     if first_word(text) == "return" and compiles(text.replace("=", "==", 1)):
         return Diagnosis(
             "To compare, write ==. To assign, do that on a line of its own, before the `return`."
         )
-    return None
-
-
-@diagnosis
-def _unfinished_line(site: ErrorSite) -> Diagnosis | None:
-    if re.search(r"(\band|\bor|\+)$", site.broken.masked):
-        return Diagnosis(
-            "This line is unfinished. Only inside brackets can it go on in the next line."
-        )
-    return None
-
-
-@diagnosis
-def _condition_without_keyword(site: ErrorSite) -> Diagnosis | None:
-    statement = site.broken
-    if statement.masked.endswith(":") and compiles(f"if {statement.text}"):
+    for pattern, cure in MISSHAPEN.items():
+        if re.search(pattern, site.broken.masked):
+            return Diagnosis(cure)
+    if site.broken.masked.endswith(":") and compiles(f"if {text}"):
         return Diagnosis(
             "A line that ends with a colon must start with a word such as `if` or `while`."
-        )
-    return None
-
-
-@diagnosis
-def _loop_of_another_language(site: ErrorSite) -> Diagnosis | None:
-    if re.match(r"for\s*\(.*;.*;", site.broken.masked):
-        return Diagnosis(
-            "That is a loop of C or Java. Python counts like this:\n    for i in range(10):"
         )
     return None
 
@@ -420,6 +399,7 @@ def _general_cure(site: ErrorSite, line_name: Callable[[int], int]) -> str:
     """Return what follows from Python's message and the statement's place, or ""."""
     statement = site.statement
     word = first_word(statement.masked)
+    whole = scan(site.source).masked
     if word in ("if", "elif", "while") and "Maybe you meant '=='" in site.detail:
         return ""
     is_first = all(other.line >= site.line for other in statements(site.source))
@@ -436,9 +416,7 @@ def _general_cure(site: ErrorSite, line_name: Callable[[int], int]) -> str:
         if PARTNERS[word] == "if":
             cure += " Nothing of an `if` can come after its `else`."
         return cure
-    if _lacks_closing_bracket(statement.masked) and _lacks_closing_bracket(
-        scan(site.source).masked
-    ):
+    if all(text.count("(") > text.count(")") for text in (statement.masked, whole)):
         return "This line has more ( than ). Add the closing bracket."
     if statement.line < site.line:
         first = line_name(statement.line)
@@ -446,7 +424,3 @@ def _general_cure(site: ErrorSite, line_name: Callable[[int], int]) -> str:
     if VAGUE.match(site.detail) and not GUESS.search(site.detail):
         return "The mistake is at the mark, or before it."
     return ""
-
-
-def _lacks_closing_bracket(masked: str) -> bool:
-    return masked.count("(") > masked.count(")")

@@ -25,6 +25,7 @@ from autograder.feedback.none_sources import (
 )
 
 MAX_OTHER_LINES = 4
+EXITS = ("exit", "quit", "SystemExit")
 NEEDS_CALL = ("exit", "quit", "pop", "lower", "upper", "strip", "casefold", "sort", "clear", "copy")
 # The methods of a string that only make new text.
 TEXT_METHODS = {
@@ -59,7 +60,7 @@ def useless_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[Fault
 
 
 @diagnosis
-def _function_not_called(
+def _not_called(
     node: ast.AST, function: ast.FunctionDef, index: SourceIndex
 ) -> str | None:
     """Find a function's name where only its result makes sense."""
@@ -76,18 +77,10 @@ def _function_not_called(
 
 
 @diagnosis
-def _comparison_not_used(
-    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
-) -> str | None:
+def _value_not_used(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
     match node:
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             return "compares with ==, and does nothing with the answer. To assign, write one =."
-    return None
-
-
-@diagnosis
-def _value_not_used(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
-    match node:
         case ast.Expr(ast.BinOp()):
             return "works out a value, and does nothing with it."
     return None
@@ -110,7 +103,7 @@ def _copy_not_kept(node: ast.AST, function: ast.FunctionDef, index: SourceIndex)
 
 
 @diagnosis
-def _condition_always_true(
+def _always_true(
     node: ast.AST, function: ast.FunctionDef, index: SourceIndex
 ) -> str | None:
     """Find `x == 1 or 2`, and `x != 1 or x != 2`."""
@@ -199,10 +192,6 @@ def _copy_thrown_away(statement: ast.AST, index: SourceIndex) -> str:
 def _exits(block: list[ast.stmt]) -> bool:
     for node in block_nodes(block):
         match node:
-            case ast.Name(name) | ast.Attribute(attr=name) if name in (
-                "exit",
-                "quit",
-                "SystemExit",
-            ):
+            case ast.Name(name) | ast.Attribute(attr=name) if name in EXITS:
                 return True
     return False

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from autograder.course.assignment import Assignment
 from autograder.course.source_edits import Source
-from autograder.course.source_index import Definition, index_of
+from autograder.course.source_index import Definition, first_line, index_of
 from autograder.course.text import read_text
+from autograder.feedback.provided_code import is_among
 from autograder.feedback.signatures import is_unwritten
 from autograder.submission.submission import Submission
 
@@ -125,7 +126,7 @@ class Layout:
                 lines_above,
                 part.name,
                 skipped=first.lineno in skipped,
-                provided=_is_among(part, models),
+                provided=_is_provided(part, models),
                 unwritten=isinstance(first, ast.FunctionDef) and is_unwritten(first),
                 replaced=bool(part.name) and counting[part.name] is not first,
                 template_lines=_stripped_lines(models),
@@ -162,7 +163,7 @@ def _cut(source: Source, skipped: Collection[int]) -> list[_Part]:
         if not groups or (starts_a_line and any(map(stands_alone, [statement, groups[-1][-1]]))):
             groups.append([])
         groups[-1].append(statement)
-    cuts = [0, *(source.start_of(_first_line(group[0])) for group in groups[1:]), len(source.text)]
+    cuts = [0, *(source.start_of(first_line(group[0])) for group in groups[1:]), len(source.text)]
     parts = []
     for group, (start, end) in zip(groups, pairwise(cuts), strict=False):
         name = group[0].name if isinstance(group[0], Definition) else ""
@@ -170,22 +171,12 @@ def _cut(source: Source, skipped: Collection[int]) -> list[_Part]:
     return parts
 
 
-def _first_line(statement: ast.stmt) -> int:
-    if isinstance(statement, Definition) and statement.decorator_list:
-        return statement.decorator_list[0].lineno
-    return statement.lineno
-
-
-def _is_among(part: _Part, models: list[_Part]) -> bool:
+def _is_provided(part: _Part, models: list[_Part]) -> bool:
     """Return whether the models have each of the part's statements."""
     if any(part.text == model.text for model in models):  # the usual case, and quick to see
         return True
-    return _dumps([part]) <= _dumps(models)
-
-
-def _dumps(parts: list[_Part]) -> set[str]:
-    """Return the statements of these parts, in a form that ignores comments and spacing."""
-    return {ast.dump(statement) for part in parts for statement in part.statements}
+    provided = [statement for model in models for statement in model.statements]
+    return all(is_among(statement, provided) for statement in part.statements)
 
 
 def _stripped_lines(parts: list[_Part]) -> frozenset[str]:

@@ -114,13 +114,6 @@ def _names_read(statements: list[ast.stmt]) -> list[str]:
     owners = [node.value for node in fields if node in read]  # the `self` of `self.rack`
     names = dict.fromkeys(ast.unparse(node) for node in read if node not in owners)
     # Only some Pythons still have a comprehension's own variables afterwards.
-    private = _comprehension_variables(nodes)
+    targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
+    private = names_bound(part for target in targets for part in ast.walk(target))
     return [name for name in names if name.partition(".")[0] not in private]
-
-
-def _comprehension_variables(nodes: list[ast.AST]) -> set[str]:
-    names = set()
-    for node in nodes:
-        if isinstance(node, ast.comprehension):
-            names |= names_bound(ast.walk(node.target))
-    return names

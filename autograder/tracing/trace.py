@@ -128,38 +128,23 @@ def _checked(kind: Any, data: Any) -> Any:
     """Return JSON data as the annotation `kind` describes it, or raise an error."""
     if kind is type(data) or kind is Any:
         return data
-    if kind is Frame:
-        if type(data) is list and [type(part) for part in data] == [str, int, str]:
-            return Frame(*data)
-    elif type(kind) is type and is_dataclass(kind):
-        if type(data) is dict:
-            return _checked_fields(kind, data)
-    else:
-        outer, inner = _parts_of(kind)
-        if outer is UnionType:
-            return None if data is None else _checked(inner[0], data)
-        if outer is list and type(data) is list:
-            return [_checked(inner[0], item) for item in data]
-        if outer is dict and type(data) is dict:
-            return {key: _checked(inner[1], item) for key, item in data.items()}
+    outer, inner = _parts_of(kind)
+    if kind is Frame and type(data) is list and list(map(type, data)) == [str, int, str]:
+        return Frame(*data)
+    if outer is dataclass and type(data) is dict:  # other keys are for the tool that sent them
+        return kind(**{name: _checked(inner[name], data[name]) for name in inner if name in data})
+    if outer is UnionType:
+        return None if data is None else _checked(inner[0], data)
+    if outer is list and type(data) is list:
+        return [_checked(inner[0], item) for item in data]
+    if outer is dict and type(data) is dict:
+        return {key: _checked(inner[1], item) for key, item in data.items()}
     raise TypeError(f"not a {kind}")
 
 
-def _checked_fields(kind: Any, data: dict[str, Any]) -> Any:
-    """Return a dataclass made from `data`. Other keys are left for the tool that sent them."""
-    fields = {}
-    for name, annotation in _annotations_of(kind).items():
-        if name in data:
-            fields[name] = _checked(annotation, data[name])
-    return kind(**fields)
-
-
 @cache
-def _parts_of(kind: Any) -> tuple[Any, tuple[Any, ...]]:
-    """Return `list` and `(int,)` for `list[int]`, and so on."""
+def _parts_of(kind: Any) -> tuple[Any, Any]:
+    """Return `list` and `(int,)` for `list[int]`, or `dataclass` and the types of its fields."""
+    if is_dataclass(kind):
+        return dataclass, get_type_hints(kind)
     return get_origin(kind), get_args(kind)
-
-
-@cache
-def _annotations_of(kind: Any) -> dict[str, Any]:
-    return get_type_hints(kind)

@@ -9,11 +9,11 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.sandbox.inside.program import Program
+from autograder.sandbox.inside.program import Program, module_name
 from autograder.sandbox.inside.stack import FOLDER
 from autograder.submission.inside import cells
 
-CATCH_ALL = r"(?m)^(\s*except)\s*(?:BaseException\b|(?=:))"
+CATCH_ALL = re.compile(r"(?m)^(\s*except)\s*(?:BaseException\b|(?=:))")
 
 
 class EditedProgram(Program):
@@ -29,11 +29,11 @@ class EditedProgram(Program):
         super().__init__(main)
         self.codes: list[CodeType | None] = []
         self.skipped_pieces = skipped_pieces
-        self._name = _module_name(main)
-        self._files = {_module_name(file): file for file in files}
+        self._name = module_name(main)
+        self._files = {module_name(file): file for file in files}
         self._pieces: dict[str, list[int]] = {}  # by module
         for number, file in enumerate(files):
-            self._pieces.setdefault(_module_name(file), []).append(number)
+            self._pieces.setdefault(module_name(file), []).append(number)
         # A package keeps the modules in it as attributes, so it must be imported afresh with them.
         self._stale = {"__main__", self._name}
         for name in self._files:
@@ -49,9 +49,7 @@ class EditedProgram(Program):
         """Return the code of a piece with this text, or None if it doesn't compile."""
         if (number, text) not in self._compiled_pieces:
             # A bare `except:` would swallow the exception that ends an endless replay.
-            safe = (
-                re.sub(CATCH_ALL, r"\1 (Exception, SystemExit)", text) if "except" in text else text
-            )
+            safe = CATCH_ALL.sub(r"\1 (Exception, SystemExit)", text) if "except" in text else text
             try:
                 code = self._compile_text(number, safe)
             except (SyntaxError, ValueError, RecursionError):
@@ -145,7 +143,3 @@ def _input_names_if_notebook(file: str) -> set[str]:
 
 def _flags_of(source: str) -> int:
     return compile(source, "", "exec", dont_inherit=True).co_flags
-
-
-def _module_name(file: str) -> str:
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
