@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from autograder.authoring.doctests import TITLE, doctest_files, doctest_name, documented, module_of
+from autograder.authoring.doctests import TITLE, doctest_files, doctest_name, documented
 from autograder.authoring.generation.case_file import generated_toml, pictures_file
 from autograder.authoring.generation.generate import with_current_results
 from autograder.authoring.goldens import Case, golden_files
@@ -21,6 +21,7 @@ from autograder.course.markers import derive_template
 from autograder.course.source_edits import Source
 from autograder.course.text import parse, read_text
 from autograder.errors import KitError
+from autograder.sandbox.inside.stack import module_name
 from autograder.writing import is_unchanged, replace_files
 
 
@@ -113,7 +114,7 @@ def _add_doctests(derived: Derived, assignment: Assignment) -> list[str]:
 
     further = []
     for file, path in sources.items():
-        old = {name for name in made if name.startswith(f"examples/{module_of(file)}.")}
+        old = {name for name in made if name.startswith(f"examples/{module_name(file)}.")}
         if not old:
             continue
         new = doctest_files(file, read_text(path))
@@ -129,12 +130,12 @@ def _add_doctests(derived: Derived, assignment: Assignment) -> list[str]:
 
 def _with_new_docstrings(template: Path, reference: Path, file: str, made: dict[str, str]) -> str:
     """Return a template with the reference's docstring wherever it still has the earlier one."""
-    solved = dict(documented(parse(read_text(reference), reference), module_of(file)))
+    solved = dict(documented(parse(read_text(reference), reference), module_name(file)))
     text = read_text(template)
     parse(text, template)  # for its message
     source = Source(text)
     # From the end, so that the places before stay true.
-    for name, node in reversed(list(documented(source.tree, module_of(file)))):
+    for name, node in reversed(list(documented(source.tree, module_name(file)))):
         docstring = ast.get_docstring(node)
         is_the_earlier = made.get(doctest_name(name), "").endswith(f"\n{docstring}\n")
         if is_the_earlier and name in solved and ast.get_docstring(solved[name]) != docstring:

@@ -9,6 +9,7 @@ from autograder.authoring.mentions import DOCTEST_EXAMPLE
 from autograder.course.source_index import Definition, bound_name
 from autograder.course.text import parse
 from autograder.course.usage import Files
+from autograder.sandbox.inside.stack import module_name
 
 TITLE = "The examples of "  # how each such file starts
 
@@ -16,7 +17,7 @@ TITLE = "The examples of "  # how each such file starts
 def doctest_files(file: str, source: str) -> Files:
     """Return a file for each docstring with examples, so that each is a test of its own."""
     tree = parse(source, file)
-    module = module_of(file)
+    module = module_name(file)
     files = {}
     for name, node in documented(tree, module):
         text = ast.get_docstring(node) or ""
@@ -32,11 +33,6 @@ def doctest_files(file: str, source: str) -> Files:
 def doctest_name(dotted_name: str) -> str:
     """Return the name of the file for the examples of a module, function, class or method."""
     return f"examples/{dotted_name}.txt"
-
-
-def module_of(file: str) -> str:
-    """Return the name by which a Python file is imported."""
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def documented(

@@ -17,6 +17,7 @@ from autograder.course.text import as_run, decode, parse
 from autograder.errors import KitError
 from autograder.grading.grade import list_tests
 from autograder.results.sheet import total
+from autograder.sandbox.inside.stack import module_name
 from autograder.sandbox.temporary import temporary_folder
 
 PASS_FILE = "test_their_program.py"
@@ -137,7 +138,7 @@ def _template(draft: Draft) -> str:
     for file in draft.code:
         definitions = index_of(parse(decode(draft.template[file]), file)).definitions
         names = [name for name in definitions if name != "main" and not name.startswith("_")]
-        module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        module = module_name(file)
         if names and "-" not in module and not draft.run_only:
             imports += f"from {module} import {', '.join(names)}\n"
     return TEMPLATE.format(program=" and ".join(draft.code), imports=imports)

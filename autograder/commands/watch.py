@@ -202,5 +202,4 @@ def _run_tests(suite: Suite, session: Session, names: Names, searches: bool) -> 
 
 def _is_used_by_search(test: Result) -> bool:
     """Return whether check.py has this test, and uses it in looking for the faulty line."""
-    file = test.id.partition("::")[0]
-    return test.visible and "secret" not in file and not file.startswith("practice_")
+    return test.visible and not (test.is_secret or test.is_practice)

@@ -62,18 +62,8 @@ def _undefined_name(part: ast.AST, statement: ast.AST, scope: ast.AST, index: So
     if part.id in names_bound(type_parameters):
         return ""
     bindings = index.bindings(part.id) + index.bindings(part.id, scope)
-    bindings = [node for node in bindings if not _is_for_type_checkers(node, index)]
     if not bindings:
         return f"uses `{part.id}`, which isn't defined"
     if all(getattr(node, "end_lineno", 0) >= line_of(statement) for node in bindings):
         return f"uses `{part.id}`, which isn't defined yet"
     return ""
-
-
-def _is_for_type_checkers(node: ast.AST, index: SourceIndex) -> bool:
-    """Return whether a node stands under `if TYPE_CHECKING:`, and so never runs."""
-    for holder in [node, *index.ancestors(node)]:
-        match index.parents.get(holder):
-            case ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"), body):
-                return holder in body
-    return False

@@ -60,9 +60,7 @@ def useless_lines(function: ast.FunctionDef, tree: ast.Module) -> Iterator[Fault
 
 
 @diagnosis
-def _not_called(
-    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
-) -> str | None:
+def _not_called(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
     """Find a function's name where only its result makes sense."""
     match _value_needed_by(node):
         case ast.Attribute(attr=name) if name in NEEDS_CALL:
@@ -103,9 +101,7 @@ def _copy_not_kept(node: ast.AST, function: ast.FunctionDef, index: SourceIndex)
 
 
 @diagnosis
-def _always_true(
-    node: ast.AST, function: ast.FunctionDef, index: SourceIndex
-) -> str | None:
+def _always_true(node: ast.AST, function: ast.FunctionDef, index: SourceIndex) -> str | None:
     """Find `x == 1 or 2`, and `x != 1 or x != 2`."""
     if not isinstance(node, ast.BoolOp) or not isinstance(node.op, ast.Or):
         return None

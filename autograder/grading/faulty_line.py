@@ -63,6 +63,6 @@ def point_to_faults(
 
 def _is_shown_in_full(result: Result) -> bool:
     """Return whether both check.py and Gradescope show a student all about this test."""
-    if not result.visible or result.id.startswith("practice_"):
+    if not result.visible or result.is_practice:
         return False
     return result.passed or result.traceable

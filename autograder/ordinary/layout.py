@@ -11,7 +11,7 @@ from autograder.course.source_index import index_of
 from autograder.course.text import decode, parse
 from autograder.course.usage import Files
 from autograder.ordinary.baseline import Manner
-from autograder.ordinary.inside.importer import module_name
+from autograder.sandbox.inside.stack import module_name
 from autograder.sandbox.inside.tools.file_transfer import is_plain_name
 from autograder.sandbox.packages import import_name, installed
 from autograder.sandbox.pytest_libraries import LIBRARIES, pytest_folders

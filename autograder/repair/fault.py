@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 from autograder.repair import overfitting
@@ -111,8 +111,8 @@ class Fault:
         self, program: Program, edits: list[Edit], goals: list[Probe], reserve: float
     ) -> Edit | None:
         """Return the cheapest edit that passes every probe. Among equals, the least doubtful."""
-        for coverage in self.prefilter.coverage(program, goals):
-            edits = [edit for edit in edits if edit.needs in coverage.lines_in(edit.piece)]
+        for ran in self.prefilter.coverage(program, goals):
+            edits = [edit for edit in edits if edit.needs in ran.lines_in(edit.piece)]
         some_goals = spread(self.goals, 8)
         telling = list(dict.fromkeys([*goals[:4], *spread(self.near_guards, 12), *some_goals]))
         rest = [probe for probe in self.goals + self.guards if probe not in telling]
@@ -122,9 +122,8 @@ class Fault:
             dodges = 0
             for edit in self._promising(program, tier, telling, reserve):
                 after = edited(program, edit)
-                if overfitting.drops_the_work(self.program, after):
-                    continue
-                if overfitting.bypasses_the_work(self.prefilter, self.program, after, telling):
+                coverage = partial(self.prefilter.coverage, after, telling)
+                if overfitting.drops_the_work(self.program, after, coverage):
                     continue
                 if overfitting.only_crashes(self.prefilter, program, edit, some_goals):
                     continue

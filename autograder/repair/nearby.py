@@ -92,7 +92,7 @@ def _choices(position: int, example: Arguments, examples: list[Arguments]) -> It
         return
     for other in example:
         if isinstance(other, list | tuple):
-            yield from (item for item in other[:1] + other[-1:] if type(item) is type(value))
+            yield from (item for item in [*other[:1], *other[-1:]] if type(item) is type(value))
     yield from (other[position] for other in spread(examples, 4) if len(other) == len(example))
 
 

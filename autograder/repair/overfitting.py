@@ -2,38 +2,36 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from autograder.course.source_edits import Source
 from autograder.course.source_index import block_nodes, index_of, names_read
-from autograder.repair.prefilter import Prefilter
+from autograder.repair.prefilter import Coverage, Prefilter
 from autograder.repair.probes import Probe, outcome_of
 from autograder.repair.program import Edit, Program, edited
 from autograder.results.sheet import Aspect
 from autograder.sandbox.inside.protocol import Ending
 
 RAISE = re.compile(r"(?m)(?:^|:)\s*(?:raise|assert)\b")
+EMPTY_VALUE = re.compile(r"(bool|int|float|str|list|tuple|set|dict)\(\)")
+COMPUTED = ""
 
 
-def drops_the_work(before: Program, after: Program) -> bool:
-    """Return whether a function has come to return a constant, or to do without its input."""
-    return any(
-        _has_become_constant(old, new) or _count_inputs(new) < _count_inputs(old)
-        for _, old, new in _changed_functions(before, after)
-    )
+def drops_the_work(before: Program, after: Program, coverage: Callable[[], list[Coverage]]) -> bool:
+    """Return whether a function has come to do without its input, or to give the tests a constant.
 
-
-def bypasses_the_work(
-    prefilter: Prefilter, before: Program, after: Program, probes: list[Probe]
-) -> bool:
-    """Return whether a new `return` gives the probes one constant in place of a computed result."""
+    `coverage` gives what the tests run of the program `after`.
+    """
     for piece, old, new in _changed_functions(before, after):
-        old_results = {_constant_of([node]) for node in _returns_in(old)}
-        new_results = {_constant_of([node]) for node in _returns_in(new)}
-        if None not in old_results or new_results <= old_results:
+        if _count_inputs(new) < _count_inputs(old):
+            return True
+        results = _results_of(new)
+        has_input = old.args.args or {name.id for name in names_read(ast.walk(old))} - {"print"}
+        if not has_input or set(results.values()) == set(_results_of(old).values()):
             continue
-        ran = {line for each in prefilter.coverage(after, probes) for line in each.lines_in(piece)}
-        if _constant_of([node for node in _returns_in(new) if node.lineno in ran]):
+        ran = {line for each in coverage() for line in each.lines_in(piece)}
+        given = {results[line] for line in results if line in ran}
+        if len(given) == 1 and given != {COMPUTED}:
             return True
     return False
 
@@ -96,44 +94,15 @@ def _functions_in(text: str) -> list[ast.FunctionDef]:
     return [node for node in nodes if isinstance(node, ast.FunctionDef)]
 
 
-def _has_become_constant(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
-    """Return whether an edit leaves a function with one result, where it had something to work out.
-
-    That is so unless the function never had any input, or always had that same result.
-    """
-    constant = _only_result(new)
-    if constant is None or constant == _only_result(old):
-        return False
-    names = {name.id for name in names_read(ast.walk(old))}
-    return bool(old.args.args or names - {"print"})
-
-
-def _only_result(function: ast.FunctionDef) -> str | None:
-    """Return the text of the constant that a function returns on every path, if it has one."""
-    return _constant_of(_returns_in(function)) if _always_returns(function.body) else None
-
-
-def _returns_in(function: ast.FunctionDef) -> list[ast.Return]:
-    return [node for node in block_nodes(function.body) if isinstance(node, ast.Return)]
-
-
-def _constant_of(returns: list[ast.Return]) -> str | None:
-    """Return the text of the constant that all of these give, if there is one."""
-    results = {ast.unparse(node.value) if node.value else "None" for node in returns}
-    if len(results) != 1 or names_read(ast.walk(returns[0])):
-        return None
-    return results.pop()
-
-
-def _always_returns(block: list[ast.stmt]) -> bool:
-    for statement in block:
-        if isinstance(statement, ast.Return):
-            return True
-        if isinstance(statement, ast.If):
-            branches = (statement.body, statement.orelse)
-            if all(_always_returns(branch) for branch in branches):
-                return True
-    return False
+def _results_of(function: ast.FunctionDef) -> dict[int, str]:
+    """Return, by the line of each `return`, the text of its constant or else COMPUTED."""
+    results = {}
+    for node in block_nodes(function.body):
+        if isinstance(node, ast.Return):
+            text = ast.unparse(node.value) if node.value else "None"
+            is_constant = EMPTY_VALUE.fullmatch(text) or not names_read(ast.walk(node))
+            results[node.lineno] = text if is_constant else COMPUTED
+    return results
 
 
 def _count_inputs(function: ast.FunctionDef) -> int:

@@ -159,6 +159,16 @@ class Result:
         return self.name
 
     @property
+    def is_secret(self) -> bool:
+        """Whether its file is one that the handout leaves out, though students see the result."""
+        return "secret" in self.name.partition("::")[0]
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether only check.py runs it."""
+        return self.name.startswith("practice_")
+
+    @property
     def test(self) -> str:
         """The id that all cases of a parametrized test share."""
         return self.name.partition("[")[0]

@@ -26,7 +26,7 @@ def lab(tmp_path_factory):
 
 def test_it_runs_only_where_a_student_could_use_it(lab, tmp_path, monkeypatch):
     searches = []
-    monkeypatch.setattr(search.Search, "run", lambda _: searches.append(1) or search.Repair())
+    monkeypatch.setattr(search.Search, "run", lambda *_: searches.append(1) or search.Repair())
     for scope in ("explain", "search"):
         graded(lab, MINUS, **{scope: False})
     graded(lab, MINUS, until_failure=True)
@@ -37,7 +37,7 @@ def test_it_runs_only_where_a_student_could_use_it(lab, tmp_path, monkeypatch):
 
 
 def test_a_fault_in_the_search_costs_nobody_a_score(lab, monkeypatch):
-    monkeypatch.setattr(search.Search, "run", lambda _: 1 / 0)
+    monkeypatch.setattr(search.Search, "run", lambda *_: 1 / 0)
     sheet = grade(lab, submission_of(lab, MINUS))
     assert (sheet.score, sheet.faults) == (1, [])
     assert "ZeroDivisionError" in sheet.warnings[-1]

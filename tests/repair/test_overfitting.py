@@ -8,10 +8,12 @@ from repair.labs import (
     course_in,
     graded,
     proven,
+    repair_of,
     searched,
 )
 
 from autograder.repair.overfitting import drops_the_work
+from autograder.repair.prefilter import Coverage
 from autograder.results.views.words import causes_of
 
 
@@ -47,14 +49,15 @@ def test_skipping_the_line_that_crashed_mends_nothing(tmp_path):
         ("def f(a):\n    a.sort()", "def f(a):\n    pass", True),
         ("def f():\n    return 2", "def f():\n    return 1", False),
         ("def f():\n    print('Hi')", "def f():\n    return 'Hi'", False),
-        ("def f(a):\n    if a:\n        return 1", "def f(a):\n    if a:\n        return 2", False),
+        ("def f(a):\n    g(a)\n    return int(a)", "def f(a):\n    g(a)\n    return int()", True),
         ("def f(a):\n    g(a)\n    return 0", "def f(a):\n    h(a)\n    return 0", False),
         ("def f(a):\n    a.sort()\n    return a", "def f(a):\n    a.sort()\n    return None", True),
         ("def f(a):\n    return b", "def f(b):\n    return b", False),
     ],
 )
 def test_a_function_must_still_do_its_work(before, after, drops):
-    assert drops_the_work((before,), (after,)) is drops
+    every_line = [Coverage(lines={0: set(range(9))})]
+    assert drops_the_work((before,), (after,), lambda: every_line) is drops
 
 
 def test_a_constant_is_not_offered_for_a_file_that_is_missing(tmp_path):
@@ -73,3 +76,12 @@ def test_the_lines_in_the_wrong_order_are_preferred_to_a_correction_of_the_resul
         "        size = 100 * 1.1 ** steps\n        steps += 1\n    return steps\n"
     )
     assert proven(graded(course_in(tmp_path, tests), source)) == [6]
+
+
+def test_a_constant_that_gets_in_before_the_work_is_not_offered(tmp_path):
+    tests = "def test_it(student):\n    student.call('total', [5, [3, None]]).expect_returned(0)\n"
+    source = (
+        "def total(numbers):\n    while numbers[1]:\n        numbers = numbers[1]\n"
+        "    return str(numbers)\n"
+    )
+    assert repair_of(course_in(tmp_path, tests), source).files == {}

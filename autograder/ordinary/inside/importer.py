@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from autograder.ordinary.inside.workspace import Workspace
 from autograder.sandbox.inside import stack
+from autograder.sandbox.inside.stack import module_name
 from autograder.submission.inside import cells, scripts
 
 FORGIVE = "__forgive__"
@@ -135,11 +136,6 @@ class Importer:
         self._has_stopped_short = True
         self.left_out.add(line)
         return True
-
-
-def module_name(file: str) -> str:
-    """Return the name under which a file is imported."""
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def _names_called(statement: Any) -> set[str]:

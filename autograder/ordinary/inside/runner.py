@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from autograder.ordinary.inside import items
 from autograder.ordinary.inside.doctests import doctest_module
-from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind, module_name
+from autograder.ordinary.inside.importer import Importer, LenientImports, error_behind
 from autograder.ordinary.inside.pytest_session import prepare_session, run_pytest
 from autograder.ordinary.inside.recorder import Recorder
 from autograder.ordinary.inside.run_script import set_up_by
@@ -20,6 +20,7 @@ from autograder.ordinary.inside.streams import Streams
 from autograder.ordinary.inside.workspace import Workspace, hide_other_packages, use_this_python
 from autograder.sandbox.inside import stack
 from autograder.sandbox.inside.protocol import Ending
+from autograder.sandbox.inside.stack import module_name
 
 
 def prepare() -> None:

@@ -17,11 +17,12 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
-from autograder.ordinary.inside.importer import Importer, module_name
+from autograder.ordinary.inside.importer import Importer
 from autograder.ordinary.inside.runner import Runner
 from autograder.ordinary.inside.surroundings import TEMPORARY
 from autograder.ordinary.inside.tests_peer import RemoteModule, TestsPeer
 from autograder.ordinary.inside.workspace import Workspace
+from autograder.sandbox.inside.stack import module_name
 
 # A test may patch any built-in, and this module has to work meanwhile.
 globals()["__builtins__"] = dict(vars(builtins))

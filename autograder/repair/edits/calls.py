@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.site import Site, is_stored
 
 # Functions and methods that are taken for one another.
@@ -33,10 +33,8 @@ CONFUSED = [
 ]
 METHODS = sorted(name for name in {*dir(list), *dir(str), *dir(dict), *dir(set)} if name[0] != "_")
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.Attribute)
+@of_node(ast.Attribute)
 def add_method_brackets(node: ast.Attribute, site: Site) -> Iterator[Change]:
     """Yield `a.lower()` for `a.lower`."""
     if not site.is_part(node, "func") and not is_stored(node):
@@ -45,7 +43,7 @@ def add_method_brackets(node: ast.Attribute, site: Site) -> Iterator[Change]:
             yield 1, Advice.BRACKETS, f"{site.text(node)}(1)"
 
 
-@kinds.of_node(ast.Attribute)
+@of_node(ast.Attribute)
 def use_other_attribute(node: ast.Attribute, site: Site) -> Iterator[Change]:
     """Yield other attributes and methods, and `shuffle` for `random.shuffle`."""
     owner = site.operand(node.value)
@@ -63,7 +61,7 @@ def use_other_attribute(node: ast.Attribute, site: Site) -> Iterator[Change]:
         yield 2, Advice.CALL, name
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def change_arguments(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield a call with two arguments swapped, with one fewer, or with one more."""
     arguments = _arguments(node, site)
@@ -84,7 +82,7 @@ def change_arguments(node: ast.Call, site: Site) -> Iterator[Change]:
             yield cost, Advice.ARGUMENTS, _call_with(node, site, *more)
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def drop_call(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `a` for `f(a)`, and `b[a]` for `b(a)`."""
     if len(node.args) != 1:
@@ -95,7 +93,7 @@ def drop_call(node: ast.Call, site: Site) -> Iterator[Change]:
         yield 1, Advice.SQUARE, f"{function}[{site.text(node.args[0])}]"
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def change_sort_order(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `sorted` and the like with a key, or in reverse."""
     name = site.called_name(node)
@@ -111,7 +109,7 @@ def change_sort_order(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 3, Advice.SORTING, _call_with(node, site, *arguments, f"key={key}")
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def call_as_method(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `a.append(b)` for `append(a, b)` or `append(b)`."""
     called = node.func
@@ -121,7 +119,7 @@ def call_as_method(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 1.75, Advice.CALL, f"{owner}.{_call_with(node, site, *rest)}"
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def close_bracket_sooner(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `len(a) - 1` for `len(a - 1)`."""
     match node:
@@ -133,7 +131,7 @@ def close_bracket_sooner(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 2, Advice.ARGUMENTS, text
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def order_a_set(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield the items of `list(set(a))` in sorted order, and in their first order."""
     match node:
@@ -142,7 +140,7 @@ def order_a_set(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 2.5, Advice.SORTING, f"list(dict.fromkeys({site.text(items)}))"
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def add_optional_argument(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `exit`, `range` and `print` with an argument that they often need."""
     match site.called_name(node), _arguments(node, site):
@@ -158,7 +156,7 @@ def add_optional_argument(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 3.5, Advice.ARGUMENTS, _call_with(node, site, *arguments, 'end=""')
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def use_related_method(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield what does nearly the same as a method: at the other end, say, or on a copy."""
     if not isinstance(node.func, ast.Attribute):
@@ -188,7 +186,7 @@ def use_related_method(node: ast.Call, site: Site) -> Iterator[Change]:
             yield 2.5, Advice.CALL, owner
 
 
-@kinds.of_node(ast.Call)
+@of_node(ast.Call)
 def swap_owner(node: ast.Call, site: Site) -> Iterator[Change]:
     """Yield `b.join(a)` for `a.join(b)`, and `a.append(b)` for `append.a(b)`."""
     match node:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from autograder.course.source_edits import Source
-from autograder.repair.edits import (
+
+# Importing these declares their kinds.
+from autograder.repair.edits import (  # noqa: F401
     calls,
     expressions,
     lines,
@@ -16,23 +18,9 @@ from autograder.repair.edits import (
     variables,
 )
 from autograder.repair.edits.block import blocks_in
-from autograder.repair.edits.kinds import NodeKind
+from autograder.repair.edits.kinds import BLOCK_KINDS, NODE_KINDS, SITE_KINDS, NodeKind
 from autograder.repair.edits.site import Context, Site
 from autograder.repair.program import Edit
-
-ALL_KINDS = [
-    module.kinds
-    for module in (
-        operators,
-        expressions,
-        calls,
-        positions,
-        printed_text,
-        statements,
-        variables,
-        lines,
-    )
-]
 
 
 def edits_of(piece: int, text: str, context: Context, ran: set[int], max_cost: float) -> list[Edit]:
@@ -44,7 +32,8 @@ def edits_of(piece: int, text: str, context: Context, ran: set[int], max_cost: f
     found: list[Edit] = []
     for site in _with_inner_sites(Site(source, source.tree, context)):
         found += _node_edits(site, ran)
-        found += _site_edits(site)
+        for kind in SITE_KINDS:
+            found += kind(site)
         found += _block_edits(site, ran)
     by_result: dict[str, Edit] = {}
     for edit in sorted(found, key=lambda edit: edit.cost):
@@ -64,10 +53,7 @@ def _with_inner_sites(site: Site) -> Iterator[Site]:
 
 @cache
 def _kinds_for(node_type: type) -> list[NodeKind]:
-    found = []
-    for kinds in ALL_KINDS:
-        found += [kind for types, kind in kinds.for_nodes if issubclass(node_type, types)]
-    return found
+    return [kind for types, kind in NODE_KINDS if issubclass(node_type, types)]
 
 
 def _node_edits(site: Site, ran: set[int]) -> Iterator[Edit]:
@@ -89,16 +75,8 @@ def _node_edits(site: Site, ran: set[int]) -> Iterator[Edit]:
                 yield Edit(0, start, end, text, cost, node.lineno, needs, advice)
 
 
-def _site_edits(site: Site) -> Iterator[Edit]:
-    for kinds in ALL_KINDS:
-        for kind in kinds.for_sites:
-            yield from kind(site)
-
-
 def _block_edits(site: Site, ran: set[int]) -> Iterator[Edit]:
     for block in blocks_in(site):
-        if block.entry_line not in ran:
-            continue
-        for kinds in ALL_KINDS:
-            for kind in kinds.for_blocks:
+        if block.entry_line in ran:
+            for kind in BLOCK_KINDS:
                 yield from (rewrite.as_edit(site.source) for rewrite in kind(block))

@@ -6,13 +6,11 @@ from itertools import pairwise
 
 from autograder.repair.advice import Advice
 from autograder.repair.edits.calls import confused_with
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.site import NUMBERS, SEQUENCES, Site, is_stored
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.Constant)
+@of_node(ast.Constant)
 def change_number(node: ast.Constant, site: Site) -> Iterator[Change]:
     """Yield other numbers, variables and lengths for a number, and `False` for `True`."""
     value = node.value
@@ -38,7 +36,7 @@ def change_number(node: ast.Constant, site: Site) -> Iterator[Change]:
             yield 3, Advice.VALUE, f"{name}[0]"
 
 
-@kinds.of_node(ast.Constant)
+@of_node(ast.Constant)
 def change_string(node: ast.Constant, site: Site) -> Iterator[Change]:
     """Yield a string without its quotes, and other short strings."""
     value = node.value
@@ -58,7 +56,7 @@ def change_string(node: ast.Constant, site: Site) -> Iterator[Change]:
             yield 1.5 if has_same_letters else 2.5, Advice.WORDING, quote + other + quote
 
 
-@kinds.of_node(ast.Name)
+@of_node(ast.Name)
 def correct_spelling(node: ast.Name, site: Site) -> Iterator[Change]:
     """Yield known names that are spelt like one which has no value."""
     if site.is_unknown(node):
@@ -66,7 +64,7 @@ def correct_spelling(node: ast.Name, site: Site) -> Iterator[Change]:
             yield 0.75, Advice.NAME, other
 
 
-@kinds.of_node(ast.Name)
+@of_node(ast.Name)
 def call_other_function(node: ast.Name, site: Site) -> Iterator[Change]:
     """Yield `max` for the `min` of `min(a)`, and the student's functions for one another."""
     if not site.is_part(node, "func"):
@@ -79,7 +77,7 @@ def call_other_function(node: ast.Name, site: Site) -> Iterator[Change]:
                 yield 1.75, Advice.CALL, other
 
 
-@kinds.of_node(ast.Name)
+@of_node(ast.Name)
 def add_call_brackets(node: ast.Name, site: Site) -> Iterator[Change]:
     """Yield `main()` for `main`."""
     name = node.id
@@ -90,7 +88,7 @@ def add_call_brackets(node: ast.Name, site: Site) -> Iterator[Change]:
         yield 1.5, Advice.BRACKETS, f"{name}({', '.join(functions.get(name, []))})"
 
 
-@kinds.of_node(ast.Name)
+@of_node(ast.Name)
 def use_other_variable(node: ast.Name, site: Site) -> Iterator[Change]:
     """Yield each other variable, and `self.name` for `name`."""
     if not _is_variable(node, site):
@@ -109,7 +107,7 @@ def use_other_variable(node: ast.Name, site: Site) -> Iterator[Change]:
         yield 1, Advice.NAME, f"self.{node.id}"
 
 
-@kinds.of_node(ast.Name)
+@of_node(ast.Name)
 def use_item_or_position(node: ast.Name, site: Site) -> Iterator[Change]:
     """Yield an item or the length for a whole sequence, and an item for its position."""
     name = node.id
@@ -139,7 +137,7 @@ def _is_variable(node: ast.Name, site: Site) -> bool:
     return node.id in site.variables or site.is_unknown(node)
 
 
-@kinds.of_node(ast.Subscript)
+@of_node(ast.Subscript)
 def change_slice(node: ast.Subscript, site: Site) -> Iterator[Change]:
     """Yield `a`, `a[i:]`, `a[:j]` and the like for `a[i:j]`."""
     if not isinstance(node.slice, ast.Slice):
@@ -156,7 +154,7 @@ def change_slice(node: ast.Subscript, site: Site) -> Iterator[Change]:
             yield 3, Advice.VALUE, name
 
 
-@kinds.of_node(ast.Subscript)
+@of_node(ast.Subscript)
 def change_item(node: ast.Subscript, site: Site) -> Iterator[Change]:
     """Yield `a(i)`, `a`, `i`, `a.pop(i)`, `a[:i]` and the like for `a[i]`."""
     if isinstance(node.slice, ast.Slice):
@@ -177,7 +175,7 @@ def change_item(node: ast.Subscript, site: Site) -> Iterator[Change]:
     yield 3.5, Advice.ITEM, f"{whole}[{index}:]"
 
 
-@kinds.of_node(ast.Tuple, ast.List)
+@of_node(ast.Tuple, ast.List)
 def change_short_list(node: ast.Tuple | ast.List, site: Site) -> Iterator[Change]:
     """Yield `[b, a]`, `(a, b)` and `[a]` for `[a, b]`."""
     items = [site.text(item) for item in node.elts]

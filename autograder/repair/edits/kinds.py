@@ -2,7 +2,7 @@
 
 Most kinds put other text in the place of one node. They yield (cost, advice, text):
 
-    @kinds.of_node(ast.IfExp)
+    @of_node(ast.IfExp)
     def swap_branches(node: ast.IfExp, site: Site) -> Iterator[Change]:
         '''Yield `b if test else a` for `a if test else b`.'''
         yield 2, Advice.SWAPPED, site.swapped(node, node.body, node.orelse)
@@ -16,7 +16,6 @@ at once are in variables.py.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.repair.edits.block import Block, Rewrite
@@ -29,30 +28,28 @@ NodeKind = Callable[[Any, Site], Iterator[Change]]
 BlockKind = Callable[[Block], Iterator[Rewrite]]
 SiteKind = Callable[[Site], Iterator[Edit]]
 
+NODE_KINDS: list[tuple[tuple[type, ...], NodeKind]] = []
+BLOCK_KINDS: list[BlockKind] = []
+SITE_KINDS: list[SiteKind] = []
 
-@dataclass
-class Kinds:
-    """The kinds of edit in one file. Among edits of one cost, the earlier kind's comes first."""
 
-    for_nodes: list[tuple[tuple[type, ...], NodeKind]] = field(default_factory=list)
-    for_blocks: list[BlockKind] = field(default_factory=list)
-    for_sites: list[SiteKind] = field(default_factory=list)
+def of_node(*node_types: type) -> Callable[[NodeKind], NodeKind]:
+    """Declare a kind that is given each node of these types, and replaces its text."""
 
-    def of_node(self, *node_types: type) -> Callable[[NodeKind], NodeKind]:
-        """Declare a kind that is given each node of these types, and replaces its text."""
-
-        def declare(kind: NodeKind) -> NodeKind:
-            self.for_nodes.append((node_types, kind))
-            return kind
-
-        return declare
-
-    def of_block(self, kind: BlockKind) -> BlockKind:
-        """Declare a kind that is given each block of statements, and rewrites whole lines."""
-        self.for_blocks.append(kind)
+    def declare(kind: NodeKind) -> NodeKind:
+        NODE_KINDS.append((node_types, kind))
         return kind
 
-    def of_site(self, kind: SiteKind) -> SiteKind:
-        """Declare a kind that is given each function, and may change any stretch of it."""
-        self.for_sites.append(kind)
-        return kind
+    return declare
+
+
+def of_block(kind: BlockKind) -> BlockKind:
+    """Declare a kind that is given each block of statements, and rewrites whole lines."""
+    BLOCK_KINDS.append(kind)
+    return kind
+
+
+def of_site(kind: SiteKind) -> SiteKind:
+    """Declare a kind that is given each function, and may change any stretch of it."""
+    SITE_KINDS.append(kind)
+    return kind

@@ -8,17 +8,15 @@ from typing import Any
 
 from autograder.repair.advice import Advice
 from autograder.repair.edits.block import Block, Rewrite, is_compound, is_elif
-from autograder.repair.edits.kinds import Kinds
+from autograder.repair.edits.kinds import of_block
 from autograder.repair.edits.printed_text import missing_prints
 from autograder.repair.edits.site import LOOPS, NUMBERS, SEQUENCES, Site
 from autograder.repair.edits.statements import JUMPS, possible_results
 
 OTHER_KEYWORDS = {"if": ["elif", "while"], "elif": ["if", "else"], "while": ["if"]}
 
-kinds = Kinds()
 
-
-@kinds.of_block
+@of_block
 def remove_statement(block: Block) -> Iterator[Rewrite]:
     """Yield edits that remove one statement."""
     site = block.site
@@ -35,7 +33,7 @@ def remove_statement(block: Block) -> Iterator[Rewrite]:
         yield Rewrite(cost, advice, line, node.end_lineno, left_behind, line, line)
 
 
-@kinds.of_block
+@of_block
 def remove_branching(block: Block) -> Iterator[Rewrite]:
     """Yield edits that remove an `else`, or run the body of an `if` whatever its condition."""
     for node in block.body:
@@ -50,7 +48,7 @@ def remove_branching(block: Block) -> Iterator[Rewrite]:
             yield Rewrite(3.5, Advice.EXTRA, line, last, body, line, line)
 
 
-@kinds.of_block
+@of_block
 def dedent(block: Block) -> Iterator[Rewrite]:
     """Yield edits that move the end of a block out, to after a statement that it is part of."""
     block_end = block.body[-1].end_lineno
@@ -80,7 +78,7 @@ def dedent(block: Block) -> Iterator[Rewrite]:
             yield Rewrite(cost, Advice.INDENT, first, outer_end, lines, node.lineno, outer.lineno)
 
 
-@kinds.of_block
+@of_block
 def change_keyword(block: Block) -> Iterator[Rewrite]:
     """Yield edits that exchange `if`, `elif`, `else` and `while`."""
     for node in block.body:
@@ -104,7 +102,7 @@ def _branches(node: Any, block: Block) -> Iterator[ast.If | ast.While]:
         node = node.orelse[0]
 
 
-@kinds.of_block
+@of_block
 def indent(block: Block) -> Iterator[Rewrite]:
     """Yield edits that move up to five statements into the statement before them."""
     needs = block.body[0].lineno
@@ -127,7 +125,7 @@ def _closing_margins(statement: Any, site: Site) -> Iterator[str]:
         yield site.margin(statement)
 
 
-@kinds.of_block
+@of_block
 def reorder(block: Block) -> Iterator[Rewrite]:
     """Yield edits that move a statement up or down its block, past at most three others."""
     for position, node in enumerate(block.body):
@@ -144,7 +142,7 @@ def reorder(block: Block) -> Iterator[Rewrite]:
             yield Rewrite(3.25, Advice.ORDER, line, later.end_lineno, lines, line, line)
 
 
-@kinds.of_block
+@of_block
 def move_before_loop(block: Block) -> Iterator[Rewrite]:
     """Yield edits that move an assignment or an `if` out of a loop, to just before it."""
     if len(block.body) == 1:
@@ -158,7 +156,7 @@ def move_before_loop(block: Block) -> Iterator[Rewrite]:
         yield Rewrite(2.5, Advice.ORDER, loop.lineno, last, lines, node.lineno, loop.lineno)
 
 
-@kinds.of_block
+@of_block
 def move_into_loop(block: Block) -> Iterator[Rewrite]:
     """Yield edits that move an assignment to the start of a later loop's body."""
     for position, node in enumerate(block.body):
@@ -174,7 +172,7 @@ def move_into_loop(block: Block) -> Iterator[Rewrite]:
                 yield Rewrite(2.75, Advice.ORDER, line, header_end, lines, line, line)
 
 
-@kinds.of_block
+@of_block
 def add_test_for_empty(block: Block) -> Iterator[Rewrite]:
     """Yield edits that start a function by returning at once if an argument is empty."""
     site = block.site
@@ -188,7 +186,7 @@ def add_test_for_empty(block: Block) -> Iterator[Rewrite]:
                 yield rewrite._replace(line=_first_use(name, site))
 
 
-@kinds.of_block
+@of_block
 def add_initial_value(block: Block) -> Iterator[Rewrite]:
     """Yield edits that start a function by giving a value to a variable that may lack one."""
     site = block.site
@@ -205,7 +203,7 @@ def add_initial_value(block: Block) -> Iterator[Rewrite]:
                 yield rewrite._replace(line=_first_use(name, site))
 
 
-@kinds.of_block
+@of_block
 def add_final_return(block: Block) -> Iterator[Rewrite]:
     """Yield edits that end a function with a `return`."""
     final = block.body[-1]
@@ -214,7 +212,7 @@ def add_final_return(block: Block) -> Iterator[Rewrite]:
             yield block.with_after(final, cost - 0.25, Advice.END, f"return {value}")
 
 
-@kinds.of_block
+@of_block
 def add_else_to_loop(block: Block) -> Iterator[Rewrite]:
     """Yield edits that return something when a loop never reaches its `break`."""
     site = block.site
@@ -228,7 +226,7 @@ def add_else_to_loop(block: Block) -> Iterator[Rewrite]:
                 )
 
 
-@kinds.of_block
+@of_block
 def add_missing_step(block: Block) -> Iterator[Rewrite]:
     """Yield edits that add a statement at each place in a block where it could run."""
     site = block.site

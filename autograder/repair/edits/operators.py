@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.site import NUMBERS, SEQUENCES, Site
 
 # For each operator, what may have been meant, the likeliest first.
@@ -32,10 +32,8 @@ OTHER_OPERATORS: dict[type, list[str]] = {
     ast.BitOr: ["or"],
 }
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.Compare)
+@of_node(ast.Compare)
 def change_comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
     """Yield `a <= b` and the like for `a < b`."""
     sides = pairwise([node.left, *node.comparators])
@@ -44,7 +42,7 @@ def change_comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
             yield 1 + rank / 4, Advice.COMPARISON, site.with_operator(node, left, right, other)
 
 
-@kinds.of_node(ast.Compare)
+@of_node(ast.Compare)
 def compare_other_parts(node: ast.Compare, site: Site) -> Iterator[Change]:
     """Yield `a[1] < b[1]` and the like for `a < b` or `a[0] < b[0]`."""
     if len(node.ops) != 1:
@@ -65,7 +63,7 @@ def _without_constant_index(node: ast.expr) -> ast.expr:
     return node
 
 
-@kinds.of_node(ast.Compare)
+@of_node(ast.Compare)
 def rephrase_comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
     """Yield what was meant by `a == []`, by `a in b == True`, or by `in` the wrong way round."""
     match node:
@@ -81,7 +79,7 @@ def rephrase_comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
             yield 2.5, Advice.SWAPPED, site.swapped(node, node.left, right)
 
 
-@kinds.of_node(ast.BoolOp)
+@of_node(ast.BoolOp)
 def change_logic(node: ast.BoolOp, site: Site) -> Iterator[Change]:
     """Yield `a or b`, `b and a`, and each part alone, for `a and b`."""
     other = "or" if isinstance(node.op, ast.And) else "and"
@@ -94,7 +92,7 @@ def change_logic(node: ast.BoolOp, site: Site) -> Iterator[Change]:
         yield 2.5, Advice.CONDITION, site.text(value)
 
 
-@kinds.of_node(ast.BoolOp)
+@of_node(ast.BoolOp)
 def repeat_comparison(node: ast.BoolOp, site: Site) -> Iterator[Change]:
     """Yield `x == 1 or x == 2` for `x == 1 or 2`."""
     first, *rest = node.values
@@ -108,7 +106,7 @@ def repeat_comparison(node: ast.BoolOp, site: Site) -> Iterator[Change]:
     yield 1, Advice.CONDITION, site.with_parts(node, *replacements)
 
 
-@kinds.of_node(ast.BinOp)
+@of_node(ast.BinOp)
 def change_arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
     """Yield `a - b` and the like for `a + b`."""
     is_nested = isinstance(site.parent[node], ast.BinOp)
@@ -123,7 +121,7 @@ def change_arithmetic(node: ast.BinOp, site: Site) -> Iterator[Change]:
             yield 1.5 + rank / 2, advice, grouped
 
 
-@kinds.of_node(ast.BinOp)
+@of_node(ast.BinOp)
 def drop_or_swap_operands(node: ast.BinOp, site: Site) -> Iterator[Change]:
     """Yield `a`, `b` and `b - a` for `a - b`."""
     for kept, dropped, cost in ((node.left, node.right, 2.5), (node.right, node.left, 3)):
@@ -136,7 +134,7 @@ def drop_or_swap_operands(node: ast.BinOp, site: Site) -> Iterator[Change]:
         yield 2.5, Advice.SWAPPED, site.swapped(node, node.left, node.right)
 
 
-@kinds.of_node(ast.BinOp)
+@of_node(ast.BinOp)
 def regroup(node: ast.BinOp, site: Site) -> Iterator[Change]:
     """Yield `(a - b) * c` and the like for `a - b * c`."""
     outer = site.operator(node)
@@ -151,7 +149,7 @@ def regroup(node: ast.BinOp, site: Site) -> Iterator[Change]:
         yield 2.5, Advice.ARITHMETIC, f"({a} {outer} {b}) {inner} {c}"
 
 
-@kinds.of_node(ast.UnaryOp)
+@of_node(ast.UnaryOp)
 def drop_sign(node: ast.UnaryOp, site: Site) -> Iterator[Change]:
     """Yield `a` for `not a` or `-a`, and `0` for `-1`."""
     advice = Advice.CONDITION if isinstance(node.op, ast.Not) else Advice.VALUE
@@ -161,7 +159,7 @@ def drop_sign(node: ast.UnaryOp, site: Site) -> Iterator[Change]:
         yield 1.5, Advice.WHICH_END if is_index else Advice.VALUE, "0"
 
 
-@kinds.of_node(ast.IfExp)
+@of_node(ast.IfExp)
 def swap_branches(node: ast.IfExp, site: Site) -> Iterator[Change]:
     """Yield `b if test else a` for `a if test else b`."""
     yield 2, Advice.SWAPPED, site.swapped(node, node.body, node.orelse)

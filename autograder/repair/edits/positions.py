@@ -4,20 +4,18 @@ import ast
 from collections.abc import Iterator
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.site import NUMBERS, SEQUENCES, Site, is_stored
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def negate_condition(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield `not a` for the condition `a`."""
     if site.is_part(node, "test"):
         yield 2.25, Advice.CONDITION, f"not {site.operand(node)}"
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def loop_over_other(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield positions for the items that a loop goes over, items for positions, and so on."""
     if not site.is_part(node, "iter"):
@@ -40,7 +38,7 @@ def loop_over_other(node: ast.expr, site: Site) -> Iterator[Change]:
             yield 3, Advice.LOOP, name
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def add_or_subtract_one(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield `a + 1` and `a - 1` for `a`."""
     if not (_is_value(node, site) and site.may_be(node, NUMBERS)):
@@ -60,7 +58,7 @@ def add_or_subtract_one(node: ast.expr, site: Site) -> Iterator[Change]:
         yield cost, Advice.OFF_BY_ONE, f"({moved})" if _is_term(node, site) else moved
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def convert_to_number(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield `int(a)` and `float(a)` for `a`."""
     if not (_is_value(node, site) and site.may_be(node, {"str", "float"})):
@@ -73,7 +71,7 @@ def convert_to_number(node: ast.expr, site: Site) -> Iterator[Change]:
     yield cost + 0.5, Advice.TYPE, f"float({text})"
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def normalise_text(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield `a.lower()`, `a.strip()` and `a.upper()` for a string."""
     if not _is_value(node, site) or "str" not in site.types(node):
@@ -87,7 +85,7 @@ def normalise_text(node: ast.expr, site: Site) -> Iterator[Change]:
         yield cost, Advice.TEXT, f"{site.operand(node)}.{method}()"
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def reshape_result(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield a copy of a collection that is stored or returned, or one reversed, sorted or cut."""
     if not (_is_value(node, site) and _is_result(node, site)):
@@ -105,7 +103,7 @@ def reshape_result(node: ast.expr, site: Site) -> Iterator[Change]:
             yield 3.5, Advice.RESULT, f"{site.operand(node)}[:{count}]"
 
 
-@kinds.of_node(ast.expr)
+@of_node(ast.expr)
 def convert_for_its_use(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield `[a]` or `str(a)` for what is added, and `str(a)` or `round(a)` for a result."""
     if not _is_value(node, site):

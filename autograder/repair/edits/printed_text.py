@@ -6,16 +6,14 @@ import re
 from collections.abc import Iterator
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.site import Site
 from autograder.student.compare_dialogues import WORD
 
 LIST_OR_NUMBER = re.compile(r"\[.*\]|(?<![\w-])-?\d+(?:\.\d+)?")
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.Constant, ast.JoinedStr)
+@of_node(ast.Constant, ast.JoinedStr)
 def use_expected_wording(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield a string with the expected words in place of those that were printed."""
     if site.types(node) != {"str"}:
@@ -28,7 +26,7 @@ def use_expected_wording(node: ast.expr, site: Site) -> Iterator[Change]:
                 yield 1, Advice.WORDING, text.replace(old, new, 1)
 
 
-@kinds.of_node(ast.Constant)
+@of_node(ast.Constant)
 def make_f_string(node: ast.Constant, site: Site) -> Iterator[Change]:
     """Yield `f"{a}"` for `"{a}"`."""
     if isinstance(node.value, str) and re.search(r"\{\w.*\}", site.text(node)):

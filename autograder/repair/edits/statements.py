@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Change, Kinds
+from autograder.repair.edits.kinds import Change, of_node
 from autograder.repair.edits.operators import OTHER_OPERATORS
 from autograder.repair.edits.site import LOOPS, NUMBERS, SEQUENCES, Site
 
@@ -12,10 +12,8 @@ from autograder.repair.edits.site import LOOPS, NUMBERS, SEQUENCES, Site
 IN_PLACE = ("append", "extend", "insert", "remove", "sort", "reverse", "clear", "add", "update")
 JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
-kinds = Kinds()
 
-
-@kinds.of_node(ast.Expr)
+@of_node(ast.Expr)
 def use_dropped_value(node: ast.Expr, site: Site) -> Iterator[Change]:
     """Yield statements that store or return a value which is only printed or worked out."""
     value = node.value
@@ -45,7 +43,7 @@ def use_dropped_value(node: ast.Expr, site: Site) -> Iterator[Change]:
         yield 2 if is_likely else 3, Advice.ASSIGNMENT, f"{name} = {text}"
 
 
-@kinds.of_node(ast.Assign)
+@of_node(ast.Assign)
 def change_assignment(node: ast.Assign, site: Site) -> Iterator[Change]:
     """Yield `a[:] = b`, `b = a`, `a += b`, `return b` and the like for `a = b`."""
     if len(node.targets) != 1:
@@ -68,7 +66,7 @@ def change_assignment(node: ast.Assign, site: Site) -> Iterator[Change]:
         yield 2, Advice.RETURN, f"return {text}"
 
 
-@kinds.of_node(ast.AugAssign)
+@of_node(ast.AugAssign)
 def change_update(node: ast.AugAssign, site: Site) -> Iterator[Change]:
     """Yield `a = b`, `a -= b`, `a.append(b)`, `a = b + a` and the like for `a += b`."""
     target = node.target
@@ -88,7 +86,7 @@ def change_update(node: ast.AugAssign, site: Site) -> Iterator[Change]:
         yield 3, Advice.IN_PLACE, f"{name} = {name} + {site.operand(value)}"
 
 
-@kinds.of_node(ast.Pass)
+@of_node(ast.Pass)
 def return_instead_of_pass(node: ast.Pass, site: Site) -> Iterator[Change]:
     """Yield a `return` for a `pass` in a function that has more than that."""
     if site.is_function and len(site.body) > 1:
@@ -96,7 +94,7 @@ def return_instead_of_pass(node: ast.Pass, site: Site) -> Iterator[Change]:
             yield cost, Advice.RETURN, f"return {value}"
 
 
-@kinds.of_node(ast.Return)
+@of_node(ast.Return)
 def change_return(node: ast.Return, site: Site) -> Iterator[Change]:
     """Yield other results, `print(a)` for `return a`, and the list itself for `a.sort()`."""
     for cost, value in possible_results(site):
@@ -108,7 +106,7 @@ def change_return(node: ast.Return, site: Site) -> Iterator[Change]:
             yield 1, Advice.IN_PLACE, f"{text}\nreturn {owner}"
 
 
-@kinds.of_node(*JUMPS, ast.Pass)
+@of_node(*JUMPS, ast.Pass)
 def change_jump(node: ast.stmt, site: Site) -> Iterator[Change]:
     """Yield `break`, `continue` or `sys.exit(1)` for another way out."""
     if any(isinstance(outer, LOOPS) for outer in site.ancestors(node)):
@@ -119,7 +117,7 @@ def change_jump(node: ast.stmt, site: Site) -> Iterator[Change]:
         yield 3, Advice.JUMP, "sys.exit(1)"
 
 
-@kinds.of_node(ast.ExceptHandler)
+@of_node(ast.ExceptHandler)
 def catch_exception(node: ast.ExceptHandler, site: Site) -> Iterator[Change]:
     """Yield `except Exception` for a handler that catches less, or more."""
     if node.type:

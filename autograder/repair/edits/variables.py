@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits.kinds import Kinds
+from autograder.repair.edits.kinds import of_site
 from autograder.repair.edits.site import Site, is_stored
 from autograder.repair.program import Edit
 
-kinds = Kinds()
 
-
-@kinds.of_site
+@of_site
 def rename_unknown_name(site: Site) -> Iterator[Edit]:
     """Yield edits that replace every use of a name that has no value here."""
     for name, uses in _unknown_names(site).items():
@@ -28,7 +26,7 @@ def rename_unknown_name(site: Site) -> Iterator[Edit]:
             yield Edit(0, start, end, text, 1.25, line, site.body[0].lineno, Advice.NAME)
 
 
-@kinds.of_site
+@of_site
 def rename_parameter(site: Site) -> Iterator[Edit]:
     """Yield edits that give a parameter a name which is used but has no value."""
     if not site.is_function:
@@ -42,7 +40,7 @@ def rename_parameter(site: Site) -> Iterator[Edit]:
             )
 
 
-@kinds.of_site
+@of_site
 def replace_leftover_loop_variable(site: Site) -> Iterator[Edit]:
     """Yield edits that replace a loop's variable, used after its loop, by one that it assigns."""
     for loop in site.statements:
@@ -63,7 +61,7 @@ def replace_leftover_loop_variable(site: Site) -> Iterator[Edit]:
             yield Edit(0, start, end, text, 2.25, uses[0].lineno, loop.lineno, Advice.AFTER_LOOP)
 
 
-@kinds.of_site
+@of_site
 def unshare_default(site: Site) -> Iterator[Edit]:
     """Yield edits that make a default list or the like afresh in each call."""
     if not (site.is_function and site.body):

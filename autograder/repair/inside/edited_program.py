@@ -9,8 +9,8 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.sandbox.inside.program import Program, module_name
-from autograder.sandbox.inside.stack import FOLDER
+from autograder.sandbox.inside.program import Program
+from autograder.sandbox.inside.stack import FOLDER, module_name
 from autograder.submission.inside import cells
 
 CATCH_ALL = re.compile(r"(?m)^(\s*except)\s*(?:BaseException\b|(?=:))")

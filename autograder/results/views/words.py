@@ -83,9 +83,8 @@ def replay_line(result: Result, command: str) -> str:
 
 
 def _can_step_through(result: Result, command: str) -> bool:
-    file = result.id.partition("::")[0]
-    if command == CHECK and "secret" in file:
-        return False  # The handout doesn't have this test.
+    if command == CHECK and result.is_secret:
+        return False
     return result.traceable and not result.follows and result.mistake not in NOTHING_TO_STEP_THROUGH
 
 

@@ -16,6 +16,11 @@ def is_students(code: CodeType) -> bool:
     return code.co_filename.startswith(FOLDER)
 
 
+def module_name(file: str) -> str:
+    """Return the name under which a file is imported."""
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def frames_from(frame: FrameType | None) -> list[FrameType]:
     """Return the student's frames from this one outwards, with the outermost first."""
     frames = []

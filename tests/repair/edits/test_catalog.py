@@ -7,9 +7,8 @@ import pytest
 from helpers import ROOT
 
 from autograder.repair.advice import Advice
-from autograder.repair.edits import catalog
+from autograder.repair.edits import catalog, kinds
 from autograder.repair.edits.catalog import edits_of
-from autograder.repair.edits.kinds import Kinds
 from autograder.repair.edits.site import Context
 
 STYLES = sorted(ROOT.glob("tests/*/*/*_style.py"))
@@ -41,6 +40,8 @@ def results(source):
         ("for x in a:\n\t\tc = 0\n\t\tc += x", "c = 0\n\tfor x in a:\n\t\tc += x"),
         ("if a:\n\t\tb = 1\n\tb += 2", "if a:\n\t\tb = 1\n\t\tb += 2"),
         ("a -= b", "a %= b"),
+        ("return 1 + a + b", "return a + b"),
+        ("return a.left, a.left, a.right", "return a.left, a.right, a.right"),
         ("return count(b)", "return a.count(b)"),
         ("append(a, b)", "a.append(b)"),
         ("return len(a - 1)", "return len(a) - 1"),
@@ -103,8 +104,9 @@ def test_the_advice_fits_the_edit(wrong, right, advice):
 
 
 def test_a_new_kind_is_one_function(monkeypatch):
-    kinds = Kinds()
-    monkeypatch.setattr(catalog, "ALL_KINDS", [kinds])
+    for name in ("NODE_KINDS", "BLOCK_KINDS", "SITE_KINDS"):
+        monkeypatch.setattr(catalog, name, [])
+        monkeypatch.setattr(kinds, name, getattr(catalog, name))
     monkeypatch.setattr(catalog, "_kinds_for", catalog._kinds_for.__wrapped__)
 
     @kinds.of_node(ast.Set)
