@@ -124,9 +124,13 @@ def _the_change(explained: Explained, submission: Submission, style: terminal.St
     sections.append(
         f"With it, {passing} {tests} tests passed. That doesn't prove the program right."
     )
-    if call := explained.repair.untested_call:
-        guess = f"One edit is a guess that no test needs. Without it, {call} gives no answer."
-        sections.append(terminal.wrapped(words.printable(guess)))
+    if call := explained.repair.odd_call:
+        odd = f"{call} gets no answer, or one unlike those that the tests expect."
+        if explained.repair.mends_odd_call:
+            odd = f"One edit is a guess that no test needs. Without it, {odd}"
+        else:
+            odd = f"There may be another fault: {odd}"
+        sections.append(terminal.wrapped(words.printable(odd)))
     return sections
 
 
@@ -135,7 +139,7 @@ def _why_no_change(repair: Repair) -> str:
         return f"No change was looked for, since {repair.why_not_searched}."
     if repair.ran_out:
         return "The search used up its budget before it found a change that mends a failure."
-    return "No change of one or two small edits was found that mends a failure."
+    return "No change of a few small edits was found that mends a failure."
 
 
 def _diff(name: str, before: str, after: str, style: terminal.Style) -> str:
@@ -160,9 +164,9 @@ def _as_json(explained: Explained, path: Path) -> str:
         for place in explained.findings
     ]
     fixed = None
-    if explained.gets_full_marks:
-        files = explained.repair.files
-        fixed = {name: _with_own_line_ends(text, path, name) for name, text in files.items()}
+    repair = explained.repair
+    if explained.gets_full_marks and (repair.mends_odd_call or not repair.odd_call):
+        fixed = {name: _with_own_line_ends(text, path, name) for name, text in repair.files.items()}
     return json.dumps({"version": VERSION, "findings": findings, "fixed": fixed}, indent=2) + "\n"
 
 

@@ -168,9 +168,7 @@ def _suspect_loops(
 def _loops_around(frame: Frame, index: SourceIndex) -> list[Loop]:
     """Return the loops that hold a frame's line, the innermost first."""
     if frame.line:
-        return [
-            node for node in reversed(index.statements_at(frame.line)) if isinstance(node, Loop)
-        ]
+        return [node for node in index.statements_at(frame.line)[::-1] if isinstance(node, Loop)]
 
     # A loop's jump back to its start may belong to no line. Then only a lone loop is certain.
     definitions = [node for node in index.nodes if isinstance(node, Definition)]

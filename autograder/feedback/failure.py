@@ -41,7 +41,7 @@ class Failure(Explanation, AssertionError):
 
     @property
     def message(self) -> str:
-        """The words that the student reads. A test may set them, in place of all the parts."""
+        """The words that the student reads. Tests that `init` once wrote also set them."""
         return super().message
 
     @message.setter

@@ -7,7 +7,7 @@ from itertools import islice
 
 from autograder.course.source_index import SourceIndex, imports_in, index_of, line_of
 from autograder.feedback.annotations import faulty_hints, hint_nodes, postpones_hints
-from autograder.feedback.guarded_code import IMPORT_ERRORS, Guards
+from autograder.feedback.guarded_code import IMPORT_ERRORS, is_guarded
 from autograder.feedback.imports import DELETE_UNUSED, is_unused
 from autograder.feedback.new_syntax import find_new_syntax
 from autograder.feedback.stdlib_names import NameResolver
@@ -86,9 +86,8 @@ def _lacking_names(
     index: SourceIndex, there: Python, own_modules: set[str], sources: list[str]
 ) -> Iterator[Fault]:
     """Yield each unguarded use of a name that the standard library lacks there."""
-    guards = Guards(index)
     for node, gap in islice(_gaps(index, there, own_modules), MAX_GAPS):
-        if guards.cover(node, ERRORS[type(node)]):
+        if is_guarded(node, ERRORS[type(node)], gap.kind == "platform", index):
             continue
         if imports_in(node) and is_unused(node, sources):
             yield line_of(node), f"{gap}. {DELETE_UNUSED}"

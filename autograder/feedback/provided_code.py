@@ -1,9 +1,10 @@
 """Compare the code that a template provides with what the student has made of it."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import zip_longest
 
 from autograder.course.assignment import Assignment
 from autograder.course.source_index import bound_name, first_line, index_of, is_main_guard
@@ -160,14 +161,10 @@ def _opening_text(statement: ast.stmt | None, source: str) -> str:
 
 @lru_cache(maxsize=64)  # asked for at each frame of each crash
 def _is_unchanged(statement: ast.stmt, provided: ast.stmt) -> bool:
-    return _same_code(statement, provided)
+    return _flattened(statement) == _flattened(provided)
 
 
-def _same_code(first: object, second: object) -> bool:
-    return _flattened(first) == _flattened(second)
-
-
-def is_among(statement: ast.stmt | None, block: list[ast.stmt]) -> bool:
+def is_among(statement: ast.stmt, block: list[ast.stmt]) -> bool:
     """Return whether a block has a statement that behaves as this one does."""
     return _flattened(statement) in map(_flattened, block)
 
@@ -200,36 +197,28 @@ def _is_docstring(node: object) -> bool:
 
 
 def _first_difference(actual: ast.stmt, original: ast.stmt) -> Difference:
-    """Return the innermost statements that differ. None stands opposite one put in or taken out."""
-    if type(actual) is not type(original) or not _same_code(_header(actual), _header(original)):
-        return actual, original
-    for field in BLOCK_FIELDS:
-        one, other = _first_difference_in(_block(actual, field), _block(original, field))
-        if one and other:
-            return _first_difference(one, other)
-        if one or other:
-            return one, other
+    """Return the first statements that differ. None stands opposite one put in or taken out."""
+    yours, your_headers = zip(*_outline(actual), strict=True)
+    provided, provided_headers = zip(*_outline(original), strict=True)
+    matcher = SequenceMatcher(a=your_headers, b=provided_headers, autojunk=False)
+    for change, position, _, provided_position, _ in matcher.get_opcodes():
+        if change == "insert":
+            return None, provided[provided_position]
+        if change == "delete":
+            return yours[position], None
+        if change == "replace":
+            return yours[position], provided[provided_position]
     return actual, original
 
 
-def _first_difference_in(actual: list[ast.stmt], original: list[ast.stmt]) -> Difference:
-    """Return the first statements of two blocks that differ, or two Nones."""
-    for one, other in zip_longest(actual, original):
-        if _same_code(one, other):
-            continue
-        if len(actual) < len(original) and is_among(one, original):
-            return None, other
-        if len(actual) != len(original) and is_among(other, actual):
-            return one, None
-        return one, other
-    return None, None
-
-
-def _header(statement: ast.stmt) -> list[object]:
-    """Return the parts of a statement outside its blocks, such as the condition of an `if`."""
+def _outline(statement: ast.stmt, path: str = "") -> Iterator[tuple[ast.stmt, tuple[object, ...]]]:
+    """Yield a statement and each in its blocks, with its place and its parts outside them."""
     skipped = IGNORED_FIELDS.union(BLOCK_FIELDS)
-    return [value for name, value in ast.iter_fields(statement) if name not in skipped]
-
-
-def _block(statement: ast.stmt, field: str) -> list[ast.stmt]:
-    return [node for node in getattr(statement, field, []) if not _is_docstring(node)]
+    header: object = statement
+    if hasattr(statement, "body"):
+        header = [value for name, value in ast.iter_fields(statement) if name not in skipped]
+    yield statement, (path, *_flattened(header))
+    for field in BLOCK_FIELDS:
+        for inner in getattr(statement, field, []):
+            if not _is_docstring(inner):
+                yield from _outline(inner, f"{path}.{type(statement).__name__}.{field}")

@@ -35,10 +35,8 @@ class NameResolver:
                 return f"{owner}.{attribute}" if owner else ""
             case ast.keyword(keyword):
                 call = self.index.parents[node]
-                if isinstance(call, ast.Call) and (
-                    function := self.dotted_name(call.func, depth + 1)
-                ):
-                    return f"{function}.{keyword}="
+                if isinstance(call, ast.Call) and (name := self.dotted_name(call.func, depth + 1)):
+                    return f"{name}.{keyword}="
         return ""
 
     def _global_name(self, name: str) -> str:

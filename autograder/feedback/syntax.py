@@ -169,7 +169,10 @@ def explain_syntax(outcome: Outcome, submission: Submission) -> LoadProblem:
 
     found = next(filter(None, (diagnoser(site) for diagnoser in DIAGNOSERS)), None)
     if not found:
-        found = _from_pythons_words(site, partial(submission.line, frame.file))
+        cure = _general_cure(site, partial(submission.line, frame.file))
+        mistake = "Syntax error" if site.error == "SyntaxError" else "Indentation error"
+        keeps_guess = not cure or "comma" in site.detail
+        found = Diagnosis(cure, mistake, detail=site.detail if keeps_guess else "")
     if found.caret:
         line, column = found.caret
     detail = found.detail or GUESS.sub("", site.detail)
@@ -385,14 +388,6 @@ def _fits(source: str, old: Statement, new: str) -> bool:
         exists = hasattr(builtins, name) or re.search(rf"\bdef {name}\b", source)
         return has_block and not exists
     return new.endswith(":") or not has_block
-
-
-def _from_pythons_words(site: ErrorSite, line_name: Callable[[int], int]) -> Diagnosis:
-    """Explain an error that no diagnosis fits. `line_name` makes a number fit for a message."""
-    mistake = "Syntax error" if site.error == "SyntaxError" else "Indentation error"
-    cure = _general_cure(site, line_name)
-    keeps_guess = not cure or "comma" in site.detail
-    return Diagnosis(cure, mistake, detail=site.detail if keeps_guess else "")
 
 
 def _general_cure(site: ErrorSite, line_name: Callable[[int], int]) -> str:

@@ -1,13 +1,14 @@
-"""Find one edit, or two, that mend one fault."""
+"""Find the few edits that mend one fault."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from autograder.repair import overfitting
 from autograder.repair.edit_search import EditSearch
+from autograder.repair.nearby import nearby_probes
 from autograder.repair.prefilter import NOT_RUN
 from autograder.repair.probes import RUN_PRICE, Probe, Replies, outcome_of, spread
 from autograder.repair.program import Edit, Program, edited
@@ -15,6 +16,7 @@ from autograder.repair.program import Edit, Program, edited
 COST_TIERS = (0, 2.5, 3.5, math.inf)  # dearer edits are tried only when no cheaper one will do
 MOST_PARTIAL_COST = 2.75  # of an edit that mends only some of the goals
 MOST_DODGES = 12  # of a crash, in one tier, before the rest are taken to be no better
+MOST_RIVALS = 6  # edits of one tier that pass, and are compared on nearby calls
 PATIENCE = 200_000  # steps, before settling for an edit that a later one might beat
 
 MOST_FIRST_EDITS = 30
@@ -22,6 +24,8 @@ MOST_FIRST_COST = 3.5
 MOST_SECOND_COSTS = (3.5, 3, 2.5)  # after the best three first edits, the next three, and the rest
 LIKELY_FIRST_EDITS = 5  # most pairs that work start with one of these
 LONG_SHOT_STEPS = 1_250_000  # past this, only the likely first edits are followed up
+MOST_CRASH_EDITS = 12  # of the line that crashes, which are tried as the first of three
+CRASH_STEPS = 600_000  # for what follows each of those
 
 
 class Fault:
@@ -43,11 +47,13 @@ class Fault:
         self.prefilter = search.prefilter
         self.budget = search.prefilter.budget
         self.program = program
+        self.unedited = program  # as it was before any edit for this fault
         self.goals = sorted(goals, key=lambda probe: probe.price)
         self.others = sorted(others, key=lambda probe: probe.price)[:5]
         subjects = {goal.subject for goal in goals}
         self.guards = sorted(guards, key=lambda probe: (probe.subject not in subjects, probe.price))
         self.near_guards = [each for each in self.guards if each.subject in subjects or each.blind]
+        self._nearby: dict[Probe, Replies] | None = None  # the calls that the program answers
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -91,6 +97,30 @@ class Fault:
                 return [first, second]
         return []
 
+    def edits_past_crash(self, reserve: float) -> list[Edit]:
+        """Return an edit of the line that crashes, and one or two for what that lays bare."""
+        goal = self.goals[0]
+        [before] = self.prefilter.coverage(self.program, [goal])
+        on_line = [edit for edit in self.edits if (edit.piece, edit.line) == before.crash]
+        for first in on_line[:MOST_CRASH_EDITS]:
+            if goal.blind or first.cost > MOST_PARTIAL_COST or self.budget.steps <= reserve:
+                break
+            program = edited(self.program, first)
+            [after] = self.prefilter.coverage(program, [goal])
+            if after.steps <= before.steps or after.crash == before.crash:
+                continue
+            replies = self.prefilter.replay_all(program, self.goals + self.near_guards)
+            goals = [probe for probe in replies if not probe.passes(replies[probe])]
+            if not goals:
+                continue
+            guards = [probe for probe in self.goals + self.guards if probe not in goals]
+            rest = Fault(self.search, program, goals, guards, [])
+            rest.unedited = self.program
+            share = max(reserve, self.budget.steps - CRASH_STEPS)
+            if edits := rest.one_edit(share) or rest.two_edits(share):
+                return [first, *edits]
+        return []
+
     def partial_edit(self, some_goals: list[Probe]) -> list[Edit]:
         """Return a common edit that mends some goals and gives no other a new wrong answer."""
         part = Fault(self.search, self.program, some_goals, self.guards, [])
@@ -110,30 +140,61 @@ class Fault:
     def _best(
         self, program: Program, edits: list[Edit], goals: list[Probe], reserve: float
     ) -> Edit | None:
-        """Return the cheapest edit that passes every probe. Among equals, the least doubtful."""
-        for ran in self.prefilter.coverage(program, goals):
-            edits = [edit for edit in edits if edit.needs in ran.lines_in(edit.piece)]
+        """Return the likeliest edit that passes, or a rival that changes only part as much."""
+        for coverage in self.prefilter.coverage(program, goals):
+            edits = [edit for edit in edits if edit.needs in coverage.lines_in(edit.piece)]
+        for low, high in pairwise(COST_TIERS):
+            tier = [edit for edit in edits if low < edit.cost <= high]
+            best = None
+            fewest: set[Probe] = set()
+            for edit in islice(self._passing(program, tier, goals, reserve), MOST_RIVALS):
+                changed = self._answers_changed(edited(program, edit))
+                if changed is not None and (best is None or changed < fewest):
+                    best, fewest = edit, changed
+                if best and not fewest:
+                    break
+            if best:
+                return best
+        return None
+
+    def _passing(
+        self, program: Program, edits: list[Edit], goals: list[Probe], reserve: float
+    ) -> Iterator[Edit]:
+        """Yield the edits that pass every probe by honest means, the least doubtful first."""
         some_goals = spread(self.goals, 8)
         telling = list(dict.fromkeys([*goals[:4], *spread(self.near_guards, 12), *some_goals]))
         rest = [probe for probe in self.goals + self.guards if probe not in telling]
         crash_probes = [goals[0], *spread(self.near_guards, 2)]
-        for low, high in pairwise(COST_TIERS):
-            tier = [edit for edit in edits if low < edit.cost <= high]
-            dodges = 0
-            for edit in self._promising(program, tier, telling, reserve):
-                after = edited(program, edit)
-                coverage = partial(self.prefilter.coverage, after, telling)
-                if overfitting.drops_the_work(self.program, after, coverage):
-                    continue
-                if overfitting.only_crashes(self.prefilter, program, edit, some_goals):
-                    continue
-                if overfitting.dodges_crash(self.prefilter, program, edit, crash_probes):
-                    dodges += 1
-                    if dodges == MOST_DODGES:
-                        break
-                elif self.search.passing(program, [edit], rest):
-                    return edit
-        return None
+        dodges = 0
+        for edit in self._promising(program, edits, telling, reserve):
+            after = edited(program, edit)
+            coverage = partial(self.prefilter.coverage, after, telling)
+            if overfitting.drops_the_work(self.unedited, after, coverage):
+                continue
+            if overfitting.changes_the_question(self.prefilter, self.unedited, after, telling):
+                continue
+            if overfitting.only_crashes(self.prefilter, program, edit, some_goals):
+                continue
+            if overfitting.dodges_crash(self.prefilter, program, edit, crash_probes):
+                dodges += 1
+                if dodges == MOST_DODGES:
+                    return
+            elif self.search.passing(program, [edit], rest):
+                yield edit
+
+    def _answers_changed(self, mended: Program) -> set[Probe] | None:
+        """Return the nearby calls whose answer has changed, or None if one is spoilt."""
+        if self._nearby is None:
+            probes = nearby_probes(self.prefilter, mended, self.goals + self.near_guards)
+            replies = self.prefilter.replay_all(self.program, probes)
+            self._nearby = {probe: old for probe, old in replies.items() if probe.passes(old)}
+        changed = set()
+        for probe, new in self.prefilter.replay_all(mended, list(self._nearby)).items():
+            if new != NOT_RUN and not probe.passes(new):
+                return None
+            if outcome_of(new).value != outcome_of(self._nearby[probe]).value:
+                changed.add(probe)
+        return changed
 
     def _promising(
         self, program: Program, edits: list[Edit], probes: list[Probe], reserve: float

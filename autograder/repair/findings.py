@@ -8,10 +8,6 @@ from autograder.repair.search import Fix, Repair
 from autograder.results.sheet import Place, Result
 from autograder.submission.submission import Submission
 
-ONLY_THESE = ","
-WITH_OTHERS_SHOWN = ", and those shown for other failures,"
-WITH_OTHERS_UNSHOWN = ", and more elsewhere,"
-
 
 def write_findings(repair: Repair, results: list[Result], submission: Submission) -> None:
     """Put each fix's lines at the top of the failures that it mends, but not of their followers."""
@@ -36,7 +32,7 @@ def _fixes_to_show(
 ) -> tuple[list[Fix], str]:
     """Return the fixes that mended a test, and the words that own up to all the others."""
     shown = [replace(fix) for fix in fixes if mended & set(fix.tests)]
-    proviso = WITH_OTHERS_SHOWN if len(shown) > 1 else ONLY_THESE
+    proviso = ", and those shown for other failures," if len(shown) > 1 else ","
     for fix in fixes:
         if mended & set(fix.tests):
             continue
@@ -45,7 +41,7 @@ def _fixes_to_show(
         if twin:
             twin.places = twin.places + fix.places
         else:
-            proviso = WITH_OTHERS_UNSHOWN
+            proviso = ", and more elsewhere,"
     return shown, proviso
 
 

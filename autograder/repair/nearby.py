@@ -1,94 +1,107 @@
-"""Try a mended function on calls near those of the tests, to see whether the fix is complete.
+"""Make calls near those of the tests, where these are so few that an edit may pass by luck.
 
-Nothing says what such a call should return. But if each of the tests' calls gives a number, say,
-one that gives None or reads a variable with no value shows a case that the student has left out.
-Other crashes show nothing, since they may be the right answer to an input that isn't allowed.
+Nothing says what such a call should return. But what is true of every tested call, such as that it
+returns a list with no item twice, is likely to be meant. These are the *likely invariants*.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, permutations, product
 from typing import Any
 
-from autograder.repair.edit_search import EditSearch
-from autograder.repair.fault import MOST_PARTIAL_COST, Fault
 from autograder.repair.prefilter import LEAST_STEPS, Prefilter
 from autograder.repair.probes import RUN_PRICE, Probe, Replies, outcome_of, spread
-from autograder.repair.program import Edit, Program
+from autograder.repair.program import Program
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.calls import Call
 
 Arguments = tuple[Any, ...]
+Facts = set[tuple[Any, ...]]
 
-MOST_EXAMPLES = 20  # of the tests' calls of one function
-MOST_CALLS = 150  # near those
+LEAST_EXAMPLES = 3  # tested calls of a function. What fewer have in common is chance.
+MOST_EXAMPLES = 20
+MOST_CALLS = 80  # near those
 
 
 @dataclass(eq=False)
 class NearbyProbe(Probe):
-    """A call that no test makes. Any value of a type that the tests' calls return will do."""
+    """A call that no test makes. It passes if its result keeps to the invariants."""
 
-    result_types: set[type] = field(default_factory=set)
+    arguments: Arguments = ()
+    invariants: Facts = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.max_steps = LEAST_STEPS
         self.price = 2 * self.overhead
 
-    def _measure(self, replies: Replies) -> float:
+    def facts(self, replies: Replies) -> Facts:
+        """Return what is true of the result."""
         outcome = outcome_of(replies)
-        is_answer = outcome.ending is Ending.RETURNED and type(outcome.value) in self.result_types
-        return 0 if is_answer else 1
+        if outcome.ending is not Ending.RETURNED:
+            return set()
+        # To a test, True is 1.
+        kind = float if isinstance(outcome.value, int) else type(outcome.value)
+        facts: Facts = {("is a", kind)} | _shape(outcome.value)
+        if outcome.value in (True, False):
+            facts.add(("is true or false",))
+        for position, items in enumerate(self.arguments):
+            if isinstance(items, list | tuple) and isinstance(outcome.value, list | tuple):
+                if all(item in items for item in outcome.value):
+                    facts.add(("has only items of", position))
+                if all(item in outcome.value for item in items):
+                    facts.add(("has all items of", position))
+        return facts
+
+    def _measure(self, replies: Replies) -> float:
+        is_answer = outcome_of(replies).value is not None
+        return 0 if is_answer and self.facts(replies) >= self.invariants else 1
 
 
-def edit_for_nearby_calls(
-    search: EditSearch, program: Program, probes: list[Probe]
-) -> tuple[Edit, str] | None:
-    """Return a common edit that answers the unanswered calls of a function, and one such call.
+def nearby_probes(prefilter: Prefilter, program: Program, probes: list[Probe]) -> list[Probe]:
+    """Return calls near those that some probes make, all of which the program passes."""
+    if len(probes) > MOST_EXAMPLES or any(probe.price > 10 * RUN_PRICE for probe in probes):
+        return []
+    calls: dict[str, dict[str, Arguments]] = {}
+    for coverage in prefilter.coverage(program, probes):
+        for name, arguments in coverage.calls:
+            calls.setdefault(name, {})[repr(arguments)] = arguments
 
-    The program passes all of `probes`, and so does the edit.
-    """
-    prefilter = search.prefilter
-    context = probes[0].attempt.context
+    def probe_of(name: str, arguments: Arguments, invariants: Facts) -> NearbyProbe:
+        call = Call(probes[0].attempt.context, name, arguments, None, Outcome(Ending.RETURNED))
+        return NearbyProbe("", call, alone=True, arguments=arguments, invariants=invariants)
 
-    def replay(name: str, calls: list[Arguments], types: set[type]) -> dict[Probe, Replies]:
-        attempts = [Call(context, name, each, None, Outcome(Ending.RETURNED)) for each in calls]
-        nearby = [NearbyProbe("", call, alone=True, result_types=types) for call in attempts]
-        return prefilter.replay_all(program, list(nearby))
-
-    for name, examples in _examples(prefilter, program, probes).items():
-        types = {type(outcome_of(each).value) for each in replay(name, examples, set()).values()}
-        if type(None) in types or prefilter.budget.steps <= 0:
-            continue
-        nearby = replay(name, nearby_arguments(examples), types)
-        goals = [probe for probe in nearby if _is_unanswered(outcome_of(nearby[probe]))]
-        if not goals:
-            continue
-        guards = probes + [probe for probe in nearby if probe.passes(nearby[probe])]
-        for edit in Fault(search, program, goals, guards, []).one_edit(0, MOST_PARTIAL_COST):
-            if "return" not in edit.text:  # or it could be making the answer up
-                return edit, min((goal.attempt.what for goal in goals), key=len)
-    return None
+    found: list[Probe] = []
+    for name, examples in calls.items():
+        tested = [probe_of(name, arguments, set()) for arguments in examples.values()]
+        replies = prefilter.replay_all(program, list(tested))
+        if len(tested) >= LEAST_EXAMPLES and all(probe.passes(replies[probe]) for probe in tested):
+            invariants = set.intersection(*(probe.facts(replies[probe]) for probe in tested))
+            nearby = nearby_arguments(list(examples.values()))
+            found += [probe_of(name, arguments, invariants) for arguments in nearby]
+    return spread(found, MOST_CALLS)
 
 
 def nearby_arguments(examples: list[Arguments]) -> list[Arguments]:
-    """Return other arguments, made of the examples' parts, of which the same facts are true."""
-    rules = set.intersection(*map(_facts, examples))
+    """Return other arguments, made of the examples' parts, that keep to what is true of all."""
+    invariants = set.intersection(*map(_facts_of_arguments, examples))
     found = {}
     for example in examples:
         choices = [_choices(position, example, examples) for position in range(len(example))]
         for arguments in islice(product(*choices), MOST_CALLS):
-            if arguments not in examples and _facts(arguments) >= rules:
+            if arguments not in examples and _facts_of_arguments(arguments) >= invariants:
                 found[repr(arguments)] = arguments
-    return spread(list(found.values()), MOST_CALLS)
+    return list(found.values())
 
 
 def _choices(position: int, example: Arguments, examples: list[Arguments]) -> Iterator[Any]:
-    """Yield what may stand in an argument's place. A slice of a sorted list is sorted still."""
-    value = example[position]
+    """Yield what may stand in an argument's place."""
+    value: Any = example[position]
     yield value
-    if isinstance(value, list | tuple):
-        yield from (value[1:], value[:-1], value[:1], value[-1:], value[:0])
+    if type(value) in (list, tuple):
+        yield from (value[1:], value[:-1], value[:1], value[-1:], value[:0], value[::-1])
+        yield from (value[:1] + value, value + value[-1:], value + value)
         return
     for other in example:
         if isinstance(other, list | tuple):
@@ -96,37 +109,29 @@ def _choices(position: int, example: Arguments, examples: list[Arguments]) -> It
     yield from (other[position] for other in spread(examples, 4) if len(other) == len(example))
 
 
-def _facts(arguments: Arguments) -> set[tuple[Any, ...]]:
+def _facts_of_arguments(arguments: Arguments) -> Facts:
     """Return what is true of these arguments that a function may count on."""
-    facts: set[tuple[Any, ...]] = set()
+    facts: Facts = set()
     for position, value in enumerate(arguments):
+        facts |= {(*fact, position) for fact in _shape(value)}
         if value:
-            facts.add(("not empty", position))
+            facts.add(("is not empty", position))
     for (position, value), (owner, items) in permutations(enumerate(arguments), 2):
-        if not isinstance(items, list | tuple):
-            continue
-        if value in items:
-            facts.add(("an item of", position, owner))
-        if value in range(len(items)):
-            facts.add(("an index of", position, owner))
-        if value in range(len(items) + 1):
-            facts.add(("a count of", position, owner))
+        if isinstance(items, list | tuple):
+            ranges = {"item": items, "index": range(len(items)), "count": range(len(items) + 1)}
+            facts |= {(kind, position, owner) for kind in ranges if value in ranges[kind]}
     return facts
 
 
-def _examples(
-    prefilter: Prefilter, program: Program, probes: list[Probe]
-) -> dict[str, list[Arguments]]:
-    """Return the arguments that short tests give each function of the student's main file."""
-    short = [probe for probe in probes if probe.price < RUN_PRICE]
-    examples: dict[str, list[Arguments]] = {}
-    for coverage in prefilter.coverage(program, short):
-        for name, arguments in coverage.calls:
-            examples.setdefault(name, []).append(arguments)
-    return {name: spread(calls, MOST_EXAMPLES) for name, calls in examples.items()}
-
-
-def _is_unanswered(outcome: Outcome) -> bool:
-    if outcome.ending is Ending.RETURNED:
-        return outcome.value is None
-    return "NameError" in outcome.error_kinds
+def _shape(value: Any) -> Facts:
+    """Return what is true of the items of a list or tuple."""
+    facts: Facts = set()
+    if not isinstance(value, list | tuple):
+        return facts
+    if len(set(map(repr, value))) == len(value):
+        facts.add(("has no item twice",))
+    with suppress(TypeError):  # they have no order
+        for reverse in (False, True):
+            if sorted(value, reverse=reverse) == list(value):
+                facts.add(("is sorted", reverse))
+    return facts

@@ -36,6 +36,17 @@ def drops_the_work(before: Program, after: Program, coverage: Callable[[], list[
     return False
 
 
+def changes_the_question(
+    prefilter: Prefilter, before: Program, after: Program, goals: list[Probe]
+) -> bool:
+    """Return whether a test now passes other arguments, as it takes them from data in the file."""
+    pieces = zip(prefilter.layout.pieces, before, after, strict=True)
+    if all(piece.name or old == new for piece, old, new in pieces):
+        return False
+    pairs = zip(prefilter.coverage(before, goals), prefilter.coverage(after, goals), strict=True)
+    return any(old.calls and old.calls[:1] != new.calls[:1] for old, new in pairs)
+
+
 def only_crashes(prefilter: Prefilter, program: Program, edit: Edit, goals: list[Probe]) -> bool:
     """Return whether an edit passes each goal by a new crash, which may pass for an error exit.
 

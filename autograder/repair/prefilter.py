@@ -37,6 +37,7 @@ class Coverage:
     called: set[int] = field(default_factory=set)  # the pieces in which a function ran
     types: list[tuple[int, str, str]] = field(default_factory=list)  # piece, variable, type
     calls: list[tuple[str, tuple[Any, ...]]] = field(default_factory=list)  # that the test made
+    crash: tuple[int, int] | None = None  # the piece and the line of the latest exception
 
     def lines_in(self, piece: int) -> set[int]:
         """Return the lines of a piece that ran."""
@@ -196,10 +197,14 @@ def _read_rows(seen: dict[str, Any], length: int) -> list[list[Replies]]:
     return rows
 
 
-def _read_coverage(steps: Any, lines: Any, called: Any, types: Any, calls: Any) -> Coverage:
+def _read_coverage(
+    steps: Any, lines: Any, called: Any, types: Any, calls: Any, crash: Any
+) -> Coverage:
     coverage = Coverage(min(int(steps), 2 * MOST_STEPS), called=set(map(int, called)))
     for piece, line in lines:
         coverage.lines.setdefault(int(piece), set()).add(int(line))
     coverage.types = [(int(piece), str(name), str(kind)) for piece, name, kind in types]
     coverage.calls = [(str(name), tuple(unpack(arguments))) for name, arguments in calls]
+    if crash and str(crash[0]).isdigit():
+        coverage.crash = (int(crash[0]), int(crash[1]))
     return coverage

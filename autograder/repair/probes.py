@@ -255,10 +255,7 @@ def failed_attempt(evidence: Evidence) -> Attempt | None:
     """Return the attempt that a test failed on, or else its last, or None if it passed."""
     if not evidence.failure:
         return None
-    blamed: Attempt | None = evidence.failure.attempt
-    if blamed or not evidence.attempts:
-        return blamed
-    return evidence.attempts[-1]
+    return evidence.failure.attempt or next(reversed(evidence.attempts), None)
 
 
 @lru_cache(64)

@@ -18,9 +18,7 @@ class Prover:
     """Grades edited copies of a session's submission, at the budget's expense."""
 
     def __init__(self, session: Session, grade: Grader, budget: Budget) -> None:
-        self.assignment = session.assignment
-        self.submission = session.submission
-        self.deadline = session.deadline
+        self.session = session
         self.grade = grade
         self.budget = budget
 
@@ -28,11 +26,11 @@ class Prover:
         self, changed_files: dict[str, str], tests: Sequence[str], until_failure: bool
     ) -> tuple[ScoreSheet, Mapping[str, Evidence]]:
         """Return the sheet and the evidence of these tests, on a copy with those files."""
-        files = self.submission.files | {
-            name: text.encode() for name, text in changed_files.items()
-        }
-        with Session(self.assignment, replace(self.submission, files=files, notes=[])) as copy:
-            copy.deadline = self.deadline
+        edited = {name: text.encode() for name, text in changed_files.items()}
+        own = self.session.submission
+        submission = replace(own, files=own.files | edited, notes=[])
+        with Session(self.session.assignment, submission) as copy:
+            copy.deadline = self.session.deadline
             # An edit may make tests hang, and each of them would have the full time limit.
             seconds = max(self.budget.seconds_left / 2, 0.01)
             copy.limits = replace(

@@ -1,7 +1,7 @@
 """Mend a graded submission one fault at a time, and let the real tests judge the result.
 
 1. What the tests asked becomes probes (probes.py), which can be replayed quickly (prefilter.py).
-2. The failing probes are grouped into faults, and each gets an edit or two (fault.py).
+2. The failing probes are grouped into faults, and each gets a few edits (fault.py).
 3. The real tests run on the edited program (proofs.py). What they object to becomes further
    probes, and the search plans again.
 4. For staff, who see the change itself, it is also tried on calls that no test makes (nearby.py).
@@ -17,9 +17,9 @@ from autograder.feedback.exception_causes import is_refusal
 from autograder.repair.budget import Budget
 from autograder.repair.distance import SLIP
 from autograder.repair.edit_search import EditSearch
-from autograder.repair.fault import Fault
-from autograder.repair.nearby import edit_for_nearby_calls
-from autograder.repair.prefilter import TIMED_OUT, Prefilter
+from autograder.repair.fault import MOST_PARTIAL_COST, Fault
+from autograder.repair.nearby import nearby_probes
+from autograder.repair.prefilter import NOT_RUN, TIMED_OUT, Prefilter
 from autograder.repair.probes import Evidence, Probe, failed_attempt, probes_of
 from autograder.repair.program import Edit, Layout, Program, edited
 from autograder.repair.proofs import Grader, Prover, count_processes, student_seconds
@@ -43,7 +43,7 @@ class FaultKey(NamedTuple):
 
 @dataclass
 class Fix:
-    """One or two edits that mend one fault."""
+    """The edits that mend one fault."""
 
     key: FaultKey
     places: list[Place]
@@ -58,7 +58,8 @@ class Repair:
     fixes: list[Fix] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)  # the tests that passed with all of them
     files: dict[str, str] = field(default_factory=dict)  # those that they change
-    untested_call: str = ""  # that `files` has a further edit for, which no test needs
+    odd_call: str = ""  # that no test makes, and whose result with the fixes is unlike theirs
+    mends_odd_call: bool = False  # `files` has a further edit for it, which no test needs
     why_not_searched: str = ""  # if no edit was tried at all
     ran_out: bool = False  # the budget ended a search that found nothing
 
@@ -239,6 +240,8 @@ class Search:
         reserve = steps * min(other_faults, 2) / 4
         if edits := fault.one_edit(reserve) or fault.two_edits(reserve + steps / 10):
             return edits, False
+        if edits := fault.edits_past_crash(reserve + steps / 10):
+            return edits, False
         by_cause: dict[str, list[Probe]] = {}
         for goal in goals:
             by_cause.setdefault(self.results[goal.test].follows or goal.test, []).append(goal)
@@ -268,15 +271,13 @@ class Search:
         """
         program = fixes[-1].program
         failing = self._failing(program)
-        if program in self.checked or not self._is_called(program, edits, failing):
+        pieces = {edit.piece for edit in edits}
+        coverage = self.prefilter.coverage(program, list(failing))
+        if program in self.checked or not any(pieces & each.called for each in coverage):
             return True
         self.checked.add(program)
         tests = {goal.test for goal in goals} - {probe.test for probe in failing}
         return not tests or self._run_tests(fixes, sorted(tests), self.slips) is not None
-
-    def _is_called(self, program: Program, edits: list[Edit], probes: Iterable[Probe]) -> bool:
-        pieces = {edit.piece for edit in edits}
-        return any(pieces & each.called for each in self.prefilter.coverage(program, list(probes)))
 
     # Proving
 
@@ -305,19 +306,31 @@ class Search:
         return Repair(fixes, passed, self.layout.changed_files(program))
 
     def _completed(self, repair: Repair) -> Repair:
-        """Return a repair that passes every test, with a further edit if nearby calls need one."""
-        if len(repair.passed) < len(self.results) or not self.budget.covers_proofs(1):
+        """Try a repair that passes every test on nearby calls, and note any that it gets wrong."""
+        if len(repair.passed) < len(self.results):
             return repair
         program = repair.fixes[-1].program
-        found = edit_for_nearby_calls(self.edit_search, program, self.probes)
-        if not found:
+        nearby = []
+        for subject in dict.fromkeys(probe.subject for probe in self.probes):
+            probes = [probe for probe in self.probes if probe.subject == subject]
+            nearby += nearby_probes(self.prefilter, program, probes)
+        replies = self.prefilter.replay_all(program, nearby)
+        goals = [p for p in nearby if replies[p] != NOT_RUN and not p.passes(replies[p])]
+        if not goals:
             return repair
-        edit, call = found
-        files = self.layout.changed_files(edited(program, edit))
+        repair.odd_call = min((goal.attempt.what for goal in goals), key=len)
+        guards = self.probes + [probe for probe in nearby if probe not in goals]
+        fault = Fault(self.edit_search, program, goals, guards, [])
+        # A new `return` could be making the answer up.
+        fault.edits = [edit for edit in fault.edits if "return" not in edit.text]
+        edits = fault.one_edit(0, MOST_PARTIAL_COST)
+        if not (edits and self.budget.covers_proofs(1)):
+            return repair
+        files = self.layout.changed_files(edited(program, edits[0]))
         sheet, _ = self.prover.run(files, repair.passed, until_failure=True)
         if sheet.faults or not sheet.passed:
             return repair
-        return replace(repair, files=files, untested_call=call)
+        return replace(repair, files=files, mends_odd_call=True)
 
     def _run_tests(
         self, fixes: list[Fix], tests: list[str], slips: set[Slip], optional: Iterable[str] = ()

@@ -76,6 +76,8 @@ def test_old_syntax_that_looks_new_is_not():
         ("import msvcrt\nmsvcrt.getch()", "`msvcrt` works only on Windows"),
         ("import os\nos.startfile('a')", "`os.startfile` works only on Windows"),
         ("from asyncio.windows_events import NULL", "`asyncio.windows_events` works only on"),
+        ("import os, winsound\nos.system('cls' if os.name == 'nt' else 'clear')", "`winsound`"),
+        ("import os, copy\ndef f():\n if os.name: copy.replace(a)", "`copy.replace`"),
         ("try: import winsound\nexcept ValueError: pass", "`winsound`"),
         ("def f(rack: List[int]): pass", "uses `List`, which isn't defined."),
         ("class Card:\n def f(self) -> Card: pass", "`Card`, which isn't defined yet"),

@@ -36,14 +36,14 @@ def places(tmp_path_factory):
 def test_a_case_that_no_test_has_is_mended_for_staff_but_not_claimed(places):
     repair = repair_of(places, PLACE)
     assert repair.files == {"lab.py": RIGHT}
-    assert repair.untested_call.startswith("total([")
+    assert repair.odd_call.startswith("total([")
     assert [place.line for fix in repair.fixes for place in fix.places] == [3]
     assert proven(graded(places, PLACE)) == [3]
 
 
 def test_a_complete_fix_is_left_as_it_is(places):
     repair = repair_of(places, edited(PLACE, "value < numbers[0]", "value <= numbers[0]"))
-    assert (repair.files, repair.untested_call) == ({"lab.py": RIGHT}, "")
+    assert (repair.files, repair.odd_call) == ({"lab.py": RIGHT}, "")
 
 
 def test_nearby_arguments_keep_what_every_example_has():

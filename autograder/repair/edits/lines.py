@@ -87,9 +87,9 @@ def change_keyword(block: Block) -> Iterator[Rewrite]:
             header = block.site.source.lines[line - 1]
             keyword = re.findall(r"\w+", header)[0]
             for other in OTHER_KEYWORDS.get(keyword, []):
-                new = (
-                    block.margin + "else:" if other == "else" else header.replace(keyword, other, 1)
-                )
+                new = header.replace(keyword, other, 1)
+                if other == "else":
+                    new = block.margin + "else:"
                 yield Rewrite(2.5, Advice.BRANCH, line, line, [new], line, block.entry_line)
 
 
@@ -221,9 +221,8 @@ def add_else_to_loop(block: Block) -> Iterator[Rewrite]:
     for node in block.body:
         if isinstance(node, LOOPS) and not node.orelse and "break" in site.text(node):
             for cost, value in possible_results(site):
-                yield block.with_after(
-                    node, cost + 0.5, Advice.NO_BREAK, f"else:\n\treturn {value}"
-                )
+                statement = f"else:\n\treturn {value}"
+                yield block.with_after(node, cost + 0.5, Advice.NO_BREAK, statement)
 
 
 @of_block

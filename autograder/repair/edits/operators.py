@@ -49,10 +49,12 @@ def compare_other_parts(node: ast.Compare, site: Site) -> Iterator[Change]:
         return
     sides = [node.left, *node.comparators]
     records = [_without_constant_index(side) for side in sides]
-    for record in records:
-        if not isinstance(record, ast.Name | ast.Subscript) or not site.may_be(record, SEQUENCES):
-            return
-    for index in ("[0]", "[1]", ""):
+    if not all(isinstance(record, ast.Name | ast.Subscript) for record in records):
+        return
+    indexes = [""]
+    if all(site.may_be(record, SEQUENCES) for record in records):
+        indexes = ["[0]", "[1]", ""]
+    for index in indexes:
         texts = [site.text(record) + index for record in records]
         yield 2.5, Advice.ITEM, site.with_parts(node, *zip(sides, texts, strict=True))
 
@@ -67,10 +69,9 @@ def _without_constant_index(node: ast.expr) -> ast.expr:
 def rephrase_comparison(node: ast.Compare, site: Site) -> Iterator[Change]:
     """Yield what was meant by `a == []`, by `a in b == True`, or by `in` the wrong way round."""
     match node:
-        case ast.Compare(ops=[ast.Eq() | ast.Is()], comparators=[ast.List([]) | ast.Tuple([])]):
-            yield 1.5, Advice.COMPARISON, f"len({site.text(node.left)}) == 0"
-        case ast.Compare(ops=[ast.NotEq()], comparators=[ast.List([]) | ast.Tuple([])]):
-            yield 1.5, Advice.COMPARISON, f"len({site.text(node.left)}) != 0"
+        case ast.Compare(left, [ast.Eq() | ast.Is() | ast.NotEq()], [ast.List([]) | ast.Tuple([])]):
+            operator = "!=" if isinstance(node.ops[0], ast.NotEq) else "=="
+            yield 1.5, Advice.COMPARISON, f"len({site.text(left)}) {operator} 0"
         case ast.Compare(comparators=[*_, last, ast.Constant(value=True)]):
             start, _ = site.source.span(node)
             _, end = site.source.span(last)

@@ -29,15 +29,14 @@ def rename_unknown_name(site: Site) -> Iterator[Edit]:
 @of_site
 def rename_parameter(site: Site) -> Iterator[Edit]:
     """Yield edits that give a parameter a name which is used but has no value."""
-    if not site.is_function:
+    if not (site.is_function and site.body):
         return
+    needs = site.body[0].lineno
     for name in _unknown_names(site):
         for parameter in site.scope.args.args:
             start, _ = site.source.span(parameter)
             end = start + len(parameter.arg)
-            yield Edit(
-                0, start, end, name, 2.25, parameter.lineno, site.body[0].lineno, Advice.NAME
-            )
+            yield Edit(0, start, end, name, 2.25, parameter.lineno, needs, Advice.NAME)
 
 
 @of_site
@@ -73,15 +72,11 @@ def unshare_default(site: Site) -> Iterator[Edit]:
     for parameter, default in [*positional, *by_keyword]:
         if isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call):
             start, default_end = site.source.span(default)
-            body_start, _ = site.source.span(first)
+            end, _ = site.source.span(first)
             name = parameter.arg
             fresh = f"{name} = {site.text(default)} if {name} is None else {name}"
-            text = (
-                "None" + site.source.text[default_end:body_start] + fresh + site.separator_at(first)
-            )
-            yield Edit(
-                0, start, body_start, text, 0.5, default.lineno, first.lineno, Advice.DEFAULT
-            )
+            text = "None" + site.source.text[default_end:end] + fresh + site.separator_at(first)
+            yield Edit(0, start, end, text, 0.5, default.lineno, first.lineno, Advice.DEFAULT)
 
 
 def _unknown_names(site: Site) -> dict[str, list[ast.Name]]:

@@ -58,6 +58,8 @@ class CoverageCounter(StepCounter):
         self.called: set[str] = set()
         self.types: set[tuple[str, str, str]] = set()
         self.calls: list[tuple[str, Any]] = []
+        self.crash: tuple[str, int] | None = None  # where the latest exception was raised
+        self._error: BaseException | None = None
         self._visited: set[tuple[str, int, str]] = set()
 
     def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
@@ -76,6 +78,9 @@ class CoverageCounter(StepCounter):
         is_early = self.steps < (1000 if event == "return" else 200)
         code = frame.f_code  # read once, since each read calls the audit hooks
         place = (code.co_filename, frame.f_lineno, code.co_name)
+        if event == "exception" and value[1] is not self._error:
+            self._error = value[1]
+            self.crash = (code.co_filename.removeprefix(FOLDER), frame.f_lineno)
         if is_early or place not in self._visited:
             self._visited.add(place)
             self._note(frame, code)
@@ -89,6 +94,7 @@ class CoverageCounter(StepCounter):
             "called": sorted(self.called),
             "types": sorted(self.types),
             "calls": self.calls,
+            "crash": self.crash,
         }
 
     def _note(self, frame: FrameType, code: CodeType) -> None:
