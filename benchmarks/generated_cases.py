@@ -6,7 +6,7 @@ DATA.ZIP is data.zip of github.com/githubhuyang/refactory (Hu, Ahmed, Mechtaev, 
 Roychoudhury, ASE 2019), whose authors labelled each program correct or wrong.
 Each question goes through `racko-kit new`, once unattended and once with a stated domain. The
 examples are the course's first two calls of each function. An unattended run keeps to all that
-they share, so --every-pair also gives the mean over all the pairs of the course's calls.
+they share, so --every-pair also gives its mean over all the pairs of the course's calls.
 
 A program counts as wrong if it is labelled so and fails one of the course's calls. (The label also
 goes to programs that use sort(), which no call can show.) It counts as right if it is labelled
@@ -122,13 +122,11 @@ def make_assignment(name: str, examples: list[str], rules: list[str], course: Co
 
 
 def regenerated(assignment: Assignment, examples: list[str]) -> Suite:
-    """Return the calls that an assignment would have got from other examples."""
+    """Return the calls that an unattended run would have got from other examples."""
     path = assignment.course.root / "calls.txt"
     path.write_text("\n".join(examples), encoding="utf-8")
     read = read_examples([path], {"answer.py": read_text(assignment.reference)})
-    rules = read_generated(assignment.sample_io).rules
-    requires = {name: each.requires for name, each in rules.items() if each.requires}
-    report = generate(assignment, Generated(), read, requires, lambda question: "unanswered")
+    report = generate(assignment, Generated(), read, {}, lambda question: "unanswered")
     return [case.call for case in report.generated.case]
 
 
@@ -181,7 +179,7 @@ def measure(options: argparse.Namespace, question: str, course: Course) -> Tally
         start = len(suites)
         suites.append([case.call for case in read_generated(assignment.sample_io).case])
         rows[f"{mode}, first two"] = range(start, len(suites))
-        if options.every_pair:
+        if options.every_pair and mode == "unattended":
             suites += [regenerated(assignment, each) for each in pairs_of_calls(own_calls)[1:]]
             rows[f"{mode}, every pair"] = range(start, len(suites))
 
