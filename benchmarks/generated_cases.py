@@ -12,7 +12,9 @@ A program counts as wrong if it is labelled so and fails one of the course's cal
 goes to programs that use sort(), which no call can show.) It counts as right if it is labelled
 correct and agrees with the reference on 300 inputs from `valid_call`, which the kit never sees.
 
-To be quick, each program gets all the calls in one go, and its results are compared with `==`.
+Those two checks use `==`, so one that returns 1 for True is right here, and the kit rejects it.
+
+To be quick, each program gets all the calls in one go, from generated_cases_driver.py.
 N programs of each question are also graded in the usual way, to show that the verdicts agree.
 """
 
@@ -200,7 +202,10 @@ def measure(options: argparse.Namespace, question: str, course: Course) -> Tally
     sample = chance.sample(sources, min(options.grade, len(sources)))
     for mode, assignment in assignments.items():
         for source, is_full in zip(sample, full_marks(assignment, sample), strict=True):
-            tally.graded[is_full == passed[source][rows[f"{mode}, first two"][0]]] += 1
+            agrees = is_full == passed[source][rows[f"{mode}, first two"][0]]
+            tally.graded[agrees] += 1
+            if not agrees:
+                print(f"The usual grading {'passes' if is_full else 'fails'} this:\n{source}")
     return tally
 
 

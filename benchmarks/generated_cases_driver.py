@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any
 
 MOST_BLOCKS = 5000  # for one call
+LABELLING_SUITES = 2  # the course's calls and the valid ones, which come first
 
 
 class Endless(BaseException):
@@ -55,7 +56,10 @@ def expectations(reference: str, suites: str) -> list[list[tuple[str, Any]]]:
 def passes(_: str, source: str, reference: str, suites: str) -> list[bool]:
     """Return for each suite whether the program gives the reference's result for every call."""
     result = caller(source)
-    return [
-        all(result(call) == value for call, value in suite)
-        for suite in expectations(reference, suites)
-    ]
+    verdicts = []
+    for number, suite in enumerate(expectations(reference, suites)):
+        if number < LABELLING_SUITES:
+            verdicts.append(all(result(call) == value for call, value in suite))
+        else:  # as in grading, 1 won't do for True
+            verdicts.append(all(repr(result(call)) == repr(value) for call, value in suite))
+    return verdicts

@@ -150,7 +150,7 @@ def _of_collections(place: Place) -> Iterator[Property]:
     if length and looks_fixed and all(len(each) == length for each in examples) and not place.path:
         yield place.always(f"have another length than {length}", lambda each: len(each) == length)
     yield place.always("be empty", len)
-    if isinstance(shape, Table) and isinstance(shape.value, Number) and len(examples[0]) > 1:
+    if isinstance(shape, Table) and isinstance(shape.value, Number):
         yield place.always("hold the same value twice", lambda each: _has_no_repeat(each.values()))
     if not isinstance(shape, Collection):
         return
@@ -161,7 +161,7 @@ def _of_collections(place: Place) -> Iterator[Property]:
         if not all(map(_is_square, examples)):
             breach = f"have rows of another length than {width}"
             yield place.always(breach, lambda rows: all(len(row) == width for row in rows))
-    if isinstance(examples[0], set) or all(len(each) < 2 for each in examples):
+    if isinstance(examples[0], set):
         return
     if isinstance(shape.item, Number | Text):
         yield place.always("be out of ascending order", _is_ascending)

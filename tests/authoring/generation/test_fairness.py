@@ -180,6 +180,12 @@ LABS = {
         ("eval(a + sign + b)", "int(a) + int(sign + b)"),
         ("a + sign + b", "a + '+' + b"),
     ),
+    "an example too short to show a tie": (
+        "def oldest(people):\n    return max(people, key=lambda person: person[1])\n",
+        {"e.txt": "oldest([('F', 19)])"},
+        ("max(people,", "max(people[::-1],"),
+        ("max(", "min("),
+    ),
     "a month": (DAYS, {"e.txt": "days(7)"}, ONLY_REAL_MONTHS, ("9, ", "")),
     "a typed month": (
         DAYS + 'print(days(int(input("Month: "))))\n',
