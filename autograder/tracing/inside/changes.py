@@ -7,7 +7,7 @@ from typing import Any
 from autograder.tracing.inside.variables import attributes, container_type, visible_variables
 
 MOST_WATCHED = 12  # containers at one time, besides the outermost call's arguments
-MOST_ITEMS = 2000  # in a container that is watched, with all that it holds
+MOST_ITEMS = 2000  # in one container with all that it holds, and in those twelve together
 
 Change = dict[str, Any]  # the frames and the step of the line that made it
 
@@ -44,14 +44,12 @@ class Watched:
         """Keep a shallow copy of each container within it, unless there is too much."""
         self.root = self.value.get(self.attribute) if self.attribute else self.value
         self.copies: list[tuple[Any, list[Any]]] = []
-        self.is_too_large = False
+        self.size = 0
         queue = [self.root] if container_type(self.root) else []
-        size = 0
         for container in queue:
-            size += container_type(container).__len__(container) + 10
-            if size > MOST_ITEMS:
+            self.size += container_type(container).__len__(container) + 10
+            if self.size > MOST_ITEMS:
                 self.copies = []
-                self.is_too_large = True
                 return
             items = _items(container)
             self.copies.append((container, items))
@@ -88,7 +86,7 @@ class ChangeWatcher:
         return {
             name: watched.last_change
             for name, watched in self.arguments.items()
-            if not watched.is_too_large
+            if watched.size <= MOST_ITEMS
         }
 
     def of_variables(self, frame: FrameType) -> dict[str, Change]:
@@ -106,16 +104,19 @@ class ChangeWatcher:
         key = (id(value), attribute)
         watched = self.watched.pop(key, None)
         if watched is None:
-            self._make_room()
             watched = Watched(value, attribute)
+            self._make_room(watched)
         self.watched[key] = watched
         return watched
 
-    def _make_room(self) -> None:
+    def _make_room(self, new: Watched) -> None:
         arguments = self.arguments.values()
-        spare = [key for key, watched in self.watched.items() if watched not in arguments]
-        if len(spare) >= MOST_WATCHED:
-            del self.watched[spare[0]]
+        size = new.size if new.copies else 0
+        spare = [(key, each) for key, each in self.watched.items() if each not in arguments]
+        for count, (key, each) in enumerate(reversed(spare), 2):
+            size += each.size if each.copies else 0
+            if count > MOST_WATCHED or size > MOST_ITEMS:
+                del self.watched[key]
 
     def _watch_attributes(self, frame: FrameType) -> dict[str, Watched | None]:
         owner = frame.f_locals.get("self")
@@ -142,5 +143,5 @@ def _last_changes(by_name: dict[str, Watched | None]) -> dict[str, Change]:
     return {
         name: watched.last_change
         for name, watched in by_name.items()
-        if watched and watched.last_change and not watched.is_too_large
+        if watched and watched.last_change and watched.size <= MOST_ITEMS
     }
