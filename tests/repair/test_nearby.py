@@ -52,3 +52,43 @@ def test_nearby_arguments_keep_what_every_example_has():
     for numbers, index in found:
         assert numbers == sorted(set(numbers))
         assert 0 <= index < len(numbers)
+
+
+def lab_of(folder, *cases):
+    return course_in(
+        folder,
+        f"def test_it(student):\n    for arguments, right in {cases!r}:\n"
+        "        student.call('total', *arguments).expect_returned(right)\n",
+    )
+
+
+def test_a_fix_that_leaves_a_nearby_call_wrong_is_known_to_be_incomplete(tmp_path):
+    lab = lab_of(tmp_path, ([[1, 1, 2]], [1, 2]), ([[3, 4, 3]], [3, 4]), ([[]], []))
+    source = (
+        "def total(numbers):\n    return [numbers[0]] + [n for n in numbers if n != numbers[0]]\n"
+    )
+    repair = repair_of(lab, source)
+    assert repair.files
+    assert (repair.odd_call.startswith("total(["), repair.mends_odd_call) == (True, False)
+
+
+def test_of_two_edits_that_pass_the_one_that_changes_less_is_chosen(tmp_path):
+    cases = [([[1, 1], 1], False), ([[1, 2], 1], True), ([[2, 1], 2], True), ([[1, 2], 3], False)]
+    lab = lab_of(tmp_path, *cases)
+    source = (
+        "def total(numbers, value):\n    count = 0\n    for number in numbers:\n"
+        "        if number == value:\n            count += 1\n"
+        "        if count > 1:\n            return False\n    return True\n"
+    )
+    assert proven(graded(lab, source)) == [8]  # `count != 1` passes too, but not for [1, 2] and 2
+
+
+def test_an_edit_that_spoils_a_nearby_call_is_not_offered(tmp_path):
+    cases = [([[1, 1, 1, 2]], [1, 2]), ([[3, 4, 5, 3]], [3, 4, 5]), ([[]], []), ([[2, 1]], [2, 1])]
+    source = (
+        "def total(numbers):\n    numbers.sort()\n    i = len(numbers) - 1\n    while i > 0:\n"
+        "        if numbers[i] == numbers[i - 1]:\n            numbers.pop(i)\n"
+        "        i -= 1\n    return numbers\n"
+    )
+    # Without the sort, numbers[i - i] passes, and leaves the repeat in [3, 4, 4].
+    assert proven(graded(lab_of(tmp_path, *cases), source)) == []

@@ -85,3 +85,10 @@ def test_a_constant_that_gets_in_before_the_work_is_not_offered(tmp_path):
         "    return str(numbers)\n"
     )
     assert repair_of(course_in(tmp_path, tests), source).files == {}
+
+
+def test_the_data_that_a_test_passes_is_not_edited(tmp_path):
+    tests = "from lab import *\n\ndef test_it():\n    assert total(DATA) == 3\n"
+    source = "DATA = [3, 2]\n\n\ndef total(numbers):\n    return min(numbers)\n"
+    reference = {"reference/lab/lab.py": edited(source, "min", "max")}
+    assert proven(graded(course_in(tmp_path, tests, files=reference), source)) == [5]

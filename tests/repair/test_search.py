@@ -100,3 +100,9 @@ def test_no_edit_is_offered_for_a_file_that_is_out_of_reach():
 )
 def test_it_says_when_it_did_not_look(tmp_path, tests, source, reason):
     assert repair_of(course_in(tmp_path, tests), source) == search.Repair(why_not_searched=reason)
+
+
+def test_a_crash_that_hides_two_more_mistakes(lab):
+    source = edited(SOLUTION, "in numbers", "in nubmers")
+    source = edited(edited(source, "+= number", "+= numbr"), "return result", "return reslt")
+    assert lines_for(lab, source) == [[6, 7, 8]]
