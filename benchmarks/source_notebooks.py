@@ -8,6 +8,7 @@ fails its own solution, whose saved output says True for np.True_. The kit's Pyt
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -160,6 +161,9 @@ def main() -> None:
     parser.add_argument("python", type=Path, help="one that has both tools")
     options = parser.parse_args()
     python = options.python.absolute()
+    os.environ["PATH"] = (
+        f"{python.parent}{os.pathsep}{os.environ['PATH']}"  # for nbgrader's alembic
+    )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         course = folder / "course"

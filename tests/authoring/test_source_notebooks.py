@@ -68,7 +68,7 @@ FOR_NBGRADER = [
     "answer += 'c'",
     nbgrader("assert len(answer) == len(before) + 1", "goes-on", grade=True, points=0),
     text("Why does it work?"),
-    nbgrader("Because 777.", "why", "markdown", grade=True, solution=True, points=3),
+    nbgrader("Because 777.", "why", "markdown", grade=True, solution=True, points="3"),
     nbgrader(
         "Draw it.\n=== BEGIN MARK SCHEME ===\n778\n=== END MARK SCHEME ===",
         "draw",

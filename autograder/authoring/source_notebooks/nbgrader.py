@@ -65,7 +65,7 @@ def _tests(metadata: dict[str, Any], whole: str, visible: str, where: str) -> It
     is_a_test = CHECKS_SOMETHING.search(visible) and not syntax_error(as_python(visible))
     if has_hidden_part and is_a_test:
         yield SourceTest(name, visible, 0, is_hidden=False)
-    yield SourceTest(name, whole, float(metadata.get("points", 0)), has_hidden_part)
+    yield SourceTest(name, whole, float(metadata.get("points") or 0), has_hidden_part)
 
 
 def _blank_answer(cell: Cell, where: str) -> str:

@@ -108,7 +108,7 @@ def _add_staff_marks(cells: list[Cell], path: Path, staff_marks: list[dict[str, 
             continue
         if any(part["title"].lower() == cell.grade_id.lower() for part in staff_marks):
             raise KitError(f"{path}: two questions are called {cell.grade_id}. Rename one.")
-        points = cell.nbgrader.get("points") or 0
+        points = float(cell.nbgrader.get("points") or 0)  # old notebooks have it as text
         staff_marks.append({"title": cell.grade_id, "points": points, "guide": prompt[:MOST_GUIDE]})
 
 
