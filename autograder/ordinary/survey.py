@@ -92,30 +92,32 @@ def _take(assignment: Assignment, package: Files, reference: Submission) -> Base
 def _best_survey(session: Session, package: Files) -> "Survey":
     """Return the survey in the usual manner, unless the reference passes only in another."""
     usual = Manner(trims=not session.assignment.settings.run_only)
+    scripted = None
     if RUN_SCRIPT in package:
-        with contextlib.suppress(KitError):
-            survey = Survey(session, package, Manner(usual.trims, script=RUN_SCRIPT))
-            if not survey.failed:
-                return survey
+        scripted = _passing_survey(session, package, Manner(usual.trims, script=RUN_SCRIPT))
     try:
         survey = Survey(session, package, usual)
     except KitError:
-        if not usual.trims:
+        if not (scripted or usual.trims):
             raise
-        survey = Survey(session, package, Manner(trims=False))
-    if not survey.failed:
-        return survey
-    others = []
-    if survey.has_trimmed:  # the tests may need what an unguarded main() of the reference does
-        others.append(Manner(trims=False))
-    if survey.passes_alone(survey.failed[0]):  # they were written for a fresh process each
-        others.append(Manner(survey.manner.trims, isolates=True))
-    for manner in others:
-        with contextlib.suppress(KitError):
-            other = Survey(session, package, manner)
-            if not other.failed:
-                return other
-    return survey
+        survey = scripted or Survey(session, package, Manner(trims=False))
+    if scripted and (survey.failed or list(survey.reports) != list(scripted.reports)):
+        return scripted  # it sets something up, or the order of the tests
+    other = None
+    if survey.failed and survey.has_trimmed:  # they may need what an unguarded main() does
+        other = _passing_survey(session, package, Manner(trims=False))
+    if survey.failed and not other and survey.passes_alone(survey.failed[0]):
+        other = _passing_survey(session, package, Manner(survey.manner.trims, isolates=True))
+    return other or survey
+
+
+def _passing_survey(session: Session, package: Files, manner: Manner) -> "Survey | None":
+    """Return the survey in a manner, if the reference passes every test in it."""
+    try:
+        survey = Survey(session, package, manner)
+    except KitError:
+        return None
+    return None if survey.failed else survey
 
 
 class Survey:

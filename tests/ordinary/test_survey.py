@@ -139,3 +139,17 @@ def test_tests_that_were_written_for_a_fresh_process_each_still_get_one(lab):
     tests += "".join(f"def test_{name}(): assert calc.sell('{name}') == 1\n" for name in "ab")
     course = lab(source, tests)
     assert (course.scores(source, "def sell(name): return 2"), course.unwitnessed()) == ([2, 0], [])
+
+
+@pytest.mark.once
+def test_check_py_uses_its_own_pytest_whatever_lies_beside_a_package(lab, tmp_path, either_way):
+    course = lab(ADD, "import pycodestyle\n" + TEST, settings={"packages": ["pycodestyle"]})
+    course.assignment.template.write_text("def add(a, b):\n    pass\n")
+    folder = unpack_handout(course.assignment, tmp_path / "handout")
+    (folder / "calc.py").write_text(ADD)
+    site = tmp_path / "site"
+    site.mkdir()
+    (site / "pycodestyle.py").touch()
+    (site / "pytest.py").write_text("__version__ = '6.0'")
+    done = run(sys.executable, "-S", "check.py", cwd=folder, env={"PYTHONPATH": str(site)})
+    assert "1/1" in done.stdout

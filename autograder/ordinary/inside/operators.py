@@ -28,7 +28,7 @@ VOIDED_BY = {
     "__rsub__": ["__rsub__"],
 }
 # Decoys are made from these. They are many, as an honest operator may lump most values together.
-NUMBERS = (97, 1000, *range(1, 13))
+NUMBERS = (*range(1, 13), 97, 1000)
 
 
 class Claims:

@@ -24,8 +24,8 @@ class Adjustments:
 
     def pytest_addoption(self, parser: Any) -> None:
         # The unittest plugin asks for these two of the debugging plugin's.
-        parser.addoption("--pdb", dest="usepdb", action="store_true")
-        parser.addoption("--trace", action="store_true")
+        parser.addoption("--pdb", dest="usepdb", action="store_true", default=False)
+        parser.addoption("--trace", action="store_true", default=False)
 
     def pytest_sessionstart(self, session: Any) -> None:
         # Its dots would land among what the tests print.

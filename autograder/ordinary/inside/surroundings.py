@@ -29,7 +29,7 @@ class SharedFolder(Folder):
     """A folder that is searched for changes only once something may have written to it."""
 
     def __init__(self, root: str) -> None:
-        os.mkdir(os.path.join(root, TEMPORARY))
+        os.makedirs(os.path.join(root, TEMPORARY), exist_ok=True)
         super().__init__(root)
         self.is_written = False
         sys.addaudithook(self._hear)

@@ -90,7 +90,8 @@ class LibraryFinder:
 def hide_other_packages(libraries: dict[str, Any]) -> None:
     """Take the last `libraries["folders"]` entries off sys.path, but for `libraries["names"]`."""
     first = len(sys.path) - libraries["folders"]
-    sys.meta_path.append(LibraryFinder(sys.path[first:], libraries["names"]))
+    # First, since an allowed package's folder may hold another version of pytest.
+    sys.meta_path.insert(0, LibraryFinder(sys.path[first:], libraries["names"]))
     del sys.path[first:]
 
 

@@ -72,7 +72,8 @@ def main() -> NoReturn:
 
 def _prepare_for_pytest(setup: Setup, runtime: Runtime) -> None:
     usual = sys.path[:]
-    sys.path[:] = usual[1:] + setup["packages"]  # the first entry leads to the kit
+    # The first entry leads to the kit. The last packages are the kit's own pytest, which must win.
+    sys.path[:] = usual[1:] + setup["packages"][::-1]
     preload(setup["shared_libraries"])
     runtime.tools["pytest"].prepare()
     sys.path[:] = usual
