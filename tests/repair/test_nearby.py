@@ -73,12 +73,12 @@ def test_a_fix_that_leaves_a_nearby_call_wrong_is_known_to_be_incomplete(tmp_pat
 
 
 def test_of_two_edits_that_pass_the_one_that_changes_less_is_chosen(tmp_path):
-    cases = [([[1, 1], 1], False), ([[1, 2], 1], True), ([[2, 1], 2], True), ([[1, 2], 3], False)]
+    cases = [([[1, 1], 1], 0), ([[1, 2], 1], 1), ([[2, 1], 2], 1), ([[1, 2], 3], 0)]
     lab = lab_of(tmp_path, *cases)
     source = (
         "def total(numbers, value):\n    count = 0\n    for number in numbers:\n"
         "        if number == value:\n            count += 1\n"
-        "        if count > 1:\n            return False\n    return True\n"
+        "        if count > 1:\n            return 0\n    return 1\n"
     )
     assert proven(graded(lab, source)) == [8]  # `count != 1` passes too, but not for [1, 2] and 2
 
