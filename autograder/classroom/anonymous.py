@@ -40,8 +40,8 @@ def without_comments(source: str) -> str:
 class Disguise:
     """Masks a class's names, and whatever else may be a name, in one submission's text.
 
-    `people` are the whole class. `course_code` is the code of the template and the reference,
-    whose words any student might have written.
+    `people` are the whole class. `course_code` has the template, the reference and their
+    names, whose words any student might have written.
     """
 
     def __init__(

@@ -91,7 +91,7 @@ class _SlideMaker:
         self.finals = finals
         template = _code_in(assignment.template.parent)
         reference = _code_in(assignment.reference.parent)
-        self.course_code = template + reference
+        self.course_code = [*template, *reference, *assignment.settings.files]
         self.solution_lines = _lines_of(reference) - _lines_of(template)
 
     def make(self, final: FinalScore, loss: Loss) -> Slide:

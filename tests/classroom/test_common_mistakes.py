@@ -1,6 +1,7 @@
 """Causes are ranked, and a slide shows nothing private."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from classroom.made_up import A, finals_of, student
@@ -52,6 +53,13 @@ def test_a_name_is_masked_though_the_kit_uses_the_word(name, whose):
 def test_a_name_in_lower_case_is_masked_in_code():
     slide = slide_of(student(1, "Ada Loop", "def top(pile):\n    return ada_loop(pile)\n"))
     assert slide.lines[1] == (2, f"    return {MASK}_{MASK}(pile)")
+
+
+def test_the_name_of_the_file_to_hand_in_stays():
+    lab = replace(A, settings=replace(A.settings, file="snowman.py"))
+    finals = finals_of([student(1, "Ann", message="python snowman.py draws nothing.")])
+    finals[0].entry.submission.files["snowman.py"] = b""
+    assert "snowman.py" in common_mistakes(finals, lab)[0].slide.explanation
 
 
 def test_a_word_that_starts_a_comment_stays_in_the_kits_sentences():
