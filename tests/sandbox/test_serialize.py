@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.sandbox.inside.protocol import Ending
-from autograder.sandbox.inside.serialize import pack, unpack
+from autograder.sandbox.inside.serialize import Packer, pack, unpack
 from autograder.sandbox.outcome import read_outcome
 from autograder.student.compare_values import same
 
@@ -61,3 +61,11 @@ def test_no_message_from_student_code_topples_the_reader(message, noise):
         outcome = read_outcome(line)
         assert isinstance(outcome.ending, Ending)
         assert isinstance(outcome.printed, str)
+
+
+def test_a_nested_dictionary_can_be_unpacked_wherever_it_is_cut_off():
+    tree = None
+    for _ in range(60):
+        tree = {"value": 0, "left": None, "right": tree}
+    for allowance in [*range(4, 60), 10_000]:
+        assert unpack(Packer(allowance).pack(tree))["value"] == 0

@@ -119,8 +119,10 @@ class Packer:
     def _container(self, item: Any, base: Any) -> Any:
         if base.__len__(item) > max(self.allowance, 0) or len(self._inside) > MAX_DEPTH:
             return self.opaque(f"<a {base.__name__} too big to show>")
-        contents = dict.items(item) if base is dict else base.__iter__(item)
-        parts = [self.pack(part) for part in contents]
+        if base is dict:  # A pair is never left out whole, or the rest would be no dictionary.
+            self.allowance -= dict.__len__(item)
+            return {"dict": [[self.pack(key), self.pack(value)] for key, value in dict.items(item)]}
+        parts = [self.pack(part) for part in base.__iter__(item)]
         return parts if base is list else {base.__name__: parts}
 
     def _known(self, item: Any, name: str) -> Any:
