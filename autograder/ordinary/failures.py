@@ -37,7 +37,7 @@ TURNED |= {name: name for name in ("Eq", "Is", "NotEq", "IsNot", "About", "AnyOr
 MEMBERSHIP = {"In": "{} isn't in {}, but it should be.", "NotIn": "{} is in {}, but shouldn't be."}
 EXPECTATION = re.compile("expect|want|correct", re.IGNORECASE)
 FIXTURE = re.compile(r"\bself\.\w+")  # an object that setUp has made
-TELLS_NOTHING = re.compile(r" object>$|too big to show>|can't be shown>")
+TELLS_NOTHING = re.compile(r" object>$|too big to show>")
 NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|^([\w.]+) not raised")
 NOT_INSTALLED = (
     "This test needs {name}, and this Python doesn't have it. Install it with "

@@ -97,7 +97,8 @@ class Recorder:
         self.steps: deque[Step] = deque(maxlen=MOST_STEPS)
         self.calls = 0
         self.assertions = 0
-        self.before_call: Callable[[int], None] = lambda number: None
+        self.tracer: Any = None  # one that is to follow the calls from number `trace_from` on
+        self.trace_from = 0
         self._nodes: list[Any] = []  # each call in the tests, and each Assertion
         self._latest: Assertion | None = None
         self._is_in_call = False
@@ -268,11 +269,15 @@ class Recorder:
             "target": getattr(node, "target", ""),
         }
         step = Step(node, args, record)
+        if self.tracer:  # only its report is read
+            step.allowance = 0
         record["args"] = list(map(step.pack, args, sources))
         record["keywords"] = {k: step.pack(v, node.named.get(k, "")) for k, v in keywords.items()}
         self.steps.append(step)
         self.calls += 1
-        self.before_call(self.calls)
+        if self.tracer and self.calls == self.trace_from:
+            self.tracer.stop()
+            self.tracer.start()
         printed_before = len(_screen())
         self._is_in_call = True
         try:

@@ -221,17 +221,12 @@ class Runner:
     def _start_recording(self, recorder: Recorder, trace_from: int) -> None:
         """With a tracer at work, `trace_from` is the number of the first call for it to follow."""
         recorder.reset()
-        tracer = self.case.observer
-
-        def before_call(number: int) -> None:
-            if tracer and number == trace_from:
-                tracer.stop()
-                tracer.start()
-
-        recorder.before_call = before_call
-        if not tracer:  # if a limit stops the test, the process's last words tell what it called
+        if not self.case.observer:
+            # If a limit stops the test, the process's last words tell what it called.
             self.case.observing = SimpleNamespace(stop=lambda: {"test": recorder.report(None)})
         elif trace_from:
+            recorder.tracer = self.case.observer
+            recorder.trace_from = trace_from
             sys.settrace(None)
 
 
