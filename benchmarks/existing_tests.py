@@ -39,7 +39,8 @@ from autograder.ordinary.survey import baseline_of
 from autograder.sandbox.interpreters import shared_starter
 
 Program = dict[str, str]  # its files
-CLASS_SIZE = 6
+CLASS_SIZE = 20
+TRIES = 5  # of a short command, of which the cheapest counts
 REFACTORY_SAMPLE = 40  # correct programs for each question
 
 
@@ -204,14 +205,13 @@ def compare(lab: Lab, work: Path, counts: Counter[str]) -> Assignment | None:
 def measure_cpu(lab: Lab, work: Path, cpu: Counter[str]) -> None:
     """Add the milliseconds that the solution costs the kit, alone and in a class, and pytest."""
 
-    def cost(*command: object) -> int:
-        return round(1000 * measured(list(command)).cpu)
+    def cost(*command: object, tries: int = TRIES) -> int:
+        return round(1000 * min(measured(list(command)).cpu for _ in range(tries)))
 
     kind, program = next(iter(lab.programs.items()))
     pytest: list[object] = [sys.executable, "-m", "pytest", "-q", "-pno:cacheprovider"]
     pytest.append(work / kind / "source")
     cpu["plain pytest"] += cost(*pytest, "--disable-plugin-autoload")
-    cpu["pytest with the plugins that are installed"] += cost(*pytest)
     cpu["one grading"] += cost(KIT, "grade", lab.name, work / "uploads" / kind)
     sizes = []
     for size in (1, 1 + CLASS_SIZE):
@@ -219,7 +219,7 @@ def measure_cpu(lab: Lab, work: Path, cpu: Counter[str]) -> None:
             own = {name: f"{source}\n# {student}\n" for name, source in program.items()}
             written(own, work / f"class{size}" / f"student{student}")
         options = ["--out", work / f"out{size}", "--jobs", 1]
-        sizes.append(cost(KIT, "class", lab.name, work / f"class{size}", *options))
+        sizes.append(cost(KIT, "class", lab.name, work / f"class{size}", *options, tries=1))
     cpu["each in a class"] += (sizes[1] - sizes[0]) // CLASS_SIZE
 
 
