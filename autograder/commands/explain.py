@@ -129,7 +129,7 @@ def _the_change(explained: Explained, submission: Submission, style: terminal.St
         if explained.repair.mends_odd_call:
             odd = f"One edit is a guess that no test needs. Without it, {odd}"
         else:
-            odd = f"There may be another fault: {odd}"
+            odd = f"{odd} If that call is allowed, there is another fault."
         sections.append(terminal.wrapped(words.printable(odd)))
     return sections
 
@@ -164,9 +164,9 @@ def _as_json(explained: Explained, path: Path) -> str:
         for place in explained.findings
     ]
     fixed = None
-    repair = explained.repair
-    if explained.gets_full_marks and (repair.mends_odd_call or not repair.odd_call):
-        fixed = {name: _with_own_line_ends(text, path, name) for name, text in repair.files.items()}
+    if explained.gets_full_marks:
+        files = explained.repair.files
+        fixed = {name: _with_own_line_ends(text, path, name) for name, text in files.items()}
     return json.dumps({"version": VERSION, "findings": findings, "fixed": fixed}, indent=2) + "\n"
 
 

@@ -141,6 +141,7 @@ class Prefilter:
             "edits": [[edit.piece, edit.start, edit.end, edit.text] for edit in edits],
             "probes": [probe.for_sandbox | {"max_steps": probe.max_steps} for probe in probes],
             "with_coverage": with_coverage,
+            "seconds_left": self.budget.seconds_left,
         }
         outcome = case.ask({"do": "tool", "tool": "candidates", "body": body}, 1)
         self.budget.spend(seconds=outcome.spent)

@@ -6,6 +6,7 @@ can't pass them. The other half is repair/prefilter.py.
 
 import sys
 from collections.abc import Callable, Iterator
+from time import process_time
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
@@ -169,6 +170,7 @@ def serve(case: Case, body: dict[str, Any]) -> None:
     unedited = [program.compile_piece(number, text) for number, text in enumerate(texts)]
     counter_type = CoverageCounter if body["with_coverage"] else StepCounter
     seconds = case.limits["load_seconds"] if body["with_coverage"] else SECONDS
+    deadline = process_time() + body["seconds_left"]
     batch = Batch()
     case.observing = batch
     for number, start, end, text in body["edits"]:
@@ -179,7 +181,7 @@ def serve(case: Case, body: dict[str, Any]) -> None:
         for probe in body["probes"]:
             # Restarting the clock costs as much as a short replay, so those share a time limit.
             if not row or replayer.counter.steps > 1000:
-                case.clock.start(seconds)
+                case.clock.start(max(min(seconds, deadline - process_time()), 0.001))
             replies = replayer.replay(probe, counter_type) if code else "[]"
             row.append(batch.positions.setdefault(replies, len(batch.positions)))
             if code and isinstance(replayer.counter, CoverageCounter):

@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from autograder.sandbox.inside.serialize import Packer
-from autograder.sandbox.inside.stack import FOLDER, frames_from
+from autograder.sandbox.inside.stack import FOLDER, is_students
 
 CHECK_EVERY = 12  # steps
 # A variable larger than this is running away, and would make each further step slow.
@@ -64,7 +64,8 @@ class CoverageCounter(StepCounter):
 
     def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         on_step = super().on_call(frame, event, value)
-        if on_step and len(self.calls) < MOST_CALLS and not frames_from(frame.f_back):
+        caller = frame.f_back
+        if on_step and len(self.calls) < MOST_CALLS and caller and not is_students(caller.f_code):
             code = frame.f_code
             packer = Packer(200)
             names = code.co_varnames[: code.co_argcount]
