@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from autograder.sandbox.inside.determinism import replace_builtin
 from autograder.sandbox.inside.paths import within
 
 CAP_SYS_PTRACE = 1 << 19
@@ -72,7 +73,7 @@ def route_real_paths(routes: dict[str, str]) -> None:
         real = resolve(path, **options)
         return rerouted(real, routes) if isinstance(real, str) else real
 
-    os.path.realpath = realpath
+    replace_builtin(os.path, "realpath", realpath)
 
 
 def may_inspect_others() -> bool:
