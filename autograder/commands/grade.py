@@ -9,7 +9,6 @@ from pathlib import Path
 from autograder.commands.arguments import Parser
 from autograder.grading.grade import grade, without_faults
 from autograder.results.views import terminal
-from autograder.results.views.gradescope import results_json
 from autograder.writing import kept_notices, replace_file
 
 
@@ -32,6 +31,8 @@ def run(options: Namespace) -> int:
     ]
     kept = []
     if options.json:
+        from autograder.results.views.gradescope import results_json  # slow to import
+
         kept = replace_file(options.json, results_json(sheet))
     terminal.say("\n\n".join(part for part in parts if part))
     terminal.say_warnings(sheet.warnings + kept_notices(kept))

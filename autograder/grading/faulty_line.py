@@ -8,7 +8,6 @@ from autograder.grading.scoring import Evidence
 from autograder.grading.suite import Suite
 from autograder.results.causes import join_by_line
 from autograder.results.sheet import Aspect, Result
-from autograder.student.diagnoses import OTHER_RANDOM_CALLS
 from autograder.student.session import Session
 
 if TYPE_CHECKING:
@@ -33,6 +32,7 @@ def point_to_faults(
     # Imported only now, so that a passing submission pays nothing for the search.
     from autograder.repair.findings import write_findings
     from autograder.repair.search import Repair, Search
+    from autograder.student.diagnoses import OTHER_RANDOM_CALLS
 
     if any(result.mistake == OTHER_RANDOM_CALLS for result in results):
         return Repair(why_not_searched="with other random numbers, a fix would pass only by luck")

@@ -354,7 +354,7 @@ def _explain_import(
 
 def _likelihood(side: Side) -> int:
     """Return how likely a side is to be the student's, and not the test's expectation."""
-    if side.is_literal:
+    if side.is_literal or side.type.startswith("Approx"):
         return 0
     if side.step >= 0:
         return 4

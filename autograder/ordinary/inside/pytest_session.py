@@ -3,8 +3,6 @@
 Configuring pytest costs more than most files of tests do, and every submission needs it twice.
 """
 
-import contextlib
-import io
 import os
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,7 @@ UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan stepwise "
     "threadexception unraisableexception"
 )
-OPTIONS = ["-q", "--assert=plain", "--capture=no", "--disable-plugin-autoload"]
+OPTIONS = ["--capture=no", "--disable-plugin-autoload"]
 OPTIONS += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
 
 _prepared: list[Any] = []  # the session, in a process that has one
@@ -33,11 +31,11 @@ class Adjustments:
         session.config.addinivalue_line("markers", "timeout: the kit has its own time limit")
 
 
-def bare_config() -> Any:
+def bare_config(*options: str) -> Any:
     """Return a configuration of pytest in which no file has a say."""
     import pytest
 
-    return pytest.Config.fromdictargs({}, [*OPTIONS, "-c", os.devnull, "--noconftest"])
+    return pytest.Config.fromdictargs({}, [*OPTIONS, "-c", os.devnull, "--noconftest", *options])
 
 
 def prepare_session() -> None:
@@ -46,12 +44,11 @@ def prepare_session() -> None:
 
     if _prepared:
         return
-    with contextlib.redirect_stdout(io.StringIO()):
-        config = bare_config()
-        config.pluginmanager.register(Adjustments())
-        config.hook.pytest_configure.call_historic(kwargs={"config": config})
-        session = pytest.Session.from_config(config)
-        config.hook.pytest_sessionstart(session=session)
+    config = bare_config("-pno:assertion", "-pno:terminal")  # only a conftest.py would miss them
+    config.pluginmanager.register(Adjustments())
+    config.hook.pytest_configure.call_historic(kwargs={"config": config})
+    session = pytest.Session.from_config(config)
+    config.hook.pytest_sessionstart(session=session)
     _prepared.append(session)
 
 
@@ -66,7 +63,8 @@ def run_pytest(plugin: Any, folder: str, body: dict[str, Any]) -> None:
     if not os.path.isfile(settings):  # so that pytest looks for none further up
         settings = os.path.join(os.path.dirname(folder), "pytest.ini")
         open(settings, "w").close()
-    options = ["-c", settings, f"--rootdir={folder}", f"--confcutdir={folder}"]
+    options = ["-q", "--assert=plain", "-c", settings]
+    options += [f"--rootdir={folder}", f"--confcutdir={folder}"]
     options += [f"-p{name}" for name in body["plugins"]]
     options += [os.path.join(folder, name) for name in body["tests"]]
     pytest.main([*OPTIONS, *options], [Adjustments(), plugin])

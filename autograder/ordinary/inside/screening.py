@@ -37,7 +37,7 @@ class TestModules:
             is_conftest = os.path.basename(file) == "conftest.py"
             if is_conftest and "pytest_configure" in source and file not in self._configured:
                 self._configured.add(file)
-                config = bare_config()
+                config = bare_config("--assert=plain")
                 conftest = self.load(file)
                 config.pluginmanager.register(conftest)  # which adds its options
                 conftest.pytest_configure(config)
