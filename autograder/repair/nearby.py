@@ -43,16 +43,18 @@ class NearbyProbe(Probe):
             return set()
         # To a test, True is 1.
         kind = float if isinstance(outcome.value, int) else type(outcome.value)
-        facts: Facts = {("is a", kind)} | _shape(outcome.value)
+        facts: Facts = {("is a", kind)}
         if outcome.value in (True, False):
             facts.add(("is true or false",))
+        if kind is not list:  # a tuple is usually a record, whose parts are in order by chance
+            return facts
         for position, items in enumerate(self.arguments):
-            if isinstance(items, list | tuple) and isinstance(outcome.value, list | tuple):
+            if isinstance(items, list | tuple):
                 if all(item in items for item in outcome.value):
                     facts.add(("has only items of", position))
                 if all(item in outcome.value for item in items):
                     facts.add(("has all items of", position))
-        return facts
+        return facts | _shape(outcome.value)
 
     def _measure(self, replies: Replies) -> float:
         is_answer = outcome_of(replies).value is not None
