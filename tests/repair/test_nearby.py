@@ -96,5 +96,5 @@ def test_an_edit_that_spoils_a_nearby_call_is_not_offered(tmp_path):
 
 def test_a_pair_that_every_test_has_in_order_need_not_be(tmp_path):
     lab = lab_of(tmp_path, ([[1, 3, 2]], (1, 2)), ([[4, 9, 5]], (4, 5)), ([[2, 1, 7]], (2, 7)))
-    source = "def total(numbers):\n    return numbers[0], numbers[0]\n"
+    source = "def total(numbers):\n    return numbers[0], numbers[1]\n"
     assert proven(graded(lab, source)) == [2]
