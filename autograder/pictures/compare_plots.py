@@ -61,6 +61,10 @@ def _fault(expected: Plot, actual: Plot) -> Fault | None:
         return Fault(_wrong_labelled_data(expected, actual) or words, "Wrong data plotted")
     if expected.is_grouped and not actual.is_grouped:
         return Fault("should put its sets of bars side by side.", "Bars overlap")
+    if actual.hides_data and not expected.hides_data:
+        return Fault(
+            "sets limits that cut some of its data off. Check xlim and ylim.", "Data hidden"
+        )
     for name, caption in CAPTIONS.items():
         wanted, theirs = getattr(expected, name), getattr(actual, name)
         if wanted and not theirs:

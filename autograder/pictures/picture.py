@@ -116,6 +116,7 @@ class Plot:
     x_scale: str = ""
     y_scale: str = ""
     is_grouped: bool = False  # sets of bars stand side by side, and have their group's x
+    hides_data: bool = False  # the limits of an axis cut some of it off
     has_text_values: bool = False  # such as "12", which matplotlib takes for a name
     files: Sequence[str] = ()  # that it was saved as
 
@@ -192,6 +193,7 @@ def _plot(data: dict[str, Any]) -> Plot:
         series,
         **{name: _cut_short(data[name]) for name in CAPTIONS},
         is_grouped=bool(data["is_grouped"]),
+        hides_data=bool(data["hides_data"]),
         has_text_values=bool(data["has_text_values"]),
         files=[_cut_short(file) for file in data["files"]],
     )

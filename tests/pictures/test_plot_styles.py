@@ -41,6 +41,11 @@ PAIRS = [
     (f"{LINE}; axvline(1)", LINE, "should make a line across the plot and a line plot"),
     (TWO, f"{TWO}; scatter([1, 2], [5, 7]); scatter([1, 2], [0, 1])", None),
     (f"{LINE}; scatter(2, 7)", LINE, "should make a line plot and a scatter plot"),
+    (LINE, f"{LINE}; ylim(7, 0); xlim(1, 2)", None),
+    (LINE, f"{LINE}; ylim(0, 6)", "cut some of its data off"),
+    (f"{LINE}; ylim(0, 6)", LINE, None),
+    ("barh(['a', 'b'], [50, 70])", "barh(['a', 'b'], [50, 70]); xlim(40, 80)", None),
+    ("barh(['a', 'b'], [50, 70])", "barh(['a', 'b'], [50, 70]); xlim(0, 60)", "cut some"),
     (LINE, "plot([1, 2], ['5', '7'])", "Use float()"),
     (GROUPED, "bar([-0.15, 0.85], [1, 2], 0.3); bar([0.15, 1.15], [4, 3], 0.3)", None),
     (GROUPED, "bar([0, 1], [1, 2]); bar([0, 1], [4, 3])", "side by side"),
@@ -82,5 +87,5 @@ def test_a_plot_is_compared_by_what_it_says(solution, theirs, told, pictures):
     else:
         assert told in found.fault.words
         yours, expected = image_pair(found)
-        is_undrawn = any(word in solution + theirs for word in ("savefig", "log", "imshow"))
+        is_undrawn = any(word in solution + theirs for word in ("savefig", "log", "imshow", "lim("))
         assert yours != expected or is_undrawn

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 Point = list[Any]  # x, as a number or a name, and y
 
 BARS = ("bar", "horizontal bar")
+VIEW_MARGIN = 0.02  # of an axis's range: a point this far beyond its limit is not yet hidden
 BOX_POINTS = "racko_box_points"  # figures.py sets this on each artist of a box plot
 
 
@@ -34,6 +35,7 @@ def plot_of(axes: Any) -> dict[str, Any] | None:
     found = [each for each in _all_on(axes) if each.points]
     if not found:
         return None
+    hides_data = any(_is_cut_off(each, axes) for each in found)
     is_grouped = _centre_groups([each.points for each in found if each.kind in BARS])
     series = _without_markers(_series_of(found, _legend_labels(axes, found)))
     value_axis = axes.xaxis if found[-1].kind == "horizontal bar" else axes.yaxis
@@ -46,6 +48,7 @@ def plot_of(axes: Any) -> dict[str, Any] | None:
         "x_scale": axes.get_xscale(),
         "y_scale": axes.get_yscale(),
         "is_grouped": is_grouped,
+        "hides_data": hides_data,
         "has_text_values": _is_a(value_axis.get_major_formatter(), "StrCategoryFormatter"),
     }
 
@@ -91,6 +94,20 @@ def _line(line: Any, axes: Any) -> Found:
     if line.get_transform() is axes.get_xaxis_transform():  # from axvline
         return Found("guide", line, [["x", x] for x, _ in points[:1]])
     return Found("scatter" if line.get_linestyle() == "None" else "line", line, points)
+
+
+def _is_cut_off(found: Found, axes: Any) -> bool:
+    """Return whether limits that the program set leave a point, or the end of a bar, off view."""
+    if found.kind not in ("line", "scatter", *BARS):
+        return False
+    along = (axes.yaxis, axes.xaxis) if found.kind == "horizontal bar" else (axes.xaxis, axes.yaxis)
+    for axis, values in zip(along, zip(*found.points, strict=True), strict=True):
+        is_automatic = axes.get_autoscalex_on() if axis is axes.xaxis else axes.get_autoscaley_on()
+        low, high = sorted(axis.get_view_interval())
+        margin = (high - low) * VIEW_MARGIN
+        if not is_automatic and (min(values) < low - margin or max(values) > high + margin):
+            return True
+    return False
 
 
 def _centre_groups(bar_sets: list[list[Point]]) -> bool:

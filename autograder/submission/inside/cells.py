@@ -30,7 +30,7 @@ STATEMENT_GUARD = (
     "try: pass\nexcept:\n if __name__ == '__main__' or not __cells__.may_go_on(): raise"
 )
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main", "__name__"})
+SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main"})
 
 
 def is_notebook(source: str) -> bool:
@@ -59,7 +59,7 @@ def as_cells(
             body.append(_parsed_at(NEXT_CELL, cell[0]))
         actions = [each for each in cell if not isinstance(each, DEFINITIONS)]
         if not any(_mentions(each) & input_names for each in actions):
-            body.append(_guarded(cell, CELL_GUARD))
+            body.append(_guarded([_as_in_main(each) for each in cell], CELL_GUARD))
         elif is_script:
             body += cell
         else:
@@ -146,6 +146,16 @@ def _as_file_allows(statement: ast.stmt) -> ast.stmt:
     # The transformer recurses, so it is kept from long expressions that don't need it.
     if any(isinstance(node, ast.Global | ast.Await) for node in ast.walk(statement)):
         statement = _TopLevel().visit(statement)
+    return statement
+
+
+def _as_in_main(statement: ast.stmt) -> ast.stmt:
+    """Return a statement that runs under `if __name__ == "__main__":`, as it does in Jupyter."""
+    match statement:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            unguarded: ast.If = _parsed_at("if True: pass", statement)
+            unguarded.body = statement.body
+            return unguarded
     return statement
 
 
