@@ -118,6 +118,8 @@ def _facts_of_arguments(arguments: Arguments) -> Facts:
         facts |= {(*fact, position) for fact in _shape(value)}
         if value:
             facts.add(("is not empty", position))
+        if isinstance(value, list | tuple):
+            facts |= {("has at least", position, count) for count in range(len(value) + 1)}
     for (position, value), (owner, items) in permutations(enumerate(arguments), 2):
         if isinstance(items, list | tuple):
             ranges = {"item": items, "index": range(len(items)), "count": range(len(items) + 1)}

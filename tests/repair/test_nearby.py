@@ -50,6 +50,7 @@ def test_nearby_arguments_keep_what_every_example_has():
     found = nearby_arguments([([1, 4, 8], 2), ([2, 3], 0), ([5, 6, 7, 9], 3)])
     assert ([4, 8], 0) in found
     for numbers, index in found:
+        assert len(numbers) >= 2
         assert numbers == sorted(set(numbers))
         assert 0 <= index < len(numbers)
 
@@ -57,8 +58,9 @@ def test_nearby_arguments_keep_what_every_example_has():
 def lab_of(folder, *cases):
     return course_in(
         folder,
-        f"def test_it(student):\n    for arguments, right in {cases!r}:\n"
-        "        student.call('total', *arguments).expect_returned(right)\n",
+        f"import pytest\n\n@pytest.mark.parametrize('arguments, right', {cases!r})\n"
+        "def test_it(student, arguments, right):\n"
+        "    student.call('total', *arguments).expect_returned(right)\n",
     )
 
 
@@ -97,4 +99,4 @@ def test_an_edit_that_spoils_a_nearby_call_is_not_offered(tmp_path):
 def test_a_pair_that_every_test_has_in_order_need_not_be(tmp_path):
     lab = lab_of(tmp_path, ([[1, 3, 2]], (1, 2)), ([[4, 9, 5]], (4, 5)), ([[2, 1, 7]], (2, 7)))
     source = "def total(numbers):\n    return numbers[0], numbers[1]\n"
-    assert proven(graded(lab, source)) == [2]
+    assert repair_of(lab, source).files == {"lab.py": edited(source, "[1]", "[2]")}
