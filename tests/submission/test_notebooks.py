@@ -18,7 +18,6 @@ from autograder.submission.submission import find_submission
 
 # In each, V becomes a name of its own. `count` is shared, so that order and repeats show.
 FORMS = [
-    'if __name__ == "__main__":\n    V = 6',
     "V = 1",
     "count += 1\nV = count",
     "def V_f(n):\n    return n + count\nV = V_f(2)",
@@ -160,12 +159,12 @@ def test_a_notebook_that_a_test_starts_as_a_program_runs_as_cells(tmp_path, eith
 
 
 @pytest.mark.once
-def test_a_guard_that_exits_costs_nothing(tmp_path):
+def test_a_cell_that_exits_costs_only_itself(tmp_path):
     program = "def double(n):\n    return 2 * n\n"
     tests = "from lab import double\n\ndef test_double():\n    assert double(2) == 4\n"
     files = {"lab.py": program, "test_lab.py": tests}
     lab = new_lab(tmp_path, files, "--solution lab.py --tests test_lab.py")
-    cells = ["import sys", "if __name__ == '__main__':\n    sys.exit(print(1))", program]
+    cells = ["import sys", "sys.exit(0)", program]
     [work] = put(tmp_path, {"work/lab.ipynb": notebook(*cells)})
     assert grade(lab, work).passed
 

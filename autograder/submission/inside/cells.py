@@ -25,12 +25,15 @@ RAISE_CRASH = "__raise_crash__"
 START = "__cells__ = __start_cells__(globals())"
 NEXT_CELL = "__cells__.close_figures()"
 # A cell, or one statement, takes the place of `pass`.
-CELL_GUARD = "try: pass\nexcept:\n if not __cells__.keep_crash(): raise"
+CELL_GUARD = (
+    "try: pass\nexcept SystemExit:\n if __name__ == '__main__': raise\n"
+    "except:\n if not __cells__.keep_crash(): raise"
+)
 STATEMENT_GUARD = (
     "try: pass\nexcept:\n if __name__ == '__main__' or not __cells__.may_go_on(): raise"
 )
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main"})
+SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main", "__name__"})
 
 
 def is_notebook(source: str) -> bool:
@@ -59,7 +62,7 @@ def as_cells(
             body.append(_parsed_at(NEXT_CELL, cell[0]))
         actions = [each for each in cell if not isinstance(each, DEFINITIONS)]
         if not any(_mentions(each) & input_names for each in actions):
-            body.append(_guarded([_as_in_main(each) for each in cell], CELL_GUARD))
+            body.append(_guarded(cell, CELL_GUARD))
         elif is_script:
             body += cell
         else:
@@ -146,16 +149,6 @@ def _as_file_allows(statement: ast.stmt) -> ast.stmt:
     # The transformer recurses, so it is kept from long expressions that don't need it.
     if any(isinstance(node, ast.Global | ast.Await) for node in ast.walk(statement)):
         statement = _TopLevel().visit(statement)
-    return statement
-
-
-def _as_in_main(statement: ast.stmt) -> ast.stmt:
-    """Return a statement that runs under `if __name__ == "__main__":`, as it does in Jupyter."""
-    match statement:
-        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
-            unguarded: ast.If = _parsed_at("if True: pass", statement)
-            unguarded.body = statement.body
-            return unguarded
     return statement
 
 
