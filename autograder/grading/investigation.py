@@ -16,7 +16,7 @@ from autograder.student.session import Session
 from autograder.tracing.annotate import FROM_PROVIDED_CODE, add_evidence, point_to_slips, trace_once
 from autograder.tracing.evidence import Rerun
 
-MAX_ALIKE = 2  # failures of one function, with one symptom, that get a traced rerun
+MAX_ALIKE = 2  # failures of one function or of the program, with one symptom, that get a traced rerun
 
 Attempts = Mapping[str, list[Attempt]]  # by the id of their test
 
@@ -35,7 +35,8 @@ class Investigation:
         # A failure that looks like earlier ones is shown under them, so it needs no rerun.
         likeness = _likeness(failure)
         alike = self._traced[likeness]
-        is_repeat = bool(failure.subject and failure.evidence and len(alike) >= MAX_ALIKE)
+        is_comparable = bool(failure.subject or failure.symptom)
+        is_repeat = is_comparable and bool(failure.evidence) and len(alike) >= MAX_ALIKE
         if is_repeat:
             failure.attempt.outcome.used = alike[0].used
         elif failure.evidence:

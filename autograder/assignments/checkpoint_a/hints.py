@@ -169,7 +169,7 @@ def first_answer(call: Call) -> str:
 
 def ends_turn(call: Call, typed: list[str]) -> bool:
     """Return whether the student's play_hand reads just these lines, and returns."""
-    outcome = small_turn(call.student, tuple(typed)).outcome
+    outcome = call.student.once(small_turn, tuple(typed)).outcome
     return outcome.ending is Ending.RETURNED and outcome.reads == len(typed)
 
 
