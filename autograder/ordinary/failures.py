@@ -317,11 +317,10 @@ def explain_collection(report: Report, assignment: Assignment, reference: Submis
         failure = failure or explain_ending("Loading the tests", report.outcome, reference, limits)
         return f"The solution can't be loaded.\n{failure.message}"
     message = f"{error.type}: {' '.join(error.text.split())[:400].rstrip('.')}."
-    missing = re.fullmatch(r"No module named '(\w+)'", error.text)
-    if missing:
-        return f"{message} If {missing[1]} is a library, install it beside the kit, and try again."
     if error.file:
         message += f" Mend line {error.line} of {assignment.package / error.file}."
+    if missing := re.fullmatch(r"No module named '(\w+)'", error.text):
+        message += f" If {missing[1]} is a library, install it beside the kit, and try again."
     return message
 
 
