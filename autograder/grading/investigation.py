@@ -16,7 +16,7 @@ from autograder.student.session import Session
 from autograder.tracing.annotate import FROM_PROVIDED_CODE, add_evidence, point_to_slips, trace_once
 from autograder.tracing.evidence import Rerun
 
-MAX_ALIKE = 2  # failures of one function or of the program, with one symptom, that get a traced rerun
+MAX_ALIKE = 2  # failures with the same subject and symptom that get a traced rerun
 
 Attempts = Mapping[str, list[Attempt]]  # by the id of their test
 
