@@ -43,11 +43,11 @@ def _teach_runpy() -> Any:
     """Return runpy, with a `compile` of its own that knows notebooks."""
     import runpy
 
-    def compile_script(source: bytes, path: str, mode: str) -> Any:
+    def compile_script(source: bytes, path: str, mode: str, **options: Any) -> Any:
         text = source.decode(errors="replace")
         if cells.is_notebook(text):
             return cells.compile_file(text, path)
-        return compile(source, path, mode)
+        return compile(source, path, mode, **options)
 
     vars(runpy)["compile"] = compile_script
     return runpy
