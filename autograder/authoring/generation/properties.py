@@ -81,11 +81,12 @@ def shared_properties(
 ) -> list[Property]:
     """Return the properties that hold for all the examples. `code` is what they run."""
     constants = Constants.among(code)
+    menus = menus_among(code)
     candidates: list[Property] = []
     for place in places:
         match place.shape:
             case Number():
-                candidates += _of_numbers(place, menus_among(code).get(place.words, []))
+                candidates += _of_numbers(place, menus.get(place.words, []))
             case Text():
                 candidates += [place.always(*each) for each in text_rules(place.shape, constants)]
             case Collection() | Table():

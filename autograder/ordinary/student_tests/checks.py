@@ -12,6 +12,7 @@ from autograder.course.text import parse
 from autograder.errors import KitError
 from autograder.feedback.failure import Failure
 from autograder.ordinary.attempts import TestAttempt
+from autograder.ordinary.failures import Explainer
 from autograder.ordinary.student_tests.mutation import (
     expect_tests,
     mutation_tester,
@@ -46,9 +47,6 @@ def check_tests_pass(student: Student) -> None:
     script = script_of(student.assignment, student.session.submission)
     baseline = ScriptRunner(student.session, script).baseline({}, records=True)
     if isinstance(baseline, Failed):
-        # Imported only now, since it is large and every assignment's tests import this module.
-        from autograder.ordinary.failures import Explainer
-
         place = place_of(baseline, script)
         message = f"{place} fails on your own program. Either of them may be wrong."
         failure = Failure(message, "Own test fails")
