@@ -10,6 +10,8 @@ from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Outcome
 from autograder.student.session import Session
 
+COLLECTION = ""  # stands for a test's key while the files are imported, and plain asserts run
+
 NEVER_ENDING = (Ending.TIMEOUT, Ending.MEMORY, Ending.STARVED)
 MOST_LINES_LEFT_OUT = 2  # top-level statements that never end, each found by a time-out
 

@@ -24,9 +24,9 @@ from autograder.ordinary.baseline import FULL_STAGE, SHIPPED, Baseline, Manner, 
 from autograder.ordinary.failures import explain_collection
 from autograder.ordinary.inside.screening import FIXTURES
 from autograder.ordinary.layout import Layout
-from autograder.ordinary.pytest_run import PytestRun
+from autograder.ordinary.pytest_run import COLLECTION, PytestRun
 from autograder.ordinary.reports import Report
-from autograder.ordinary.witness_run import COLLECTION, WitnessRun, WitnessSandbox
+from autograder.ordinary.witness_run import WitnessRun, WitnessSandbox
 from autograder.results.sheet import VISIBILITIES
 from autograder.student.session import Session
 from autograder.submission.submission import Submission, find_submission

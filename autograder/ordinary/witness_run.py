@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.ordinary.layout import Layout
-from autograder.ordinary.pytest_run import PytestRun, send
+from autograder.ordinary.pytest_run import COLLECTION, PytestRun, send
 from autograder.ordinary.reports import Report
 from autograder.sandbox.case import Case
 from autograder.sandbox.inside.protocol import Ending
@@ -31,7 +31,6 @@ class Budget:
 # The reference must be cheap. A student's style may take a hundred times the callbacks.
 FOR_THE_REFERENCE = Budget(messages=2000, size=1_000_000, seconds_per_message=0)
 FOR_STUDENTS = Budget(messages=300_000, size=100_000_000, seconds_per_message=0.002)
-COLLECTION = ""  # stands in for a test's key, while the tests are collected
 TOO_SLOW = "it takes too long there"
 
 

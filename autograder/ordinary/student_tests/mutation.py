@@ -13,8 +13,9 @@ from autograder.course.assignment import Assignment
 from autograder.course.mutants import Bug
 from autograder.course.planted_bugs import Site, instructors_tests, reference_programs
 from autograder.feedback.failure import Failure
+from autograder.ordinary.pytest_run import COLLECTION
 from autograder.ordinary.reports import Error
-from autograder.ordinary.student_tests.run import COLLECTION, Failed, ScriptRunner, TimeLimits
+from autograder.ordinary.student_tests.run import Failed, ScriptRunner, TimeLimits
 from autograder.ordinary.student_tests.script import TestScript
 from autograder.ordinary.student_tests.twins import bare, pair_of
 from autograder.student.session import Session

@@ -5,13 +5,12 @@ from typing import Any
 
 from autograder.ordinary.baseline import Manner
 from autograder.ordinary.layout import Layout
-from autograder.ordinary.pytest_run import PytestRun
+from autograder.ordinary.pytest_run import COLLECTION, PytestRun
 from autograder.ordinary.reports import Report
 from autograder.ordinary.student_tests.script import TestScript
 from autograder.student.session import Session
 from autograder.submission.submission import Submission
 
-COLLECTION = ""  # stands for a test's key while the file is imported, and plain asserts run
 HEADROOM = 10  # beside a mutant, a test may take this many times as long as beside the reference
 SPARE_SECONDS = 0.3  # and this much more
 
