@@ -11,6 +11,7 @@ from autograder.sandbox.inside import meter
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they fork")
 
+# The meter looks at intervals, so what it must see is held until it has had the time to look.
 GREEDY = """
 import mmap, os, signal, tempfile, threading
 def children(count, megabytes, shared=0):
@@ -46,9 +47,10 @@ def rows():
     while True:
         big.append([0] * 100000)
 def mapped():
-    space = mmap.mmap(-1, 120 << 20)
+    global held
+    held = mmap.mmap(-1, 120 << 20)
     for _ in range(120):
-        space.write(bytes(1 << 20))
+        held.write(bytes(1 << 20))
 def then_wait(name, args, seconds):
     globals()[name](*args)
     threading.Event().wait(seconds)
