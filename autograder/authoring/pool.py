@@ -6,6 +6,7 @@ others with it.
 
 import contextlib
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -49,16 +50,20 @@ def core_count() -> int:
 
 
 def chunks(items: Sequence[Item], jobs: int | None, most: int = 48) -> list[list[Item]]:
-    """Split items into batches: big ones to share a start-up, then small ones to end together."""
+    """Split items into batches: big ones to share a start-up, then small ones to end together.
+
+    Each round of batches shares nine tenths of what is left equally among the jobs.
+    """
     jobs = jobs or core_count()
-    least = min(4, most, 1 + len(items) // (10 * jobs))
+    least = min(2, most, 1 + len(items) // (10 * jobs))
     if jobs == 1:  # there is no other process to end together with
         least = most
-    batches = []
+    batches: list[list[Item]] = []
     start = 0
     while start < len(items):
-        share = (len(items) - start) * 5 // (6 * jobs)
-        size = max(least, min(most, share))
+        if len(batches) % jobs == 0:
+            share = (len(items) - start) * 9 // (10 * jobs)
+            size = max(least, min(most, share))
         batches.append(list(items[start : start + size]))
         start += size
     return batches
@@ -152,6 +157,7 @@ def _start(work: Callable[[list[Item]], Answer], batch: Batch[Item]) -> Future[A
 
 def _work_through(work: Callable[[list[Item]], Answer], batch: Batch[Item]) -> Answer:
     """Do a batch's work. This runs in the batch's own process."""
+    gc.freeze()  # all that is here by now is here to stay, so collections needn't go through it
     if sys.platform == "linux":
         # If the command is killed, a forked process would wait for ever to hand in its answer.
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)

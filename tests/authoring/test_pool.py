@@ -49,5 +49,9 @@ def test_chunks_hold_every_item_once(size):
     assert all(1 <= len(batch) <= 20 for batch in batches)
 
 
+def test_each_job_gets_an_equal_batch_and_the_last_ones_are_small():
+    assert [len(batch) for batch in chunks(range(100), 2)] == [45, 45, 4, 4, 2]
+
+
 def test_one_job_starts_no_more_processes_than_it_must():
     assert [len(batch) for batch in chunks(range(27), 1, most=20)] == [20, 7]

@@ -11,7 +11,6 @@ from itertools import combinations
 import pytest
 from helpers import assignment, kit, kit_here
 
-from autograder.authoring.pool import chunks
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.tournament import round_robin, standings
 from autograder.classroom.tournament.round_robin import HOSTS, Totals, Tournament, pairings
@@ -254,9 +253,9 @@ def test_a_wrong_call_gets_one_line(tmp_path, write, name, said):
 def test_every_pair_meets_once_with_few_workers_warm(size):
     ids = [f"{number:02}" for number in range(size)]
     pairs = [(one.id, other.id) for one, other in pairings([Entry(id, []) for id in ids[::-1]])]
-    parts = chunks(pairs, 2, most=100)
-    assert sorted(pair for part in parts for pair in part) == list(combinations(ids, 2))
-    for part in parts:
-        for now in range(len(part)):
-            warm = set().union(*part[: now + 1]) & set().union(*part[now:])
-            assert len(warm) <= 2 * HOSTS + 1
+    assert sorted(pairs) == list(combinations(ids, 2))
+    for start in range(0, len(pairs), 5):  # a batch may begin anywhere
+        batch = pairs[start : start + 100]
+        for now in range(len(batch)):
+            warm = set().union(*batch[: now + 1]) & set().union(*batch[now:])
+            assert len(warm) <= 3 * HOSTS
