@@ -6,7 +6,8 @@ DATA.ZIP is data.zip of github.com/githubhuyang/refactory (Hu, Ahmed, Mechtaev, 
 Roychoudhury, ASE 2019), whose authors labelled each program correct or wrong.
 Each question goes through `racko-kit new`, once unattended and once with a stated domain. The
 examples are the course's first two calls of each function. An unattended run keeps to all that
-they share, so --every-pair also gives its mean over all the pairs of the course's calls.
+they share, so it is also made from the first call and the shortest other one, which is mostly an
+edge case. --every-pair also gives its mean over all the pairs of the course's calls.
 
 A program counts as wrong if it is labelled so and fails one of the course's calls. (The label also
 goes to programs that use sort(), which no call can show.) It counts as right if it is labelled
@@ -103,12 +104,25 @@ def course_calls(data: zipfile.ZipFile, question: str) -> list[str]:
     return [text_of(data, name).strip() for name in sorted(names)]
 
 
+def by_function(calls: list[str]) -> list[list[str]]:
+    """Return the calls of each function."""
+    groups: dict[str, list[str]] = {}
+    for call in calls:
+        groups.setdefault(call.partition("(")[0], []).append(call)
+    return list(groups.values())
+
+
+def first_and_shortest(calls: list[str]) -> list[str]:
+    """Return each function's first call, and the shortest of its others."""
+    examples = []
+    for first, *others in by_function(calls):
+        examples += [first, min(others, key=len)]
+    return examples
+
+
 def pairs_of_calls(calls: list[str]) -> list[list[str]]:
     """Return sets of examples, in which each function has each pair of its calls at least once."""
-    by_function: dict[str, list[str]] = {}
-    for call in calls:
-        by_function.setdefault(call.partition("(")[0], []).append(call)
-    pairs = [list(itertools.combinations(each, 2)) for each in by_function.values()]
+    pairs = [list(itertools.combinations(each, 2)) for each in by_function(calls)]
     return [
         [call for each in pairs for call in each[number % len(each)]]
         for number in range(max(map(len, pairs)))
@@ -184,6 +198,8 @@ def measure(options: argparse.Namespace, question: str, course: Course) -> Tally
         if options.every_pair and mode == "unattended":
             suites += [regenerated(assignment, each) for each in pairs_of_calls(own_calls)[1:]]
             rows[f"{mode}, every pair"] = range(start, len(suites))
+    suites.append(regenerated(assignments["unattended"], first_and_shortest(own_calls)))
+    rows["unattended, first and shortest"] = range(len(suites) - 1, len(suites))
 
     wrong = programs(options.data, question, "wrong")
     correct = programs(options.data, question, "correct")
@@ -216,7 +232,7 @@ def print_table(title: str, tallies: list[Tally]) -> None:
             lost = sum(each.lost[row, group] for each in tallies)
             count = sum(each.programs[group] for each in tallies)
             cells.append(f"{lost:6.1f} of {count:4} {lost / max(count, 1):6.1%}")
-        print(f"{title:4}{row:24}", *cells, sep="   ", flush=True)
+        print(f"{title:4}{row:32}", *cells, sep="   ", flush=True)
 
 
 def main() -> None:
