@@ -104,24 +104,20 @@ def test_case_and_spaces(student):
 @weight(2)
 def test_invalid_first_answer(student):
     """play_hand ends the program on an invalid first answer"""
-    answers = ["maybe", "y", "", "(end of input)"]
-    screens = [(OFFER + WANT).format(4, answer) for answer in answers]
-    refuse(student, TABLE, *screens)
+    for answer in ["maybe", "y", "", "(end of input)"]:
+        refuse(student, TABLE, (OFFER + WANT).format(4, answer))
 
 
 @weight(2)
 def test_invalid_second_answer(student):
     """play_hand ends the program on an invalid second answer"""
-    answers = ["maybe", "n", "", "(end of input)"]
-    screens = [(OFFER + WANT + DRAWN + WANT).format(4, "no", 2, answer) for answer in answers]
-    refuse(student, TABLE, *screens)
+    for answer in ["maybe", "n", "", "(end of input)"]:
+        refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT).format(4, "no", 2, answer))
 
 
 @weight(2)
 def test_invalid_card(student):
     """play_hand ends the program on an invalid card"""
-    screens = []
     for card in ["9", "five", "", "(end of input)"]:
-        screens.append((OFFER + WANT + KICK).format(4, "yes", card))
-        screens.append((OFFER + WANT + DRAWN + WANT + KICK).format(4, "no", 2, "yes", card))
-    refuse(student, TABLE, *screens)
+        refuse(student, TABLE, (OFFER + WANT + KICK).format(4, "yes", card))
+        refuse(student, TABLE, (OFFER + WANT + DRAWN + WANT + KICK).format(4, "no", 2, "yes", card))
