@@ -1,5 +1,6 @@
 """A program's screen and exit status here are what they are under `python program.py`."""
 
+import os
 import sys
 
 import pytest
@@ -8,6 +9,8 @@ from helpers import assignment, edited, grade_source, reference, run, spawning_o
 from autograder.api import Ending
 from autograder.grading.grade import grade
 from autograder.grading.scope import Scope
+from autograder.sandbox.inside import descriptors
+from autograder.sandbox.temporary import empty_folder
 from autograder.submission.submission import Submission
 
 PROGRAMS = {
@@ -66,6 +69,26 @@ if __name__ == "__main__":
         assert student.call("flood").ending is Ending.FLOODED
         stuck = student.run()
         assert (stuck.ending, stuck.outcome.frames[-1].function) == (Ending.TIMEOUT, "spin")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the file is in another folder")
+def test_descriptor_1_gets_its_file_though_the_judge_tidies_up_meanwhile(tmp_path, monkeypatch):
+    """Without memfd_create, as on macOS, the file is made while the last case's are deleted."""
+    real_open = os.open
+
+    def open_as_the_judge_tidies_up(*args):
+        file = real_open(*args)
+        empty_folder(tmp_path)
+        return file
+
+    with monkeypatch.context() as patch:
+        patch.setenv("TMPDIR", str(tmp_path))
+        patch.setattr(os, "open", open_as_the_judge_tidies_up)
+        file = descriptors._open_temporary_file("screen")
+    with open(file, "r+b") as screen:
+        screen.write(b"kept")
+        screen.seek(0)
+        assert screen.read() == b"kept"
 
 
 def test_a_line_printed_at_exit_is_seen():

@@ -46,7 +46,8 @@ def _open_temporary_file(name: str) -> int:
         return os.open(os.path.join(os.pardir, name), flags | os.O_TEMPORARY | os.O_BINARY, 0o600)
     path = os.path.join(os.environ.get("TMPDIR", os.pardir), name)
     file = os.open(path, flags, 0o600)
-    os.unlink(path)
+    with contextlib.suppress(FileNotFoundError):  # the judge may be emptying this folder just now
+        os.unlink(path)
     return file
 
 
