@@ -194,9 +194,21 @@ def _replacement(cut: list[str], start: int, index: SourceIndex) -> list[str]:
     # Only in a function can a stub raise without stopping the import.
     if owner and not isinstance(owner, ast.ClassDef):
         return [indent + unwritten(owner.name)]
-    assigned = re.match(r"\s*(\w+) *=[^=]", cut[0])
-    if assigned:
-        return [indent + unset(assigned[1])]
+    for statement in index.statements_at(start):
+        if statement.lineno == start and (targets := _targets_of(statement)):
+            return [indent + unset(target) for target in targets]
     if indent:
         return [indent + "pass  # Write this part, then delete this line."]
+    return []
+
+
+def _targets_of(node: ast.AST) -> list[str]:
+    """Return what an assignment sets, such as `low` and `high`. Other statements set nothing."""
+    match node:
+        case ast.Assign(targets=parts) | ast.Tuple(elts=parts) | ast.List(elts=parts):
+            return [target for part in parts for target in _targets_of(part)]
+        case ast.AnnAssign(target=part) | ast.Starred(value=part):
+            return _targets_of(part)
+        case ast.Name() | ast.Attribute() | ast.Subscript():
+            return [ast.unparse(node)]
     return []
