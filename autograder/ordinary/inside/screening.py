@@ -27,7 +27,8 @@ class TestModules:
     def __init__(self) -> None:
         self.recorder = Recorder(())
         self.sources: dict[str, str] = {}
-        self._code: dict[str, CodeType] = {}
+        # By name and text, since a file has its hidden tests in one stage and not in another.
+        self._code: dict[tuple[str, str], CodeType] = {}
         self._imported: list[str] = []
         self._configured: set[str] = set()
 
@@ -75,12 +76,13 @@ class TestModules:
         self._run(str(module.__spec__.origin), module)
 
     def _run(self, file: str, module: ModuleType) -> None:
-        if file not in self._code:
-            tree = self.recorder.rewrite(self.sources[file], FOLDER + file, calls=False)
-            self._code[file] = compile(tree, FOLDER + file, "exec", dont_inherit=True)
+        source = self.sources[file]
+        if (file, source) not in self._code:
+            tree = self.recorder.rewrite(source, FOLDER + file, calls=False)
+            self._code[file, source] = compile(tree, FOLDER + file, "exec", dont_inherit=True)
         self._imported.append(module.__name__)
         module.__file__ = file
-        exec(self._code[file], vars(module))
+        exec(self._code[file, source], vars(module))
 
 
 def serve(case: Any, body: dict[str, Any]) -> None:
