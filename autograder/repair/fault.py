@@ -173,6 +173,8 @@ class Fault:
                 continue
             if overfitting.changes_the_question(self.prefilter, self.unedited, after, telling):
                 continue
+            if overfitting.stands_in_for_a_later_line(self.unedited, after):
+                continue
             if overfitting.only_crashes(self.prefilter, program, edit, some_goals):
                 continue
             if overfitting.dodges_crash(self.prefilter, program, edit, crash_probes):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from autograder.course.source_edits import Source
-from autograder.course.source_index import block_nodes, index_of, names_read
+from autograder.course.source_index import block_nodes, index_of, names_bound, names_read
 from autograder.repair.prefilter import Coverage, Prefilter
 from autograder.repair.probes import Probe, outcome_of
 from autograder.repair.program import Edit, Program, edited
@@ -47,6 +47,14 @@ def changes_the_question(
     return any(old.calls and old.calls[:1] != new.calls[:1] for old, new in pairs)
 
 
+def stands_in_for_a_later_line(before: Program, after: Program) -> bool:
+    """Return whether a variable is now set in vain, as a later line of the top level replaces it.
+
+    Such an edit helps only while that line crashes, which a notebook outlives.
+    """
+    return bool(_set_in_vain(after) - _set_in_vain(before))
+
+
 def only_crashes(prefilter: Prefilter, program: Program, edit: Edit, goals: list[Probe]) -> bool:
     """Return whether an edit passes each goal by a new crash, which may pass for an error exit.
 
@@ -83,6 +91,23 @@ def dodges_crash(prefilter: Prefilter, program: Program, edit: Edit, probes: lis
     if not code or code not in "".join(program):  # an earlier edit has mended it
         return False
     return code not in _lines_run(prefilter, edited(program, edit), probes)
+
+
+def _set_in_vain(program: Program) -> set[str]:
+    """Return the variables that the top level sets again before anything reads them."""
+    try:
+        statements = Source("\n".join(program)).tree.body
+    except SyntaxError:
+        return set()
+    unread: set[str] = set()
+    in_vain = set()
+    for statement in statements:
+        unread -= {name.id for name in names_read(ast.walk(statement))}
+        if isinstance(statement, ast.Assign):
+            targets = names_bound(node for each in statement.targets for node in ast.walk(each))
+            in_vain |= targets & unread
+            unread |= targets
+    return in_vain
 
 
 def _changed_functions(
