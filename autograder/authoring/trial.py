@@ -16,9 +16,10 @@ from autograder.course.file_patterns import spells_out
 from autograder.course.settings import Limits
 from autograder.course.text import decode
 from autograder.errors import KitError, MachineFault
+from autograder.grading.cell_faults import explain_cells
 from autograder.grading.grade import grade, without_faults
 from autograder.grading.scope import EVERYTHING, Scope
-from autograder.grading.suite import run_tests
+from autograder.grading.suite import Suite, with_suite
 from autograder.results.sheet import ScoreSheet
 from autograder.results.views.words import counted
 from autograder.sandbox.temporary import temporary_folder
@@ -84,7 +85,13 @@ def _grade_solution_and_template(assignment: Assignment) -> tuple[ScoreSheet, Sc
         Session(assignment, assignment.reference) as solution,
         Session(assignment, assignment.template) as template,
     ):
-        run_tests(assignment, [solution, template], EVERYTHING)
+
+        def grade_both(suite: Suite) -> None:
+            suite.grade(solution, EVERYTHING)
+            explain_cells(solution)
+            suite.grade(template, EVERYTHING)
+
+        with_suite(assignment, False, grade_both)
     spent = sum(worker.spent for worker in solution.workers)
     return without_faults(solution.sheet), template.sheet, spent
 
@@ -101,7 +108,8 @@ def _check_solution(sheet: ScoreSheet) -> None:
     if failed:
         count = f"{len(failed)} of {counted(len(sheet.results), 'test')}"
         first = failed[0]
-        raise KitError(f'The solution fails {count}, first "{first.title}":\n{first.message}')
+        verdict = f'The solution fails {count}, first "{first.title}":\n{first.message}'
+        raise KitError("\n".join([verdict, *sheet.notes]))
 
 
 def _points_for_nothing(draft: Draft, template: ScoreSheet) -> float:

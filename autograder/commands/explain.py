@@ -10,6 +10,7 @@ from pathlib import Path
 from autograder.commands.arguments import Parser
 from autograder.commands.replay import TRACE
 from autograder.commands.watch import choose_attempt, remove_old_page, show_page
+from autograder.grading.cell_faults import explain_cells
 from autograder.grading.faulty_line import point_to_faults
 from autograder.grading.grade import without_faults
 from autograder.grading.scope import Scope
@@ -80,6 +81,7 @@ def run(options: Namespace) -> int:
 def _explain(suite: Suite, session: Session) -> Explained:
     evidence = suite.grade(session, Scope(alerts=True))
     repair = point_to_faults(suite, session, evidence, for_staff=True)
+    explain_cells(session)
     return Explained(session.sheet, evidence, repair or Repair())
 
 

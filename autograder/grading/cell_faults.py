@@ -2,6 +2,7 @@
 
 import ast
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -17,7 +18,7 @@ from autograder.results.sheet import Place, Result
 from autograder.sandbox.inside.protocol import Ending
 from autograder.sandbox.outcome import Frame, Outcome
 from autograder.student.session import Session
-from autograder.submission.inside.cells import RAISE_CRASH
+from autograder.submission.inside.cells import RAISE_CRASH, marker_lines
 from autograder.submission.ipython_syntax import as_python, syntax_error
 from autograder.submission.notebooks import Notebook, Unreadable
 from autograder.submission.submission import Submission
@@ -57,16 +58,19 @@ def explain_cells(session: Session) -> None:
         return
     submission = session.submission
     faults: list[CellFault] = []
-    for file, notebook in submission.notebooks.items():
-        for cell in notebook.unreadable[:MOST_NOTES]:
-            explanation = _explain_unreadable(cell, file, submission)
-            session.sheet.notes.append(f"Cell {cell.number} was left out. {explanation}")
+    for file in submission.files_in_cells():
+        notebook = submission.notebooks.get(file)  # which a file that was exported lacks
+        if notebook:
+            for cell in notebook.unreadable[:MOST_NOTES]:
+                explanation = _explain_unreadable(cell, file, submission)
+                session.sheet.notes.append(f"Cell {cell.number} was left out. {explanation}")
+            faults += _in_unreadable_cells(notebook)
+            faults += _in_text_cells(notebook)
         crashes = _crashes(session, file)
         _note_crashes(crashes, notebook, session)
-        faults += _in_unreadable_cells(notebook)
-        faults += _in_text_cells(notebook)
         faults += _after_crashes(crashes, file, submission)
-        faults += _set_again(file, submission, _reused_names(file, session.assignment))
+        if notebook:
+            faults += _set_again(file, submission, _reused_names(file, session.assignment))
     for result in session.sheet.results:
         fault = next((each for each in faults if _is_about(result, each.name)), None)
         if fault and not result.passed:
@@ -100,12 +104,15 @@ def _crashes(session: Session, file: str) -> list[Outcome]:
     return [crash for crash in crashes if crash.frames]
 
 
-def _note_crashes(crashes: list[Outcome], notebook: Notebook, session: Session) -> None:
+def _note_crashes(crashes: list[Outcome], notebook: Notebook | None, session: Session) -> None:
     # The tests say which functions aren't written yet.
     real = [crash for crash in crashes if crash.error != "NotImplementedError"]
     for crash in real[:MOST_NOTES]:
-        cell, _ = notebook.cell_and_line(crash.frames[0].line)
-        failure = explain_ending(f"Cell {cell}", crash, session.submission, session.limits)
+        what = "A cell"
+        if notebook:
+            cell, _ = notebook.cell_and_line(crash.frames[0].line)
+            what = f"Cell {cell}"
+        failure = explain_ending(what, crash, session.submission, session.limits)
         session.sheet.notes.append(f"{failure.message}\nThe other cells still ran.")
 
 
@@ -134,16 +141,15 @@ def _after_crashes(
     crashes: list[Outcome], file: str, submission: Submission
 ) -> Iterator[CellFault]:
     """Yield what a cell would have set, had it got that far."""
-    notebook = submission.notebooks[file]
+    markers = marker_lines(submission.source(file))
     for crash in crashes:
         line = crash.frames[0].line
-        cell, _ = notebook.cell_and_line(line)
         for statement in submission.tree_of(file).body:
-            is_in_cell = notebook.cell_and_line(statement.lineno)[0] == cell
+            is_in_cell = bisect(markers, statement.lineno) == bisect(markers, line)
             if not is_in_cell or (statement.end_lineno or 0) < line:
                 continue
             for name in sorted(names_bound(block_nodes([statement]))):
-                says = f"{name} wasn't set, since line {notebook.line(line)} crashed first"
+                says = f"{name} wasn't set, since line {submission.line(file, line)} crashed first"
                 yield CellFault(name, f"{says} ({crash.error}).", "Cell crashed", Place(file, line))
 
 

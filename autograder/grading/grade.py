@@ -104,7 +104,7 @@ def _grade_all(
             evidence = suite.grade(session, scope)
             if scope.searches and assignment.settings.find_faulty_line:
                 point_to_faults(suite, session, evidence)
-            if scope.explain and session.workers and session.submission.notebooks:
+            if scope.explain and session.workers and session.submission.files_in_cells():
                 # Imported only now, since few submissions are notebooks.
                 from autograder.grading.cell_faults import explain_cells
 

@@ -1,7 +1,7 @@
 """An assignment's tests, collected once and ready to grade any number of submissions."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from autograder.course.assignment import Assignment
@@ -10,7 +10,7 @@ from autograder.errors import KitError
 from autograder.grading.scope import Scope
 from autograder.grading.scoring import Evidence, Scoring
 from autograder.grading.verdicts import GradedTest, located
-from autograder.results.sheet import Result, ScoreSheet
+from autograder.results.sheet import Result
 from autograder.student.hints import hints_of
 from autograder.student.session import Session
 
@@ -87,22 +87,6 @@ def with_suite(assignment: Assignment, practice: bool, work: Callable[[Suite], T
     from autograder.grading.plugin import with_tests
 
     return with_tests(assignment, in_judge, work_on)
-
-
-def run_tests(
-    assignment: Assignment, sessions: Iterable[Session], scope: Scope
-) -> tuple[list[Result], list[ScoreSheet]]:
-    """Return the tests as blank results, and the sheet of each session, which is then closed."""
-
-    def work(suite: Suite) -> tuple[list[Result], list[ScoreSheet]]:
-        sheets = []
-        for session in sessions:
-            with session:
-                suite.grade(session, scope)
-                sheets.append(session.sheet)
-        return suite.blanks, sheets
-
-    return with_suite(assignment, scope.practice, work)
 
 
 def _number(blanks: list[Result]) -> None:

@@ -55,9 +55,14 @@ class Submission:
         notebook = self.notebooks.get(file)
         return notebook.labels() if notebook else {}
 
+    def files_in_cells(self) -> list[str]:
+        """Return the files that run as cells: notebooks, and those that were exported from one."""
+        python = [name for name in self.files if name.endswith(".py")]
+        return [name for name in python if is_notebook(self.source(name))]
+
     def launcher_files(self) -> dict[str, bytes]:
         """Return what inside/scripts.py needs in a sandbox, or nothing if no file is a notebook."""
-        if not any(is_notebook(self.source(name)) for name in self.files if name.endswith(".py")):
+        if not self.files_in_cells():
             return {}
         inside = Path(__file__).with_name("inside")
         files = {"__main__.py": (inside / "scripts.py").read_bytes(), "autograder/__init__.py": b""}
@@ -131,7 +136,7 @@ def find_submission(assignment: Assignment, path: Path | list[Upload]) -> Submis
         if not upload:  # with the template in its place, the other files can still earn points
             submission.files[name] = assignment.handed_out(name)
             submission.missing.append(name)
-            cure = "Hand it in together with your other files."
+            cure = "Hand it in together with your other files, under just that name."
             submission.notes.append(f"{name} is missing. {cure}")
         elif name.endswith(".py"):
             text = reader.python_text(upload, name)

@@ -2,7 +2,7 @@
 
 import pytest
 from drafting import notebook, put
-from helpers import IMPORTS
+from helpers import IMPORTS, kit_here
 
 from autograder.course.assignment import Course
 from autograder.grading.grade import grade
@@ -147,3 +147,29 @@ def test_in_a_run_only_the_cells_that_depend_on_input_can_crash_it(tmp_path):
 def test_an_answer_below_the_templates_stub_is_not_said_to_overwrite_it(ordinary):
     failure = only_failure(ordinary(DOUBLE, HALF, "total = None", "total = 41"))
     assert "again" not in failure.message
+
+
+def test_no_innocent_line_is_proven_by_setting_what_a_crashed_cell_would_have(ordinary):
+    sheet = ordinary(DOUBLE, HALF, "double(21)", "total = [42].average()", search=True)
+    assert {place.code for place in only_failure(sheet).places} == {"total = [42].average()"}
+
+
+def test_explain_tells_of_a_crashed_cell(ordinary, tmp_path):
+    ordinary(DOUBLE, HALF, "total = [42].average()")
+    said = kit_here("explain", "lab", "work/lab.ipynb", cwd=tmp_path).stdout
+    assert "total wasn't set, since line 1 of cell 3 crashed" in said
+
+
+def test_explain_mends_a_hidden_failure_in_a_file_with_visible_tests(tmp_path):
+    hidden = ORDINARY.replace("def test_half", '@visibility("hidden")\ndef test_half')
+    imports = "from gradescope_utils.autograder_utils.decorators import visibility\n"
+    graded = grader(tmp_path, imports + hidden, 'tests = ["test_lab.py"]\n')
+    graded(DOUBLE, HALF.replace("/", "//"), TOTAL)
+    assert "+    return n / 2" in kit_here("explain", "lab", "work/lab.ipynb", cwd=tmp_path).stdout
+
+
+def test_a_crash_in_an_exported_notebook_is_told_of(ordinary):
+    cells = [DOUBLE, HALF, "oops\n" + TOTAL]
+    sheet = ordinary(exported="".join(f"# In[ ]:\n{cell}\n" for cell in cells))
+    assert "total wasn't set, since line 8 crashed" in only_failure(sheet).message
+    assert "NameError" in sheet.notes[-1]

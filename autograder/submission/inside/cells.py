@@ -38,7 +38,7 @@ SOURCES_OF_INPUT = frozenset({"input", "stdin", "argv", "main", "__name__"})
 
 def is_notebook(source: str) -> bool:
     """Return whether a Python file is a notebook's code."""
-    return bool(_marker_lines(source) or NOTEBOOK_CODE.search(source))
+    return bool(marker_lines(source) or NOTEBOOK_CODE.search(source))
 
 
 def as_cells(
@@ -55,7 +55,7 @@ def as_cells(
     if not rest:
         return opening
     body = [*opening, _parsed_at(START, rest[0])]
-    markers = _marker_lines(source)
+    markers = marker_lines(source)
     for _, group in groupby(rest, key=lambda statement: bisect(markers, statement.lineno)):
         cell = list(group)
         if cell[0] is not rest[0]:
@@ -90,7 +90,7 @@ def names_that_need_input(statements: list[ast.stmt]) -> set[str]:
 
 def place_in_notebook(source: str, line: int) -> str:
     """Return "cell 3, line 2" for a line of a file that the kit made of a notebook, or else ""."""
-    above = [marker for marker in _marker_lines(source) if marker < line]
+    above = [marker for marker in marker_lines(source) if marker < line]
     if not source.startswith(HEADING) or not above:
         return ""
     cell = CELL_MARKER.findall(source.split("\n")[above[-1] - 1])[0]
@@ -168,7 +168,8 @@ class _TopLevel(ast.NodeTransformer):
         return node
 
 
-def _marker_lines(source: str) -> list[int]:
+def marker_lines(source: str) -> list[int]:
+    """Return the lines of the comments that start a notebook's cells."""
     if "# In[" not in source:
         return []
     return [number for number, line in enumerate(source.split("\n"), 1) if CELL_MARKER.match(line)]
