@@ -9,6 +9,7 @@ from helpers import ROOT
 
 from autograder.authoring.draft import make_draft
 from autograder.authoring.source_notebooks.otter import read_otter
+from autograder.authoring.trial import try_draft
 from autograder.authoring.zips import handout_zip
 from autograder.errors import KitError
 from autograder.grading.grade import grade, list_tests
@@ -81,6 +82,9 @@ FOR_NBGRADER = [
 FOR_OTTER = [
     text("# ASSIGNMENT CONFIG\nfiles: [words.txt]\nseed: 770", "raw"),
     "## Ignore ##\nx = 771",
+    "# Ignore\nx = 777",
+    text("# IGNORE\nMost forget 778."),
+    "y = 0\ny = 779  # IGNORE\n# BEGIN IGNORE\ny = 770\n# END IGNORE",
     *block(
         "QUESTION",
         text("Write greet."),
@@ -200,6 +204,7 @@ def test_the_handout_has_no_answer_hidden_test_or_output(tool, request):
         (block("QUESTION", *block("TESTS", "is_prime(7)")), "save it with its output"),
         (block("QUESTION", *block("TESTS", "assert 1"), config="points: [1, 2]"), "don't fit"),
         (block("QUESTION", *block("SOLUTION", "x = 1")[:-1]), "cell 4 is out of place"),
+        (block("QUESTION", "x = 1\n# BEGIN IGNORE\nx = 2"), "cell 2: give each BEGIN IGNORE"),
         (block("QUESTION", "x = 1")[:-1], "close its last question"),
         (block("QUESTION", config="name: [q"), "must be YAML"),
         ([text("Set x.\n```\nBEGIN QUESTION\nname: q1\n```"), "x = 2 # SOLUTION"], "old format"),
@@ -223,6 +228,29 @@ def test_students_get_what_their_notebook_shows_or_reads_but_not_what_they_are_t
     lab = new_lab(tmp_path, files, f"--solution {' '.join(files)}")
     handout = unzipped(handout_zip(lab, list_tests(lab)))
     assert {name for name in files if handout.get(name)} == {"map.svg", "raw_data.csv"}
+
+
+@pytest.mark.parametrize(
+    ("shown", "answer", "passes"),
+    [
+        ("{'a': 1,\n 'b': 2}", {"b": 2, "a": 1}, True),
+        ("[{1, 8}]", [{8, 1}], True),
+        ("{'a': 1}", {"a": 2}, False),
+    ],
+)
+def test_saved_dictionaries_and_sets_are_compared_in_any_order(shown, answer, passes):
+    cells = block("QUESTION", *block("TESTS", showing("answer", shown)))
+    [test] = read_otter(read_cells(notebook(*cells)), "key.ipynb")
+    assert eval(test.code.removeprefix("assert "), {"answer": answer}) is passes
+
+
+def test_new_names_the_cell_that_crashed_in_the_solution(tmp_path):
+    cells = [
+        nbgrader("n = len(open('absent.csv').read())  # SOLUTION", "n", solution=True),
+        nbgrader("assert n == 3", "t", grade=True, points=1),
+    ]
+    with pytest.raises(KitError, match=r"(?s)n wasn't set.*absent\.csv"):
+        try_draft(make_draft("lab", put(tmp_path, {"key.ipynb": notebook(*cells)}), [], []))
 
 
 def test_a_tagged_test_is_hidden_and_points_add_up_despite_rounding():

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -28,8 +28,10 @@ from autograder.submission.notebooks import Cell
 # Where there are no raw cells, as in Colab, a Markdown cell with this fence stands for one.
 FENCED = re.compile(r"\A\s*```otter\n(.*)```\s*\Z", re.DOTALL)
 BOUNDARY = re.compile(r"# *(BEGIN|END|ASSIGNMENT) (QUESTION|PROMPT|SOLUTION|TESTS|CONFIG)\b", re.I)
-IGNORED_CELL = re.compile(r"\s*## *ignore *##", re.IGNORECASE)
-IGNORED_LINES = re.compile(r"(?ms)^ *# *BEGIN IGNORE.*?# *END IGNORE *$|^[^\n]*# *IGNORE *$")
+IGNORED_CELL = re.compile(r"\s*(## *ignore *##|# *ignore)", re.IGNORECASE)
+IGNORED_BLOCK = re.compile(r"(?ims)^[ \t]*# *BEGIN *IGNORE.*?# *END *IGNORE[^\n]*\n?")
+IGNORED_LINE = re.compile(r"(?m)^.*# *IGNORE[ \t]*$\n?")
+IGNORED_EDGE = re.compile(r"# *(BEGIN|END) *IGNORE", re.IGNORECASE)
 HIDDEN = re.compile(r"(?im)^\s*#+ *(BEGIN )?HIDDEN\b")
 OLD_QUESTION = re.compile(r"(?m)^```\s*BEGIN QUESTION")
 QUOTED_BLOCK = r"""(?ms)^ *["']{{3}} *# *BEGIN {0} *\n(.*?)^ *["']{{3}};? *# *END {0} *$"""
@@ -66,11 +68,12 @@ def read_otter(cells: list[Cell], name: str) -> Iterator[Piece]:
     """Yield a notebook's cells and tests, in order."""
     question = None
     block = ""  # within the question
-    for number, cell in enumerate(cells, 1):
+    for number, whole in enumerate(cells, 1):
+        if IGNORED_CELL.match(whole.text):
+            continue
         where = f"{name}, cell {number}"
+        cell = _without_ignored_lines(whole, where)
         match _boundary(cell):
-            case None if IGNORED_CELL.match(cell.text):
-                pass
             case None if question and block:
                 question.blocks.setdefault(block, []).append((cell, where))
             case None:
@@ -93,6 +96,14 @@ def read_otter(cells: list[Cell], name: str) -> Iterator[Piece]:
                 raise KitError(f"{where} is out of place. Check the BEGIN and END cells above it.")
     if question:
         raise KitError(f"{name}: close its last question with an `# END QUESTION` cell.")
+
+
+def _without_ignored_lines(cell: Cell, where: str) -> Cell:
+    """Return a cell less the lines that are for its author alone."""
+    text = IGNORED_BLOCK.sub("", cell.text)
+    if IGNORED_EDGE.search(text):
+        raise KitError(f"{where}: give each BEGIN IGNORE its END IGNORE, in the same cell.")
+    return replace(cell, text=IGNORED_LINE.sub("", text))
 
 
 def _question_pieces(question: Question) -> Iterator[Piece]:
@@ -164,7 +175,7 @@ def _tests(question: Question) -> list[SourceTest]:
         found = TEST_CONFIG.search(text)
         config = _yaml(found[1], where) if found else {}
         is_hidden = bool(config.get("hidden") or HIDDEN.search(text) or is_tagged_private(cell))
-        code = _test_code(cell, IGNORED_LINES.sub("", TEST_CONFIG.sub("", text)), where)
+        code = _test_code(cell, TEST_CONFIG.sub("", text), where)
         tests.append(SourceTest(f"{name} - {number}", code, 0, is_hidden))
         stated.append(config.get("points"))
     try:
@@ -217,6 +228,8 @@ def _test_code(cell: Cell, text: str, where: str) -> str:
         is_claim = isinstance(last.value, ast.Compare)
         if is_claim and shown in ("True", ""):
             lines[-1] = f"assert {lines[-1]}"
+        elif _holds_dict_or_set(shown):  # whose order is no part of the answer
+            lines[-1] = f"assert ({ast.unparse(last.value)}) == {shown}"
         elif shown:
             lines[-1] = f"assert as_shown({ast.unparse(last.value)}) == {shown!r}"
         elif not printed and not cell.saved.get("execution_count") and "assert" not in text:
@@ -226,6 +239,18 @@ def _test_code(cell: Cell, text: str, where: str) -> str:
         lines = ["capsys.readouterr()", *lines]
         lines.append(f"assert capsys.readouterr().out.strip() == {printed!r}")
     return "\n".join(lines)
+
+
+def _holds_dict_or_set(shown: str) -> bool:
+    """Return whether a saved output is a plain value with a dictionary or a set in it."""
+    try:
+        tree = ast.parse(shown, mode="eval")
+        ast.literal_eval(tree)
+    except (SyntaxError, ValueError, TypeError):
+        return False
+    if any(isinstance(node, ast.Constant) and node.value is ... for node in ast.walk(tree)):
+        return False  # Jupyter has cut it short
+    return any(isinstance(node, ast.Dict | ast.Set) for node in ast.walk(tree))
 
 
 def _saved_output(cell: Cell) -> tuple[str, str]:
