@@ -18,6 +18,7 @@ from pathlib import Path
 
 from autograder.classroom import marks, times
 from autograder.classroom.downloads.export import Entry
+from autograder.classroom.downloads.roster import Person
 from autograder.classroom.marks import Column, StudentMarks
 from autograder.classroom.marks_file import Edit, MarksFile, read_marks_file, version_heading
 from autograder.classroom.matching import owners
@@ -83,11 +84,16 @@ class AppliedMarks:
         self.warnings: list[str] = []
         self._match(_load(folder / APPLIED_MARKS))
 
-    def merge(self, paths: Sequence[Path], preferred: Path | None = None) -> None:
-        """Apply marks files. Raises KitError for conflicts that `preferred` doesn't settle."""
+    def merge(
+        self, paths: Sequence[Path], preferred: Path | None = None, aliases: Sequence[Person] = ()
+    ) -> None:
+        """Apply marks files. Raises KitError for conflicts that `preferred` doesn't settle.
+
+        `aliases` has each student as the gradebook knows them, since a marker may go by that.
+        """
         files = {}
         for path in filter(None, [*paths, preferred]):
-            file = read_marks_file(path, self.assignment, self.entries, self.columns)
+            file = read_marks_file(path, self.assignment, self.entries, self.columns, aliases)
             files[self._name_of(path)] = file
         winner = files[self._name_of(preferred)] if preferred else None
         conflicts = []

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.classroom.downloads.export import Export
 from autograder.classroom.downloads.roster import Person, tidy
 from autograder.classroom.final_scores import FinalScore
 from autograder.classroom.gradebook_formats import (
@@ -15,7 +16,7 @@ from autograder.classroom.gradebook_formats import (
     format_of,
     is_known_heading,
 )
-from autograder.classroom.matching import gradebook_rows
+from autograder.classroom.matching import gradebook_rows, students_of
 from autograder.classroom.spreadsheets import number, plain, read_table
 from autograder.course.assignment import Assignment
 from autograder.errors import KitError
@@ -62,6 +63,15 @@ class Gradebook:
         self.column = self._choose_column(title, [assignment.settings.title, assignment.name])
         self.out_of = self._choose_points(out_of)
         self.decimal_commas = self._has_decimal_commas()
+
+    def people(self, export: Export) -> list[Person]:
+        """Return each student of a download as the gradebook has them, or nameless if in doubt."""
+        students: list[tuple[Person, list[str]]] = [
+            (person, []) for _, person in students_of(export.entries)
+        ]
+        matches = gradebook_rows(self.students, self.format.system, students, export.layout)
+        rows = [[self.students[place] for place in sorted(match)] for match in matches]
+        return [_person(own) if own else Person("") for own in rows]
 
     def fill(self, finals: list[FinalScore], layout: str, most: float) -> Filled:
         """Write in the final scores, which are out of `most`, from a download of this layout.

@@ -8,10 +8,12 @@ If such a file lies in a folder of results, it is taken to be for that assignmen
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.classroom.downloads.export import Entry
+from autograder.classroom.downloads.roster import Person
 from autograder.classroom.marks import CLEAR, MARK_PREFIX, Column
 from autograder.classroom.matching import owners, students_of
 from autograder.classroom.output import PERSON_HEADINGS, unguarded
@@ -52,7 +54,11 @@ def version_heading(assignment: str) -> str:
 
 
 def read_marks_file(
-    path: Path, assignment: str, entries: list[Entry], columns: list[Column]
+    path: Path,
+    assignment: str,
+    entries: list[Entry],
+    columns: list[Column],
+    aliases: Sequence[Person],
 ) -> MarksFile:
     """Read a marks file. Raises KitError for another assignment's, or a row that fits several."""
     table = _read_table(path)
@@ -60,7 +66,8 @@ def read_marks_file(
     places = _places(columns, table)
     file = MarksFile(path, warnings=table.warnings)
     nobodys = []
-    for index, (row, fitting) in enumerate(zip(table.rows, owners(table, entries), strict=True)):
+    for index, fitting in enumerate(owners(table, entries, aliases)):
+        row = table.rows[index]
         cells = {column: _cell(row, place) for column, place in places.items()}
         histories = _histories(_cell(row, history_at))
         if not (histories or any(cells.values())):

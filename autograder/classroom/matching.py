@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from autograder.classroom.downloads.export import Entry
 from autograder.classroom.downloads.layouts import MOODLE, PLAIN, has_school_ids
@@ -59,22 +59,27 @@ def students_of(entries: list[Entry]) -> list[tuple[Entry, Person]]:
     return [(entry, person) for entry in entries for person in entry.people]
 
 
-def owners(table: Table, entries: list[Entry]) -> list[set[int]]:
-    """Return the students that each row could mean, in a table with the kit's own headings."""
-    students = _Students(entries)
-    return [students.find(table, row) for row in table.rows]
+def owners(table: Table, entries: list[Entry], aliases: Sequence[Person] = ()) -> list[set[int]]:
+    """Return the students that each row could mean, in a table with the kit's own headings.
+
+    `aliases` has each student as the gradebook knows them, for a row that fits nobody otherwise.
+    """
+    students = students_of(entries)
+    submissions = [entry.id for entry, _ in students]
+    in_download = _Students([person for _, person in students], submissions)
+    in_gradebook = _Students(aliases, submissions[: len(aliases)])
+    return [in_download.find(table, row) or in_gradebook.find(table, row) for row in table.rows]
 
 
 class _Students:
     """A download's students, to be looked up by what a row of the marks file says."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        students = students_of(entries)
-        self.people = [person for _, person in students]
+    def __init__(self, people: Sequence[Person], submissions: list[str]) -> None:
+        self.people = people
         self.ids = Index(id_keys(person.id) for person in self.people)
-        self.emails = Index(id_keys(person.email) for person in self.people)
+        self.emails = Index(id_keys(*person.email.split(",")) for person in self.people)
         self.names = Index(name_keys(person.name) for person in self.people)
-        self.submissions = Index({entry.id.casefold()} for entry, _ in students)
+        self.submissions = Index({each.casefold()} for each in submissions)
 
     def find(self, table: Table, row: list[str]) -> set[int]:
         """Return the students that a row could mean."""

@@ -162,7 +162,8 @@ class ClassRun:
         paths = list(self.options.marks)
         if (self.out / MARKS).exists():
             paths.insert(0, self.out / MARKS)
-        applied.merge(paths, self.options.prefer)
+        aliases = self.gradebook.people(self.export) if self.gradebook else []
+        applied.merge(paths, self.options.prefer, aliases)
         return applied
 
     def _earlier_grades(self) -> EarlierGrades:

@@ -266,3 +266,18 @@ def test_after_any_accident_one_more_run_gives_an_undisturbed_runs_results(
         process.communicate()
         finish(start(out, *flags))
         assert results(out) == expected, how
+
+
+def test_marks_may_go_by_what_only_the_gradebook_knows(course, write, rows, tmp_path):
+    files = {
+        "canvas/sampleann_101_9001_tiny.py": RIGHT,
+        "canvas/sampleann_102_9002_tiny.py": RIGHT,
+        "book.csv": "Student,ID,SIS User ID,SIS Login ID,Tiny (5)\n    Points Possible,,,,100\n"
+        '"Sample, Ann",101,0501,a1@example.edu,\n"Sample, Ann",102,0502,a2@example.edu,\n',
+        "typed.csv": "ID,Email,Override\n0501,,71\n,a2@example.edu,72\n",
+    }
+    write(tmp_path, files)
+    options = ["--gradebook", tmp_path / "book.csv", "--marks", tmp_path / "typed.csv"]
+    kit("class", "tiny", tmp_path / "canvas", "--out", tmp_path / "out", *options, cwd=course)
+    book = rows(tmp_path / "out/gradebook.csv")[1:]
+    assert [(row["ID"], row["Tiny (5)"]) for row in book] == [("101", "71"), ("102", "72")]
