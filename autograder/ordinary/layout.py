@@ -43,6 +43,9 @@ class Layout:
             for name, data in self.files.items()
             if name.endswith(".py") or name in self.tests
         }
+        for name in self.tests:
+            if not name.endswith(".py"):  # a doctest, which the sandbox reads as UTF-8
+                self.files[name] = self.sources[name].encode()
         self.files |= _support_files(assignment, self.sources)
         if any("coverage" in pin for pin in assignment.settings.packages):
             self.files.setdefault(".coveragerc", WITHOUT_THE_KIT)

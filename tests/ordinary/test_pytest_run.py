@@ -5,7 +5,8 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from helpers import edited, failures, run
+from drafting import put
+from helpers import edited, failures, kit_here, run
 
 from autograder.grading.grade import grade, list_tests
 from autograder.submission.submission import submission_of
@@ -198,3 +199,15 @@ def test_under_the_guard_alone_as_on_windows_and_macos(shop, monkeypatch):
     monkeypatch.setattr("autograder.sandbox.scratch.is_root", lambda: False)
     [sheet] = shop.grade(shop.solution)
     assert (failures(sheet), sheet.passed, bool(sheet.guarded)) == ("", True, True)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_doctest_file_may_be_in_any_usual_encoding(encoding, tmp_path):
+    files = {"lab.py": "def drink():\n    return 'café'\n"}
+    assert kit_here("init", tmp_path, "--empty").returncode == 0
+    put(tmp_path, files)
+    text = ">>> from lab import drink\r\n>>> drink()\r\n'café'\r\n"
+    (tmp_path / "lab.txt").write_bytes(text.encode(encoding))
+    done = kit_here("new", "lab", "--solution", "lab.py", "--tests", "lab.txt", cwd=tmp_path)
+    assert "The solution gets 1/1" in done.stdout, done.stderr

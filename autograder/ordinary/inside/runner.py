@@ -123,7 +123,7 @@ class Runner:
         """Give a doctest file the module that it stands for."""
         name = collector.nodeid
         if name in self.body["tests"] and not name.endswith(".py"):
-            text = collector.path.read_text(encoding="utf-8-sig", errors="replace")
+            text = collector.path.read_text(encoding="utf-8")
             collector.obj = doctest_module(text, collector.path.name)
 
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
