@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import zipfile
 
 from helpers import kit_here
@@ -25,7 +26,7 @@ def run_new(folder, files, arguments):
     """Make `folder` a course that holds the files, and run `new lab` there."""
     assert kit_here("init", folder, "--empty").returncode == 0
     put(folder, files)
-    return kit_here("new", "lab", *arguments.split(), cwd=folder)
+    return kit_here("new", "lab", *shlex.split(arguments), cwd=folder)
 
 
 def new_lab(folder, files, arguments):

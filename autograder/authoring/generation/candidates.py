@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from autograder.authoring.generation.data_files import varied
+from autograder.authoring.generation.data_files import file_traits, renamed, varied
 from autograder.authoring.generation.domain import Domain, Signature
 from autograder.authoring.generation.odd_answers import odd_runs
 from autograder.authoring.generation.oracle import Observation
@@ -51,6 +51,7 @@ def function_candidates(
     found = []
     for seen in [*examples, *_explored(survey, typist, examples, cases)]:
         traits = domain.traits(arguments_of(seen.case)) | typist.traits(seen)
+        traits |= file_traits(seen.case)
         if seen.case.returns in ("True", "False", "None"):  # so that each trait meets each answer
             traits |= {f"{trait}, for {seen.case.returns}" for trait in traits}
         found.append(replace(seen, traits=frozenset(traits)))
@@ -65,7 +66,10 @@ def program_candidates(survey: Survey, samples: list[Observation]) -> list[Obser
         args = survey.chance.choice(samples).case.args
         cases.append(GeneratedCase(args=typist.other_words(args)))
     runs = [*samples, *_explored(survey, typist, samples, cases)]
-    return [replace(seen, traits=frozenset(typist.traits(seen))) for seen in runs]
+    return [
+        replace(seen, traits=frozenset(typist.traits(seen) | file_traits(seen.case)))
+        for seen in runs
+    ]
 
 
 def _code_behind(survey: Survey, name: str) -> list[ast.AST]:
@@ -102,11 +106,19 @@ def _explored(
         cases = spread(cases, MOST_PICTURES)
     is_random = random_calls(survey.oracle.tree(typist.subject))
     files = _data_files(survey, examples)
+    written = {name: text for each in examples for name, text in each.case.writes.items()}
+    source = survey.oracle.source(typist.subject)
+    free_names = {name for name in files | written if name not in source and "/" not in name}
     starts = []
     for case in cases:
         seed = survey.chance.randrange(1000) if is_random else 0
         other_files = varied(files, typist.constants.numbers, survey.chance)
-        starts.append(replace(case, typed=[], files=other_files, seed=seed))
+        if written and survey.chance.random() < 0.3:  # as an earlier run would have left them
+            other_files = written | other_files
+        start = replace(case, typed=[], files=other_files, seed=seed)
+        if free_names and survey.chance.random() < 0.3:
+            start = renamed(start, free_names)
+        starts.append(start)
     if not any(each.sites for each in examples):  # no typing will tell equal ones apart
         starts = list({case.input_text: case for case in starts}.values())
     ordinary = typist.completed(starts)
@@ -137,8 +149,9 @@ def _width(seen: Observation) -> float:
 
 def _has_other_input(survey: Survey, name: str, examples: list[Observation]) -> bool:
     """Return whether a call depends on more than its arguments."""
-    reads = any(each.sites for each in examples)
-    return bool(reads or _data_files(survey, examples) or random_calls(survey.oracle.tree(name)))
+    if any(each.sites or each.case.writes for each in examples):
+        return True
+    return bool(_data_files(survey, examples) or random_calls(survey.oracle.tree(name)))
 
 
 def _data_files(survey: Survey, examples: list[Observation]) -> dict[str, str]:

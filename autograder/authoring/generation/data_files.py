@@ -2,11 +2,14 @@
 
 import random
 import re
+from dataclasses import replace
 
 from autograder.authoring.generation.patterns import layout
+from autograder.course.generated import GeneratedCase
 
 NOT_BY_LINE = (".json", ".xml", ".html", ".toml", ".yaml", ".yml")
 MOST_LINES = 8
+OTHER = "other_"  # in front of a file's name
 
 
 def varied(files: dict[str, str], boundaries: list[float], chance: random.Random) -> dict[str, str]:
@@ -22,6 +25,30 @@ def varied(files: dict[str, str], boundaries: list[float], chance: random.Random
             lines = _other_lines(text.splitlines(), boundaries, chance)
             result[name] = "".join(f"{line}\n" for line in lines)
     return result
+
+
+def renamed(case: GeneratedCase, names: set[str]) -> GeneratedCase:
+    """Return a case with other names for those of these files that it passes as arguments."""
+    for name in sorted(names):
+        if repr(name) in case.call or name in case.args:
+            other = OTHER + name
+            case = replace(
+                case,
+                call=case.call.replace(repr(name), repr(other)),
+                args=[other if arg == name else arg for arg in case.args],
+                files={other if file == name else file: text for file, text in case.files.items()},
+            )
+    return case
+
+
+def file_traits(case: GeneratedCase) -> set[str]:
+    """Return the traits of the files that an observed case read and wrote."""
+    traits = set()
+    if case.files.keys() & case.writes.keys():
+        traits.add("writes to a file that is already there")
+    if any(name.startswith(OTHER) for name in [*case.files, *case.writes]):
+        traits.add("is given other names of files")
+    return traits
 
 
 def _other_lines(lines: list[str], boundaries: list[float], chance: random.Random) -> list[str]:

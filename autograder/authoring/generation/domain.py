@@ -97,6 +97,18 @@ class Domain:
             return traits_of(self.places, arguments)
         return set()  # a maker's or an edited input may be of another shape than the examples
 
+    def telling(self, inputs: list[Arguments]) -> list[Arguments]:
+        """Return the first input with each trait, and with each of the reference's own numbers."""
+        boundaries = Constants.among(self.code).numbers
+        first: dict[str, Arguments] = {}
+        for arguments in inputs:
+            at_edge = {
+                f"{name} = {value}" for name, value in arguments.items() if value in boundaries
+            }
+            for trait in sorted(self.traits(arguments) | at_edge):
+                first.setdefault(trait, arguments)
+        return [each for each in inputs if each in first.values()]
+
     def fair_inputs(self, survey: Survey) -> list[Arguments]:
         """Return many fair inputs, the smallest first."""
         requires = survey.requirement(self.name)

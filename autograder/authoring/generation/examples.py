@@ -21,7 +21,6 @@ from autograder.course.transcripts import read_typed
 from autograder.errors import KitError
 
 COMMAND = re.compile(r"(?:\$ *)?(?:(?:python[\d.]*|py) +)?[\w./\\-]+\.py(?: +(.*))?")
-FILE_NAME = re.compile(r"[\w-]+\.\w+")
 # Two values for each type hint. They differ in all that they needn't share.
 HINTED: dict[str, list[Any]] = {
     "int": [12, 3],
@@ -77,12 +76,12 @@ def read_examples(paths: list[Path], code: dict[str, str]) -> list[Example]:
             raise KitError(f"{path} has no .in file. Name a file of calls by itself.")
         files += sorted(path.glob("*.in")) if path.is_dir() else [path]
     texts = {path: read_text(path) for path in files if path.suffix.lower() != ".out"}
-    named_by_solution = set(FILE_NAME.findall(ast.unparse(solution)))
-    named = named_by_solution.union(*map(FILE_NAME.findall, texts.values()))
+    solution_code = ast.unparse(solution)
+    data_files = _named_in("\n".join([solution_code, *texts.values()]), files)
     examples = []
     for path, text in texts.items():
-        if path.name in named and path.suffix != ".py":
-            continue  # data, which comes with the examples that name it
+        if path in data_files:
+            continue  # it comes with the examples that name it
         if path.suffix.lower() == ".in":
             golden = path.with_suffix(".out")
             output = read_text(golden) if golden.is_file() else None
@@ -91,9 +90,10 @@ def read_examples(paths: list[Path], code: dict[str, str]) -> list[Example]:
             lines = _with_replies_as_claims(text.split("\n"), functions)
             found = _examples_in(lines, solution, functions, str(path))
         for example in found:
-            names = named_by_solution | set(FILE_NAME.findall(example.case.input_text))
-            case = replace(example.case, files=_data_beside(path, names, files))
-            examples.append(replace(example, case=case))
+            mentions = f"{solution_code}\n{example.case.input_text}"
+            named = _named_in(mentions, [*files, *sorted(path.parent.iterdir())])
+            data = {file.name: read_text(file) for file in sorted(named)}
+            examples.append(replace(example, case=replace(example.case, files=data)))
     if paths and not examples:
         raise KitError("--examples names no example. Write one call a line, or a .in file.")
     return examples
@@ -156,14 +156,17 @@ def _split_claim(statement: ast.stmt) -> tuple[ast.stmt, str]:
     return statement, ""
 
 
-def _data_beside(path: Path, names: set[str], given: list[Path]) -> dict[str, str]:
-    """Return the text of each named file that is given too, or lies beside the examples."""
-    data: dict[str, str] = {}
-    for name in sorted(names):
-        for file in [*(each for each in given if each.name == name), path.parent / name]:
-            if file.is_file() and file.suffix != ".py":
-                data.setdefault(name, read_text(file))
-    return data
+def _named_in(text: str, files: list[Path]) -> list[Path]:
+    """Return the data files whose names are in a text. Of two with one name, the first counts."""
+    named = []
+    # The longest first, so that "my data.csv" doesn't name data.csv too.
+    for file in sorted(files, key=lambda file: -len(file.name)):
+        if file.name not in text or file.suffix in ("", ".py") or not file.is_file():
+            continue
+        text, mentions = re.subn(rf"(?<![\w-]){re.escape(file.name)}(?!\w)", "", text)
+        if mentions:
+            named.append(file)
+    return named
 
 
 def _examples_in(

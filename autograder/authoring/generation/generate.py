@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -67,6 +68,10 @@ def generate(
     for name in requires.keys() - report.generated.rules.keys():
         tested = ", ".join(report.generated.rules)
         raise KitError(f"--requires names {name}, which no example calls. They call: {tested}.")
+    inputs = "\n".join(case.input_text for case in report.generated.graded)
+    for name, parameters in assignment.parameters.items():
+        if parameters and not re.search(rf"\b{re.escape(name)}\(", inputs):
+            report.uncalled.append(name)
     return report
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 # oracle_driver.py supplies these functions.
 HIT = "__hit__"
 NUDGE = "__nudge__"
+TIP = "__tip__"
 REORDER = "__reorder__"
 ITERATING = {"enumerate", "iter", "join", "list", "max", "min", "sorted", "tuple"}
 JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
@@ -18,7 +19,8 @@ def instrumented(source: str, nudge: int = 0) -> str:
     What follows an `if` that ends in a jump is a block too, as it stands for an `else`.
 
     A `nudge` of 1 or -1 changes what another right program could do otherwise: every float that
-    is worked out is off in its last digits, and every set gives its items in another order.
+    is worked out is off in its last digits, a tie is rounded the other way, and every set gives its
+    items in another order.
     """
     tree = ast.parse(source)
     if nudge:
@@ -56,7 +58,7 @@ def _hit(branch: int) -> ast.stmt:
 
 
 class _Nudger(ast.NodeTransformer):
-    """Passes each result of arithmetic through NUDGE, and all that is iterated through REORDER."""
+    """Passes arithmetic through NUDGE, what is rounded through TIP, and loops through REORDER."""
 
     def __init__(self, direction: int) -> None:
         self.direction = direction
@@ -75,8 +77,18 @@ class _Nudger(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         name = ast.unparse(node.func).rpartition(".")[2]
-        if name in ITERATING and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
-            node.args = [self._through(REORDER, node.args[0])]
+        if not node.args or isinstance(node.args[0], ast.Starred):
+            return node
+        if name == "round":
+            node.args[0] = self._through(TIP, node.args[0])
+        elif name in ITERATING and len(node.args) == 1:
+            node.args[0] = self._through(REORDER, node.args[0])
+        return node
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
+        self.generic_visit(node)
+        if node.format_spec and "." in ast.unparse(node.format_spec):
+            node.value = self._through(TIP, node.value)
         return node
 
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:

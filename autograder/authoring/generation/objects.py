@@ -28,6 +28,7 @@ class Form:
     makes: str = ""  # the class of the object that it makes, if it does
     examples: list[Arguments] = field(default_factory=list)
     inputs: list[Arguments] = field(default_factory=list)
+    untried: list[Arguments] = field(default_factory=list)  # those that chance might pass over
     has_result: bool = False  # whether it gives something to compare
 
     def takes(self, arguments: Arguments) -> bool:
@@ -61,9 +62,11 @@ class Sequences:
             if form.examples[0]:
                 by_name.setdefault(form.name, []).append(form)
         for forms in by_name.values():
-            inputs = self._domain(forms).fair_inputs(self.survey)
+            domain = self._domain(forms)
+            inputs = domain.fair_inputs(self.survey)
             for form in forms:
                 form.inputs = [each for each in inputs if form.takes(each)] or form.examples
+                form.untried = domain.telling(form.inputs)
 
     def candidates(self) -> list[Observation]:
         """Return random sequences, less any step on which the reference crashes."""
@@ -194,7 +197,10 @@ class Sequences:
                 related = [each for each in choices if each[name] in used]
                 if related and chance.random() < 0.7:
                     choices = related
-            arguments = chance.choice(choices)
+            if form.untried and chance.random() < 0.5:
+                arguments = form.untried.pop(0)
+            else:
+                arguments = chance.choice(choices)
             used.extend(arguments.values())
             lines.append(self._line(form, arguments, lines, variable))
 

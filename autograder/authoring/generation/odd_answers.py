@@ -81,8 +81,10 @@ def _odd_cases(
             visits[seen.sites[index]] += 1
             if visits[seen.sites[index]] > REPEATS:
                 continue
-            for kind, answer in _odd_answers(typist, typist.prompt_at(seen, index).words, line):
-                yield kind, replace(seen.case, typed=[*typed[:index], answer])
+            prompt = typist.prompt_at(seen, index)
+            for kind, answer in _odd_answers(typist, prompt.words, line):
+                if answer != prompt.sentinel:
+                    yield kind, replace(seen.case, typed=[*typed[:index], answer])
     for seen in ordinary[:REPEATS]:
         args = seen.case.args
         for index, arg in enumerate(args):

@@ -27,20 +27,24 @@ class Constants:
 
     numbers: list[float]
     texts: list[str]
+    decimals: int = 0  # the most that the code rounds to
 
     @classmethod
     def among(cls, nodes: list[ast.AST]) -> "Constants":
         """Return the constants that some nodes of a syntax tree are."""
         values: list[Any] = []
+        decimals = 0
         for node in nodes:
             match node:
+                case ast.Call(ast.Name("round"), [_, ast.Constant(int(places))]):
+                    decimals = max(decimals, places)
                 case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
                     values.append(-number)
                 case ast.Constant(value):
                     values.append(value)
         numbers = [value for value in values if type(value) in (int, float) and abs(value) < 1e9]
         texts = [value for value in values if isinstance(value, str) and 0 < len(value) <= 26]
-        return cls(sorted(set(numbers)), sorted(set(texts)))
+        return cls(sorted(set(numbers)), sorted(set(texts)), decimals)
 
 
 def menus_among(nodes: list[ast.AST]) -> dict[str, list[str]]:
@@ -130,7 +134,10 @@ class Number(Shape):
             number = self._anywhere(draw)
         if type(draw.chance.choice(self.examples)) is int:
             return draw.keep(round(number))
-        return draw.keep(float(round(number, self._decimals())))
+        decimals = self._decimals()
+        if decimals < draw.constants.decimals and draw.sometimes(0.5):
+            decimals += 1  # or there may be nothing for the reference to round
+        return draw.keep(float(round(number, decimals)))
 
     def _near_something(self, draw: Draw) -> float:
         """Return a number at or beside one that the input or the reference already has."""
@@ -226,7 +233,10 @@ class Text(Shape):
         if " " in example and draw.sometimes(0.7):
             model = [draw.chance.choice(example.split() or ["a"]) for _ in range(min(length, 6))]
             tokens = TOKEN.findall(" ".join(model))
-            return "".join(self._token_like(token, draw) for token in tokens)
+            text = "".join(self._token_like(token, draw) for token in tokens)
+            if text and draw.small:  # so that words repeat
+                return " ".join(draw.chance.choices(text.split()[:2], k=len(model)))
+            return text
         alphabet = "".join(self.examples) or "ab"
         if draw.sometimes(0.5):
             alphabet += "".join(draw.constants.texts)

@@ -17,6 +17,9 @@ def summary(report: Report, name: str) -> Iterator[str]:
     visible = Counter(case.subject for case in cases if case.visible)
     for subject, count in Counter(case.subject for case in cases).items():
         yield f"  {subject}: {counted(count, 'case')}, {visible[subject]} visible"
+    if report.uncalled:
+        cure = f"To test each by itself, give a call of it to `racko-kit cases {name} --examples`"
+        yield f"No case calls {', '.join(report.uncalled)}. {cure}."
     survivors = dict.fromkeys(bug for bug in report.missed if bug not in report.caught)
     caught = len(report.caught)
     planted = caught + len(survivors)

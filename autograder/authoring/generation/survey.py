@@ -27,6 +27,7 @@ class Report:
     generated: Generated = field(default_factory=Generated)
     unanswered: list[Question] = field(default_factory=list)
     assumed: list[Question] = field(default_factory=list)  # yes, as the reference has code for it
+    uncalled: list[str] = field(default_factory=list)  # the template's functions that have no case
     crashes: list[Observation] = field(default_factory=list)
     caught: set[Bug] = field(default_factory=set)
     missed: list[Bug] = field(default_factory=list)  # by one subject's cases, if not by another's

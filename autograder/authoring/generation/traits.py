@@ -77,6 +77,9 @@ def _of_text(text: str) -> Iterator[str]:
         yield "has a space at one end"
     if " " in text.strip():
         yield "has several words"
+        times = max(Counter(text.split()).values())
+        if times > 1:
+            yield f"has a word {min(times, 3)} times"
     if any(character.isdigit() for character in text):
         yield "has a digit"
     if any(not (character.isalnum() or character.isspace()) for character in text):

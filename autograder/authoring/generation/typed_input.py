@@ -95,8 +95,10 @@ class Typist:
         """Return the traits of what was typed in a run."""
         traits = set()
         for index, line in enumerate(seen.case.typed[: len(seen.sites)]):
-            value = float(line) if NUMBER.fullmatch(line) else line
             prompt = self.prompt_at(seen, index)
+            if prompt.sentinel and line == prompt.sentinel:  # a -1 there is no negative score
+                continue
+            value = float(line) if NUMBER.fullmatch(line) else line
             traits |= {f"{prompt.words} {each}" for each in traits_of_value(value, prompt.samples)}
         for site in set(seen.sites):
             prompt = self.prompt_at(seen, seen.sites.index(site))

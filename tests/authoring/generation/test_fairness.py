@@ -1,5 +1,7 @@
 """Generated cases pass a right program in another style, and fail a typical wrong one."""
 
+import shlex
+
 import pytest
 from drafting import new_lab, run_new
 
@@ -84,6 +86,35 @@ def days(month):
         count = 30
     return count
 """
+IN_RANGE = """\
+total = 0
+while (score := int(input("Score: "))) != -1:
+    if score < 0 or score > 100:
+        print("Out of range")
+    else:
+        total += score
+print(total)
+"""
+CARD = """\
+class Card:
+    def __init__(self, owner, balance):
+        self.owner, self.balance = owner, balance
+    def top_up(self, amount):
+        if amount <= 0:
+            raise ValueError("It must be positive.")
+        self.balance += amount
+    def ride(self, stop, fare):
+        self.balance -= fare
+"""
+TAX = "def with_tax(price):\n    return round(price * 1.05, 2)\n"
+HALF_UP = ("round(price * 1.05, 2)", "int(price * 105 + 0.5) / 100")
+REPORT = """\
+def report(source, target):
+    with open(target, "w") as file:
+        print(sum(map(int, open(source))), file=file)
+"""
+REPORT_FILES = {"e.txt": "report('my data.txt', 'sum.txt')", "my data.txt": "4\n90\n17\n"}
+ONE_WAY = ("sum(map(int, open(source)))", "sum(int(line) for line in open(source))")
 ONLY_REAL_MONTHS = ("count = 31", "count = [31, 31][month // 7]")
 # Each has a solution, its other files, and edits that make a right and a wrong program of it.
 LABS = {
@@ -144,6 +175,27 @@ LABS = {
         ("stack.pop() !=", "stack.pop() == 0 =="),
     ),
     "a sentinel": (BEST, {"a.in": "80\n95\n-1\n"}, (">= 0", "!= -1"), (">= 0", "> 9")),
+    "negative numbers beside a sentinel": (
+        IN_RANGE,
+        {"a.in": "70\n85\n-1\n"},
+        ("score < 0 or score > 100", "not 0 <= score <= 100"),
+        ("score < 0 or ", ""),
+    ),
+    "a method's boundary": (
+        CARD,
+        {"e.txt": "c = Card('Ana', 10)\nc.top_up(5)\nc.ride('Park', 3)\nc.balance\nc.owner"},
+        ("amount <= 0", "not amount > 0"),
+        ("<= 0", "< 0"),
+    ),
+    "rounding": (TAX, {"e.txt": "with_tax(12.4)"}, HALF_UP, (HALF_UP[0], "int(price * 105) / 100")),
+    "a file that is already there": (REPORT, REPORT_FILES, ONE_WAY, ('"w"', '"a"')),
+    "the name of a file": (REPORT, REPORT_FILES, ONE_WAY, ("open(target", "open('sum.txt'")),
+    "a word that repeats": (
+        "def counts(text):\n    return {each: text.split().count(each) for each in text.split()}\n",
+        {"e.txt": "counts('to be or not')"},
+        ("in text.split()", "in set(text.split())"),
+        ("text.split().count(each)", "min(text.split().count(each), 2)"),
+    ),
     "code for an empty list": (
         MEAN,
         {"e.txt": "mean([0.1, 0.2, 0.6]) == 0.3"},
@@ -215,7 +267,7 @@ def score_of(lab, source):
 @pytest.mark.parametrize("name", LABS)
 def test_only_the_wrong_program_loses_points(name, tmp_path):
     solution, files, right, wrong = LABS[name]
-    arguments = f"--solution lab.py --examples {' '.join(files)}"
+    arguments = f"--solution lab.py --examples {shlex.join(files)}"
     lab = new_lab(tmp_path, {"lab.py": solution, **files}, arguments)
     assert right[0] in solution
     assert score_of(lab, solution.replace(*right)) == 100
@@ -272,3 +324,10 @@ def test_an_argument_varies_though_it_equals_their_number_and_0_is_asked_about(t
     said = run_new(tmp_path, files, "--solution lab.py --examples e.txt").stdout
     assert len(read_generated(tmp_path / "sample_io/lab").case) > 5
     assert "May argument 1 be 0?" in said
+
+
+def test_a_function_that_no_case_calls_is_named(tmp_path):
+    solution = "def twice(n):\n    return 2 * n\n\nprint(twice(int(input())))\n"
+    files = {"lab.py": solution, "a.in": "4\n"}
+    said = run_new(tmp_path, files, "--solution lab.py --examples a.in").stdout
+    assert "No case calls twice." in said

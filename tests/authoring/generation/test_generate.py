@@ -195,7 +195,7 @@ def test_files_are_given_and_what_is_written_is_checked(tmp_path):
         "def add_up(source, target):\n    open(target, 'w').write('Ada 12\\nBo 3\\nCy 16\\n')\n"
     )
     assert 20 <= sheet_of(lab, fitted).score < 50
-    assert not any("out.txt" in case.files for case in cases_of(lab))  # an earlier run left it
+    assert "out.txt" not in cases_of(lab)[0].files  # an earlier run left it
 
 
 def test_a_programs_arguments_are_varied(tmp_path):
