@@ -254,9 +254,11 @@ def _flow_steps(block: Block) -> Iterator[tuple[float, str]]:
     if loops and isinstance(block.owner, ast.If):
         yield 3, "break"
     if any(isinstance(loop, ast.While) for loop in loops):
+        counted = {site.text(loop.target) for loop in loops if isinstance(loop, ast.For)}
         for name in site.variables_of(NUMBERS):
-            yield 3.25, f"{name} += 1"
-            yield 3.25, f"{name} -= 1"
+            if name not in counted:  # a `for` does its own counting
+                yield 3.25, f"{name} += 1"
+                yield 3.25, f"{name} -= 1"
     if block.enclosing and site.is_function:
         for cost, value in possible_results(site):
             if cost < 2.5:

@@ -127,17 +127,18 @@ def catch_exception(node: ast.ExceptHandler, site: Site) -> Iterator[Change]:
 
 
 def possible_results(site: Site) -> Iterator[tuple[float, str]]:
-    """Yield, with their costs, the values that a function might return."""
-    for name in reversed(site.variables):
-        yield 2, name
-    for constant in ("False", "True", "0"):
-        yield 2.25, constant
-    for name in site.variables_of(SEQUENCES):
-        yield 2.25, f"len({name})"
-    for name in site.lists:
-        yield 3.25, f"{name}[::-1]"
-    for constant in ("[]", "-1", "1", '""', "None"):
-        yield 3, constant
+    """Yield, with their costs, the values that a function might return.
+
+    To a test 1 is True, so a value is kept to the kind that the function's other results are.
+    """
+    results = [node.value for node in site.statements if isinstance(node, ast.Return)]
+    truths = [value for value in results if value and site.types(value) == {"bool"}]
+    if len(results) > 1 and truths == results:
+        yield from _yes_or_no_results(site)
+    elif results and not truths:
+        yield from _results_of_any_kind(site, ["0", "False", "True"])
+    else:
+        yield from _results_of_any_kind(site, ["False", "True", "0"])
     for node in site.statements:
         match node:
             case ast.Return(value=ast.expr() as value):
@@ -149,6 +150,32 @@ def possible_results(site: Site) -> Iterator[tuple[float, str]]:
             case ast.FunctionDef():
                 arguments = ", ".join(parameter.arg for parameter in node.args.args)
                 yield 2, f"{node.name}({arguments})"
+
+
+def _yes_or_no_results(site: Site) -> Iterator[tuple[float, str]]:
+    """Yield, with their costs, flags, True and False, and whether a count is just one."""
+    for name in reversed(site.variables_of({"bool"})):
+        yield 2, name
+    yield 2.25, "False"
+    yield 2.25, "True"
+    for name in reversed(site.variables_of({"int"})):
+        yield 2.25, f"{name} == 1"
+    for name in site.variables_of(SEQUENCES):
+        yield 2.25, f"len({name}) == 1"
+
+
+def _results_of_any_kind(site: Site, likeliest: list[str]) -> Iterator[tuple[float, str]]:
+    """Yield, with their costs, the variables, the `likeliest` constants, and some other values."""
+    for name in reversed(site.variables):
+        yield 2, name
+    for constant in likeliest:
+        yield 2.25, constant
+    for name in site.variables_of(SEQUENCES):
+        yield 2.25, f"len({name})"
+    for name in site.lists:
+        yield 3.25, f"{name}[::-1]"
+    for constant in ("[]", "-1", "1", '""', "None"):
+        yield 3, constant
 
 
 def _changed_in_place(value: ast.expr, site: Site) -> str:

@@ -115,3 +115,21 @@ def test_a_new_kind_is_one_function(monkeypatch):
 
     [(text, edit)] = results("a = 1\nb = {1, 2}\n").items()
     assert (text, edit.line, edit.advice) == ("a = 1\nb = [1, 2]\n", 2, "Check the brackets.")
+
+
+def test_a_function_that_says_yes_or_no_is_given_no_count_to_return():
+    source = "def f(a):\n\tif a:\n\t\treturn False\n\treturn True\n"
+    assert source.replace("return False", "return True") in results(source)
+    assert source.replace("return True", "return len(a)") not in results(source)
+
+
+def test_a_function_that_gives_a_position_is_given_0_before_false():
+    source = "def f(a):\n\tfor i in a:\n\t\treturn i\n"
+    tried = list(results(source))
+    assert tried.index(f"{source}\treturn 0\n") < tried.index(f"{source}\treturn False\n")
+
+
+def test_no_step_is_added_to_the_variable_of_a_for_loop():
+    source = "def f(a, n):\n\tfor i in a:\n\t\twhile n:\n\t\t\tg(i)\n"
+    assert f"{source}\t\t\tn -= 1\n" in results(source)
+    assert f"{source}\t\t\ti -= 1\n" not in results(source)
