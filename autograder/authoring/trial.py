@@ -91,7 +91,7 @@ def _grade_solution_and_template(assignment: Assignment) -> tuple[ScoreSheet, Sc
             explain_cells(solution)
             suite.grade(template, EVERYTHING)
 
-        with_suite(assignment, False, grade_both)
+        with_suite(assignment, practice=False, work=grade_both)
     spent = sum(worker.spent for worker in solution.workers)
     return without_faults(solution.sheet), template.sheet, spent
 

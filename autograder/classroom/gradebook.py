@@ -66,12 +66,13 @@ class Gradebook:
 
     def people(self, export: Export) -> list[Person]:
         """Return each student of a download as the gradebook has them, or nameless if in doubt."""
-        students: list[tuple[Person, list[str]]] = [
-            (person, []) for _, person in students_of(export.entries)
-        ]
-        matches = gradebook_rows(self.students, self.format.system, students, export.layout)
-        rows = [[self.students[place] for place in sorted(match)] for match in matches]
-        return [_person(own) if own else Person("") for own in rows]
+        no_given_ids: list[str] = []  # those are among the marks, which aren't read yet
+        students = [(person, no_given_ids) for _, person in students_of(export.entries)]
+        people = []
+        for match in gradebook_rows(self.students, self.format.system, students, export.layout):
+            rows = [self.students[place] for place in sorted(match)]
+            people.append(_person(rows) if rows else Person(""))
+        return people
 
     def fill(self, finals: list[FinalScore], layout: str, most: float) -> Filled:
         """Write in the final scores, which are out of `most`, from a download of this layout.

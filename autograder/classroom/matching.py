@@ -62,24 +62,25 @@ def students_of(entries: list[Entry]) -> list[tuple[Entry, Person]]:
 def owners(table: Table, entries: list[Entry], aliases: Sequence[Person] = ()) -> list[set[int]]:
     """Return the students that each row could mean, in a table with the kit's own headings.
 
-    `aliases` has each student as the gradebook knows them, for a row that fits nobody otherwise.
+    If there is a gradebook, `aliases` has each of `students_of` in turn, as that knows them.
     """
-    students = students_of(entries)
-    submissions = [entry.id for entry, _ in students]
-    in_download = _Students([person for _, person in students], submissions)
-    in_gradebook = _Students(aliases, submissions[: len(aliases)])
-    return [in_download.find(table, row) or in_gradebook.find(table, row) for row in table.rows]
+    students = _Students(entries, aliases)
+    return [students.find(table, row) for row in table.rows]
 
 
 class _Students:
     """A download's students, to be looked up by what a row of the marks file says."""
 
-    def __init__(self, people: Sequence[Person], submissions: list[str]) -> None:
-        self.people = people
-        self.ids = Index(id_keys(person.id) for person in self.people)
-        self.emails = Index(id_keys(*person.email.split(",")) for person in self.people)
-        self.names = Index(name_keys(person.name) for person in self.people)
-        self.submissions = Index({each.casefold()} for each in submissions)
+    def __init__(self, entries: list[Entry], aliases: Sequence[Person]) -> None:
+        students = students_of(entries)
+        self.people = [person for _, person in students]
+        both = list(zip(self.people, aliases or self.people, strict=True))
+        self.ids = Index(id_keys(person.id, alias.id) for person, alias in both)
+        self.emails = Index(
+            id_keys(person.email, *alias.email.split(",")) for person, alias in both
+        )
+        self.names = Index(name_keys(person.name) | name_keys(alias.name) for person, alias in both)
+        self.submissions = Index({entry.id.casefold()} for entry, _ in students)
 
     def find(self, table: Table, row: list[str]) -> set[int]:
         """Return the students that a row could mean."""

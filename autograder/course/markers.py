@@ -9,7 +9,13 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.source_index import Definition, SourceIndex, first_line, index_of
+from autograder.course.source_index import (
+    Definition,
+    SourceIndex,
+    first_line,
+    index_of,
+    names_bound,
+)
 from autograder.course.text import parse
 from autograder.errors import KitError
 
@@ -194,21 +200,18 @@ def _replacement(cut: list[str], start: int, index: SourceIndex) -> list[str]:
     # Only in a function can a stub raise without stopping the import.
     if owner and not isinstance(owner, ast.ClassDef):
         return [indent + unwritten(owner.name)]
-    for statement in index.statements_at(start):
-        if statement.lineno == start and (targets := _targets_of(statement)):
-            return [indent + unset(target) for target in targets]
+    starting = [node for node in index.statements_at(start) if node.lineno == start]
+    variables = _variables_set(starting[0]) if starting else []
+    if variables:
+        return [indent + unset(variable) for variable in variables]
     if indent:
         return [indent + "pass  # Write this part, then delete this line."]
     return []
 
 
-def _targets_of(node: ast.AST) -> list[str]:
-    """Return what an assignment sets, such as `low` and `high`. Other statements set nothing."""
-    match node:
-        case ast.Assign(targets=parts) | ast.Tuple(elts=parts) | ast.List(elts=parts):
-            return [target for part in parts for target in _targets_of(part)]
-        case ast.AnnAssign(target=part) | ast.Starred(value=part):
-            return _targets_of(part)
-        case ast.Name() | ast.Attribute() | ast.Subscript():
-            return [ast.unparse(node)]
-    return []
+def _variables_set(statement: ast.stmt) -> list[str]:
+    """Return the variables that an assignment sets. The index in `a[i] = 0` could be an answer."""
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return []
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    return sorted(names_bound(node for target in targets for node in ast.walk(target)))

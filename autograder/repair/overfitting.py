@@ -5,7 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from autograder.course.source_edits import Source
-from autograder.course.source_index import block_nodes, index_of, names_bound, names_read
+from autograder.course.source_index import (
+    Definition,
+    block_nodes,
+    index_of,
+    names_bound,
+    names_read,
+)
 from autograder.repair.prefilter import Coverage, Prefilter
 from autograder.repair.probes import Probe, outcome_of
 from autograder.repair.program import Edit, Program, edited
@@ -107,7 +113,9 @@ def _set_in_vain(program: Program) -> set[str]:
             targets = names_bound(node for each in statement.targets for node in ast.walk(each))
             in_vain |= targets & unread
             unread |= targets
-    return in_vain
+    # A function may read a variable at any time.
+    definitions = [each for each in statements if isinstance(each, Definition)]
+    return in_vain - {name.id for each in definitions for name in names_read(ast.walk(each))}
 
 
 def _changed_functions(

@@ -84,7 +84,7 @@ FOR_OTTER = [
     "## Ignore ##\nx = 771",
     "# Ignore\nx = 777",
     text("# IGNORE\nMost forget 778."),
-    "y = 0\ny = 779  # IGNORE\n# BEGIN IGNORE\ny = 770\n# END IGNORE",
+    "y = 0  # end ignored rows\ny = 779  # IGNORE\n# BEGIN IGNORE\ny = 770\n# END IGNORE",
     *block(
         "QUESTION",
         text("Write greet."),
@@ -234,6 +234,7 @@ def test_students_get_what_their_notebook_shows_or_reads_but_not_what_they_are_t
     ("shown", "answer", "passes"),
     [
         ("{'a': 1,\n 'b': 2}", {"b": 2, "a": 1}, True),
+        ("{'a': 'x  y'}", {"a": "x  y"}, True),
         ("[{1, 8}]", [{8, 1}], True),
         ("{'a': 1}", {"a": 2}, False),
     ],

@@ -281,3 +281,21 @@ def test_marks_may_go_by_what_only_the_gradebook_knows(course, write, rows, tmp_
     kit("class", "tiny", tmp_path / "canvas", "--out", tmp_path / "out", *options, cwd=course)
     book = rows(tmp_path / "out/gradebook.csv")[1:]
     assert [(row["ID"], row["Tiny (5)"]) for row in book] == [("101", "71"), ("102", "72")]
+
+
+def test_one_students_id_in_the_gradebook_beside_anothers_name_stops_the_run(
+    course, write, tmp_path
+):
+    files = {
+        "canvas/sampleann_101_9001_tiny.py": RIGHT,
+        "canvas/examplebo_102_9002_tiny.py": RIGHT,
+        "book.csv": "Student,ID,SIS User ID,Tiny (5)\n    Points Possible,,,100\n"
+        '"Sample, Ann",101,501,\n"Example, Bo",102,502,\n',
+        "typed.csv": "ID,Name,Override\n502,Ann Sample,71\n",
+    }
+    write(tmp_path, files)
+    options = ["--gradebook", tmp_path / "book.csv", "--marks", tmp_path / "typed.csv"]
+    done = kit(
+        "class", "tiny", tmp_path / "canvas", "--out", tmp_path / "out", *options, cwd=course
+    )
+    assert (done.returncode, "several students fit" in done.stderr) == (2, True)

@@ -159,7 +159,9 @@ def test_a_missing_file_costs_only_its_own_points(shop, tmp_path):
     put(tmp_path, {"Twice (1).py": DOUBLE})
     sheet = grade(shop, find_submission(shop, list_uploads(tmp_path)))
     assert [result.passed for result in sheet.results] == [True, True, False]
-    assert sheet.notes[0].startswith("shop.py is missing.")
+    assert sheet.notes[0] == (
+        "shop.py is missing. Hand it in together with your other files, under just that name."
+    )
     assert sheet.notes[1] == "Graded Twice (1).py. The file should be named twice.py."
 
 

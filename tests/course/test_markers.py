@@ -8,7 +8,6 @@ from autograder.course.markers import derive_template, solution_blocks, unset, u
 from autograder.errors import KitError
 
 PATH = Path("lab.py")
-SLOT = "d['k']"
 STUB = f"def f(n):\n    {unwritten('f')}\n"
 
 
@@ -37,7 +36,9 @@ def test_a_block_is_cut_in_any_style(begin, end):
         ("def f(n):\n    m = n  # SOLUTION\n    return [\n m,  # SOLUTION NO PROMPT\n]\n", STUB),
         ("def f(n):\n    if n:  # SOLUTION\n        return 1\n", STUB),
         ("RATE = 5  # SOLUTION\n", "RATE = None  # Give this its value.\n"),
-        ("a, d['k'] = 1, 2  # SOLUTION\n", f"{unset('a')}\n{unset(SLOT)}\n"),
+        ("a, b = 1, 2  # SOLUTION\n", f"{unset('a')}\n{unset('b')}\n"),
+        ("a = [1]\na[a.index(max(a))] = 0  # SOLUTION\n", "a = [1]\n"),
+        ("a = 1\nif a: b = 2  # SOLUTION\n", "a = 1\n"),
         ("rate: float = 5  # SOLUTION\n", f"{unset('rate')}\n"),
         ("# BEGIN SOLUTION\n# TEMPLATE: a = 0\na = 1\n# END SOLUTION\n", "a = 0\n"),
         ("a = 0\nf()  # SOLUTION\n# BEGIN HIDDEN TESTS\ng()\n# END HIDDEN TESTS\n", "a = 0\n"),

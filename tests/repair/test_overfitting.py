@@ -12,7 +12,7 @@ from repair.labs import (
     searched,
 )
 
-from autograder.repair.overfitting import drops_the_work
+from autograder.repair.overfitting import drops_the_work, stands_in_for_a_later_line
 from autograder.repair.prefilter import Coverage
 from autograder.results.views.words import causes_of
 
@@ -92,3 +92,14 @@ def test_the_data_that_a_test_passes_is_not_edited(tmp_path):
     source = "DATA = [3, 2]\n\n\ndef total(numbers):\n    return min(numbers)\n"
     reference = {"reference/lab/lab.py": edited(source, "min", "max")}
     assert proven(graded(course_in(tmp_path, tests, files=reference), source)) == [5]
+
+
+@pytest.mark.parametrize(
+    ("between", "stands_in"),
+    [("", True), ("print(rate)\n", False), ("a = tax(1)\n", False)],
+)
+def test_a_variable_may_be_set_twice_if_something_reads_it(between, stands_in):
+    tax = "def tax(price):\n    return price * rate\n" if "tax" in between else ""
+    before = (tax, f"rte = 1\n{between}rate = 2\n")
+    after = (tax, f"rate = 1\n{between}rate = 2\n")
+    assert stands_in_for_a_later_line(before, after) is stands_in

@@ -108,7 +108,7 @@ def _explored(
     files = _data_files(survey, examples)
     written = {name: text for each in examples for name, text in each.case.writes.items()}
     source = survey.oracle.source(typist.subject)
-    free_names = {name for name in files | written if name not in source and "/" not in name}
+    renamable = {name for name in files | written if name not in source}
     starts = []
     for case in cases:
         seed = survey.chance.randrange(1000) if is_random else 0
@@ -116,8 +116,8 @@ def _explored(
         if written and survey.chance.random() < 0.3:  # as an earlier run would have left them
             other_files = written | other_files
         start = replace(case, typed=[], files=other_files, seed=seed)
-        if free_names and survey.chance.random() < 0.3:
-            start = renamed(start, free_names)
+        if renamable and survey.chance.random() < 0.3:
+            start = renamed(start, renamable)
         starts.append(start)
     if not any(each.sites for each in examples):  # no typing will tell equal ones apart
         starts = list({case.input_text: case for case in starts}.values())

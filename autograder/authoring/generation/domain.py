@@ -97,7 +97,7 @@ class Domain:
             return traits_of(self.places, arguments)
         return set()  # a maker's or an edited input may be of another shape than the examples
 
-    def telling(self, inputs: list[Arguments]) -> list[Arguments]:
+    def edge_cases(self, inputs: list[Arguments]) -> list[Arguments]:
         """Return the first input with each trait, and with each of the reference's own numbers."""
         boundaries = Constants.among(self.code).numbers
         first: dict[str, Arguments] = {}

@@ -69,8 +69,8 @@ def generate(
         tested = ", ".join(report.generated.rules)
         raise KitError(f"--requires names {name}, which no example calls. They call: {tested}.")
     inputs = "\n".join(case.input_text for case in report.generated.graded)
-    for name, parameters in assignment.parameters.items():
-        if parameters and not re.search(rf"\b{re.escape(name)}\(", inputs):
+    for name in assignment.parameters:
+        if name != "main" and not re.search(rf"\b{re.escape(name)}\(", inputs):
             report.uncalled.append(name)
     return report
 

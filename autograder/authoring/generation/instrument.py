@@ -6,7 +6,7 @@ from itertools import pairwise
 # oracle_driver.py supplies these functions.
 HIT = "__hit__"
 NUDGE = "__nudge__"
-TIP = "__tip__"
+BREAK_TIE = "__break_tie__"
 REORDER = "__reorder__"
 ITERATING = {"enumerate", "iter", "join", "list", "max", "min", "sorted", "tuple"}
 JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
@@ -58,7 +58,7 @@ def _hit(branch: int) -> ast.stmt:
 
 
 class _Nudger(ast.NodeTransformer):
-    """Passes arithmetic through NUDGE, what is rounded through TIP, and loops through REORDER."""
+    """Wraps arithmetic in NUDGE, what is rounded in BREAK_TIE, and what is iterated in REORDER."""
 
     def __init__(self, direction: int) -> None:
         self.direction = direction
@@ -79,8 +79,11 @@ class _Nudger(ast.NodeTransformer):
         name = ast.unparse(node.func).rpartition(".")[2]
         if not node.args or isinstance(node.args[0], ast.Starred):
             return node
-        if name == "round":
-            node.args[0] = self._through(TIP, node.args[0])
+        if name == "round" and len(node.args) == 1:
+            # A half is exact in any formula, and no right program rounds every half down.
+            node.args[0] = _wrapped(node.args[0], BREAK_TIE, direction=1)
+        elif name == "round":
+            node.args[0] = self._through(BREAK_TIE, node.args[0])
         elif name in ITERATING and len(node.args) == 1:
             node.args[0] = self._through(REORDER, node.args[0])
         return node
@@ -88,7 +91,7 @@ class _Nudger(ast.NodeTransformer):
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
         self.generic_visit(node)
         if node.format_spec and "." in ast.unparse(node.format_spec):
-            node.value = self._through(TIP, node.value)
+            node.value = self._through(BREAK_TIE, node.value)
         return node
 
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:
@@ -96,4 +99,8 @@ class _Nudger(ast.NodeTransformer):
         return node
 
     def _through(self, function: str, node: ast.expr) -> ast.expr:
-        return ast.Call(ast.Name(function, ast.Load()), [node, ast.Constant(self.direction)], [])
+        return _wrapped(node, function, self.direction)
+
+
+def _wrapped(node: ast.expr, function: str, direction: int) -> ast.expr:
+    return ast.Call(ast.Name(function, ast.Load()), [node, ast.Constant(direction)], [])

@@ -28,7 +28,7 @@ class Form:
     makes: str = ""  # the class of the object that it makes, if it does
     examples: list[Arguments] = field(default_factory=list)
     inputs: list[Arguments] = field(default_factory=list)
-    untried: list[Arguments] = field(default_factory=list)  # those that chance might pass over
+    edge_cases: list[Arguments] = field(default_factory=list)  # that no sequence has had yet
     has_result: bool = False  # whether it gives something to compare
 
     def takes(self, arguments: Arguments) -> bool:
@@ -66,7 +66,7 @@ class Sequences:
             inputs = domain.fair_inputs(self.survey)
             for form in forms:
                 form.inputs = [each for each in inputs if form.takes(each)] or form.examples
-                form.untried = domain.telling(form.inputs)
+                form.edge_cases = domain.edge_cases(form.inputs)
 
     def candidates(self) -> list[Observation]:
         """Return random sequences, less any step on which the reference crashes."""
@@ -197,8 +197,8 @@ class Sequences:
                 related = [each for each in choices if each[name] in used]
                 if related and chance.random() < 0.7:
                     choices = related
-            if form.untried and chance.random() < 0.5:
-                arguments = form.untried.pop(0)
+            if form.edge_cases and chance.random() < 0.5:
+                arguments = form.edge_cases.pop(0)
             else:
                 arguments = chance.choice(choices)
             used.extend(arguments.values())

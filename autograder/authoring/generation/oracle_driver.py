@@ -76,11 +76,11 @@ class BranchCounter:
 def nudge(value: Any, direction: int) -> Any:
     """Return a float as another formula might have rounded it. One like 2.5 is exact in any."""
     if type(value) is float and not (value * 1024).is_integer():
-        return tip(value, direction)
+        return break_tie(value, direction)
     return value
 
 
-def tip(value: Any, direction: int) -> Any:
+def break_tie(value: Any, direction: int) -> Any:
     """Return a float a hair higher or lower, which decides how a tie such as 2.5 is rounded."""
     if type(value) is float:
         return value * (1 + direction * 1e-15)
@@ -136,7 +136,7 @@ def _run(
     module = ModuleType("__main__" if is_program else "solution")
     sys.modules["solution"] = module  # dataclasses look a class's module up
     names = vars(module)
-    names.update(__hit__=counter.hit, __nudge__=nudge, __tip__=tip, __reorder__=reorder)
+    names.update(__hit__=counter.hit, __nudge__=nudge, __break_tie__=break_tie, __reorder__=reorder)
     names["__file__"] = os.path.abspath(sys.argv[0])
     random.seed(given["seed"])
     if is_program:

@@ -28,10 +28,11 @@ from autograder.submission.notebooks import Cell
 # Where there are no raw cells, as in Colab, a Markdown cell with this fence stands for one.
 FENCED = re.compile(r"\A\s*```otter\n(.*)```\s*\Z", re.DOTALL)
 BOUNDARY = re.compile(r"# *(BEGIN|END|ASSIGNMENT) (QUESTION|PROMPT|SOLUTION|TESTS|CONFIG)\b", re.I)
+# As in otter itself, which drops even a cell that starts with "# Ignore warnings".
 IGNORED_CELL = re.compile(r"\s*(## *ignore *##|# *ignore)", re.IGNORECASE)
-IGNORED_BLOCK = re.compile(r"(?ims)^[ \t]*# *BEGIN *IGNORE.*?# *END *IGNORE[^\n]*\n?")
+IGNORED_BLOCK = re.compile(r"(?ims)^[ \t]*# *BEGIN *IGNORE\b.*?# *END *IGNORE\b[^\n]*\n?")
 IGNORED_LINE = re.compile(r"(?m)^.*# *IGNORE[ \t]*$\n?")
-IGNORED_EDGE = re.compile(r"# *(BEGIN|END) *IGNORE", re.IGNORECASE)
+IGNORED_EDGE = re.compile(r"# *(BEGIN|END) *IGNORE\b", re.IGNORECASE)
 HIDDEN = re.compile(r"(?im)^\s*#+ *(BEGIN )?HIDDEN\b")
 OLD_QUESTION = re.compile(r"(?m)^```\s*BEGIN QUESTION")
 QUOTED_BLOCK = r"""(?ms)^ *["']{{3}} *# *BEGIN {0} *\n(.*?)^ *["']{{3}};? *# *END {0} *$"""
@@ -229,9 +230,10 @@ def _test_code(cell: Cell, text: str, where: str) -> str:
         if is_claim and shown in ("True", ""):
             lines[-1] = f"assert {lines[-1]}"
         elif _holds_dict_or_set(shown):  # whose order is no part of the answer
-            lines[-1] = f"assert ({ast.unparse(last.value)}) == {shown}"
+            lines[-1] = f"assert ({ast.unparse(last.value)}) == {ast.unparse(ast.parse(shown))}"
         elif shown:
-            lines[-1] = f"assert as_shown({ast.unparse(last.value)}) == {shown!r}"
+            in_one_line = " ".join(shown.split())
+            lines[-1] = f"assert as_shown({ast.unparse(last.value)}) == {in_one_line!r}"
         elif not printed and not cell.saved.get("execution_count") and "assert" not in text:
             cure = "Run the whole notebook, and save it with its output."
             raise KitError(f"{where} is a test whose output says what is right. {cure}")
@@ -254,14 +256,14 @@ def _holds_dict_or_set(shown: str) -> bool:
 
 
 def _saved_output(cell: Cell) -> tuple[str, str]:
-    """Return what a cell printed, and the value that it showed, as `as_shown` would give it."""
+    """Return what a cell printed, and the value that it showed."""
     printed = ""
     shown = ""
     for output in cell.saved.get("outputs", []):
         if output.get("name") == "stdout":
             printed += "".join(output["text"])
         elif output.get("output_type") == "execute_result":
-            shown = " ".join("".join(output["data"].get("text/plain", "")).split())
+            shown = "".join(output["data"].get("text/plain", "")).strip()
     if scalar := NUMPY_SCALAR.fullmatch(shown):
         shown = scalar[1] or scalar[2]
     return printed.strip(), shown

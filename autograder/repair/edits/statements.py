@@ -129,11 +129,11 @@ def catch_exception(node: ast.ExceptHandler, site: Site) -> Iterator[Change]:
 def possible_results(site: Site) -> Iterator[tuple[float, str]]:
     """Yield, with their costs, the values that a function might return.
 
-    To a test 1 is True, so a value is kept to the kind that the function's other results are.
+    A test can't tell 1 from True, but a reader can. So the function's other results say which suit.
     """
     results = [node.value for node in site.statements if isinstance(node, ast.Return)]
     truths = [value for value in results if value and site.types(value) == {"bool"}]
-    if len(results) > 1 and truths == results:
+    if len(truths) == len(results) > 1:  # one alone may itself be the mistake
         yield from _yes_or_no_results(site)
     elif results and not truths:
         yield from _results_of_any_kind(site, ["0", "False", "True"])

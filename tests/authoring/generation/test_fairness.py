@@ -188,6 +188,12 @@ LABS = {
         ("<= 0", "< 0"),
     ),
     "rounding": (TAX, {"e.txt": "with_tax(12.4)"}, HALF_UP, (HALF_UP[0], "int(price * 105) / 100")),
+    "halves": (
+        "def middle(a, b):\n    return round((a + b) / 2)\n",
+        {"e.txt": "middle(4, 10)"},
+        ("round((a + b) / 2)", "(a + b + 1) // 2"),
+        ("round((a + b) / 2)", "(a + b) // 2"),
+    ),
     "a file that is already there": (REPORT, REPORT_FILES, ONE_WAY, ('"w"', '"a"')),
     "the name of a file": (REPORT, REPORT_FILES, ONE_WAY, ("open(target", "open('sum.txt'")),
     "a word that repeats": (
