@@ -127,6 +127,8 @@ def _mutations(node: ast.expr | ast.stmt, parameters: list[str]) -> Iterator[str
             yield "pass"
         case ast.Assign(targets=[ast.Subscript()]):
             yield "pass"
+        case ast.Call(func=ast.Name("round"), args=[number]):
+            yield f"int({ast.unparse(number)})"
         case ast.Constant(value=bool(value)):
             yield str(not value)
         case ast.Constant(value=int(value)):

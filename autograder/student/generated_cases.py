@@ -1,7 +1,9 @@
 """Check a submission against one generated case."""
 
+import json
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from autograder.pictures.picture import read_picture
 from autograder.student.attempt import Attempt
 from autograder.student.calls import Call
 from autograder.student.compare_values import same
+from autograder.student.files import written_in
 from autograder.student.student import Student
 
 STEPS_DRIVER = Path(__file__).with_name("steps_driver.py")
@@ -43,8 +46,32 @@ def check_case(student: Student, case: GeneratedCase) -> None:
         return
     attempt = _check_call(student, case) if case.call else _check_run(student, case)
     _check_picture(attempt, case)
-    for name, text in case.writes.items():
-        attempt.expect_file(name, text)
+    if case.files or case.writes:
+        _check_files(attempt, case)
+
+
+def _check_files(attempt: Attempt, case: GeneratedCase) -> None:
+    """Check the files that the reference wrote, and that those which it left alone are unharmed."""
+    outcome = replace(attempt.outcome, files=attempt.fetch_files() or attempt.outcome.files)
+    expected = case.writes
+    if not (case.raises or case.status):
+        expected = case.files | case.writes
+    for name, text in expected.items():
+        theirs = written_in(outcome, name)
+        # One that is gone may be meant to be: a case doesn't record what the reference removes.
+        if name not in case.writes and theirs in (None, text.encode()):
+            continue
+        if not (name.endswith(".json") and _is_same_json(text, theirs)):
+            attempt.expect_file(name, text)
+
+
+def _is_same_json(expected: str, actual: bytes | None) -> bool:
+    """Return whether two files hold the same data, however it is laid out."""
+    try:
+        value = json.loads(expected)
+        return same(value, json.loads(actual or b""), tolerance(value))
+    except (ValueError, RecursionError):
+        return False
 
 
 def _check_picture(attempt: Attempt, case: GeneratedCase) -> None:

@@ -81,6 +81,7 @@ class Domain:
         self.code = code  # the nodes of the reference that it runs
         self.as_case = as_case
         self.draws = draws
+        self.usual_lines: set[int] = set()  # known to be reached with no odd input
         self.shapes: dict[str, Shape] = {}
         self.places: list[Place] = []
         for parameter in dict.fromkeys(name for example in examples for name in example):
@@ -213,7 +214,7 @@ class Domain:
         self, odd: list[Observation], usual: list[Arguments], survey: Survey
     ) -> bool:
         """Return whether all the odd inputs reach a line that no usual one does."""
-        lines = lines_all_reach(odd)
+        lines = lines_all_reach(odd) - self.usual_lines
         # The examples go first, as they mostly settle it.
         for inputs in (self.examples, usual[:TRIES], spread(usual, ENOUGH)):
             if lines:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from autograder.authoring.generation.domain import Domain, Signature
-from autograder.authoring.generation.oracle import Observation
+from autograder.authoring.generation.oracle import Observation, lines_reached
 from autograder.authoring.generation.properties import Arguments
 from autograder.authoring.generation.survey import Survey
 from autograder.authoring.generation.values import is_value, text_of
@@ -52,9 +52,9 @@ class Sequences:
             if list(self.classes.values()).count(kind) == 1:  # one object can't show shared state
                 self.classes[f"other_{variable}"] = kind
                 self.constructions[f"other_{variable}"] = self.constructions[variable]
-        self._find_inputs()
+        self._find_inputs(examples)
 
-    def _find_inputs(self) -> None:
+    def _find_inputs(self, examples: list[Observation]) -> None:
         """Give each form the fair arguments of the class or method that it calls."""
         by_name: dict[str, list[Form]] = {}
         for form in self.forms.values():
@@ -63,6 +63,8 @@ class Sequences:
                 by_name.setdefault(form.name, []).append(form)
         for forms in by_name.values():
             domain = self._domain(forms)
+            # The domain tries a method on a new object, which may not get as far as the examples.
+            domain.usual_lines = lines_reached(examples)
             inputs = domain.fair_inputs(self.survey)
             for form in forms:
                 form.inputs = [each for each in inputs if form.takes(each)] or form.examples

@@ -137,9 +137,15 @@ def text_rules(shape: Text, constants: Constants) -> Iterator[TextRule]:
     usual = usual_characters(examples, constants.texts)
     breach = "have kinds of character that the examples lack, such as spaces, digits or signs"
     yield TextRule(breach, lambda text: usual.issuperset(text.lower()))
+    if not all(word.isalnum() for text in examples for word in text.split()):
+        yield TextRule("have a word that is only signs", _has_only_real_words)
     if " " in usual:
         breach = "have a space at one end, or two together"
         yield TextRule(breach, lambda text: text == " ".join(text.split()))
+
+
+def _has_only_real_words(text: str) -> bool:
+    return all(any(map(str.isalnum, word)) for word in text.split())
 
 
 def _of_collections(place: Place) -> Iterator[Property]:

@@ -115,6 +115,26 @@ def report(source, target):
 """
 REPORT_FILES = {"e.txt": "report('my data.txt', 'sum.txt')", "my data.txt": "4\n90\n17\n"}
 ONE_WAY = ("sum(map(int, open(source)))", "sum(int(line) for line in open(source))")
+ADD_TASK = """\
+def add(path, task):
+    text = open(path).read()
+    if task in text.split():
+        return False
+    with open(path, "a") as file:
+        print(task, file=file)
+    return True
+"""
+TANK = """\
+class Tank:
+    def __init__(self):
+        self.level = 0
+    def fill(self, amount):
+        self.level += amount
+    def drain(self, amount):
+        if amount > self.level:
+            raise ValueError("There isn't that much.")
+        self.level -= amount
+"""
 ONLY_REAL_MONTHS = ("count = 31", "count = [31, 31][month // 7]")
 # Each has a solution, its other files, and edits that make a right and a wrong program of it.
 LABS = {
@@ -195,6 +215,36 @@ LABS = {
         ("round((a + b) / 2)", "(a + b) // 2"),
     ),
     "a file that is already there": (REPORT, REPORT_FILES, ONE_WAY, ('"w"', '"a"')),
+    "a file that is left as it was": (
+        ADD_TASK,
+        {"e.txt": "add('list.txt', 'eggs')\nadd('list.txt', 'jam')", "list.txt": "milk\neggs\n"},
+        ("        return False", "        open(path, 'w').write(text)\n        return False"),
+        ("        return False", "        open(path, 'w')\n        return False"),
+    ),
+    "the layout of JSON": (
+        'import json\ndef save(n):\n    json.dump({"b": n, "a": 1}, open("n.json", "w"))\n',
+        {"e.txt": "save(4)"},
+        ('"w")', '"w"), indent=2, sort_keys=True'),
+        ('"b": n', '"b": 4'),
+    ),
+    "a method that a new object refuses": (
+        TANK,
+        {"e.txt": "t = Tank()\nt.fill(30)\nt.drain(10)\nt.level"},
+        ("amount > self.level", "not 0 <= amount <= self.level"),
+        ("-= amount", "-= 10"),
+    ),
+    "cents": (
+        "def cents(amount):\n    return round(amount * 100)\n",
+        {"e.txt": "cents(3.42)"},
+        ("round(amount * 100)", "int(amount * 100 + 0.5)"),
+        ("round", "int"),
+    ),
+    "a sentence has words": (
+        "def count(text):\n    return len(text.split())\n",
+        {"e.txt": "count('The cat sat on the mat.')\ncount('Hello')"},
+        ("text.split()", "[word for word in text.split() if word.strip('.')]"),
+        ("split()", "split()[:4]"),
+    ),
     "the name of a file": (REPORT, REPORT_FILES, ONE_WAY, ("open(target", "open('sum.txt'")),
     "a word that repeats": (
         "def counts(text):\n    return {each: text.split().count(each) for each in text.split()}\n",
