@@ -83,7 +83,7 @@ def _odd_cases(
                 continue
             prompt = typist.prompt_at(seen, index)
             for kind, answer in _odd_answers(typist, prompt.words, line):
-                if answer != prompt.sentinel:
+                if not prompt.is_sentinel(answer):
                     yield kind, replace(seen.case, typed=[*typed[:index], answer])
     for seen in ordinary[:REPEATS]:
         args = seen.case.args

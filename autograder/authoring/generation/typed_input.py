@@ -44,6 +44,10 @@ class Prompt:
     last_edge: int = 0  # the numbers at and beside the reference's own are each typed once
     may_end: bool = False  # whether a sample's input ran out here
 
+    def is_sentinel(self, line: str) -> bool:
+        """Return whether a line is the one that ends this prompt's loop, if it has one."""
+        return bool(self.sentinel) and line == self.sentinel
+
 
 class Typist:
     """Knows the prompts of one subject from its samples, and answers them."""
@@ -96,7 +100,7 @@ class Typist:
         traits = set()
         for index, line in enumerate(seen.case.typed[: len(seen.sites)]):
             prompt = self.prompt_at(seen, index)
-            if prompt.sentinel and line == prompt.sentinel:  # a -1 there is no negative score
+            if prompt.is_sentinel(line):  # a -1 there is no negative score
                 continue
             value = float(line) if NUMBER.fullmatch(line) else line
             traits |= {f"{prompt.words} {each}" for each in traits_of_value(value, prompt.samples)}

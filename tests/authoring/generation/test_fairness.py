@@ -201,6 +201,12 @@ LABS = {
         ("score < 0 or score > 100", "not 0 <= score <= 100"),
         ("score < 0 or ", ""),
     ),
+    "code for an empty answer": (
+        'name = input("Name: ")\nif not name:\n    name = "stranger"\nprint("Hello", name)\n',
+        {"a.in": "Grace\n"},
+        ("not name", 'name == ""'),
+        ("not name", "False"),
+    ),
     "a method's boundary": (
         CARD,
         {"e.txt": "c = Card('Ana', 10)\nc.top_up(5)\nc.ride('Park', 3)\nc.balance\nc.owner"},
