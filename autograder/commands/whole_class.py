@@ -97,6 +97,7 @@ class ClassRun:
             self.gradebook = Gradebook(
                 options.gradebook, options.column, self.assignment, options.out_of
             )
+        self.aliases = self.gradebook.people(self.export) if self.gradebook else []
         exposure = check_exposure(self.assignment, options.allow_unconfined)
 
         self.folder = output.ResultsFolder(self.out, "class", self.assignment.name)
@@ -162,8 +163,7 @@ class ClassRun:
         paths = list(self.options.marks)
         if (self.out / MARKS).exists():
             paths.insert(0, self.out / MARKS)
-        aliases = self.gradebook.people(self.export) if self.gradebook else []
-        applied.merge(paths, self.options.prefer, aliases)
+        applied.merge(paths, self.options.prefer, self.aliases)
         return applied
 
     def _earlier_grades(self) -> EarlierGrades:

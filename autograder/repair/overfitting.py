@@ -58,7 +58,8 @@ def stands_in_for_a_later_line(before: Program, after: Program) -> bool:
 
     Such an edit helps only while that line crashes, which a notebook outlives.
     """
-    return bool(_set_in_vain(after) - _set_in_vain(before))
+    in_vain = _set_in_vain(after)
+    return bool(in_vain and in_vain - _set_in_vain(before))
 
 
 def only_crashes(prefilter: Prefilter, program: Program, edit: Edit, goals: list[Probe]) -> bool:

@@ -216,6 +216,11 @@ class Attempt:
         """
         return decode(files.written_in(self._with_file(name), name) or b"")
 
+    def outcome_with_files(self) -> Outcome:
+        """Return the outcome, with the files as they are now if a call's process has gone on."""
+        current = self.fetch_files()
+        return self.outcome if current is None else replace(self.outcome, files=current)
+
     def mismatches(self, outcome: Outcome) -> list[Mismatch]:
         """Return what the checks made so far would have found, had the attempt ended like this."""
         found = [each.check(outcome) for each in [*self.prerequisites, *self.expectations]]
@@ -303,9 +308,7 @@ class Attempt:
     def _with_file(self, name: str) -> Outcome:
         """Return the outcome with its files, having checked that one of them has this name."""
         self.expect_finished()
-        outcome, current = self.outcome, self.fetch_files()
-        if current is not None:  # A call's process goes on, so these are its files as they are now.
-            outcome = replace(outcome, files=current)
+        outcome = self.outcome_with_files()
         self._enforce(FileExists(name, self.given_files), outcome)
         return outcome
 

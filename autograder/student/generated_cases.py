@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +51,7 @@ def check_case(student: Student, case: GeneratedCase) -> None:
 
 def _check_files(attempt: Attempt, case: GeneratedCase) -> None:
     """Check the files that the reference wrote, and that those which it left alone are unharmed."""
-    outcome = replace(attempt.outcome, files=attempt.fetch_files() or attempt.outcome.files)
+    outcome = attempt.outcome_with_files()
     expected = case.writes
     if not (case.raises or case.status):
         expected = case.files | case.writes

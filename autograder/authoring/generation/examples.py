@@ -89,9 +89,10 @@ def read_examples(paths: list[Path], code: dict[str, str]) -> list[Example]:
         else:
             lines = _with_replies_as_claims(text.split("\n"), functions)
             found = _examples_in(lines, solution, functions, str(path))
+        within_reach = [*files, *sorted(path.parent.iterdir())]
         for example in found:
             mentions = f"{solution_code}\n{example.case.input_text}"
-            named = _named_in(mentions, [*files, *sorted(path.parent.iterdir())])
+            named = _named_in(mentions, within_reach)
             data = {file.name: read_text(file) for file in sorted(named)}
             examples.append(replace(example, case=replace(example.case, files=data)))
     if paths and not examples:
